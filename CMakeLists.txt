@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lightloom VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "SystemC/TLM-2.0 models of optical interconnects")
+
+option(LIGHTLOOM_TESTS "Build the testbench" ${PROJECT_IS_TOP_LEVEL})
+option(LIGHTLOOM_FIRMWARE "Build only the kernels, as Cortex-M3 firmware" OFF)
+
+include(scripts/cmake/layer.cmake)
+add_subdirectory(kernels)
+if(LIGHTLOOM_FIRMWARE)
+  add_subdirectory(kernels/ports/cortex_m)
+  return()
+endif()
+
+include(scripts/cmake/systemc.cmake)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+add_subdirectory(models)
+add_subdirectory(platforms)
+if(LIGHTLOOM_TESTS)
+  enable_testing()
+  add_subdirectory(testbench)
+endif()
