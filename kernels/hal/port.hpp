@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lightloom/kernels/hal/costs.hpp"
+#include "lightloom/kernels/hal/registers.hpp"
+
+namespace lightloom::hal {
+
+/// On a real processor work takes its own time, and charges compile to nothing.
+#ifdef __ARM_ARCH_7M__
+inline constexpr bool charges_cycles = false;
+#else
+inline constexpr bool charges_cycles = true;
+#endif
+
+inline constexpr Cycles never = ~Cycles{0};
+
+/// All that the kernels need of a processor.
+class Port {
+ public:
+  virtual std::uint32_t read(Register source) = 0;
+  virtual void write(Register target, std::uint32_t value) = 0;
+
+  virtual Cycles now() = 0;
+  /// Asks for one interrupt at or after `when`, in place of any earlier request. `never` withdraws it.
+  virtual void set_alarm(Cycles when) = 0;
+
+  /// The executive runs with interrupts masked, and unmasks them around task code.
+  virtual void mask_interrupts() = 0;
+  virtual void unmask_interrupts() = 0;
+
+ protected:
+  ~Port() = default;
+};
+
+}  // namespace lightloom::hal

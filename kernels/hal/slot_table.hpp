@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "lightloom/kernels/fixed/format.hpp"
+#include "lightloom/kernels/hal/registers.hpp"
+
+namespace lightloom::hal {
+
+/// Within a slot, a table lists its takes, then its local steps, then its sends and listens.
+enum class Action : std::uint8_t {
+  take_store,  ///< Overwrite the cells with the frame labelled `operand`, which arrived before this slot.
+  take_add,    ///< Add that frame to the cells.
+  copy,        ///< Overwrite the cells with those from cell `operand` on.
+  add,         ///< Add those cells.
+  send,        ///< Send the cells on `channel` in this slot, labelled `operand` and `tag`.
+  listen,      ///< Receive on `channel` in this slot.
+};
+
+/// One line of a node's schedule table. It acts on `words` cells from `cell` on.
+struct Step {
+  std::uint32_t slot = 0;
+  std::uint32_t cell = 0;
+  std::uint32_t operand = 0;
+  std::uint16_t tag = 0;
+  std::uint16_t channel = 0;
+  std::uint16_t words = 0;
+  Action action = Action::listen;
+  std::uint8_t reserved = 0;
+};
+static_assert(sizeof(Step) == 20);
+
+constexpr bool is_local(Action action) { return action == Action::copy || action == Action::add; }
+constexpr bool adds(Action action) { return action == Action::take_add || action == Action::add; }
+
+/// Carries out a step through `bus`, which reads and writes registers. The processor and the offload engine
+/// both run tables with this. `operands` are the source cells of a local step.
+template <class Bus>
+void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
+  if (step.action == Action::listen) {
+    bus.write(Register::listen, step.channel);
+  } else if (step.action == Action::send) {
+    for (const fixed::Wide cell : cells) {
+      bus.write(Register::data_low, static_cast<std::uint32_t>(cell));
+      bus.write(Register::data_high, static_cast<std::uint32_t>(cell >> 32));
+    }
+    bus.write(Register::label, step.operand);
+    bus.write(Register::send, std::uint32_t{step.tag} << 16 | step.channel);
+  } else {
+    if (!is_local(step.action)) bus.write(Register::take, step.operand);
+    for (fixed::Wide& cell : cells) {
+      fixed::Wide word = 0;
+      if (is_local(step.action)) {
+        word = *operands++;
+      } else {
+        const std::uint64_t low = bus.read(Register::data_low);
+        word = static_cast<fixed::Wide>(std::uint64_t{bus.read(Register::data_high)} << 32 | low);
+      }
+      cell = adds(step.action) ? fixed::wrapping_add(cell, word) : word;
+    }
+  }
+}
+
+}  // namespace lightloom::hal
