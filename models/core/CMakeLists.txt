@@ -1,0 +1,1 @@
+lightloom_layer(USES lightloom_optics lightloom_systemc Boost::headers PRIVATE fmt::fmt)

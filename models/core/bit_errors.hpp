@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "lightloom/models/core/activity.hpp"
+#include "lightloom/models/core/packet.hpp"
+#include "lightloom/models/core/random.hpp"
+
+namespace lightloom::core {
+
+/// A path's bit-error rate, kept as the hazard of one bit so that a packet costs one multiplication.
+class ErrorRate {
+ public:
+  ErrorRate() = default;
+  explicit ErrorRate(double ber) : hazard_(-std::log1p(-ber)) {}
+  double hazard() const { return hazard_; }
+
+ private:
+  double hazard_ = 0;
+};
+
+/// Independent errors on every bit of a network, with one random draw for each error.
+class BitErrors {
+ public:
+  BitErrors(std::uint64_t seed, PacketPool& packets, Activity& activity);
+
+  /// The packet as it arrives: itself, or a damaged copy. Its payload is the first of `line_bits`, and an
+  /// error in the rest spoils its framing.
+  PacketPtr pass(const PacketPtr& packet, std::uint64_t line_bits, ErrorRate rate) {
+    activity_.bits_at_risk += line_bits;
+    const double hazard = static_cast<double>(line_bits) * rate.hazard();
+    if (hazard > hazard_to_next_error_) return damage(*packet, line_bits, rate);
+    hazard_to_next_error_ -= hazard;
+    return packet;
+  }
+
+ private:
+  PacketPtr damage(const Packet& packet, std::uint64_t line_bits, ErrorRate rate);
+  double draw() { return -std::log1p(-random_.fraction()); }
+
+  Random random_;
+  PacketPool& packets_;
+  Activity& activity_;
+  double hazard_to_next_error_;
+};
+
+}  // namespace lightloom::core

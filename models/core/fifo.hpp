@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include <boost/circular_buffer.hpp>
+
+namespace lightloom::core {
+
+/// A growing ring. Unlike std::deque it takes no memory while it has never been used, so there can be one
+/// for each pair of nodes.
+template <class T>
+class Fifo : public boost::circular_buffer<T> {
+ public:
+  Fifo() : boost::circular_buffer<T>() {}
+
+  void push(T value) {
+    if (this->full()) this->set_capacity(std::max<std::size_t>(2, 2 * this->capacity()));
+    this->push_back(std::move(value));
+  }
+
+  T pop() {
+    T value = std::move(this->front());
+    this->pop_front();
+    return value;
+  }
+};
+
+}  // namespace lightloom::core

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lightloom/models/core/packet.hpp"
+
+namespace lightloom::core {
+
+/// Times in bounded memory. The mean and the maximum are exact, and percentiles are within 0.4%.
+class Histogram {
+ public:
+  void add(Time value);
+
+  std::uint64_t count() const { return count_; }
+  double mean() const { return count_ == 0 ? 0 : sum_ / static_cast<double>(count_); }
+  Time max() const { return max_; }
+  /// The least value that `fraction` of all are at or below.
+  Time percentile(double fraction) const;
+
+ private:
+  struct Bin {
+    std::uint64_t count = 0;
+    Time largest = 0;
+  };
+
+  std::vector<Bin> bins_;
+  std::uint64_t count_ = 0;
+  double sum_ = 0;
+  Time max_ = 0;
+};
+
+/// Latencies of messages, and the mean of each part.
+class LatencyStatistics {
+ public:
+  struct Parts {
+    double queueing = 0;
+    double arbitration = 0;
+    double serialisation = 0;
+    double flight = 0;
+  };
+
+  /// `delays` are those of the message's last packet.
+  void add(Time latency, const Delays& delays);
+
+  const Histogram& totals() const { return totals_; }
+  Parts mean_parts() const;
+
+ private:
+  Histogram totals_;
+  Parts sums_;
+};
+
+}  // namespace lightloom::core

@@ -1,0 +1,38 @@
+#include "lightloom/models/core/random.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include <boost/random/seed_seq.hpp>
+#include <boost/random/uniform_int_distribution.hpp>
+
+namespace lightloom::core {
+
+Random::Random(std::uint64_t seed, std::string_view component, std::uint64_t index) {
+  std::vector<std::uint64_t> words{seed & 0xffff'ffff, seed >> 32, index & 0xffff'ffff, index >> 32};
+  for (const char letter : component) words.push_back(static_cast<unsigned char>(letter));
+  std::vector<std::uint32_t> state(3);
+  boost::random::seed_seq(words).generate(state.begin(), state.end());
+  auto first = state.begin();
+  engine_.seed(first, state.end());
+}
+
+std::uint64_t Random::below(std::uint64_t limit) {
+  return boost::random::uniform_int_distribution<std::uint64_t>(0, limit - 1)(engine_);
+}
+
+double Random::fraction() {
+  constexpr std::uint64_t steps = std::uint64_t{1} << 53;
+  return static_cast<double>(below(steps)) / static_cast<double>(steps);
+}
+
+std::uint64_t Random::failures_before_success(double probability) {
+  constexpr double most = 0x1p62;
+  if (probability >= 1) return 0;
+  if (probability <= 0) return static_cast<std::uint64_t>(most);
+  // Boost's geometric distribution takes log(1 - p), which is 0 for the error rates of a good link.
+  return static_cast<std::uint64_t>(std::min(most, std::log1p(-fraction()) / std::log1p(-probability)));
+}
+
+}  // namespace lightloom::core

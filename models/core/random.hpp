@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <boost/random/taus88.hpp>
+
+namespace lightloom::core {
+
+/// One component's random stream. It is 12 bytes, so that every node can have its own.
+class Random {
+ public:
+  Random(std::uint64_t seed, std::string_view component, std::uint64_t index = 0);
+
+  /// Uniform from 0 to `limit` - 1.
+  std::uint64_t below(std::uint64_t limit);
+  /// Uniform in [0, 1).
+  double fraction();
+  /// The failures before the first success, each trial succeeding with `probability`. At most 2^62.
+  std::uint64_t failures_before_success(double probability);
+
+ private:
+  boost::random::taus88 engine_;
+};
+
+}  // namespace lightloom::core

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <systemc>
+
+#include "lightloom/models/core/context.hpp"
+
+namespace lightloom::core {
+
+/// The one SystemC process of a network. It wakes when the timing wheel has a call to make, and never
+/// otherwise. The time resolution must be 1 ns or finer; a call is made at the first SystemC time not before
+/// its own.
+class WheelDriver : public sc_core::sc_module {
+ public:
+  WheelDriver(const sc_core::sc_module_name& name, Context& context);
+  ~WheelDriver() override;
+
+ private:
+  friend class Context::Entry;
+
+  void start_of_simulation() override;
+  void on_due();
+  void catch_up();
+  void wait_for_next();
+
+  Context& context_;
+  sc_core::sc_event due_{"due"};
+  std::uint64_t resolution_fs_ = 0;  ///< Unknown until the simulation starts.
+};
+
+/// Rounds down to a picosecond.
+Time from_sc_time(const sc_core::sc_time& time);
+/// Rounds up to the time resolution.
+sc_core::sc_time to_sc_time(Time time);
+
+}  // namespace lightloom::core

@@ -1,0 +1,36 @@
+#include "lightloom/models/fabrics/pops/pops_access.hpp"
+
+#include <utility>
+
+namespace lightloom::fabrics {
+
+PopsAccess::PopsAccess(const char* name, core::Context& shared, const PopsConfig& hardware, core::Time slot)
+    : context(shared), config(hardware), slot_length(slot), network_(name, shared, hardware) {
+  network_.attach(*this);
+}
+
+bool PopsAccess::enqueue(core::PacketPtr packet) {
+  const auto [entry, is_new] = queues_.try_emplace(pair_of(*packet));
+  if (is_new) entry->second.first_since = context.now();
+  entry->second.packets.push(std::move(packet));
+  return is_new;
+}
+
+bool PopsAccess::launch(std::uint64_t pair) {
+  const auto entry = queues_.find(pair);
+  Queue& queue = entry->second;
+  const core::PacketPtr packet = queue.packets.pop();
+  packet->delays.arbitration = context.now() - std::exchange(queue.first_since, context.now());
+  const core::SlotRef slot{context.now() / slot_length, context.now()};
+  network_.listen(packet->destination, packet->source / config.d, slot);
+  network_.transmit(packet->source, packet->destination / config.d, slot, packet);
+  if (!queue.packets.empty()) return true;
+  queues_.erase(entry);
+  return false;
+}
+
+void PopsAccess::frame_arrived(core::NodeId /*node*/, core::PacketPtr frame) {
+  sink().arrived(std::move(frame));
+}
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/fabrics/pops/pops_network.hpp"
+
+namespace lightloom::fabrics {
+
+/// Medium access for the message service on POPS. A method decides which pairs use a slot, and the devices
+/// check that decision like any other.
+class PopsAccess : public core::Fabric, core::FrameSink {
+ public:
+  core::NodeId nodes() const override { return config.nodes(); }
+  std::uint32_t payload_bytes() const override { return config.slot.payload_bytes; }
+  core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
+    return slot_length;
+  }
+  std::vector<core::ResourceUse> usage() const override { return network_.usage(); }
+
+ protected:
+  /// What a node keeps for each destination.
+  struct Queue {
+    core::Fifo<core::PacketPtr> packets;
+    core::Time first_since = 0;
+  };
+
+  PopsAccess(const char* name, core::Context& shared, const PopsConfig& hardware, core::Time slot);
+
+  /// Queues the packet, and says whether it is the only one of its pair.
+  bool enqueue(core::PacketPtr packet);
+  /// Sends a pair's first packet in the slot that starts now, and says whether the pair has more.
+  bool launch(std::uint64_t pair);
+
+  std::uint64_t pair_of(const core::Packet& packet) const {
+    return std::uint64_t{packet.source} * nodes() + packet.destination;
+  }
+  core::NodeId source_of(std::uint64_t pair) const { return static_cast<core::NodeId>(pair / nodes()); }
+  core::NodeId destination_of(std::uint64_t pair) const { return static_cast<core::NodeId>(pair % nodes()); }
+  /// The first slot that starts now or later.
+  std::uint64_t next_slot() const { return (context.now() + slot_length - 1) / slot_length; }
+
+  core::Context& context;
+  const PopsConfig config;
+  const core::Time slot_length;
+
+ private:
+  void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+
+  PopsNetwork network_;
+  std::map<std::uint64_t, Queue> queues_;
+};
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lightloom/models/core/slot_timing.hpp"
+#include "lightloom/models/optics/components.hpp"
+
+namespace lightloom::fabrics {
+
+/// The hardware of POPS(d,g), from which both its budget and its timing follow.
+struct PopsConfig {
+  std::uint32_t d = 4;
+  std::uint32_t g = 4;
+  double fibre_m = 2;  ///< From a laser, through a star, to a receiver.
+  core::SlotFormat slot;
+  optics::Components optics;
+
+  core::NodeId nodes() const { return d * g; }
+
+  /// With no time yet for the processor's work.
+  core::SlotTiming slot_timing() const {
+    return {.guard = core::from_ns(optics.guard_ns()),
+            .serialisation = core::serialisation_time(slot.bytes(), optics.rate_gbps),
+            .flight = core::from_ns(optics.flight_ns(fibre_m))};
+  }
+
+  /// Every path is alike.
+  optics::Path path() const {
+    return optics.path("coupler",
+                       optics::LossChain().loss("fibre", optics.fibre_loss(fibre_m)).split("star", d));
+  }
+};
+
+}  // namespace lightloom::fabrics

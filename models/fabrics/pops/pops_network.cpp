@@ -1,0 +1,81 @@
+#include "lightloom/models/fabrics/pops/pops_network.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::fabrics {
+
+PopsNetwork::PopsNetwork(const sc_core::sc_module_name& name, core::Context& context,
+                         const PopsConfig& config)
+    : sc_module(name),
+      config_(config),
+      timing_(config.slot_timing()),
+      error_rate_(config.optics.ber_of(config.path())),
+      listeners_(std::size_t{config.g} * config.g) {
+  const double rate = config.optics.rate_gbps;
+  for (core::NodeId node = 0; node < config.nodes(); ++node) {
+    lasers_.add(context, devices::LaserBank::Config{node, config.g, rate}).out.connect(laser_fibres_);
+  }
+  for (std::uint32_t index = 0; index < listeners_.size(); ++index) {
+    couplers_
+        .add(context,
+             devices::StarCoupler::Config{config.d, timing_.flight, rate, index,
+                                          fmt::format("c({},{})", index / config.g, index % config.g)})
+        .out.connect(coupler_fibres_);
+  }
+  for (core::NodeId node = 0; node < config.nodes(); ++node) {
+    receivers_.add(context, devices::ReceiverBank::Config{node, config.g, rate}).out.connect(receiver_wires_);
+  }
+}
+
+void PopsNetwork::transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot,
+                           core::PacketPtr frame) {
+  frame->delays.serialisation = timing_.burst();
+  frame->delays.flight = timing_.flight;
+  lasers_[node].shine(channel, {.packet = std::move(frame),
+                                .start = slot.launch,
+                                .duration = timing_.burst(),
+                                .bits = 8 * config_.slot.bytes(),
+                                .slot = slot.number,
+                                .error_rate = error_rate_});
+}
+
+void PopsNetwork::listen(core::NodeId node, std::uint32_t channel, core::SlotRef slot) {
+  receivers_[node].listen(
+      channel, {.start = slot.launch + timing_.flight, .duration = timing_.burst(), .slot = slot.number});
+  listeners_[coupler_between(node / config_.d, channel)].push_back({node, slot.number});
+}
+
+std::vector<core::ResourceUse> PopsNetwork::usage() const {
+  std::vector<core::ResourceUse> uses;
+  uses.reserve(couplers_.size() + 2 * lasers_.size());
+  for (std::size_t index = 0; index < couplers_.size(); ++index) {
+    uses.push_back({"coupler " + couplers_[index].label(), couplers_[index].busy_time()});
+  }
+  for (core::NodeId node = 0; node < nodes(); ++node) {
+    uses.push_back({fmt::format("transmitter {}", node), lasers_[node].busy_time()});
+    uses.push_back({fmt::format("receiver {}", node), receivers_[node].busy_time()});
+  }
+  return uses;
+}
+
+void PopsNetwork::into_coupler(std::uint32_t laser, const devices::Light& light) {
+  couplers_[coupler_between(laser, light.source / config_.d)].shine(light.source % config_.d, light);
+}
+
+void PopsNetwork::out_of_coupler(std::uint32_t coupler, const devices::Light& light) {
+  // By index, because a node that hears this slot's frame may ask at once to listen in the next.
+  std::vector<Listener>& listeners = listeners_[coupler];
+  for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
+    if (listeners[index].slot == light.slot)
+      receivers_[listeners[index].node].shine(coupler % config_.g, light);
+  }
+  std::erase_if(listeners, [&](const Listener& listener) { return listener.slot <= light.slot; });
+}
+
+void PopsNetwork::out_of_receiver(std::uint32_t node, const devices::Light& light) {
+  sink().frame_arrived(node, light.packet);
+}
+
+}  // namespace lightloom::fabrics

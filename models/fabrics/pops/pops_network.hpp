@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/devices/laser_bank.hpp"
+#include "lightloom/models/devices/receiver_bank.hpp"
+#include "lightloom/models/devices/star_coupler.hpp"
+#include "lightloom/models/fabrics/pops/pops_config.hpp"
+
+namespace lightloom::fabrics {
+
+/// A partitioned optical passive stars network. Coupler c(x,i) leads from group i to group x: it is channel x
+/// to the senders of group i, and channel i to the listeners of group x.
+class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
+ public:
+  PopsNetwork(const sc_core::sc_module_name& name, core::Context& context, const PopsConfig& config);
+
+  core::NodeId nodes() const override { return config_.nodes(); }
+  std::uint32_t payload_bytes() const override { return config_.slot.payload_bytes; }
+  std::uint32_t channels() const override { return config_.g; }
+
+  void transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot, core::PacketPtr frame) override;
+  void listen(core::NodeId node, std::uint32_t channel, core::SlotRef slot) override;
+  std::vector<core::ResourceUse> usage() const override;
+
+ private:
+  struct Listener {
+    core::NodeId node;
+    std::uint64_t slot;
+  };
+
+  void into_coupler(std::uint32_t laser, const devices::Light& light);
+  void out_of_coupler(std::uint32_t coupler, const devices::Light& light);
+  void out_of_receiver(std::uint32_t node, const devices::Light& light);
+  std::uint32_t coupler_between(std::uint32_t to_group, std::uint32_t from_group) const {
+    return to_group * config_.g + from_group;
+  }
+
+  PopsConfig config_;
+  core::SlotTiming timing_;
+  core::ErrorRate error_rate_;
+  devices::Wiring<PopsNetwork, &PopsNetwork::into_coupler> laser_fibres_{*this};
+  devices::Wiring<PopsNetwork, &PopsNetwork::out_of_coupler> coupler_fibres_{*this};
+  devices::Wiring<PopsNetwork, &PopsNetwork::out_of_receiver> receiver_wires_{*this};
+  core::ModuleArray<devices::LaserBank> lasers_{"lasers"};
+  core::ModuleArray<devices::StarCoupler> couplers_{"coupler"};
+  core::ModuleArray<devices::ReceiverBank> receivers_{"receivers"};
+  /// Light reaches a whole group, but only these few need to be told.
+  std::vector<std::vector<Listener>> listeners_;
+};
+
+}  // namespace lightloom::fabrics

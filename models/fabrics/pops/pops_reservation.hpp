@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "lightloom/models/fabrics/pops/pops_access.hpp"
+
+namespace lightloom::fabrics {
+
+/// Each pair with traffic asks for a slot, and an arbiter grants the oldest requests whose transmitter,
+/// coupler and receiver are all free. Requests and grants use a control channel of their own.
+class PopsReservation final : public PopsAccess {
+ public:
+  /// A request and its grant take `request_slots` whole slots. A packet reports that another waits behind it,
+  /// so only the first of a backlog pays that.
+  PopsReservation(const char* name, core::Context& shared, const PopsConfig& hardware, core::Time slot,
+                  std::uint32_t request_slots);
+
+  void inject(core::PacketPtr packet) override;
+
+ private:
+  struct Request {
+    std::uint64_t pair;
+    std::uint64_t first_slot;
+  };
+
+  void arbitrate();
+
+  std::uint32_t request_slots_;
+  std::vector<Request> requests_;
+  std::vector<Request> granted_with_more_;
+  /// For each resource, the first slot in which it is free.
+  std::vector<std::uint64_t> transmitter_free_;
+  std::vector<std::uint64_t> receiver_free_;
+  std::vector<std::uint64_t> coupler_free_;
+};
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace lightloom::node {
+
+/// How a network interface reaches its node's memory. Both return false for an address outside it.
+class Dma {
+ public:
+  virtual bool read(std::uint64_t address, std::span<std::byte> into) = 0;
+  virtual bool write(std::uint64_t address, std::span<const std::byte> from) = 0;
+
+ protected:
+  ~Dma() = default;
+};
+
+}  // namespace lightloom::node

@@ -1,0 +1,235 @@
+#include "lightloom/models/node/message_service.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::node {
+namespace {
+
+std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool control) {
+  return (std::uint64_t{source} << 32 | destination) << 1 | (control ? 1U : 0U);
+}
+
+}  // namespace
+
+MessageService::MessageService(core::Context& context, core::Fabric& fabric, const Config& config)
+    : context_(context),
+      fabric_(fabric),
+      config_(config),
+      segment_bytes_(fabric.payload_bytes()),
+      ends_(fabric.nodes()) {
+  fabric.attach(*this);
+}
+
+bool MessageService::send(const Message& message) {
+  if (message.source >= nodes() || message.destination >= nodes()) {
+    throw std::out_of_range(fmt::format("a message from node {} to node {}, on a fabric of {} nodes",
+                                        message.source, message.destination, nodes()));
+  }
+  if (!can_send(message.source)) return false;
+  ++ends_[message.source].unacknowledged;
+  ++context_.activity.messages.created;
+  enqueue(message, false);
+  return true;
+}
+
+void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note) {
+  const std::uint32_t flow = flow_of_pair_.at(pair_key(source, destination, false));
+  Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
+  transfer.accepted = true;
+  transfer.message.receiver_note = receiver_note;
+  drain(flow);
+}
+
+std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
+  std::vector<std::string> lines;
+  for (const auto& [key, index] : std::map(flow_of_pair_.begin(), flow_of_pair_.end())) {
+    const Flow& flow = flows_[index];
+    if (flow.window.empty() || lines.size() == most) continue;
+    const Transfer& transfer = transfers_[flow.window.front().transfer];
+    if (!transfer.announced || transfer.accepted) continue;
+    lines.push_back(
+        fmt::format("a message from node {} waits for node {} to receive it", flow.source, flow.destination));
+  }
+  return lines;
+}
+
+void MessageService::enqueue(const Message& message, bool control) {
+  const std::uint32_t flow = open_flow(message.source, message.destination, control);
+  flows_[flow].unsent.push(transfers_.put({.message = message, .announced = control, .accepted = control}));
+  pump(flow);
+}
+
+std::uint32_t MessageService::open_flow(core::NodeId source, core::NodeId destination, bool control) {
+  const auto [entry, is_new] = flow_of_pair_.try_emplace(pair_key(source, destination, control));
+  if (is_new) {
+    entry->second = flows_.put({.key = entry->first,
+                                .source = source,
+                                .destination = destination,
+                                .control = control,
+                                .credits = config_.window_packets});
+  }
+  return entry->second;
+}
+
+// A packet's handle is its flow and its sequence number.
+MessageService::Segment& MessageService::segment_of(std::uint64_t handle) {
+  Flow& flow = flows_[handle >> 32];
+  return flow.window[static_cast<std::uint32_t>(handle) - flow.first_sequence];
+}
+
+void MessageService::pump(std::uint32_t flow_index) {
+  Flow& flow = flows_[flow_index];
+  while (flow.credits > 0 && !flow.unsent.empty()) {
+    const std::uint32_t transfer = flow.unsent.front();
+    const Message& message = transfers_[transfer].message;
+    const std::uint32_t offset = flow.unsent_offset;
+    const std::uint32_t bytes = std::min(segment_bytes_, message.bytes - offset);
+    const bool last = offset + bytes == message.bytes;
+    flow.unsent_offset = last ? 0 : offset + bytes;
+    if (last) flow.unsent.pop();
+    --flow.credits;
+
+    const core::PacketPtr packet = context_.packets.make();
+    packet->id = packets_made_++;
+    packet->source = flow.source;
+    packet->destination = flow.destination;
+    packet->tag = message.tag;
+    packet->handle = std::uint64_t{flow_index} << 32 |
+                     static_cast<std::uint32_t>(flow.first_sequence + flow.window.size());
+    packet->injected = context_.now();
+    packet->payload.resize(bytes);
+    flow.window.push({.sent = packet, .transfer = transfer, .offset = offset});
+
+    MessageClient* client = flow.control ? nullptr : ends_[flow.source].client;
+    if (client != nullptr) client->fetch(message, offset, packet->payload);
+    fabric_.inject(packet);
+    if (client != nullptr && last) client->sent(message);
+  }
+}
+
+void MessageService::arrived(core::PacketPtr packet) {
+  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
+  const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
+  Segment& segment = segment_of(packet->handle);
+  Transfer& transfer = transfers_[segment.transfer];
+  transfer.arrival = context_.now();
+  transfer.delays = packet->delays;
+  segment.received = std::move(packet);
+  drain(flow);
+}
+
+void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
+  Segment& segment = segment_of(packet->handle);
+  if (segment.retries++ < config_.retries) {
+    context_.wheel.at<&MessageService::retransmit>(
+        context_.now() + fabric_.reply_delay(packet->source, packet->destination), *this, packet->handle);
+    return;
+  }
+  segment.given_up = true;
+  const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
+  if (!std::exchange(transfers_[segment.transfer].dropped, true) && !flows_[flow].control) {
+    ++context_.activity.messages.dropped;
+  }
+  context_.report(core::fault::link_down,
+                  fmt::format("the path from node {} to node {} lost a packet {} times: {}", packet->source,
+                              packet->destination, segment.retries, reason));
+  drain(flow);
+}
+
+void MessageService::retransmit(std::uint64_t handle) {
+  const core::PacketPtr& packet = segment_of(handle).sent;
+  packet->injected = context_.now();
+  packet->delays = {};
+  ++context_.activity.messages.retransmitted;
+  fabric_.inject(packet);
+}
+
+void MessageService::drain(std::uint32_t flow_index) {
+  Flow& flow = flows_[flow_index];
+  if (std::exchange(flow.draining, true)) return;
+  MessageClient* client = ends_[flow.destination].client;
+  while (!flow.window.empty() && (flow.window.front().received || flow.window.front().given_up)) {
+    Transfer& transfer = transfers_[flow.window.front().transfer];
+    // A client that has been told of a message must answer before the next is announced, even if it is
+    // dropped.
+    if (!transfer.dropped && !std::exchange(transfer.announced, true) && client != nullptr) {
+      client->announced(transfer.message);
+    }
+    if (transfer.announced && !transfer.accepted) break;
+
+    const Segment segment = flow.window.pop();
+    ++flow.first_sequence;
+    const bool last = segment.offset + segment.sent->payload.size() == transfer.message.bytes;
+    context_.wheel.at<&MessageService::acknowledge>(
+        context_.now() + fabric_.reply_delay(flow.source, flow.destination), *this,
+        std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
+    if (!transfer.dropped && !flow.control)
+      client->store(transfer.message, segment.offset, segment.received->payload);
+    if (last) finish(transfers_.take(segment.transfer), flow.control);
+  }
+  flow.draining = false;
+}
+
+void MessageService::finish(const Transfer& transfer, bool control) {
+  if (transfer.dropped) return;
+  const Message& message = transfer.message;
+  End& end = ends_[message.destination];
+  if (control) {
+    end.barrier_signals.resize(std::bit_width(nodes() - 1));
+    ++end.barrier_signals[message.tag];
+    return advance_barrier(message.destination);
+  }
+  ++context_.activity.messages.delivered;
+  context_.activity.messages.delivered_bytes += message.bytes;
+  if (message.counts_in_latency) context_.latency.add(transfer.arrival - message.created, transfer.delays);
+  end.client->delivered(message, transfer.arrival);
+}
+
+void MessageService::acknowledge(std::uint64_t flow_and_last) {
+  const auto flow_index = static_cast<std::uint32_t>(flow_and_last >> 1);
+  Flow& flow = flows_[flow_index];
+  ++flow.credits;
+  pump(flow_index);
+  End& end = ends_[flow.source];
+  if ((flow_and_last & 1U) != 0 && !flow.control) {
+    --end.unacknowledged;
+    if (end.client != nullptr) end.client->room_freed(flow.source);
+  }
+  if (flow.credits == config_.window_packets) flow_of_pair_.erase(flows_.take(flow_index).key);
+}
+
+// A dissemination barrier: in round k each node signals the node 2^k after it.
+void MessageService::enter_barrier(core::NodeId node) {
+  End& end = ends_[node];
+  end.in_barrier = true;
+  end.barrier_round = 0;
+  end.barrier_signals.resize(std::bit_width(nodes() - 1));
+  signal_barrier_round(node);
+  advance_barrier(node);
+}
+
+void MessageService::signal_barrier_round(core::NodeId node) {
+  const std::uint32_t round = ends_[node].barrier_round;
+  if (round == ends_[node].barrier_signals.size()) return;
+  enqueue({.source = node, .destination = (node + (1U << round)) % nodes(), .tag = round}, true);
+}
+
+void MessageService::advance_barrier(core::NodeId node) {
+  End& end = ends_[node];
+  if (!end.in_barrier) return;
+  while (end.barrier_round < end.barrier_signals.size()) {
+    if (end.barrier_signals[end.barrier_round] == 0) return;
+    --end.barrier_signals[end.barrier_round++];
+    signal_barrier_round(node);
+  }
+  end.in_barrier = false;
+  end.client->barrier_passed(node);
+}
+
+}  // namespace lightloom::node

@@ -1,0 +1,163 @@
+#include "lightloom/models/node/message_unit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::node {
+
+MessageUnit::MessageUnit(InterfaceBus& bus, MessageService& service) : bus_(bus), service_(service) {
+  service.attach(bus.node, *this);
+}
+
+std::uint32_t MessageUnit::read(hal::Register source) {
+  namespace status = hal::message_status;
+  switch (source) {
+    case hal::Register::peer:
+      return peer_;
+    case hal::Register::tag:
+      return tag_;
+    case hal::Register::address:
+      return address_;
+    case hal::Register::length:
+      return length_;
+    case hal::Register::message_status:
+      return (service_.can_send(bus_.node) ? status::can_send : 0) |
+             (can_receive() ? status::can_receive : 0) | (found_ ? status::found : 0) |
+             (in_barrier_ ? status::in_barrier : 0);
+    case hal::Register::sends_pending:
+      return sends_pending_;
+    case hal::Register::receives_pending:
+      return receives_pending_;
+    default:
+      bus_.misuse(
+          fmt::format("read register {:#x}, which cannot be read", static_cast<std::uint32_t>(source)));
+      return 0;
+  }
+}
+
+void MessageUnit::write(hal::Register target, std::uint32_t value) {
+  switch (target) {
+    case hal::Register::peer:
+      peer_ = value;
+      return;
+    case hal::Register::tag:
+      tag_ = value;
+      return;
+    case hal::Register::address:
+      address_ = value;
+      return;
+    case hal::Register::length:
+      length_ = value;
+      return;
+    case hal::Register::command:
+      posting_ = true;
+      run(value);
+      posting_ = false;
+      return;
+    default:
+      bus_.misuse(
+          fmt::format("wrote register {:#x}, which cannot be written", static_cast<std::uint32_t>(target)));
+  }
+}
+
+std::optional<core::NodeId> MessageUnit::awaited_source() const {
+  if (posted_.empty()) return std::nullopt;
+  return posted_.begin()->first;
+}
+
+void MessageUnit::run(std::uint32_t command) {
+  if ((command == hal::command::send || command == hal::command::receive) && peer_ >= service_.nodes()) {
+    return bus_.misuse(fmt::format("names node {} as its peer, of {} nodes", peer_, service_.nodes()));
+  }
+  switch (command) {
+    case hal::command::send:
+      return post_send();
+    case hal::command::receive:
+      return post_receive();
+    case hal::command::probe:
+      return probe();
+    case hal::command::barrier:
+      if (std::exchange(in_barrier_, true)) return bus_.misuse("entered a barrier that it has not yet left");
+      return service_.enter_barrier(bus_.node);
+    default:
+      bus_.misuse(fmt::format("gave the unknown command {}", command));
+  }
+}
+
+void MessageUnit::post_send() {
+  if (!service_.can_send(bus_.node)) return bus_.misuse("posted a send to a full queue");
+  ++sends_pending_;
+  service_.send({bus_.node, peer_, length_, tag_, bus_.context.now(), address_});
+  queue_filled_ = !service_.can_send(bus_.node);
+}
+
+void MessageUnit::post_receive() {
+  if (!can_receive()) return bus_.misuse("posted a receive to a full queue");
+  ++receives_pending_;
+  const auto waiting = std::ranges::find(unplaced_, peer_, &Message::source);
+  if (waiting == unplaced_.end()) {
+    posted_.emplace(peer_, Buffer{address_, length_});
+    return;
+  }
+  const Message message = *waiting;
+  unplaced_.erase(waiting);
+  place(message, {address_, length_});
+}
+
+void MessageUnit::probe() {
+  const auto match = std::ranges::find(unplaced_, tag_, &Message::tag);
+  found_ = match != unplaced_.end();
+  if (!found_) return;
+  peer_ = match->source;
+  length_ = match->bytes;
+}
+
+void MessageUnit::place(const Message& message, Buffer buffer) {
+  if (message.bytes > buffer.bytes) {
+    return bus_.misuse(fmt::format("gave {} bytes for a message of {} from node {}", buffer.bytes,
+                                   message.bytes, message.source));
+  }
+  service_.accept(bus_.node, message.source, buffer.address);
+}
+
+void MessageUnit::fetch(const Message& message, std::uint32_t offset, std::span<std::byte> into) {
+  if (!bus_.dma.read(message.sender_note + offset, into)) {
+    bus_.misuse(fmt::format("sends from {:#x}, outside its memory", message.sender_note + offset));
+  }
+}
+
+void MessageUnit::sent(const Message& /*message*/) {
+  if (--sends_pending_ == 0 && !posting_) bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::room_freed(core::NodeId /*node*/) {
+  if (std::exchange(queue_filled_, false)) bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::announced(const Message& message) {
+  const auto posted = posted_.lower_bound(message.source);
+  if (posted != posted_.end() && posted->first == message.source)
+    return place(message, posted_.extract(posted).mapped());
+  unplaced_.push_back(message);
+  bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) {
+  if (!bus_.dma.write(message.receiver_note + offset, from)) {
+    bus_.misuse(fmt::format("receives into {:#x}, outside its memory", message.receiver_note + offset));
+  }
+}
+
+void MessageUnit::delivered(const Message& /*message*/, core::Time /*arrival*/) {
+  --receives_pending_;
+  if (!posting_) bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::barrier_passed(core::NodeId /*node*/) {
+  in_barrier_ = false;
+  bus_.raise(hal::Irq::message);
+}
+
+}  // namespace lightloom::node

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "lightloom/models/node/interface_bus.hpp"
+#include "lightloom/models/node/message_service.hpp"
+
+namespace lightloom::node {
+
+/// The part of a network interface that puts the message service behind registers and DMA.
+class MessageUnit final : MessageClient {
+ public:
+  MessageUnit(InterfaceBus& bus, MessageService& service);
+
+  std::uint32_t read(hal::Register source);
+  void write(hal::Register target, std::uint32_t value);
+
+  /// The lowest source that a posted receive still waits to hear from.
+  std::optional<core::NodeId> awaited_source() const;
+
+ private:
+  struct Buffer {
+    std::uint32_t address;
+    std::uint32_t bytes;
+  };
+
+  void run(std::uint32_t command);
+  void post_send();
+  void post_receive();
+  void probe();
+  void place(const Message& message, Buffer buffer);
+  bool can_receive() const { return receives_pending_ < service_.config().queue_messages; }
+
+  void fetch(const Message& message, std::uint32_t offset, std::span<std::byte> into) override;
+  void sent(const Message& message) override;
+  void room_freed(core::NodeId node) override;
+  void announced(const Message& message) override;
+  void store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) override;
+  void delivered(const Message& message, core::Time arrival) override;
+  void barrier_passed(core::NodeId node) override;
+
+  InterfaceBus& bus_;
+  MessageService& service_;
+  std::multimap<core::NodeId, Buffer> posted_;
+  std::vector<Message> unplaced_;  ///< Oldest first; at most one a source.
+  std::uint32_t peer_ = 0;
+  std::uint32_t tag_ = 0;
+  std::uint32_t address_ = 0;
+  std::uint32_t length_ = 0;
+  std::uint32_t sends_pending_ = 0;
+  std::uint32_t receives_pending_ = 0;
+  bool found_ = false;
+  bool in_barrier_ = false;
+  bool queue_filled_ = false;
+  bool posting_ = false;  ///< What completes within its own command needs no interrupt.
+};
+
+}  // namespace lightloom::node

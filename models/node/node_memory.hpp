@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "lightloom/kernels/hal/memory.hpp"
+#include "lightloom/models/node/dma.hpp"
+
+namespace lightloom::node {
+
+/// A node's RAM. The host lays out a job and its arrays in it before the run, and reads the results after.
+class NodeMemory final : public Dma {
+ public:
+  /// Starts with room for the job at offset 0.
+  template <class Job>
+  static NodeMemory for_job() {
+    NodeMemory memory;
+    memory.reserve<Job>(1);
+    return memory;
+  }
+
+  /// Adds a zeroed array. This moves the memory, so take no view until the last one is added.
+  template <class T>
+  hal::Array<T> reserve(std::size_t count) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return {grow(count * sizeof(T)), static_cast<std::uint32_t>(count)};
+  }
+
+  template <std::ranges::sized_range Values>
+  auto place(const Values& values) {
+    const auto array = reserve<std::ranges::range_value_t<Values>>(std::ranges::size(values));
+    std::ranges::copy(values, view()[array].begin());
+    return array;
+  }
+
+  template <class Job>
+  void set_job(const Job& job) {
+    view().job<Job>() = job;
+  }
+
+  hal::Memory view() { return hal::Memory(bytes_.data()); }
+  std::span<std::byte> bytes() { return bytes_; }
+  void shrink_to_fit() { bytes_.shrink_to_fit(); }
+
+  bool read(std::uint64_t address, std::span<std::byte> into) override;
+  bool write(std::uint64_t address, std::span<const std::byte> from) override;
+
+ private:
+  /// Throws std::invalid_argument past the 1 GiB that a node can address.
+  std::uint32_t grow(std::size_t bytes);
+
+  std::vector<std::byte> bytes_;
+};
+
+}  // namespace lightloom::node

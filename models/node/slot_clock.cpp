@@ -1,0 +1,45 @@
+#include "lightloom/models/node/slot_clock.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lightloom/models/node/slot_unit.hpp"
+
+namespace lightloom::node {
+
+SlotClock::SlotClock(core::Context& context, core::SlottedFabric& fabric, const core::SlotTiming& timing)
+    : context_(context), fabric_(fabric), timing_(timing), units_(fabric.nodes()) {
+  fabric.attach(*this);
+}
+
+void SlotClock::node_is_ready() {
+  if (++ready_ < units_.size()) return;
+  epoch_ = context_.now();
+  for (const auto& [slot, units] : sleepers_) schedule(slot);
+}
+
+void SlotClock::wake(SlotUnit& unit, std::uint64_t slot) {
+  std::vector<SlotUnit*>& units = sleepers_[slot];
+  if (units.empty() && running()) schedule(slot);
+  units.push_back(&unit);
+}
+
+void SlotClock::frame_arrived(core::NodeId node, core::PacketPtr frame) {
+  units_[node]->receive(std::move(frame));
+}
+
+void SlotClock::schedule(std::uint64_t slot) {
+  context_.wheel.at<&SlotClock::let_frames_arrive>(std::max(start_of(slot), context_.now()), *this, slot);
+}
+
+// The last slot's frames arrive at this very time, so the tick goes to the back of the queue.
+void SlotClock::let_frames_arrive(std::uint64_t slot) {
+  context_.wheel.at<&SlotClock::tick>(context_.now(), *this, slot);
+}
+
+void SlotClock::tick(std::uint64_t slot) {
+  const auto due = sleepers_.extract(slot);
+  for (SlotUnit* unit : due.mapped()) unit->slot_began();
+}
+
+}  // namespace lightloom::node

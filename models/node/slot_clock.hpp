@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "lightloom/models/core/context.hpp"
+#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/slot_timing.hpp"
+
+namespace lightloom::node {
+
+class SlotUnit;
+
+/// The clock that the interfaces of a slotted fabric share. Slot 0 starts when the last of them is ready, as
+/// if by a wired AND. It ticks only in slots that some node has asked for.
+class SlotClock final : core::FrameSink {
+ public:
+  SlotClock(core::Context& context, core::SlottedFabric& fabric, const core::SlotTiming& timing);
+
+  core::SlottedFabric& fabric() const { return fabric_; }
+  const core::SlotTiming& timing() const { return timing_; }
+  bool running() const { return epoch_ != core::never; }
+  core::Time start_of(std::uint64_t slot) const { return epoch_ + slot * timing_.length(); }
+
+  void attach(core::NodeId node, SlotUnit& unit) { units_[node] = &unit; }
+  void node_is_ready();
+  /// Calls the unit at the start of `slot`, or at once if that has passed.
+  void wake(SlotUnit& unit, std::uint64_t slot);
+
+ private:
+  void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+  void schedule(std::uint64_t slot);
+  void let_frames_arrive(std::uint64_t slot);
+  void tick(std::uint64_t slot);
+
+  core::Context& context_;
+  core::SlottedFabric& fabric_;
+  core::SlotTiming timing_;
+  std::vector<SlotUnit*> units_;
+  std::map<std::uint64_t, std::vector<SlotUnit*>> sleepers_;
+  core::NodeId ready_ = 0;
+  core::Time epoch_ = core::never;
+};
+
+}  // namespace lightloom::node

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lightloom/kernels/hal/slot_table.hpp"
+#include "lightloom/models/node/interface_bus.hpp"
+#include "lightloom/models/node/slot_clock.hpp"
+
+namespace lightloom::node {
+
+/// The part of a network interface that sends and receives the frames of a fixed schedule, at the processor's
+/// command or from a table of its own.
+class SlotUnit {
+ public:
+  /// `cycle` is the processor's, the unit of the `slot_window` register.
+  SlotUnit(InterfaceBus& bus, SlotClock& clock, core::Time cycle);
+
+  std::uint32_t read(hal::Register source);
+  void write(hal::Register target, std::uint32_t value);
+
+  void slot_began();
+  void receive(core::PacketPtr frame);
+
+ private:
+  void control(std::uint32_t command);
+  void stage(std::uint32_t high);
+  void send(std::uint32_t channel, std::uint32_t tag);
+  void listen(std::uint32_t channel);
+  void take(std::uint32_t label);
+  core::SlotRef slot() const { return {slot_, clock_.start_of(slot_) + clock_.timing().work}; }
+  /// Reports a command that is too late for its slot, or names a channel that is not there.
+  bool can_use(std::uint32_t channel, const char* verb);
+
+  void continue_table();
+  bool run_step(const hal::Step& step);
+
+  InterfaceBus& bus_;
+  SlotClock& clock_;
+  core::Time cycle_;
+  core::PacketPtr staged_;
+  core::PacketPtr taken_;
+  std::vector<core::PacketPtr> arrived_;
+  std::uint32_t slot_ = 0;
+  std::uint32_t word_bytes_ = 8;
+  std::uint32_t data_low_ = 0;
+  std::uint32_t label_ = 0;
+  std::uint32_t words_read_ = 0;
+  std::uint32_t table_address_ = 0;
+  std::uint32_t table_steps_ = 0;
+  std::uint32_t cells_address_ = 0;
+  bool ready_ = false;
+  bool running_table_ = false;
+  bool in_slot_ = false;
+};
+
+}  // namespace lightloom::node

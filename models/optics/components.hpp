@@ -1,0 +1,37 @@
+#pragma once
+
+#include "lightloom/models/optics/link_budget.hpp"
+
+namespace lightloom::optics {
+
+/// The parts that optical fabrics have in common. A fabric's budget and its simulation both read these.
+/// The defaults are those of the SCOPIN paper, where it gives one.
+struct Components {
+  Transceiver transceiver;
+  double rate_gbps = 2;
+
+  double laser_turn_on_ns = 2;
+  double receiver_settling_ns = 2;
+  double clock_recovery_ns = 4;
+
+  Loss insertion = Loss::exactly({1});
+  Loss detector_coupling = Loss::exactly({0.5});
+  Loss fibre_per_km = Loss::exactly({0.2});
+  double fibre_index = 1.468;
+  Loss penalty = Loss::exactly({0});
+  Loss reserve = Loss::exactly({3});
+
+  std::optional<double> forced_ber;  ///< In place of each path's own.
+
+  double ber_of(const Path& path) const {
+    return forced_ber ? *forced_ber : link_budget(path, transceiver).ber;
+  }
+  double guard_ns() const { return laser_turn_on_ns + receiver_settling_ns + clock_recovery_ns; }
+  double flight_ns(double fibre_m) const { return fibre_m * fibre_index / constants::light_speed * 1e9; }
+  Loss fibre_loss(double fibre_m) const { return fibre_per_km * (fibre_m / 1000); }
+
+  /// A whole path: what a fabric puts `between` its laser and its detector, with the two ends added.
+  Path path(std::string name, const LossChain& between) const;
+};
+
+}  // namespace lightloom::optics

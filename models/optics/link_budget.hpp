@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "lightloom/models/optics/loss_chain.hpp"
+#include "lightloom/models/optics/receiver_noise.hpp"
+
+namespace lightloom::optics {
+
+/// The two ends of every path of a fabric.
+struct Transceiver {
+  Range<Dbm> laser = Range<Dbm>::exactly({20});  ///< Mean power into the fibre.
+  std::optional<Decibels> extinction_ratio;
+  std::optional<Decibels> intensity_noise_per_hz;
+  Detector detector;
+  double target_ber = 1e-15;
+};
+
+/// A kind of path through a fabric.
+struct Path {
+  std::string name;
+  LossChain chain;
+  double crosstalk = 0;  ///< See Impairments.
+};
+
+/// All at the weak corner, except `strongest`.
+struct LinkBudget {
+  Decibels loss;  ///< With penalties and the reserve.
+  Dbm received;   ///< The laser's power less `loss`.
+  Dbm detector;   ///< The mean power that physically arrives.
+  Dbm strongest;  ///< That at the strong corner.
+  std::optional<Dbm> sensitivity;
+  double q = 0;
+  double ber = 0;
+  bool overloads = false;
+
+  /// Empty where no power reaches the target.
+  std::optional<Decibels> margin() const;
+  bool closes() const;
+  /// Whether this path is nearer to failing, or further past it.
+  bool worse_than(const LinkBudget& other) const;
+};
+
+LinkBudget link_budget(const Path& path, const Transceiver& ends);
+
+}  // namespace lightloom::optics

@@ -1,0 +1,1 @@
+lightloom_layer(USES lightloom_hal PRIVATE Boost::headers fmt::fmt)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lightloom/models/planning/schedule.hpp"
+
+namespace lightloom::planning {
+
+/// A node's cells are rows of `Collective::row_cells`. Rows that are not named here are the schedule's
+/// scratch.
+enum class Operation : std::uint8_t {
+  sum,         ///< Rows 0 to Plan::input_rows - 1 of all nodes are added into row 0 of Plan::holders.
+  all_reduce,  ///< Row 0 of all nodes is added into row 0 of every node.
+  prefix_sum,  ///< Row 0 of node i becomes the sum of rows 0 of nodes 0 to i.
+  broadcast,   ///< Row 0 of the root is copied to row 0 of every node.
+  permute,     ///< Row 0 of node i is copied to row 1 of its destination.
+  all_to_all,  ///< Row j of node i is copied to row n + i of node j, for n nodes.
+};
+
+struct Collective {
+  Operation operation = Operation::sum;
+  std::string algorithm = "auto";
+  std::vector<Lane> lanes;  ///< They cover row 0.
+  std::uint32_t row_cells = 1;
+  std::uint32_t most_items_a_node = 1;  ///< For sums that send items without adding them first.
+  NodeId root = 0;
+  std::vector<NodeId> destinations;
+};
+
+/// A closed form, to show beside the count of a run.
+struct Formula {
+  std::string text;
+  std::uint64_t slots = 0;
+};
+
+struct Plan {
+  std::string algorithm;
+  Schedule schedule;
+  std::optional<Formula> formula;
+  std::uint64_t lower_bound = 0;
+  std::uint32_t input_rows = 1;
+  std::vector<NodeId> holders;  ///< Of a sum, one a lane.
+};
+
+/// The fixed schedules of one slotted fabric.
+class ScheduleCompiler {
+ public:
+  virtual ~ScheduleCompiler() = default;
+
+  /// The names besides "auto". None, if the fabric has no schedule of its own for the operation.
+  virtual std::vector<std::string> algorithms(Operation operation) const = 0;
+
+  /// Throws std::invalid_argument if the algorithm does not fit the fabric's shape.
+  virtual Plan compile(const Collective& collective) const = 0;
+};
+
+}  // namespace lightloom::planning
