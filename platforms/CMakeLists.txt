@@ -1,0 +1,1 @@
+lightloom_layers(platforms)

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lightloom ${sources})
+lightloom_compile_options(lightloom)
+lightloom_roll_call(lightloom cli command Commands lightloom/platforms/cli/commands.hpp)
+target_link_libraries(lightloom PRIVATE lightloom_platforms CLI11::CLI11)
+target_compile_definitions(lightloom PRIVATE LIGHTLOOM_VERSION="${PROJECT_VERSION}")
+set_target_properties(lightloom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

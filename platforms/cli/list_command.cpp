@@ -1,0 +1,32 @@
+#include <iostream>
+
+#include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/report/catalogue.hpp"
+
+namespace lightloom::cli {
+namespace {
+
+struct ListOptions {
+  std::string topic;
+  bool markdown = false;
+};
+
+int list_topic(const ListOptions& options, const scenario::Registry& registry) {
+  const std::string& topic = options.topic;
+  if (options.markdown && topic != "keys") scenario::refuse("--markdown applies only to `list keys`");
+  if (topic.empty() || topic == "fabrics") std::cout << report::list_fabrics(registry);
+  if (topic.empty() || topic == "workloads") std::cout << report::list_workloads(registry);
+  if (topic == "keys")
+    std::cout << (options.markdown ? report::keys_page(registry) : report::list_keys(registry));
+  return exit_ok;
+}
+
+}  // namespace
+
+void add_list_command(Commands& all) {
+  auto [command, options] = all.add("list", "Show what a scenario can name", list_topic);
+  command.add_option("topic", options.topic)->check(CLI::IsMember({"fabrics", "workloads", "keys"}));
+  command.add_flag("--markdown", options.markdown, "Print the keys as a page of tables");
+}
+
+}  // namespace lightloom::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::report {
+
+std::string list_fabrics(const scenario::Registry& registry);
+std::string list_workloads(const scenario::Registry& registry);
+std::string list_keys(const scenario::Registry& registry);
+/// The whole of docs/keys.md.
+std::string keys_page(const scenario::Registry& registry);
+
+}  // namespace lightloom::report

@@ -1,0 +1,89 @@
+#include "lightloom/platforms/report/text_report.hpp"
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+
+namespace lightloom::report {
+namespace {
+
+class Summary {
+ public:
+  explicit Summary(const scenario::Result& result) : result_(result), fields_(result.fields) {}
+
+  std::string write() {
+    text_ = fmt::format("{} ({}) on {}, {} nodes: {}{}\n\n", fields_.text("scenario.workload.kind"),
+                        fields_.text("algorithm"), fields_.text("fabric"), number("nodes"),
+                        fields_.text("status"), is_true("verified") ? ", data verified" : "");
+    for (const scenario::Result::Remark& remark : result_.remarks) line(remark.topic, remark.text);
+    if (has("slots")) slots();
+    line("time", fmt::format("{:.1f} ns", number("time_ns")));
+    messages();
+    if (has("budget.loss_db")) budget();
+    for (const std::string& failure : result_.failures) line("FAILED", failure);
+    return text_;
+  }
+
+ private:
+  void slots() {
+    std::string counted = fmt::format("{} counted", number("slots"));
+    if (has("schedule.formula_slots")) {
+      counted += fmt::format("; formula {} = {}", fields_.text("schedule.formula"),
+                             number("schedule.formula_slots"));
+    }
+    if (has("schedule.lower_bound"))
+      counted += fmt::format("; lower bound {}", number("schedule.lower_bound"));
+    line("slots", counted);
+    line("slot", fmt::format("{:.1f} ns = {:.1f} work + {:.1f} guard + {:.1f} serialisation + {:.1f} flight",
+                             number("slot_ns.total"), number("slot_ns.work"), number("slot_ns.guard"),
+                             number("slot_ns.serialisation"), number("slot_ns.flight")));
+  }
+
+  void messages() {
+    line("messages",
+         fmt::format("{} created, {} delivered, {} dropped, {} pending; {} packets sent again",
+                     number("messages.created"), number("messages.delivered"), number("messages.dropped"),
+                     number("messages.pending"), number("messages.retransmitted")));
+    if (has("latency_ns.mean")) {
+      line("latency",
+           fmt::format("mean {:.1f} ns, p50 {:.1f}, p99 {:.1f}, max {:.1f}", number("latency_ns.mean"),
+                       number("latency_ns.p50"), number("latency_ns.p99"), number("latency_ns.max")));
+      line("",
+           fmt::format("mean = {:.1f} queueing + {:.1f} arbitration + {:.1f} serialisation + {:.1f} flight",
+                       number("latency_ns.queueing"), number("latency_ns.arbitration"),
+                       number("latency_ns.serialisation"), number("latency_ns.flight")));
+    }
+    if (number("utilisation.peak") > 0) {
+      line("busiest", fmt::format("{}, {:.1f}% of the time", fields_.text("utilisation.busiest"),
+                                  100 * number("utilisation.peak")));
+    }
+  }
+
+  void budget() {
+    line("budget", fmt::format("{} path: {:.1f} dBm laser - {:.2f} dB loss = {:.2f} dBm received",
+                               fields_.text("budget.path"), number("budget.laser_dbm"),
+                               number("budget.loss_db"), number("budget.received_dbm")));
+    const std::string margin = has("budget.margin_db")
+                                   ? fmt::format("sensitivity {:.2f} dBm, margin {:.2f} dB",
+                                                 number("budget.sensitivity_dbm"), number("budget.margin_db"))
+                                   : "no power reaches the target";
+    const double ber = number("budget.ber");
+    line("", fmt::format("{}, BER {}: {}", margin, ber < 1e-99 ? "below 1e-99" : fmt::format("{:.1e}", ber),
+                         is_true("budget.closes") ? "closes" : "DOES NOT CLOSE"));
+  }
+
+  void line(std::string_view topic, std::string_view text) {
+    text_ += fmt::format("  {:<10}{}\n", topic, text);
+  }
+  bool has(std::string_view path) const { return fields_.number(path).has_value(); }
+  double number(std::string_view path) const { return fields_.number(path).value_or(0); }
+  bool is_true(std::string_view path) const { return std::get<bool>(fields_.find(path)->content()); }
+
+  const scenario::Result& result_;
+  const scenario::Value& fields_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_text(const scenario::Result& result) { return Summary(result).write(); }
+
+}  // namespace lightloom::report

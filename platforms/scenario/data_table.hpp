@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lightloom/kernels/fixed/format.hpp"
+
+namespace lightloom::scenario {
+
+/// "q16.16", "int8" and so on.
+std::optional<fixed::Format> parse_format(std::string_view name);
+std::string name_of(fixed::Format format);
+/// The exact value of a raw word, with no trailing zeros.
+std::string decimal(fixed::Wide raw, fixed::Format format);
+
+/// A workload's input or output: one row an item, in raw fixed-point words.
+struct DataTable {
+  fixed::Format format;
+  std::size_t columns = 1;
+  std::vector<std::int32_t> words;
+
+  std::size_t rows() const { return words.size() / columns; }
+  std::span<const std::int32_t> rows(std::size_t first, std::size_t count) const {
+    return std::span(words).subspan(first * columns, count * columns);
+  }
+};
+
+/// Reads decimal CSV, rounding to nearest with ties away from zero. Skips a title and a header, and refuses
+/// whatever could be read in two ways.
+DataTable read_data_table(const std::filesystem::path& file, fixed::Format format);
+void write_data_table(std::ostream& out, const DataTable& table);
+
+}  // namespace lightloom::scenario

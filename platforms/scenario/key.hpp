@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace lightloom::scenario {
+
+enum class KeyType : std::uint8_t {
+  integer,
+  number,
+  tolerance,  ///< A number, or {min, typ, max}.
+  boolean,
+  choice,
+  text,
+  file,
+  list,  ///< An array in a file; comma-separated on the command line.
+};
+
+/// The one declaration of a scenario key. Parsing, errors, `lightloom list` and docs/keys.md come from it.
+/// A quantity's name ends in its unit. A name that ends in ".*" stands for every key under it.
+struct Key {
+  std::string_view name;
+  KeyType type;
+  std::string_view fallback;  ///< The default, as a user would type it. Empty if there is none.
+  std::string_view help;
+  double min = 0;
+  double max = 0;
+  /// Separated by spaces: a choice's values, or the words that may stand in place of a number.
+  std::string_view words;
+
+  /// As in "a whole number from 1 to 1024".
+  std::string allowed() const;
+  bool covers(std::string_view given_name) const;
+};
+
+}  // namespace lightloom::scenario

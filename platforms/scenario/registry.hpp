@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lightloom/platforms/scenario/fabric_design.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
+
+namespace lightloom::scenario {
+
+inline constexpr Key seed_key{"seed", KeyType::integer, "1", "The root of every random stream", 0, 9e18};
+
+struct KeyGroup {
+  std::string name;
+  std::string help;
+  std::vector<Key> keys;
+};
+
+struct FabricKind : KeyGroup {
+  std::function<std::unique_ptr<FabricDesign>(Scenario&)> design;
+};
+
+struct WorkloadKind : KeyGroup {
+  std::function<std::unique_ptr<Workload>(Scenario&, FabricDesign&)> plan;
+};
+
+/// All that a scenario can name. A program may add its own fabrics and workloads to a copy.
+struct Registry {
+  std::vector<FabricKind> fabrics;
+  std::vector<WorkloadKind> workloads;
+  /// Keys that several fabrics or workloads read.
+  std::vector<KeyGroup> shared;
+
+  std::vector<Key> all_keys() const;
+};
+
+}  // namespace lightloom::scenario

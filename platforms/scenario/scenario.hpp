@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lightloom/models/optics/units.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/key.hpp"
+#include "lightloom/platforms/scenario/settings.hpp"
+#include "lightloom/platforms/scenario/value.hpp"
+
+namespace lightloom::scenario {
+
+/// Settings, read through their keys. Each read checks the value and records it. Read a key only where it has
+/// an effect: whatever the user gave and nothing read is refused.
+class Scenario {
+ public:
+  explicit Scenario(Settings settings) : settings_(std::move(settings)), inputs_(settings_.files) {}
+
+  bool given(const Key& key) const { return settings_.by_key.contains(key.name); }
+  /// The names that the user gave under a key that ends in ".*".
+  std::vector<std::string> given_under(const Key& key) const;
+  /// Replaces a key's declared default, as a preset does.
+  void set_default(const Key& key, std::string text) {
+    defaults_[std::string(key.name)] = {{std::move(text)}};
+  }
+
+  std::uint64_t integer(const Key& key);
+  /// For a key whose range fits 32 bits.
+  std::uint32_t count(const Key& key) { return static_cast<std::uint32_t>(integer(key)); }
+  double number(const Key& key);
+  optics::Range<double> tolerance(const Key& key);
+  bool flag(const Key& key);
+  std::string choice(const Key& key);
+  /// A choice among values that are known only at run time.
+  std::string choice(const Key& key, std::span<const std::string> values);
+  std::string text(const Key& key);
+  std::vector<std::string> list(const Key& key);
+
+  /// Whether a numeric key has no value, or one of its words ("auto", "none") in place of a number.
+  bool is_unset(const Key& key);
+  std::optional<double> optional_number(const Key& key);
+  std::optional<std::filesystem::path> input_file(const Key& key);
+  std::optional<std::filesystem::path> output_file(const Key& key);
+  /// A path found inside the key's value: relative to the scenario's file, and noted as an input.
+  std::filesystem::path input_named_in(const Key& key, const std::string& path);
+
+  /// Records what "auto" came to.
+  void resolve(const Key& key, Value value) { resolved_.set(key.name, std::move(value)); }
+  /// Refuses the key's value, saying where it was given and `why`.
+  [[noreturn]] void reject(const Key& key, const std::string& why) const;
+
+  /// Refuses a key that is not among `known`, and suggests the nearest.
+  void refuse_unknown(std::span<const Key> known) const;
+  /// `user` completes "is not used by".
+  void refuse_unused(std::string_view user) const;
+  std::vector<std::string> unused() const;
+
+  const Value& resolved() const { return resolved_; }
+  const std::vector<std::filesystem::path>& inputs() const { return inputs_; }
+
+ private:
+  Setting setting_of(const Key& key) const;
+  std::vector<std::string> read(const Key& key);
+  std::string read_one(const Key& key);
+  long double in_range(const Key& key, const std::string& text) const;
+  std::string prefix(std::string_view name) const;
+
+  Settings settings_;
+  std::map<std::string, Setting, std::less<>> defaults_;
+  std::set<std::string, std::less<>> used_;
+  Value resolved_;
+  std::vector<std::filesystem::path> inputs_;
+};
+
+}  // namespace lightloom::scenario

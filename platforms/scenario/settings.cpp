@@ -1,0 +1,128 @@
+#include "lightloom/platforms/scenario/settings.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <toml++/toml.h>
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::scenario {
+namespace {
+
+/// Turns a TOML tree into settings with dotted keys.
+class Flattener {
+ public:
+  explicit Flattener(std::filesystem::path file = {}) : file_(std::move(file)) {}
+
+  std::map<std::string, Setting, std::less<>> found;
+
+  void add(const std::string& key, const toml::node& node) {
+    const toml::table* table = node.as_table();
+    if (table != nullptr && !is_tolerance(*table)) {
+      for (const auto& [name, child] : *table)
+        add((key.empty() ? "" : key + ".") + lower_case(name.str()), child);
+      return;
+    }
+    Setting setting{{}, place_of(node), file_.parent_path()};
+    if (table != nullptr) {
+      for (const char* corner : {"min", "typ", "max"})
+        setting.items.push_back(scalar(key, corner_of(key, *table, corner)));
+    } else if (const toml::array* array = node.as_array()) {
+      for (const toml::node& item : *array) setting.items.push_back(scalar(key, item));
+    } else {
+      setting.items.push_back(scalar(key, node));
+    }
+    if (!found.emplace(key, std::move(setting)).second) refuse("{}{} is given twice", prefix(node), key);
+  }
+
+ private:
+  static bool is_tolerance(const toml::table& table) {
+    return std::any_of(table.begin(), table.end(), [](const auto& entry) {
+      const std::string name = lower_case(entry.first.str());
+      return name == "min" || name == "typ" || name == "max";
+    });
+  }
+
+  const toml::node& corner_of(const std::string& key, const toml::table& table,
+                              std::string_view corner) const {
+    for (const auto& [name, child] : table) {
+      if (table.size() == 3 && lower_case(name.str()) == corner) return child;
+    }
+    refuse("{}{} needs exactly min, typ and max", prefix(table), key);
+  }
+
+  std::string scalar(const std::string& key, const toml::node& node) const {
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+    if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+    if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+    refuse("{}{} must hold numbers, text, or true or false", prefix(node), key);
+  }
+
+  std::string place_of(const toml::node& node) const {
+    return file_.empty() ? "" : fmt::format("{}:{}", file_.string(), node.source().begin.line);
+  }
+  std::string prefix(const toml::node& node) const { return file_.empty() ? "" : place_of(node) + ": "; }
+
+  std::filesystem::path file_;
+};
+
+}  // namespace
+
+void Settings::load(const std::filesystem::path& toml_file) {
+  Flattener flattener(toml_file);
+  try {
+    flattener.add("", toml::parse(read_text_file(toml_file)));
+  } catch (const toml::parse_error& error) {
+    refuse("{}:{}: {}", toml_file.string(), error.source().begin.line, error.description());
+  }
+  flattener.found.merge(by_key);
+  by_key = std::move(flattener.found);
+  files.push_back(toml_file);
+}
+
+void Settings::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) refuse("\"{}\" is not of the form key=value", assignment);
+  const std::string key = lower_case(trimmed(assignment.substr(0, equals)));
+  std::string value(trimmed(assignment.substr(equals + 1)));
+  if (value.find_first_of("[{\"") != 0) {
+    by_key[key] = {{value}};
+    return;
+  }
+  if (value.starts_with('{') && value.ends_with('}') && value.find('=') == std::string::npos) {
+    value = "[" + value.substr(1, value.size() - 2) + "]";
+  }
+  Flattener flattener;
+  try {
+    flattener.add(key, *toml::parse("value = " + value).get("value"));
+  } catch (const toml::parse_error& error) {
+    refuse("{}: {}", assignment, error.description());
+  }
+  flattener.found.merge(by_key);
+  by_key = std::move(flattener.found);
+}
+
+Settings Settings::from_arguments(std::span<const std::string> arguments) {
+  Settings settings;
+  for (const std::string& argument : arguments) {
+    if (is_assignment(argument)) continue;
+    if (!settings.files.empty()) {
+      refuse("\"{}\" is a second scenario file; give one file, and key=value with no spaces", argument);
+    }
+    settings.load(argument);
+  }
+  for (const std::string& argument : arguments) {
+    if (is_assignment(argument)) settings.assign(argument);
+  }
+  return settings;
+}
+
+bool is_assignment(std::string_view argument) {
+  const std::size_t equals = argument.find('=');
+  return equals != std::string_view::npos && equals < argument.find('/');
+}
+
+}  // namespace lightloom::scenario

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lightloom::scenario {
+
+/// A value as the user gave it. A list, and {min, typ, max}, have several items.
+struct Setting {
+  std::vector<std::string> items;
+  std::string place;             ///< "file.toml:3"; empty for the command line.
+  std::filesystem::path folder;  ///< What a relative path in it starts from.
+};
+
+/// What the user gave, by dotted key in lower case. Nothing in it has been checked but its syntax.
+struct Settings {
+  std::map<std::string, Setting, std::less<>> by_key;
+  std::vector<std::filesystem::path> files;
+
+  void load(const std::filesystem::path& toml_file);
+  /// Takes "key=value". A value in brackets, braces or quotes is TOML.
+  void assign(std::string_view assignment);
+
+  /// From a command line: at most one TOML file, and assignments that override it.
+  static Settings from_arguments(std::span<const std::string> arguments);
+};
+
+bool is_assignment(std::string_view argument);
+
+}  // namespace lightloom::scenario

@@ -1,0 +1,107 @@
+#include "lightloom/platforms/scenario/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+#include <utility>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/tokenizer.hpp>
+#include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+
+namespace lightloom::scenario {
+namespace {
+
+constexpr std::uintmax_t largest_file_bytes = std::uintmax_t{1} << 29;
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replace = diagonal + (letter == to[column - 1] ? 0 : 1);
+      diagonal = std::exchange(row[column], std::min({replace, row[column] + 1, row[column - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::string read_bytes(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string bytes;
+  for (std::array<char, 65536> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    bytes.append(block.data(), stream.gcount());
+    if (bytes.size() > largest_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
+  }
+  if (!stream.eof()) refuse("cannot read {}: {}", file.string(), std::strerror(errno));
+  return bytes;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& file) {
+  const std::string bytes = read_bytes(file);
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  std::int32_t mark_size = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_size, &status);
+  std::string text;
+  icu::UnicodeString(bytes.data() + mark_size, size - mark_size, marked != nullptr ? marked : "UTF-8")
+      .toUTF8String(text);
+  if (text.find('\0') != std::string::npos) refuse("{} is not a text file", file.string());
+
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at] == '\r' ? '\n' : text[at];
+  }
+  text.resize(kept);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic());
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  const std::string whole(text);
+  const boost::tokenizer parts(whole, boost::char_separator<char>(std::string(separators).c_str()));
+  return {parts.begin(), parts.end()};
+}
+
+std::string joined(std::span<const std::string> parts, std::string_view between) {
+  return fmt::to_string(fmt::join(parts, between));
+}
+
+std::optional<long double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  long double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  return std::ranges::min(candidates, {}, [word](const std::string& each) {
+    // A key typed without its table or its unit is nearer than its length suggests.
+    const bool part_of_it = each.find(word) != std::string::npos;
+    return std::pair(!part_of_it, edit_distance(word, each));
+  });
+}
+
+}  // namespace lightloom::scenario

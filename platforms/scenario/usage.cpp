@@ -1,0 +1,29 @@
+#include "lightloom/platforms/scenario/usage.hpp"
+
+#include <algorithm>
+
+namespace lightloom::scenario {
+
+void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span, Result& result) {
+  // Beyond this many the list would dwarf the rest of the result, so only the busiest are kept.
+  constexpr std::size_t most_listed = 16384;
+  std::vector<const core::ResourceUse*> used;
+  for (const core::ResourceUse& use : uses) {
+    if (use.busy > 0) used.push_back(&use);
+  }
+  std::ranges::stable_sort(used, std::greater(), &core::ResourceUse::busy);
+  used.resize(std::min(used.size(), most_listed));
+
+  // A burst counts whole where it ends, so one that began before the span could take a share past 1.
+  const auto share = [span](const core::ResourceUse* use) {
+    return static_cast<double>(use->busy) / static_cast<double>(std::max(span, use->busy));
+  };
+  Value::List listed;
+  for (const core::ResourceUse* use : used)
+    listed.push_back(Value().set("name", use->name).set("busy", share(use)));
+  result.fields.set("utilisation.busiest", used.empty() ? Value() : Value(used.front()->name))
+      .set("utilisation.peak", used.empty() ? 0.0 : share(used.front()))
+      .set("utilisation.resources", std::move(listed));
+}
+
+}  // namespace lightloom::scenario

@@ -1,0 +1,59 @@
+#include "lightloom/platforms/scenario/value.hpp"
+
+#include <algorithm>
+
+namespace lightloom::scenario {
+
+// Out of line, because a recursive variant is slow to compile in every user.
+Value::Value() = default;
+Value::Value(Content content) : content_(std::move(content)) {}
+Value::Value(bool flag) : content_(flag) {}
+Value::Value(double number) : content_(number) {}
+Value::Value(std::string text) : content_(std::move(text)) {}
+Value::Value(std::string_view text) : content_(std::string(text)) {}
+Value::Value(const char* text) : content_(std::string(text)) {}
+Value::Value(List list) : content_(std::move(list)) {}
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
+Value& Value::set(std::string_view path, Value value) {
+  if (!std::holds_alternative<Record>(content_)) content_ = Record();
+  auto& fields = std::get<Record>(content_);
+  const std::string_view head = path.substr(0, path.find('.'));
+  auto field = std::ranges::find(fields, head, &Field::name);
+  if (field == fields.end()) field = fields.insert(field, {std::string(head), {}});
+  if (head.size() == path.size()) {
+    field->value = std::move(value);
+  } else {
+    field->value.set(path.substr(head.size() + 1), std::move(value));
+  }
+  return *this;
+}
+
+const Value* Value::find(std::string_view path) const {
+  const auto* fields = std::get_if<Record>(&content_);
+  if (fields == nullptr) return nullptr;
+  const std::string_view head = path.substr(0, path.find('.'));
+  const auto field = std::ranges::find(*fields, head, &Field::name);
+  if (field == fields->end()) return nullptr;
+  return head.size() == path.size() ? &field->value : field->value.find(path.substr(head.size() + 1));
+}
+
+std::optional<double> Value::number(std::string_view path) const {
+  const Value* field = find(path);
+  if (field == nullptr) return std::nullopt;
+  if (const auto* integer = std::get_if<std::int64_t>(&field->content_)) return static_cast<double>(*integer);
+  if (const auto* real = std::get_if<double>(&field->content_)) return *real;
+  return std::nullopt;
+}
+
+std::string Value::text(std::string_view path) const {
+  const Value* field = find(path);
+  const auto* text = field != nullptr ? std::get_if<std::string>(&field->content_) : nullptr;
+  return text != nullptr ? *text : std::string();
+}
+
+}  // namespace lightloom::scenario

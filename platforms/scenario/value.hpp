@@ -1,0 +1,62 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace lightloom::scenario {
+
+/// A tree of results: nothing, a scalar, a list, or a record whose fields keep their order.
+class Value {
+ public:
+  struct Field;
+  using List = std::vector<Value>;
+  using Record = std::vector<Field>;
+  using Content = std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Record>;
+
+  Value();
+  Value(bool flag);
+  template <std::integral Integer>
+  Value(Integer integer) : Value(Content(static_cast<std::int64_t>(integer))) {}
+  Value(double number);
+  Value(std::string text);
+  Value(std::string_view text);
+  Value(const char* text);
+  Value(List list);
+  template <class T>
+  Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
+
+  /// Sets the field with a dotted name, making the records on the way.
+  Value& set(std::string_view path, Value value);
+  /// Null if there is no such field.
+  const Value* find(std::string_view path) const;
+
+  /// Empty unless the field is there and is a number.
+  std::optional<double> number(std::string_view path) const;
+  /// Empty unless the field is there and is text.
+  std::string text(std::string_view path) const;
+
+  const Content& content() const { return content_; }
+
+ private:
+  explicit Value(Content content);
+
+  Content content_;
+};
+
+struct Value::Field {
+  std::string name;
+  Value value;
+};
+
+}  // namespace lightloom::scenario

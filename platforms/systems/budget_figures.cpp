@@ -1,0 +1,45 @@
+#include "lightloom/platforms/systems/budget_figures.hpp"
+
+#include <algorithm>
+
+namespace lightloom::systems {
+
+scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends) {
+  const optics::LinkBudget budget = optics::link_budget(path, ends);
+  const auto value_of = [](const auto& maybe) {
+    return maybe ? scenario::Value(maybe->value) : scenario::Value();
+  };
+  scenario::Value::List losses;
+  for (const optics::Element& element : path.chain.elements()) {
+    losses.push_back(scenario::Value()
+                         .set("name", element.name)
+                         .set("kind", optics::name_of(element.kind))
+                         .set("db", std::abs(element.loss_at(optics::Corner::weak).value))
+                         .set("min_db", element.size.min.value)
+                         .set("typ_db", element.size.typ.value)
+                         .set("max_db", element.size.max.value));
+  }
+  return scenario::Value()
+      .set("path", path.name)
+      .set("laser_dbm", ends.laser.min.value)
+      .set("loss_db", budget.loss.value)
+      .set("received_dbm", budget.received.value)
+      .set("detector_dbm", budget.detector.value)
+      .set("sensitivity_dbm", value_of(budget.sensitivity))
+      .set("margin_db", value_of(budget.margin()))
+      .set("q", budget.q)
+      .set("ber", budget.ber)
+      .set("closes", budget.closes())
+      .set("losses", std::move(losses));
+}
+
+scenario::Value worst_budget(scenario::FabricDesign& fabric) {
+  const optics::Transceiver& ends = fabric.components()->transceiver;
+  const std::vector<optics::Path> paths = fabric.paths();
+  const auto worst =
+      std::ranges::min_element(paths, &optics::LinkBudget::worse_than,
+                               [&ends](const optics::Path& path) { return link_budget(path, ends); });
+  return path_budget(*worst, ends);
+}
+
+}  // namespace lightloom::systems

@@ -1,0 +1,22 @@
+#include "lightloom/platforms/systems/built_in.hpp"
+
+#include "lightloom/platforms/systems/expectations.hpp"
+#include "lightloom/platforms/systems/node_keys.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+#include "lightloom/platforms/systems/slot_keys.hpp"
+#include "lightloom/platforms/workloads/items.hpp"
+#include "lightloom/platforms/workloads/workloads.hpp"
+
+namespace lightloom::systems {
+
+scenario::Registry built_in_registry() {
+  scenario::Registry all;
+  all.shared = {general_keys(), slot_keys(),   workloads::data_keys(), node_keys(),
+                message_keys(), optics_keys(), expect_keys()};
+  add_fabrics(all);
+  workloads::add_workloads(all);
+  return all;
+}
+
+}  // namespace lightloom::systems

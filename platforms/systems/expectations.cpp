@@ -1,0 +1,57 @@
+#include "lightloom/platforms/systems/expectations.hpp"
+
+#include <array>
+
+namespace lightloom::systems {
+namespace {
+
+enum class Needs : std::uint8_t { nothing, slots, optics };
+
+struct Bound {
+  scenario::Key key;
+  std::string_view field;
+  Needs needs;
+};
+
+constexpr Bound bound_on(std::string_view field, std::string_view key, Needs needs, std::string_view help,
+                         double least = 0) {
+  return {{key, scenario::KeyType::number, "", help, least, 1e18}, field, needs};
+}
+
+constexpr std::array bounds{
+    bound_on("slots", "expect.max_slots", Needs::slots, "The most slots"),
+    bound_on("time_ns", "expect.max_time_ns", Needs::nothing, "The most simulated time"),
+    bound_on("budget.margin_db", "expect.min_margin_db", Needs::optics, "The worst path's least margin",
+             -1000),
+    bound_on("budget.ber", "expect.max_ber", Needs::optics, "The worst path's highest bit-error rate"),
+};
+
+}  // namespace
+
+void Expectation::check(scenario::Result& result) const {
+  const std::optional<double> found = result.fields.number(field);
+  if (found && (is_least ? *found >= bound : *found <= bound)) return;
+  result.fail("expectation-failed", fmt::format("{} = {}, but {} is {}", key, bound, field,
+                                                found ? fmt::format("{}", *found) : "undefined"));
+}
+
+scenario::KeyGroup expect_keys() {
+  scenario::KeyGroup group{"expect", "Bounds that fail the run when broken"};
+  for (const Bound& bound : bounds) group.keys.push_back(bound.key);
+  return group;
+}
+
+std::vector<Expectation> read_expectations(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+  std::vector<Expectation> expectations;
+  for (const Bound& bound : bounds) {
+    if (bound.needs == Needs::slots && dynamic_cast<scenario::SlottedDesign*>(&fabric) == nullptr) continue;
+    if (bound.needs == Needs::optics && fabric.components() == nullptr) continue;
+    if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
+      expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,
+                              bound.key.name.starts_with("expect.min_")});
+    }
+  }
+  return expectations;
+}
+
+}  // namespace lightloom::systems

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::systems {
+
+/// One line of a scenario's [expect] table: a bound on a field of the result.
+struct Expectation {
+  std::string key;
+  std::string field;
+  double bound = 0;
+  bool is_least = false;
+
+  void check(scenario::Result& result) const;
+};
+
+scenario::KeyGroup expect_keys();
+/// Reads those that apply to the fabric.
+std::vector<Expectation> read_expectations(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
+
+}  // namespace lightloom::systems

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "lightloom/models/node/processor.hpp"
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::systems {
+
+scenario::KeyGroup node_keys();
+node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenario::FabricDesign& fabric);
+bool read_offload(scenario::Scenario& scenario);
+
+scenario::KeyGroup message_keys();
+node::MessageService::Config read_message_service(scenario::Scenario& scenario,
+                                                  const scenario::FabricDesign& fabric);
+
+}  // namespace lightloom::systems

@@ -1,0 +1,76 @@
+#include "lightloom/platforms/systems/run_plan.hpp"
+
+#include <algorithm>
+
+#include "lightloom/kernels/comm/table_runner.hpp"
+#include "lightloom/platforms/systems/node_keys.hpp"
+#include "lightloom/platforms/systems/slot_keys.hpp"
+#include "lightloom/platforms/workloads/items.hpp"
+
+namespace lightloom::systems {
+namespace {
+
+constexpr scenario::Key fabric_kind_key{"fabric.kind", scenario::KeyType::text, "",
+                                        "`list fabrics` names them"};
+constexpr scenario::Key workload_kind_key{"workload.kind", scenario::KeyType::text, "sum",
+                                          "`list workloads` names them"};
+
+template <class Kind>
+const Kind& choose_kind(scenario::Scenario& scenario, const scenario::Key& key,
+                        const std::vector<Kind>& kinds) {
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const Kind& kind : kinds) names.push_back(kind.name);
+  return *std::ranges::find(kinds, scenario.choice(key, names), &Kind::name);
+}
+
+core::Time worst_slot_work(const planning::Schedule& schedule, const node::ProcessorConfig& processor) {
+  hal::Cycles worst = 0;
+  for (core::NodeId node = 0; node < schedule.nodes(); ++node) {
+    worst = std::max(worst, comm::worst_response(schedule.table(node), processor.costs));
+  }
+  return worst * processor.cycle;
+}
+
+}  // namespace
+
+scenario::KeyGroup general_keys() {
+  return {"general", "Every scenario", {scenario::seed_key, fabric_kind_key, workload_kind_key}};
+}
+
+std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& registry,
+                                                      scenario::Scenario& scenario) {
+  scenario.refuse_unknown(registry.all_keys());
+  return choose_kind(scenario, fabric_kind_key, registry.fabrics).design(scenario);
+}
+
+RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario) {
+  RunPlan plan{.seed = scenario.integer(scenario::seed_key), .fabric = design_fabric(registry, scenario)};
+  plan.workload = choose_kind(scenario, workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
+  if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
+  if (plan.kernels() != nullptr) plan.processor = read_processor(scenario, *plan.fabric);
+
+  if (plan.schedule() != nullptr) {
+    plan.offload = read_offload(scenario);
+    if (!plan.offload) plan.needed_slot_work = worst_slot_work(plan.schedule()->schedule, plan.processor);
+  } else {
+    plan.fabric->plan_access(scenario);
+    plan.messages = read_message_service(scenario, *plan.fabric);
+  }
+  if (plan.slotted() != nullptr) read_slot_length(scenario, *plan.slotted(), plan.needed_slot_work);
+
+  plan.expectations = read_expectations(scenario, *plan.fabric);
+  plan.inputs = scenario.inputs();
+  plan.resolved = scenario.resolved();
+  return plan;
+}
+
+RunPlan plan_run(const scenario::Registry& registry, scenario::Settings settings) {
+  scenario::Scenario scenario(std::move(settings));
+  RunPlan plan = read_run(registry, scenario);
+  scenario.refuse_unused(fmt::format("{} ({}) on {}", plan.resolved.text(workload_kind_key.name),
+                                     plan.workload->algorithm(), plan.fabric->title()));
+  return plan;
+}
+
+}  // namespace lightloom::systems

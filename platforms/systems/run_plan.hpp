@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "lightloom/models/node/processor.hpp"
+#include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/systems/expectations.hpp"
+
+namespace lightloom::systems {
+
+/// A scenario, checked whole and ready to build. No SystemC object exists yet.
+struct RunPlan {
+  std::uint64_t seed = 1;
+  std::unique_ptr<scenario::FabricDesign> fabric;
+  std::unique_ptr<scenario::Workload> workload;
+  node::ProcessorConfig processor;
+  node::MessageService::Config messages;
+  bool offload = false;
+  /// The slot task's worst response by the cost table; 0 where no processor works against the slot clock.
+  core::Time needed_slot_work = 0;
+  std::vector<Expectation> expectations;
+  std::optional<std::filesystem::path> output;
+  std::vector<std::filesystem::path> inputs;
+  scenario::Value resolved;
+
+  /// Each is null where it does not apply.
+  scenario::SlottedDesign* slotted() const { return dynamic_cast<scenario::SlottedDesign*>(fabric.get()); }
+  scenario::KernelWorkload* kernels() const {
+    return dynamic_cast<scenario::KernelWorkload*>(workload.get());
+  }
+  scenario::DirectWorkload* direct() const { return dynamic_cast<scenario::DirectWorkload*>(workload.get()); }
+  const planning::Plan* schedule() const { return kernels() != nullptr ? kernels()->plan() : nullptr; }
+};
+
+scenario::KeyGroup general_keys();
+
+std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& registry,
+                                                      scenario::Scenario& scenario);
+
+/// Reads all that a run uses. Scenario::unused() then lists the rest.
+RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario);
+
+/// As `read_run`, and refuses a key that it did not use. Throws std::invalid_argument for bad input.
+RunPlan plan_run(const scenario::Registry& registry, scenario::Settings settings);
+
+}  // namespace lightloom::systems

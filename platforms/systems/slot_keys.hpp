@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::systems {
+
+scenario::KeyGroup slot_keys();
+core::SlotFormat read_slot_format(scenario::Scenario& scenario);
+
+/// Sets the fabric's `slot_work` from `fabric.slot_ns`, or to `needed_work` by default.
+void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fabric, core::Time needed_work);
+
+}  // namespace lightloom::systems

@@ -1,0 +1,128 @@
+#include "lightloom/platforms/systems/system.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lightloom/models/core/wheel_driver.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/usage.hpp"
+#include "lightloom/platforms/systems/figures.hpp"
+
+namespace lightloom::systems {
+
+class System::Modules : public sc_core::sc_module {
+ public:
+  Modules(const sc_core::sc_module_name& name, core::Context& context, const RunPlan& plan)
+      : sc_module(name),
+        driver("driver", context),
+        slotted(plan.schedule() != nullptr ? plan.slotted()->build_slotted(context) : nullptr),
+        fabric(plan.schedule() == nullptr ? plan.fabric->build(context) : nullptr) {}
+
+  core::WheelDriver driver;
+  std::unique_ptr<core::SlottedFabric> slotted;
+  std::unique_ptr<core::Fabric> fabric;
+};
+
+System::System(const char* name, RunPlan plan)
+    : plan_(std::move(plan)),
+      context_(plan_.seed),
+      modules_(std::make_unique<Modules>(name, context_, plan_)) {
+  context_.halts_on_fault = true;
+  if (modules_->slotted) {
+    slot_clock_.emplace(context_, *modules_->slotted, plan_.slotted()->slot_timing());
+  } else {
+    messages_.emplace(context_, *modules_->fabric, plan_.messages);
+  }
+  if (plan_.kernels() != nullptr) {
+    add_nodes(*plan_.kernels());
+  } else {
+    plan_.direct()->start(context_, *messages_);
+  }
+}
+
+System::~System() = default;
+
+void System::add_nodes(const scenario::KernelWorkload& kernels) {
+  unfinished_ = plan_.fabric->nodes();
+  const node::NetworkInterface::Config interface{unfinished_, slot_clock_ ? &*slot_clock_ : nullptr,
+                                                 messages_ ? &*messages_ : nullptr, plan_.offload,
+                                                 plan_.processor.cycle};
+  const scenario::Program program = kernels.program();
+  memories_.reserve(interface.nodes);
+  for (core::NodeId node = 0; node < interface.nodes; ++node) {
+    node::NodeMemory& memory = memories_.emplace_back(kernels.load(node));
+    node::NativeProcessor& processor = processors_.emplace_back(
+        context_, interfaces_.emplace_back(context_, node, memory, interface), memory, plan_.processor);
+    processor.add_task(program.name, rt::kernel_priority, program.kernel);
+    // Users' periodic tasks would keep the simulation going for ever.
+    processor.start([this] {
+      if (--unfinished_ == 0) context_.wheel.halt();
+    });
+  }
+}
+
+scenario::Result System::result() {
+  scenario::Result result;
+  result.fields.set("schema", 1)
+      .set("scenario", plan_.resolved)
+      .set("algorithm", plan_.workload->algorithm());
+  result.fields.set("status", "ok").set("verified", false);
+  add_run_figures(plan_, context_, result);
+  scenario::set_utilisation(modules_->slotted ? modules_->slotted->usage() : modules_->fabric->usage(),
+                            context_.wheel.last_call(), result);
+  judge(result);
+  plan_.fabric->report(result);
+  for (const Expectation& expectation : plan_.expectations) expectation.check(result);
+  return result;
+}
+
+void System::judge(scenario::Result& result) {
+  const std::optional<core::Fault>& fault = context_.first_fault();
+  if (fault) {
+    result.fail(fault->kind,
+                fault->message + (fault->kind == core::fault::missed_deadline ? slot_advice() : ""));
+  } else if (unfinished_ > 0) {
+    result.fail(core::fault::stall, stall_report());
+  }
+  if (plan_.kernels() != nullptr && !result.passed()) return;
+
+  const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
+                                                       : plan_.direct()->finish(result);
+  if (!wrong.empty()) result.fail("wrong-data", wrong);
+  result.fields.set("verified", result.passed());
+  if (!result.passed()) result.output.reset();
+}
+
+std::string System::stall_report() const {
+  constexpr std::size_t most_lines = 4;
+  std::vector<std::string> lines;
+  for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_lines; ++node) {
+    const std::string waiting = processors_[node].waiting();
+    if (waiting.empty()) continue;
+    const std::optional<core::NodeId> source = interfaces_[node].awaited_source();
+    lines.push_back(fmt::format("on node {} {}{}", node, waiting,
+                                source ? fmt::format(" (nothing has come from node {})", *source) : ""));
+  }
+  if (messages_) std::ranges::move(messages_->unaccepted(most_lines), std::back_inserter(lines));
+  return fmt::format("{} of {} nodes cannot go on: {}", unfinished_, processors_.size(),
+                     scenario::joined(lines, "; "));
+}
+
+std::string System::slot_advice() const {
+  if (plan_.needed_slot_work == 0) return {};
+  const core::Time shortest = plan_.slotted()->optical_timing().length() + plan_.needed_slot_work;
+  const bool too_short = plan_.slotted()->slot_work < plan_.needed_slot_work;
+  return fmt::format(
+      "; task {} needs {} cycles in its busiest slot, so {}the shortest slot that works is fabric.slot_ns={}",
+      plan_.kernels()->program().name, plan_.needed_slot_work / plan_.processor.cycle,
+      too_short ? "" : "with no other task in its way ", core::to_ns(shortest));
+}
+
+void simulate() {
+  for (const std::string_view kind : core::fault::kinds) {
+    sc_core::sc_report_handler::set_actions(core::report_type(kind).c_str(), sc_core::SC_DO_NOTHING);
+  }
+  sc_core::sc_start();
+}
+
+}  // namespace lightloom::systems

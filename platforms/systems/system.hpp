@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "lightloom/models/node/native_processor.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+
+namespace lightloom::systems {
+
+/// A plan, elaborated: the fabric, and a processor and an interface for each node. Construct it before
+/// sc_start(), which returns when the run ends, and then ask for the result. Several can share a simulation.
+class System {
+ public:
+  System(const char* name, RunPlan plan);
+  System(const System&) = delete;
+  System& operator=(const System&) = delete;
+  ~System();
+
+  const RunPlan& plan() const { return plan_; }
+  /// To attach probes.
+  core::Context& context() { return context_; }
+  /// To add tasks beside a node's kernel.
+  node::NativeProcessor& processor(core::NodeId node) { return processors_.at(node); }
+
+  scenario::Result result();
+
+ private:
+  class Modules;
+
+  void add_nodes(const scenario::KernelWorkload& kernels);
+  void judge(scenario::Result& result);
+  std::string stall_report() const;
+  std::string slot_advice() const;
+
+  RunPlan plan_;
+  core::Context context_;
+  std::unique_ptr<Modules> modules_;
+  std::optional<node::SlotClock> slot_clock_;
+  std::optional<node::MessageService> messages_;
+  std::vector<node::NodeMemory> memories_;
+  std::deque<node::NetworkInterface> interfaces_;
+  std::deque<node::NativeProcessor> processors_;
+  core::NodeId unfinished_ = 0;
+};
+
+/// Runs the simulation to its end, with Lightloom's own reports kept for the result and not printed.
+void simulate();
+
+}  // namespace lightloom::systems

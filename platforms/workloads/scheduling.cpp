@@ -1,0 +1,49 @@
+#include "lightloom/platforms/workloads/scheduling.hpp"
+
+#include <algorithm>
+
+#include "lightloom/models/planning/arithmetic.hpp"
+
+namespace lightloom::workloads {
+
+AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
+                                 planning::Operation operation, const std::vector<std::string>& portable) {
+  auto* slotted = dynamic_cast<scenario::SlottedDesign*>(&fabric);
+  const std::vector<std::string> own =
+      slotted != nullptr ? slotted->algorithms(operation) : std::vector<std::string>();
+  std::vector<std::string> names{"auto"};
+  names.insert(names.end(), own.begin(), own.end());
+  names.insert(names.end(), portable.begin(), portable.end());
+  const std::string name = scenario.choice(algorithm_key, names);
+  const bool scheduled = !own.empty() && std::ranges::count(portable, name) == 0;
+  return {name, scheduled ? slotted : nullptr};
+}
+
+std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {
+  return static_cast<std::uint32_t>(planning::ceil_div(format.bits + planning::ceil_log2(terms), 8));
+}
+
+comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, std::size_t least_cells) const {
+  return {memory.place(plan.schedule.table(node)),
+          memory.reserve<fixed::Wide>(std::max<std::size_t>(least_cells, plan.schedule.cells())), word_bytes};
+}
+
+ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
+                               planning::Collective collective, const Items& items,
+                               std::uint32_t word_bytes) {
+  const std::uint32_t slot_bytes = choice.scheduler->slot_bytes();
+  if (slot_bytes < word_bytes) {
+    scenario::refuse("fabric.slot_bytes = {}: a word of this workload takes {} bytes on the wire", slot_bytes,
+                     word_bytes);
+  }
+  collective.algorithm = choice.name;
+  collective.lanes = planning::lanes_of_row(items.problems, items.vector_length, slot_bytes / word_bytes);
+  collective.row_cells = static_cast<std::uint32_t>(items.table.columns);
+  try {
+    return {choice.scheduler->compile(collective), collective.lanes, word_bytes};
+  } catch (const std::invalid_argument& misfit) {
+    scenario.reject(algorithm_key, misfit.what());
+  }
+}
+
+}  // namespace lightloom::workloads

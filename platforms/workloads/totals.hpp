@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lightloom/platforms/workloads/items.hpp"
+
+namespace lightloom::workloads {
+
+/// Each column's sum, added in order on the host and saturated once.
+std::vector<fixed::Narrowed> sequential_totals(const scenario::DataTable& table);
+
+/// Says where two rows of totals first differ; empty if they do not.
+std::string first_difference(std::span<const fixed::Narrowed> found,
+                             std::span<const fixed::Narrowed> expected);
+
+/// Adds `sums`, `saturated`, the output row, and a remark with the first few.
+void report_totals(std::span<const fixed::Narrowed> totals, fixed::Format format, scenario::Result& result);
+
+}  // namespace lightloom::workloads

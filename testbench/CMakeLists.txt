@@ -1,0 +1,30 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework filesystem)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(lightloom_test_support STATIC ${sources})
+lightloom_compile_options(lightloom_test_support)
+target_link_libraries(lightloom_test_support
+  PUBLIC lightloom_platforms Boost::unit_test_framework
+  PRIVATE Boost::filesystem nlohmann_json::nlohmann_json)
+target_compile_definitions(lightloom_test_support
+  PUBLIC BOOST_TEST_DYN_LINK BOOST_TEST_NO_MAIN
+  PRIVATE LIGHTLOOM_PROGRAM="$<TARGET_FILE:lightloom>" LIGHTLOOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Each folder that holds files NAME_test.cpp is one program, test_<folder>, and each case is one CTest test.
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM tests REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  string(REPLACE "/" "_" program test_${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${program} ${sources})
+  lightloom_compile_options(${program})
+  # The tests' own code is slow to optimise and does little of the work.
+  target_compile_options(${program} PRIVATE -O0)
+  target_link_libraries(${program} PRIVATE lightloom_test_support)
+  add_dependencies(${program} lightloom)
+  string(APPEND discovery "add_cases_of(\"$<TARGET_FILE:${program}>\")\n")
+endforeach()
+
+file(GENERATE OUTPUT cases.cmake CONTENT "include(\"${CMAKE_CURRENT_SOURCE_DIR}/support/discover.cmake\")\n${discovery}")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)

@@ -1,0 +1,124 @@
+#include "lightloom/testbench/support/program.hpp"
+
+#include <fstream>
+#include <sstream>
+
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/start_dir.hpp>
+#include <boost/test/unit_test.hpp>
+#include <nlohmann/json.hpp>
+
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::testbench {
+namespace {
+
+scenario::Value value_of(const nlohmann::json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_array()) {
+    scenario::Value::List list;
+    for (const nlohmann::json& item : json) list.push_back(value_of(item));
+    return list;
+  }
+  scenario::Value record;
+  if (json.is_null()) return record;
+  for (const auto& field : json.items()) record.set(field.key(), value_of(field.value()));
+  return record;
+}
+
+struct ScratchFolder {
+  std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("lightloom-test-" + std::to_string(getpid()));
+
+  ScratchFolder() { std::filesystem::create_directories(path); }
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+};
+
+}  // namespace
+
+const scenario::Value& Outcome::field(std::string_view path) const {
+  const scenario::Value* found = json.find(path);
+  if (found == nullptr) throw std::out_of_range("no field " + std::string(path) + " in the result; " + err);
+  return *found;
+}
+
+double Outcome::number(std::string_view path) const {
+  const std::optional<double> found = json.number(path);
+  return found ? *found : std::get<double>(field(path).content());
+}
+
+std::string Outcome::text(std::string_view path) const {
+  return std::get<std::string>(field(path).content());
+}
+bool Outcome::flag(std::string_view path) const { return std::get<bool>(field(path).content()); }
+
+const scenario::Value::List& Outcome::list(std::string_view path) const {
+  return std::get<scenario::Value::List>(field(path).content());
+}
+
+bool Outcome::says(std::string_view words) const { return (out + err).find(words) != std::string::npos; }
+
+Outcome lightloom(std::string_view arguments) { return lightloom(scenario::split(arguments, " ")); }
+
+Outcome lightloom(const std::vector<std::string>& arguments) {
+  namespace process = boost::process;
+  std::filesystem::remove(scratch() / ".out");
+  std::filesystem::remove(scratch() / ".err");
+  process::child child(LIGHTLOOM_PROGRAM, process::args(arguments), process::start_dir(scratch().string()),
+                       process::std_out > (scratch() / ".out").string(),
+                       process::std_err > (scratch() / ".err").string());
+  child.wait();
+  Outcome outcome{child.exit_code(), read_file(".out"), read_file(".err")};
+  // The sanitizers exit 1, as a failed check does.
+  BOOST_REQUIRE_MESSAGE(!outcome.says("Sanitizer") && !outcome.says("runtime error"), outcome.err);
+  if (outcome.out.starts_with('{')) outcome.json = value_of(nlohmann::json::parse(outcome.out));
+  return outcome;
+}
+
+Outcome run(std::string_view settings) { return lightloom("run " + std::string(settings) + " --json"); }
+
+Outcome run_verified(std::string_view settings) {
+  Outcome outcome = run(settings);
+  BOOST_REQUIRE_MESSAGE(outcome.exit_status == 0 && outcome.flag("verified"),
+                        settings << " exits " << outcome.exit_status << ": " << outcome.err);
+  return outcome;
+}
+
+void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words) {
+  const Outcome outcome = lightloom(arguments);
+  BOOST_CHECK_MESSAGE(outcome.exit_status == 2 && outcome.out.empty(),
+                      arguments << " exits " << outcome.exit_status);
+  for (const std::string_view word : words) {
+    BOOST_CHECK_MESSAGE(outcome.says(word), "\"" << word << "\" is not in: " << outcome.err);
+  }
+}
+
+const std::filesystem::path& scratch() {
+  static const ScratchFolder folder;
+  return folder.path;
+}
+
+void write_file(const std::filesystem::path& in_scratch, std::string_view content) {
+  std::filesystem::create_directories((scratch() / in_scratch).parent_path());
+  std::ofstream(scratch() / in_scratch, std::ios::binary) << content;
+}
+
+std::string read_file(const std::filesystem::path& in_scratch) {
+  std::ostringstream content;
+  content << std::ifstream(scratch() / in_scratch, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+std::filesystem::path source_path(const std::filesystem::path& from_the_top) {
+  return LIGHTLOOM_SOURCE_DIR / from_the_top;
+}
+
+}  // namespace lightloom::testbench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lightloom/platforms/scenario/value.hpp"
+
+namespace lightloom::testbench {
+
+/// What the lightloom program did. The accessors take a dotted name, and throw if the JSON lacks it.
+struct Outcome {
+  int exit_status = 0;
+  std::string out;
+  std::string err;
+  scenario::Value json;
+
+  const scenario::Value& field(std::string_view path) const;
+  double number(std::string_view path) const;
+  std::string text(std::string_view path) const;
+  bool flag(std::string_view path) const;
+  const scenario::Value::List& list(std::string_view path) const;
+  /// Whether either stream holds `words`.
+  bool says(std::string_view words) const;
+};
+
+/// Runs the program in the scratch folder. Spaces separate the arguments.
+Outcome lightloom(std::string_view arguments);
+Outcome lightloom(const std::vector<std::string>& arguments);
+
+/// `lightloom run SETTINGS --json`, whatever comes of it.
+Outcome run(std::string_view settings);
+/// As `run`, and requires exit status 0 and verified data.
+Outcome run_verified(std::string_view settings);
+/// Checks that `lightloom ARGUMENTS` exits 2, prints no result, and has each of `words` in its message.
+void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words);
+
+/// A folder of this process's own, removed when it ends.
+const std::filesystem::path& scratch();
+void write_file(const std::filesystem::path& in_scratch, std::string_view content);
+std::string read_file(const std::filesystem::path& in_scratch);
+std::filesystem::path source_path(const std::filesystem::path& from_the_top);
+
+}  // namespace lightloom::testbench
