@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   cmake ninja-build g++ pkg-config libsystemc-dev libboost-dev libboost-test-dev libboost-filesystem-dev
-  libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libcsv-dev libicu-dev
+  libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libcsv-dev libicu-dev libgraphviz-dev graphviz
+  libboost-graph-dev
 )
 
 # install_missing PACKAGE...

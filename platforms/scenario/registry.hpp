@@ -20,6 +20,8 @@ struct KeyGroup {
 
 struct FabricKind : KeyGroup {
   std::function<std::unique_ptr<FabricDesign>(Scenario&)> design;
+  /// The whole-number keys that grow together in the search for the largest size that closes.
+  std::vector<std::string> size_keys;
 };
 
 struct WorkloadKind : KeyGroup {

@@ -96,7 +96,8 @@ void add_pops_fabric(scenario::Registry& all) {
       {{"pops",
         "Partitioned optical passive stars: g groups of d nodes, joined by g * g star couplers",
         {pops_key::d, pops_key::g, pops_key::fibre, pops_key::access, pops_key::request}},
-       [](scenario::Scenario& scenario) { return std::make_unique<PopsDesign>(scenario); }});
+       [](scenario::Scenario& scenario) { return std::make_unique<PopsDesign>(scenario); },
+       {"fabric.d"}});
 }
 
 }  // namespace lightloom::systems
