@@ -13,6 +13,10 @@ function(lightloom_compile_options target)
     # GCC 12 reports an overlap that cannot happen inside std::string's operator+.
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+    # This warning is for headers, which GCC takes every source of a unity build to be.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  endif()
 endfunction()
 
 # lightloom_layer([USES targets...] [PRIVATE targets...])
