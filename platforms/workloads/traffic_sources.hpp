@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/platforms/workloads/traffic_pattern.hpp"
+
+namespace lightloom::workloads {
+
+struct Injection {
+  std::vector<core::NodeId> senders;
+  std::uint32_t message_bytes = 32;
+  double line_rate_gbps = 1;
+  double load = 0.1;
+  std::optional<double> burst_messages;  ///< The mean length of a burst; empty for Bernoulli injection.
+
+  /// What a message takes at the raw line rate, in picoseconds.
+  double message_time() const { return message_bytes * 8e3 / line_rate_gbps; }
+  /// Bytes in a span of time, in the unit of `load`.
+  double load_of(std::uint64_t bytes, core::Time span) const;
+};
+
+/// The traffic generators and sinks of all nodes. A source never waits to create a message: what the message
+/// service has no room for queues here, and its latency counts from its creation.
+class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
+ public:
+  void start(core::Context& context, node::MessageService& messages) final;
+  std::string finish(scenario::Result& result) final;
+
+ protected:
+  explicit TrafficSources(Injection how) : injection(std::move(how)) {}
+
+  virtual void begin() = 0;
+  virtual void message_arrived(bool measured) = 0;
+  virtual void add_figures(scenario::Result& result) = 0;
+
+  /// Starts every sender, each to make `quota` messages.
+  void generate(const DestinationRule& rule, std::uint64_t quota);
+  void stop_generating() { generating_ = false; }
+
+  core::Context& context() const { return *context_; }
+  const node::MessageService& service() const { return *messages_; }
+  std::uint64_t in_flight() const { return created - arrived; }
+
+  const Injection injection;
+  bool measuring = false;  ///< Messages created now count in the latency.
+  std::uint64_t created = 0;
+  std::uint64_t arrived = 0;
+  std::uint64_t arrived_bytes = 0;
+
+ private:
+  struct Waiting {
+    core::Time created;
+    core::NodeId destination;
+    bool measured;
+  };
+  struct Source {
+    core::Random random;
+    std::uint64_t quota = 0;
+    core::Fifo<Waiting> waiting;
+  };
+
+  core::Time gap(core::Random& random, bool first) const;
+  void create(std::uint64_t node);
+
+  void fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) override;
+  void room_freed(core::NodeId node) override;
+  void announced(const node::Message& message) override {
+    messages_->accept(message.destination, message.source);
+  }
+  void store(const node::Message& message, std::uint32_t offset, std::span<const std::byte> from) override;
+  void delivered(const node::Message& message, core::Time arrival) override;
+
+  core::Context* context_ = nullptr;
+  node::MessageService* messages_ = nullptr;
+  const DestinationRule* rule_ = nullptr;
+  std::vector<Source> sources_;
+  std::uint64_t handed_over_ = 0;
+  std::string wrong_;
+  bool generating_ = false;
+};
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <numeric>
+
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/workloads/traffic_runs.hpp"
+
+namespace lightloom::workloads {
+namespace traffic_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key pattern{"workload.pattern", list, "uniform",
+                      "Who sends to whom; in a batch, several make phases"};
+constexpr Key load{
+    "workload.load", number, "0.1", "A sender's rate, as a fraction of one transmitter's raw rate", 0, 64};
+constexpr Key load_gbps{
+    "workload.load_gbps", number, "", "The same in Gb/s, so that different fabrics get equal work", 0, 1e5};
+constexpr Key bytes{"workload.message_bytes", integer, "32", "A message's length", 1, 1 << 30};
+constexpr Key senders{"workload.senders", list, "all", "The nodes that send"};
+constexpr Key injection{"workload.injection", choice, "bernoulli", "When messages are created", 0, 0,
+                        "bernoulli bursty"};
+constexpr Key burst{
+    "workload.burst_messages", number, "8", "The mean length of a burst, sent at the line rate", 1, 1e6};
+constexpr Key messages{
+    "workload.messages", integer, "", "Makes the run a batch of this many messages a sender", 1, 1e9};
+constexpr Key warm_up{"workload.warmup_ns",
+                      number,
+                      "auto",
+                      "Before the window; auto is the line time of 1250 messages",
+                      0,
+                      1e12,
+                      "auto"};
+constexpr Key duration{"workload.duration_ns",
+                       number,
+                       "auto",
+                       "The measured window; auto is the line time of 3750 messages",
+                       0.001,
+                       1e12,
+                       "auto"};
+constexpr Key drain{"workload.drain_ns",
+                    number,
+                    "auto",
+                    "The most after the window; auto is the window, or 3750 line times if longer",
+                    0,
+                    1e12,
+                    "auto"};
+
+}  // namespace traffic_key
+
+namespace {
+
+std::vector<core::NodeId> read_senders(scenario::Scenario& scenario, core::NodeId nodes) {
+  const std::vector<std::string> names = scenario.list(traffic_key::senders);
+  std::vector<core::NodeId> senders;
+  if (names.size() == 1 && scenario::lower_case(names.front()) == "all") {
+    senders.resize(nodes);
+    std::iota(senders.begin(), senders.end(), 0);
+    return senders;
+  }
+  for (const std::string& name : names) {
+    const long double node = scenario::parse_number(name).value_or(-1);
+    if (node >= 0 && node < nodes && node == std::floor(node))
+      senders.push_back(static_cast<core::NodeId>(node));
+  }
+  std::ranges::sort(senders);
+  if (senders.empty() || senders.size() < names.size() ||
+      std::ranges::adjacent_find(senders) != senders.end()) {
+    scenario.reject(traffic_key::senders,
+                    fmt::format("it must be all, or different nodes from 0 to {}", nodes - 1));
+  }
+  return senders;
+}
+
+Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
+  Injection injection{read_senders(scenario, fabric.nodes()), scenario.count(traffic_key::bytes),
+                      fabric.line_rate_gbps()};
+  const bool in_gbps = scenario.given(traffic_key::load_gbps);
+  const scenario::Key& load_key = in_gbps ? traffic_key::load_gbps : traffic_key::load;
+  if (in_gbps && scenario.given(traffic_key::load))
+    scenario.reject(load_key, "give it or workload.load, not both");
+  injection.load = scenario.number(load_key) / (in_gbps ? injection.line_rate_gbps : 1);
+  if (injection.load > injection.message_time())
+    scenario.reject(load_key, "that is more than a message a picosecond");
+
+  if (scenario.choice(traffic_key::injection) == "bursty") {
+    injection.burst_messages = scenario.number(traffic_key::burst);
+    if (injection.load > 1)
+      scenario.reject(load_key, "bursts go at the line rate, so the load cannot be above it");
+  }
+  if (scenario.given(traffic_key::messages) && injection.load < 1e-6) {
+    scenario.reject(load_key, "a batch needs a load of 1e-6 or more");
+  }
+  return injection;
+}
+
+DestinationRule fit_pattern(scenario::Scenario& scenario, const std::vector<TrafficPattern>& patterns,
+                            const std::string& name, const scenario::FabricDesign& fabric) {
+  const auto pattern = std::ranges::find(patterns, name, &TrafficPattern::name);
+  if (pattern == patterns.end()) {
+    std::vector<std::string> names(patterns.size());
+    std::ranges::transform(patterns, names.begin(), &TrafficPattern::name);
+    scenario.reject(traffic_key::pattern, "it must be one of " + scenario::joined(names));
+  }
+  try {
+    return pattern->fit(scenario, fabric.nodes());
+  } catch (const std::invalid_argument& misfit) {
+    scenario.reject(traffic_key::pattern, fmt::format("it does not fit the {} nodes of {}: {}",
+                                                      fabric.nodes(), fabric.title(), misfit.what()));
+  }
+}
+
+core::Time read_span(scenario::Scenario& scenario, const scenario::Key& key, double default_ns) {
+  const double span_ns = scenario.optional_number(key).value_or(std::min(default_ns, key.max));
+  scenario.resolve(key, span_ns);
+  return core::from_ns(span_ns);
+}
+
+std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPattern>& patterns,
+                                                 scenario::Scenario& scenario,
+                                                 const scenario::FabricDesign& fabric) {
+  std::vector<std::string> names = scenario.list(traffic_key::pattern);
+  std::vector<DestinationRule> phases;
+  for (std::string& name : names) {
+    name = scenario::lower_case(name);
+    phases.push_back(fit_pattern(scenario, patterns, name, fabric));
+  }
+  if (names.size() == 1) scenario.resolve(traffic_key::pattern, names.front());
+  const Injection injection = read_injection(scenario, fabric);
+  if (scenario.given(traffic_key::messages) && !phases.empty()) {
+    return std::make_unique<BatchTraffic>(injection, scenario::joined(names), phases,
+                                          scenario.integer(traffic_key::messages));
+  }
+  if (phases.size() != 1)
+    scenario.reject(traffic_key::pattern, "give one pattern, or several with workload.messages");
+
+  const double message_ns = injection.message_time() / 1e3;
+  SteadyTraffic::Times times{read_span(scenario, traffic_key::warm_up, 1250 * message_ns),
+                             read_span(scenario, traffic_key::duration, 3750 * message_ns)};
+  times.drain =
+      read_span(scenario, traffic_key::drain, std::max(core::to_ns(times.window), 3750 * message_ns));
+  return std::make_unique<SteadyTraffic>(injection, names.front(), phases.front(), times);
+}
+
+}  // namespace
+
+scenario::WorkloadKind traffic_kind(const std::vector<TrafficPattern>& patterns) {
+  scenario::KeyGroup about{
+      "traffic",
+      "Synthetic messages, with no processors. Patterns:",
+      {traffic_key::pattern, traffic_key::load, traffic_key::load_gbps, traffic_key::bytes,
+       traffic_key::senders, traffic_key::injection, traffic_key::burst, traffic_key::messages,
+       traffic_key::warm_up, traffic_key::duration, traffic_key::drain}};
+  for (const TrafficPattern& pattern : patterns) {
+    about.help += (about.help.ends_with(':') ? " " : ", ") + pattern.name;
+    about.keys.insert(about.keys.end(), pattern.keys.begin(), pattern.keys.end());
+  }
+  return {about, [patterns](scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+            return plan_traffic(patterns, scenario, fabric);
+          }};
+}
+
+void add_traffic_workload(scenario::Registry& all) {
+  all.workloads.push_back(traffic_kind(built_in_patterns()));
+}
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "lightloom/platforms/systems/built_in.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+
+namespace lightloom::testbench {
+
+/// Plans settings that are separated by spaces.
+systems::RunPlan plan_of(std::string_view settings,
+                         const scenario::Registry& registry = systems::built_in_registry());
+
+/// Plans a fabric's settings with a workload that the test has written.
+systems::RunPlan plan_with(std::string_view settings, std::unique_ptr<scenario::Workload> workload,
+                           scenario::Registry registry = systems::built_in_registry());
+
+/// Runs one task body on every node, over the message service. Each node's job is 4 KiB of zeros.
+class BareKernel final : public scenario::KernelWorkload {
+ public:
+  explicit BareKernel(rt::Kernel kernel) : kernel_(kernel) {}
+
+  std::string algorithm() const override { return "bare"; }
+  scenario::Program program() const override { return {"bare", kernel_}; }
+  node::NodeMemory load(core::NodeId /*node*/) const override {
+    return node::NodeMemory::for_job<std::array<std::byte, 4096>>();
+  }
+  std::string verify(std::span<node::NodeMemory> memories, scenario::Result& /*result*/) const override {
+    return inspect ? inspect(memories) : "";
+  }
+
+  std::function<std::string(std::span<node::NodeMemory>)> inspect;
+
+ private:
+  rt::Kernel kernel_;
+};
+
+}  // namespace lightloom::testbench
