@@ -1,0 +1,1 @@
+lightloom_layer(PRIVATE Boost::headers fmt::fmt)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lightloom/models/topology/topology.hpp"
+
+/// Parameters that make no graph, or one beyond `most_routers` or `most_links`, are std::invalid_argument.
+namespace lightloom::topology {
+
+/// Router x0 + sides[0] * (x1 + sides[1] * ...) is at (x0, x1, ...).
+Topology mesh(const std::vector<std::uint32_t>& sides);
+/// A mesh whose rows are closed into rings. A side of 2 gives one link.
+Topology torus(const std::vector<std::uint32_t>& sides);
+/// Neighbours differ in one bit.
+Topology hypercube(std::uint32_t dimensions);
+
+/// The routers of a three-level fat tree of k-port routers: the core, then aggregation, then edge.
+struct FatTreeShape {
+  std::uint32_t k = 4;  ///< Also the number of pods.
+
+  std::uint32_t half() const { return k / 2; }
+  Router routers() const { return 5 * half() * half(); }
+  /// Linked to aggregation router `plane` of every pod.
+  Router core(std::uint32_t plane, std::uint32_t index) const { return plane * half() + index; }
+  /// Linked to every edge router of its pod.
+  Router aggregation(std::uint32_t pod, std::uint32_t plane) const { return (half() + pod) * half() + plane; }
+  /// Has k/2 processors.
+  Router edge(std::uint32_t pod, std::uint32_t index) const { return (half() + k + pod) * half() + index; }
+
+  bool is_core(Router router) const { return router < aggregation(0, 0); }
+  bool is_edge(Router router) const { return router >= edge(0, 0); }
+  /// Of an aggregation or edge router.
+  std::uint32_t pod_of(Router router) const { return (router / half() - half()) % k; }
+};
+
+Topology fat_tree(std::uint32_t k);
+/// The fat tree's routers with the core idle. The upward ports lead to aggregation routers of the same plane
+/// in other pods; every two pods are joined, by numbers of links that differ by at most one.
+Topology dragonfly_plus(std::uint32_t k);
+
+/// Groups that are complete graphs, with one global link between every two.
+struct DragonflyShape {
+  std::uint32_t processors = 1;  ///< P, on each router.
+  std::uint32_t group_size = 1;  ///< A.
+  std::uint32_t globals = 1;     ///< H, on each router.
+
+  std::uint32_t groups() const { return group_size * globals + 1; }
+  std::uint32_t group_of(Router router) const { return router / group_size; }
+  /// The router of group `from` that has the link to group `to`.
+  Router gateway(std::uint32_t from, std::uint32_t to) const {
+    return from * group_size + (to < from ? to : to - 1) / globals;
+  }
+};
+
+Topology dragonfly(const DragonflyShape& shape);
+
+}  // namespace lightloom::topology

@@ -1,0 +1,165 @@
+// The formats that are tables of numbers: edge lists and adjacency matrices.
+#include <cmath>
+#include <sstream>
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/csv_file.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/topology_draft.hpp"
+#include "lightloom/platforms/scenario/topology_files.hpp"
+
+namespace lightloom::scenario {
+namespace {
+
+bool holds_number(const std::string& cell) { return parse_number(cell).has_value(); }
+bool holds_bit(const std::string& cell) { return parse_number(cell) == 0 || parse_number(cell) == 1; }
+
+/// As "source target", or a title. Two words of which one is a number are a mistyped link.
+bool heads_edge_list(const std::vector<std::string>& words) {
+  return std::ranges::none_of(words, holds_number) || (words.size() > 2 && !holds_number(words[0]));
+}
+
+topology::Router node_number(const std::string& word, const std::filesystem::path& file, std::size_t line) {
+  const long double number = parse_number(word).value_or(-1);
+  if (number < 0 || number >= topology::most_routers || number != std::floor(number)) {
+    refuse("{}:{}: \"{}\" is not a node number, which is a whole number from 0 to {}", file.string(), line,
+           word.substr(0, 40), topology::most_routers - 1);
+  }
+  return static_cast<topology::Router>(number);
+}
+
+/// A square of noughts and ones, with or without a title, column headings and row headings.
+class MatrixReader {
+ public:
+  explicit MatrixReader(const std::filesystem::path& file) : file_(file.string()), draft_(file) {
+    read_csv_file(file, [this](const CsvRow& row) { add(row); });
+  }
+
+  topology::Topology finish() {
+    if (rows_.empty()) refuse("{} has no rows of numbers", file_);
+    const std::vector<std::string> names = take_names();
+    for (const CsvRow& row : rows_) check_row(row);
+    for (const std::string& name : names) {
+      if (draft_.has_node(name)) refuse("{}: two nodes are named \"{}\"", file_, name);
+      draft_.node(name);
+    }
+    const auto size = static_cast<topology::Router>(rows_.size());
+    const auto name = [&](topology::Router node) {
+      return names.empty() ? std::to_string(node) : names[node];
+    };
+    for (topology::Router row = 0; row < size; ++row) {
+      for (topology::Router column = 0; column < size; ++column) {
+        if (!is_set(row, column)) continue;
+        if (!is_set(column, row)) {
+          refuse(
+              "{0}:{1}: the matrix is asymmetric: row {2}, column {3} is 1, but row {3}, column {2} "
+              "(line {4}) is 0",
+              file_, rows_[row].line, name(row), name(column), rows_[column].line);
+        }
+        draft_.link(row, column, rows_[row].line);
+      }
+    }
+    return draft_.finish(size);
+  }
+
+ private:
+  void add(CsvRow row) {
+    if (row.cells[0].starts_with('#')) return;
+    if (row.cells.size() == 1 && holds_number(row.cells[0].substr(0, row.cells[0].find(' '))))
+      row.cells = split(row.cells[0], " ");
+    if (rows_.empty() && is_heading(row.cells)) {
+      heading_ = std::move(row);
+    } else {
+      rows_.push_back(std::move(row));
+    }
+  }
+
+  static bool is_heading(const std::vector<std::string>& cells) {
+    if (std::ranges::none_of(cells, holds_number)) return true;
+    const std::span rest = std::span(cells).subspan(1);
+    if (std::ranges::all_of(rest, holds_bit)) return cells[0].empty() && cells.size() == 3;
+    const auto skips = [](const std::string& one, const std::string& next) {
+      return !holds_number(one) || parse_number(next) != *parse_number(one) + 1;
+    };
+    return rest.size() > 1 && std::ranges::adjacent_find(rest, skips) == rest.end();
+  }
+
+  /// Removes the row headings. Returns them, or else the column headings, or nothing.
+  std::vector<std::string> take_names() {
+    const std::size_t size = rows_.size();
+    std::vector<std::string> columns;
+    if (heading_.cells.size() == size || heading_.cells.size() == size + 1)
+      columns.assign(heading_.cells.end() - static_cast<std::ptrdiff_t>(size), heading_.cells.end());
+    const bool named_rows =
+        heading_.cells.size() == size + 1 ||
+        std::ranges::any_of(rows_, [](const CsvRow& row) { return !holds_bit(row.cells[0]); });
+    if (rows_[0].cells.size() != size + 1 || !named_rows) return columns;
+
+    std::vector<std::string> names;
+    for (CsvRow& row : rows_) {
+      if (!columns.empty() && columns[names.size()] != row.cells[0]) {
+        refuse("{}:{}: this row is \"{}\", but the column in its place is \"{}\"; give both the same order",
+               file_, row.line, row.cells[0], columns[names.size()]);
+      }
+      names.push_back(row.cells[0]);
+      row.cells.erase(row.cells.begin());
+    }
+    return names;
+  }
+
+  void check_row(const CsvRow& row) const {
+    if (row.cells.size() != rows_.size()) {
+      refuse("{}:{}: this row has {} values, but the matrix has {} rows and must be square{}", file_,
+             row.line, row.cells.size(), rows_.size(),
+             row.cells.size() == 2 ? "; an edge list's name ends in .edges" : "");
+    }
+    const auto odd = std::ranges::find_if_not(row.cells, holds_bit);
+    if (odd != row.cells.end()) {
+      refuse("{}:{}: value {} of this row is \"{}\"; it must be 0 or 1", file_, row.line,
+             odd - row.cells.begin() + 1, odd->substr(0, 40));
+    }
+  }
+
+  bool is_set(std::size_t row, std::size_t column) const {
+    return parse_number(rows_[row].cells[column]) == 1;
+  }
+
+  std::string file_;
+  TopologyDraft draft_;
+  CsvRow heading_;
+  std::vector<CsvRow> rows_;
+};
+
+}  // namespace
+
+topology::Topology read_edge_list(const std::filesystem::path& file) {
+  TopologyDraft draft(file);
+  std::istringstream lines(read_text_file(file));
+  bool started = false;
+  std::size_t line = 0;
+  for (std::string text; std::getline(lines, text);) {
+    ++line;
+    // NetworkX writes a link's attributes after it, in braces.
+    const std::vector<std::string> words = split(text.substr(0, text.find_first_of("#%{")), " \t,;\"");
+    if (words.empty() || (!started && heads_edge_list(words))) continue;
+    started = true;
+    if (words.size() != 2) {
+      refuse("{}:{}: a line holds the two node numbers of one link, not \"{}\"", file.string(), line,
+             trimmed(text).substr(0, 40));
+    }
+    const topology::Router from = node_number(words[0], file, line);
+    draft.link(from, node_number(words[1], file, line), line);
+  }
+  if (!started) refuse("{} has no links; a line holds two node numbers, from 0", file.string());
+  return draft.finish();
+}
+
+topology::Topology read_adjacency_matrix(const std::filesystem::path& file) {
+  return MatrixReader(file).finish();
+}
+
+void write_edge_list(std::ostream& stream, const topology::Topology& topology) {
+  for (const topology::Link& link : topology.links) stream << link.low << ' ' << link.high << '\n';
+}
+
+}  // namespace lightloom::scenario
