@@ -2,20 +2,26 @@
 
 #include <cstddef>
 #include <deque>
+#include <optional>
 #include <string>
+#include <systemc>
 #include <utility>
 
 namespace lightloom::core {
 
-/// Modules named stem_0, stem_1 and so on. They are destroyed last first: SystemC looks for each in its
-/// lists from the back, so any other order takes quadratic time.
+/// Modules named stem_0, stem_1 and so on, which are destroyed in linear time if a module fills its arrays
+/// one after another, in the order that it declares them.
 template <class Module>
 class ModuleArray {
  public:
-  explicit ModuleArray(std::string stem) : stem_(std::move(stem)) {}
+  explicit ModuleArray(std::string stem)
+      : stem_(std::move(stem)), marker_(std::in_place, (stem_ + "_array").c_str()) {}
   ModuleArray(const ModuleArray&) = delete;
   ModuleArray& operator=(const ModuleArray&) = delete;
+  // SystemC looks for a dying port from the back of its list, but for a dying module from the front, and
+  // fills the gap with the last. The marker's gap, near the front, then holds each module as its turn comes.
   ~ModuleArray() {
+    marker_.reset();
     while (!modules_.empty()) modules_.pop_back();
   }
 
@@ -30,7 +36,12 @@ class ModuleArray {
   const Module& operator[](std::size_t index) const { return modules_[index]; }
 
  private:
+  struct Marker : sc_core::sc_module {
+    explicit Marker(const sc_core::sc_module_name& name) : sc_module(name) {}
+  };
+
   std::string stem_;
+  std::optional<Marker> marker_;
   std::deque<Module> modules_;
 };
 

@@ -29,17 +29,17 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   std::list<report::StagedFile> files;
   std::optional<report::TraceWriter> trace;
   if (!options.trace.empty()) trace.emplace(files.emplace_back(options.trace).stream());
-  std::optional<report::WaveformWriter> waveform;
-  if (!options.vcd.empty()) {
-    const std::filesystem::path& draft = files.emplace_back(options.vcd, ".vcd").draft();
-    if (draft.extension() != ".vcd") scenario::refuse("--vcd {}: it must be an ordinary file", options.vcd);
-    waveform.emplace(draft, plan.fabric->nodes());
+  const report::StagedFile* vcd = options.vcd.empty() ? nullptr : &files.emplace_back(options.vcd, ".vcd");
+  if (vcd != nullptr && vcd->draft().extension() != ".vcd") {
+    scenario::refuse("--vcd {}: it must be an ordinary file", options.vcd);
   }
   report::StagedFile* data = plan.output ? &files.emplace_back(*plan.output) : nullptr;
 
   systems::System system("system", std::move(plan));
-  if (trace) system.context().probes.push_back(&*trace);
-  if (waveform) system.context().probes.push_back(&*waveform);
+  std::vector<core::Probe*>& probes = system.context().probes;
+  if (trace) probes.push_back(&*trace);
+  std::optional<report::WaveformWriter> waveform;
+  if (vcd != nullptr) probes.push_back(&waveform.emplace(vcd->draft(), system.plan().fabric->nodes()));
   systems::simulate();
   const scenario::Result result = system.result();
 

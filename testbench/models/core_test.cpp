@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include <boost/test/unit_test.hpp>
+
+#include "lightloom/models/core/wheel_driver.hpp"
+
+BOOST_AUTO_TEST_SUITE(core_models)
+
+using namespace lightloom::core;
+
+/// Each call asks for another, at a delay of any magnitude.
+struct Chatter {
+  void ask() {
+    const Time when = wheel.now() + (random.below(3) << random.below(50));
+    wheel.at<&Chatter::call>(when, *this, asked.size());
+    asked.emplace_back(when, asked.size());
+  }
+  void call(std::uint64_t number) {
+    called.emplace_back(wheel.now(), number);
+    if (asked.size() < 20'000) ask();
+  }
+
+  TimingWheel& wheel;
+  Random random{1, "chatter"};
+  std::vector<std::pair<Time, std::uint64_t>> asked;
+  std::vector<std::pair<Time, std::uint64_t>> called;
+};
+
+BOOST_AUTO_TEST_CASE(the_wheel_calls_in_order_of_time_then_of_asking) {
+  TimingWheel wheel;
+  Chatter chatter{wheel};
+  for (int round = 0; round < 300; ++round) {
+    chatter.ask();
+    wheel.run_until(wheel.now() + (Time{1} << round % 40));
+  }
+  wheel.run_until(never);
+  std::ranges::sort(chatter.asked);
+  BOOST_TEST((chatter.called == chatter.asked));
+}
+
+struct Stamps {
+  void stamp() { seen.push_back(sc_core::sc_time_stamp().to_seconds() * 1e9); }
+  std::vector<double> seen;
+};
+
+void check_driver_at(sc_core::sc_time_unit resolution, double expected_first_ns) {
+  sc_core::sc_set_time_resolution(1, resolution);
+  Context context;
+  const WheelDriver driver("driver", context);
+  Stamps stamps;
+  context.wheel.at<&Stamps::stamp>(1500, stamps);
+  context.wheel.at<&Stamps::stamp>(7000, stamps);
+  sc_core::sc_start();
+  BOOST_TEST_REQUIRE(stamps.seen.size() == 2U);
+  BOOST_CHECK_CLOSE(stamps.seen[0], expected_first_ns, 1e-9);
+  BOOST_CHECK_CLOSE(stamps.seen[1], 7.0, 1e-9);
+}
+
+BOOST_AUTO_TEST_CASE(the_driver_keeps_time_in_femtoseconds) { check_driver_at(sc_core::SC_FS, 1.5); }
+BOOST_AUTO_TEST_CASE(the_driver_rounds_up_to_nanoseconds) { check_driver_at(sc_core::SC_NS, 2); }
+
+BOOST_AUTO_TEST_CASE(the_driver_refuses_microseconds) {
+  sc_core::sc_report_handler::set_actions(sc_core::SC_ID_DEFAULT_TIME_UNIT_CHANGED_, sc_core::SC_DO_NOTHING);
+  BOOST_CHECK_EXCEPTION(check_driver_at(sc_core::SC_US, 0), sc_core::sc_report,
+                        [](const sc_core::sc_report& report) {
+                          return std::string(report.get_msg_type()) == "/lightloom/time-resolution";
+                        });
+}
+
+BOOST_AUTO_TEST_CASE(percentiles_are_within_their_stated_error) {
+  Histogram histogram;
+  for (Time value = 1; value <= 100'000; ++value) histogram.add(value * 1000);
+  BOOST_CHECK_CLOSE(static_cast<double>(histogram.percentile(0.5)), 50e6, 0.4);
+  BOOST_CHECK_CLOSE(static_cast<double>(histogram.percentile(0.99)), 99e6, 0.4);
+  BOOST_TEST(histogram.mean() == 50'000'500);
+  BOOST_TEST(histogram.max() == 100'000'000U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
