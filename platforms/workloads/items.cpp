@@ -61,10 +61,13 @@ scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::
   return table;
 }
 
-Items read_items(scenario::Scenario& scenario, std::size_t default_count) {
+namespace {
+
+Items items_from(scenario::Scenario& scenario, std::size_t default_count, const Key& file_key,
+                 bool will_be_added) {
   const fixed::Format format = read_format(scenario);
   Items items{.vector_length = scenario.count(vector_length_key)};
-  if (const auto file = scenario.input_file(input_key)) {
+  if (const auto file = scenario.input_file(file_key)) {
     items.table = scenario::read_data_table(*file, format);
     const std::string shape =
         fmt::format("{} has {} rows of {} columns", file->string(), items.table.rows(), items.table.columns);
@@ -76,12 +79,30 @@ Items read_items(scenario::Scenario& scenario, std::size_t default_count) {
     const std::size_t rows = scenario.is_unset(items_key) ? default_count : scenario.integer(items_key);
     items.problems = scenario.is_unset(problems_key) ? 1 : scenario.count(problems_key);
     const auto headroom = static_cast<std::uint64_t>(4 * std::sqrt(static_cast<double>(rows)));
-    items.table = random_table(scenario.integer(scenario::seed_key), format, rows,
-                               std::size_t{items.problems} * items.vector_length, headroom);
+    items.table =
+        random_table(scenario.integer(scenario::seed_key), format, rows,
+                     std::size_t{items.problems} * items.vector_length, will_be_added ? headroom : 1);
   }
   scenario.resolve(items_key, items.table.rows());
   scenario.resolve(problems_key, items.problems);
   return items;
+}
+
+}  // namespace
+
+Items read_items(scenario::Scenario& scenario, std::size_t default_count) {
+  return items_from(scenario, default_count, input_key, true);
+}
+
+Items read_items_to_move(scenario::Scenario& scenario, std::size_t default_count, const Key& file_key) {
+  return items_from(scenario, default_count, file_key, false);
+}
+
+void check_words_held(core::NodeId nodes, std::uint64_t words_a_node) {
+  if (words_a_node > most_words / nodes) {
+    scenario::refuse("{} nodes that hold {} words each are more than the limit of {} words", nodes,
+                     words_a_node, most_words);
+  }
 }
 
 }  // namespace lightloom::workloads

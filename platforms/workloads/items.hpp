@@ -62,4 +62,11 @@ scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::
 /// From `workload.input`, or from the seed, small enough that sums of them seldom saturate.
 Items read_items(scenario::Scenario& scenario, std::size_t default_count);
 
+/// From the file that `file_key` names, or from the seed over the format's whole range.
+Items read_items_to_move(scenario::Scenario& scenario, std::size_t default_count,
+                         const Key& file_key = input_key);
+
+/// Refuses a run whose nodes would together hold more words than any input may have.
+void check_words_held(core::NodeId nodes, std::uint64_t words_a_node);
+
 }  // namespace lightloom::workloads

@@ -5,6 +5,21 @@
 #include "lightloom/models/planning/arithmetic.hpp"
 
 namespace lightloom::workloads {
+namespace {
+
+/// Each frame that a node takes has lines of its own in the tables.
+void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std::uint64_t lanes) {
+  constexpr std::uint64_t most_frames = std::uint64_t{1} << 25;
+  const std::uint64_t frames = lanes * nodes * (operation == planning::Operation::all_to_all ? nodes : 1);
+  if (frames > most_frames) {
+    scenario::refuse(
+        "a fixed schedule for this data on {} nodes has {} frames, more than the limit of {}; use less data, "
+        "a larger fabric.slot_bytes or a portable workload.algorithm",
+        nodes, frames, most_frames);
+  }
+}
+
+}  // namespace
 
 AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
                                  planning::Operation operation, const std::vector<std::string>& portable) {
@@ -29,16 +44,19 @@ comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, st
 }
 
 ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
-                               planning::Collective collective, const Items& items,
-                               std::uint32_t word_bytes) {
+                               planning::Collective collective, const Items& items, std::uint32_t word_bytes,
+                               std::uint32_t items_a_row) {
   const std::uint32_t slot_bytes = choice.scheduler->slot_bytes();
   if (slot_bytes < word_bytes) {
     scenario::refuse("fabric.slot_bytes = {}: a word of this workload takes {} bytes on the wire", slot_bytes,
                      word_bytes);
   }
+  const std::uint32_t vectors = items_a_row * items.problems;
+  check_schedule_size(collective.operation, choice.scheduler->nodes(),
+                      vectors * planning::ceil_div(items.vector_length, slot_bytes / word_bytes));
   collective.algorithm = choice.name;
-  collective.lanes = planning::lanes_of_row(items.problems, items.vector_length, slot_bytes / word_bytes);
-  collective.row_cells = static_cast<std::uint32_t>(items.table.columns);
+  collective.lanes = planning::lanes_of_row(vectors, items.vector_length, slot_bytes / word_bytes);
+  collective.row_cells = vectors * items.vector_length;
   try {
     return {choice.scheduler->compile(collective), collective.lanes, word_bytes};
   } catch (const std::invalid_argument& misfit) {

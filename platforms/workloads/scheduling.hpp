@@ -31,8 +31,9 @@ struct ScheduledPlan {
   comm::Table place(node::NodeMemory& memory, core::NodeId node, std::size_t least_cells) const;
 };
 
-/// Fills in the collective's algorithm, lanes and row, and compiles it.
+/// Fills in the collective's algorithm, lanes and row, and compiles it. A row of cells holds `items_a_row`.
 ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
-                               planning::Collective collective, const Items& items, std::uint32_t word_bytes);
+                               planning::Collective collective, const Items& items, std::uint32_t word_bytes,
+                               std::uint32_t items_a_row = 1);
 
 }  // namespace lightloom::workloads

@@ -1,66 +1,51 @@
-#include "lightloom/kernels/sum/scheduled_sum.hpp"
-#include "lightloom/platforms/workloads/scheduling.hpp"
+#include "lightloom/platforms/workloads/summation.hpp"
 #include "lightloom/platforms/workloads/totals.hpp"
 
 namespace lightloom::workloads {
 namespace {
 
-class ScheduledSum final : public scenario::KernelWorkload {
+class SumWorkload final : public Summation {
  public:
-  ScheduledSum(Items items, ScheduledPlan scheduled)
-      : items_(std::move(items)), scheduled_(std::move(scheduled)) {}
-
-  std::string algorithm() const override { return scheduled_.plan.algorithm; }
-  bool has_output() const override { return true; }
-  scenario::Program program() const override { return {"scheduled_sum", sum::scheduled_sum}; }
-  const planning::Plan* plan() const override { return &scheduled_.plan; }
-
-  node::NodeMemory load(core::NodeId node) const override {
-    const std::size_t row = items_.table.columns;
-    auto memory = node::NodeMemory::for_job<sum::ScheduledSumJob>();
-    memory.set_job(sum::ScheduledSumJob{scheduled_.place(memory, node, row * plan()->input_rows),
-                                        memory.place(items_.of_node(node, plan()->schedule.nodes())),
-                                        memory.reserve<fixed::Narrowed>(row), items_.table.format,
-                                        plan()->input_rows});
-    return memory;
-  }
+  using Summation::Summation;
 
   std::string verify(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
-    std::vector<fixed::Narrowed> totals;
-    for (std::size_t index = 0; index < scheduled_.lanes.size(); ++index) {
-      const hal::Memory holder = memories[plan()->holders[index]].view();
-      const planning::Lane lane = scheduled_.lanes[index];
-      const auto words = holder[holder.job<sum::ScheduledSumJob>().totals].subspan(lane.cell, lane.words);
-      totals.insert(totals.end(), words.begin(), words.end());
+    const std::vector<fixed::Narrowed> totals = collect(memories);
+    report_totals(totals, input().format, result);
+    if (scheduled()) {
+      result.fields.set("schedule.holders",
+                        scenario::Value::List(plan()->holders.begin(), plan()->holders.end()));
     }
-    report_totals(totals, items_.table.format, result);
-    result.fields.set("schedule.holders",
-                      scenario::Value::List(plan()->holders.begin(), plan()->holders.end()));
-    return first_difference(totals, sequential_totals(items_.table));
+    return first_difference(totals, sequential_totals(input()));
   }
 
  private:
-  Items items_;
-  ScheduledPlan scheduled_;
+  std::vector<fixed::Narrowed> collect(std::span<node::NodeMemory> memories) const {
+    if (!scheduled()) return {results(memories[0]).begin(), results(memories[0]).end()};
+    std::vector<fixed::Narrowed> totals;
+    for (std::size_t index = 0; index < scheduled()->lanes.size(); ++index) {
+      const planning::Lane lane = scheduled()->lanes[index];
+      const auto words = results(memories[plan()->holders[index]]).subspan(lane.cell, lane.words);
+      totals.insert(totals.end(), words.begin(), words.end());
+    }
+    return totals;
+  }
 };
 
 std::unique_ptr<scenario::Workload> plan_sum(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
-  const AlgorithmChoice choice = choose_algorithm(scenario, fabric, planning::Operation::sum, {});
-  Items items = read_items(scenario, fabric.nodes());
-  const planning::Collective sum{
-      .operation = planning::Operation::sum,
-      .most_items_a_node = static_cast<std::uint32_t>(block_of(0, fabric.nodes(), items.table.rows()).count)};
-  ScheduledPlan scheduled =
-      compile_schedule(scenario, choice, sum, items, word_bytes_for(items.table.format, items.table.rows()));
-  return std::make_unique<ScheduledSum>(std::move(items), std::move(scheduled));
+  constexpr auto operation = planning::Operation::sum;
+  const AlgorithmChoice choice = choose_algorithm(scenario, fabric, operation, {"tree"});
+  return std::make_unique<SumWorkload>(scenario, fabric.nodes(), operation, choice,
+                                       read_items(scenario, fabric.nodes()),
+                                       Summation::Portable{"tree", sum::Method::tree_to_first});
 }
 
 }  // namespace
 
 void add_sum_workload(scenario::Registry& all) {
-  all.workloads.push_back(
-      {{"sum", "Adds each problem's items. On POPS: transpose, paired, batched, large-group, pipelined"},
-       plan_sum});
+  all.workloads.push_back({{"sum",
+                            "Adds each problem's items. Anywhere: tree. On POPS: transpose, paired, batched, "
+                            "large-group, pipelined"},
+                           plan_sum});
 }
 
 }  // namespace lightloom::workloads

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "lightloom/kernels/rt/task.hpp"
+
+namespace lightloom::route {
+
+/// The job of the kernels that move rows of bytes through the message service. A row is one message.
+struct PortableJob {
+  hal::Array<std::byte> rows;
+  std::uint32_t row_bytes = 0;
+  std::uint32_t peer = 0;  ///< A broadcast's root, or this node's destination in a permutation.
+
+  std::span<std::byte> row(const rt::Task& task, std::uint32_t index) const {
+    return task.memory()[rows].subspan(std::size_t{index} * row_bytes, row_bytes);
+  }
+
+  void copy_row(rt::Task& task, std::uint32_t from, std::uint32_t to) const {
+    auto next = row(task, to).begin();
+    for (const std::byte part : row(task, from)) *next++ = part;
+    task.charge(hal::Cycles{(row_bytes + 3) / 4} * task.costs().move);
+  }
+};
+
+}  // namespace lightloom::route

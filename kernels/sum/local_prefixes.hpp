@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "lightloom/kernels/fixed/format.hpp"
+#include "lightloom/kernels/rt/task.hpp"
+
+namespace lightloom::sum {
+
+/// Works back from `last`, the exact prefix sums of the node's last item, to those of all its items.
+template <class Row>
+void fill_prefixes(rt::Task& task, const Row& last, std::size_t row_words,
+                   std::span<const std::int32_t> items, fixed::Format format,
+                   std::span<fixed::Narrowed> prefixes) {
+  for (std::size_t word = 0; word < row_words; ++word) {
+    fixed::Wide prefix = last[word];
+    for (std::size_t row = items.size() / row_words; row-- > 0;) {
+      const std::size_t index = row * row_words + word;
+      prefixes[index] = fixed::saturate(prefix, format);
+      prefix = fixed::wrapping_add(prefix, -fixed::Wide{items[index]});
+    }
+  }
+  const hal::CostTable& costs = task.costs();
+  task.charge(hal::Cycles{items.size()} * (costs.add + 2 * costs.compare + costs.move));
+}
+
+}  // namespace lightloom::sum

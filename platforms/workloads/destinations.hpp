@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "lightloom/models/core/time.hpp"
+
+namespace lightloom::workloads {
+
+/// Reads a permutation, in which row i holds the destination of node i. Refuses anything else, with its line.
+std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, core::NodeId nodes);
+
+/// Any permutation, each as likely as the next.
+std::vector<core::NodeId> random_destinations(std::uint64_t seed, core::NodeId nodes);
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,73 @@
+#include "lightloom/kernels/route/portable_permute.hpp"
+#include "lightloom/platforms/workloads/destinations.hpp"
+#include "lightloom/platforms/workloads/row_movement.hpp"
+
+namespace lightloom::workloads {
+namespace permute_key {
+
+constexpr Key payload{"workload.payload", KeyType::file, "",
+                      "CSV of the items to move, since workload.input holds the destinations"};
+
+}  // namespace permute_key
+
+namespace {
+
+class PermuteWorkload final : public RowMovement {
+ public:
+  PermuteWorkload(scenario::Scenario& scenario, const AlgorithmChoice& choice, Items items,
+                  std::uint32_t items_a_node, const std::vector<core::NodeId>& destinations)
+      : RowMovement(scenario, choice,
+                    {.operation = planning::Operation::permute, .destinations = destinations},
+                    std::move(items), {.items_a_row = items_a_node, .first_received_row = 1},
+                    {"send", {"portable_permute", route::portable_permute}}),
+        destinations_(destinations),
+        sources_(destinations.size()) {
+    for (core::NodeId node = 0; node < destinations.size(); ++node) sources_[destinations[node]] = node;
+  }
+
+ private:
+  Role role_of(core::NodeId node) const override {
+    Role role{.first_row = node, .rows = 1, .peer = destinations_[node]};
+    if (role.peer == node) role.own_row = 0;
+    return role;
+  }
+  std::size_t expected_row(core::NodeId node, std::uint32_t /*index*/) const override {
+    return sources_[node];
+  }
+
+  void report(scenario::Result& result) const override {
+    std::size_t senders = 0;
+    for (core::NodeId node = 0; node < destinations_.size(); ++node) senders += destinations_[node] != node;
+    result.fields.set("destinations", scenario::Value::List(destinations_.begin(), destinations_.end()));
+    result.remarks.push_back({"data", fmt::format("{} bytes a node; {} of {} go to another node", row_bytes(),
+                                                  senders, destinations_.size())});
+  }
+
+  std::vector<core::NodeId> destinations_;
+  std::vector<core::NodeId> sources_;
+};
+
+std::unique_ptr<scenario::Workload> plan_permute(scenario::Scenario& scenario,
+                                                 scenario::FabricDesign& fabric) {
+  const AlgorithmChoice choice = choose_algorithm(scenario, fabric, planning::Operation::permute, {"send"});
+  const core::NodeId nodes = fabric.nodes();
+  const auto file = scenario.input_file(input_key);
+  const std::vector<core::NodeId> destinations =
+      file ? read_destinations(*file, nodes)
+           : random_destinations(scenario.integer(scenario::seed_key), nodes);
+  Items items = read_items_to_move(scenario, nodes, permute_key::payload);
+  const std::uint32_t items_a_node = items_in_each(scenario, items, nodes, permute_key::payload, "node");
+  return std::make_unique<PermuteWorkload>(scenario, choice, std::move(items), items_a_node, destinations);
+}
+
+}  // namespace
+
+void add_permute_workload(scenario::Registry& all) {
+  all.workloads.push_back(
+      {{"permute",
+        "Moves each node's item to a destination of its own. Anywhere: send. On POPS: direct, relayed",
+        {permute_key::payload}},
+       plan_permute});
+}
+
+}  // namespace lightloom::workloads
