@@ -1,5 +1,7 @@
 #include "lightloom/kernels/sum/partial_sums.hpp"
 
+#include <algorithm>
+
 namespace lightloom::sum {
 
 PartialSums::PartialSums(comm::Messenger& messenger, const PortableJob& job)
@@ -19,8 +21,8 @@ PartialSums::PartialSums(comm::Messenger& messenger, const PortableJob& job)
 
 PartialSums::Part PartialSums::pieces(std::uint32_t peer, std::uint32_t first, std::uint32_t count,
                                       std::uint32_t pieces) const {
-  const auto start_of = [this, pieces](std::uint64_t piece) {
-    return static_cast<std::uint32_t>(piece * words_ / pieces);
+  const auto start_of = [this, pieces](std::uint32_t piece) {
+    return piece * (words_ / pieces) + std::min(piece, words_ % pieces);
   };
   return {peer, start_of(first), start_of(first + count) - start_of(first)};
 }
