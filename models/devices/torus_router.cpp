@@ -1,0 +1,67 @@
+#include "lightloom/models/devices/torus_router.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace lightloom::devices {
+
+TorusRouter::TorusRouter(const sc_core::sc_module_name& name, core::Context& context,
+                         const planning::TorusRouterTable& table, const Config& config)
+    : sc_module(name),
+      in("in", context, *this, table.shape().dims * (table.shape().level_of(config.position) == 0 ? 2 : 1),
+         config.rate_gbps),
+      context_(context),
+      table_(table),
+      config_(config),
+      level_(table.shape().level_of(config.position)),
+      state_(table.state(0, level_)),
+      links_(table.shape().dims) {}
+
+void TorusRouter::shine(std::uint32_t input, const Light& light) {
+  Light steered = light;
+  if (!steered.slot) steered.slot = light.start / config_.slot_length;
+  const std::uint32_t output = steer(input, steered);
+  if (output >= links_.size()) return out.emit(output, steered);
+  context_.wheel.at<&TorusRouter::pass_on>(std::max(steered.end(), context_.now()), *this);
+  crossing_.push_back({output, std::move(steered)});
+}
+
+void TorusRouter::pass_on() {
+  const auto first =
+      std::ranges::min_element(crossing_, {}, [](const Crossing& each) { return each.light.end(); });
+  Crossing crossed = std::move(*first);
+  crossing_.erase(first);
+  finish(crossed.link, crossed.light);
+  out.emit(crossed.link, crossed.light);
+}
+
+// A dark router keeps its state, so an idle network switches nothing.
+void TorusRouter::switch_to(std::uint64_t slot) {
+  const std::span<const std::uint8_t> state = table_.state(slot, level_);
+  if (!config_.stuck &&
+      !std::ranges::equal(state, state_, [](auto now, auto before) { return now == before; }))
+    ++context_.activity.switchings;
+  state_ = state;
+  state_slot_ = slot;
+}
+
+void TorusRouter::collide(std::uint32_t link, const Light& light) {
+  // The slot before may not have finished crossing.
+  std::erase_if(collisions_, [&](const Collision& past) { return past.slot + 1 < *light.slot; });
+  collisions_.push_back({link, *light.slot});
+  context_.report(
+      core::fault::conflict,
+      fmt::format("{}: packet {} from node {} runs into another on the link from position {} to {}",
+                  moment_of(light), light.packet->id, light.source, config_.position,
+                  table_.shape().neighbour(config_.position, link)));
+}
+
+void TorusRouter::inspect(std::uint32_t link, Light& light) {
+  if (std::ranges::count(collisions_, Collision{link, *light.slot}) > 0)
+    light.packet = context_.packets.garble(*light.packet);
+  context_.trace({*light.slot, light.end(), config_.position,
+                  table_.shape().neighbour(config_.position, link), *light.packet});
+}
+
+}  // namespace lightloom::devices

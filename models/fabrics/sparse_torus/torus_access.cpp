@@ -1,0 +1,116 @@
+#include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "lightloom/models/planning/arithmetic.hpp"
+
+namespace lightloom::fabrics {
+
+TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusConfig& config,
+                         const planning::TorusTimetable& cycle)
+    : context_(context),
+      shape_(config.shape),
+      timing_(config.slot_timing()),
+      period_(cycle.table.period()),
+      departures_(shape_.processors()),
+      network_(name, context, config, cycle.table),
+      loops_busy_(shape_.processors()) {
+  for (const planning::TorusRoute& route : cycle.routes) {
+    departures_.at(route.offset)
+        .push_back({route.slot % period_, route.steps.at(0), static_cast<std::uint32_t>(route.steps.size())});
+  }
+  for (core::NodeId offset = 1; offset < departures_.size(); ++offset) {
+    if (departures_[offset].empty())
+      throw std::invalid_argument(fmt::format("the cycle has no route from node 0 to node {}", offset));
+  }
+  network_.attach(*this);
+  network_.on_stray = [this](core::PacketPtr packet) {
+    sink().lost(std::move(packet), "no router drops it");
+  };
+}
+
+void TorusAccess::inject(core::PacketPtr packet) {
+  const std::uint64_t pair = std::uint64_t{packet->source} << 32 | packet->destination;
+  const auto [entry, is_new] = queues_.try_emplace(pair);
+  Queue& queue = entry->second;
+  if (is_new) {
+    queue.first_since = context_.now();
+    queue.offset = shape_.offset_between(packet->source, packet->destination);
+    // A slot that has been served is gone, even at the instant it starts.
+    await_departure(pair, queue.offset,
+                    std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
+  }
+  queue.packets.push(std::move(packet));
+}
+
+core::Time TorusAccess::reply_delay(core::NodeId source, core::NodeId destination) const {
+  if (source == destination) return timing_.length();
+  const core::NodeId replier = destination;
+  return departures_[shape_.offset_between(replier, source)].front().links * timing_.length();
+}
+
+std::vector<core::ResourceUse> TorusAccess::usage() const {
+  std::vector<core::ResourceUse> uses = network_.usage();
+  for (std::size_t node = 0; node < loops_busy_.size(); ++node) {
+    uses.push_back({fmt::format("loop-back {}", node), loops_busy_[node]});
+  }
+  return uses;
+}
+
+void TorusAccess::await_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot) {
+  std::uint64_t wait = offset == 0 ? 0 : period_;
+  for (const Departure& departure : departures_[offset]) {
+    wait = std::min(wait, (departure.slot + period_ - first_slot % period_) % period_);
+  }
+  context_.wheel.at<&TorusAccess::serve>((first_slot + wait) * timing_.length(), *this, pair);
+}
+
+void TorusAccess::serve(std::uint64_t pair) {
+  const auto node = static_cast<core::NodeId>(pair >> 32);
+  const core::SlotRef slot{context_.now() / timing_.length(), context_.now()};
+  first_unserved_slot_ = slot.number + 1;
+  const auto entry = queues_.find(pair);
+  Queue& queue = entry->second;
+  if (queue.offset == 0) {
+    looping_.push(take_first(queue));
+    context_.wheel.at<&TorusAccess::loop_back>(context_.now() + timing_.burst(), *this);
+  } else {
+    for (const Departure& departure : departures_[queue.offset]) {
+      if (departure.slot == slot.number % period_ && !queue.packets.empty())
+        network_.transmit(node, departure.channel, slot, take_first(queue));
+    }
+  }
+  if (queue.packets.empty()) {
+    queues_.erase(entry);
+  } else {
+    await_departure(pair, queue.offset, slot.number + 1);
+  }
+}
+
+core::PacketPtr TorusAccess::take_first(Queue& queue) {
+  core::PacketPtr packet = queue.packets.pop();
+  packet->delays.arbitration = context_.now() - std::exchange(queue.first_since, context_.now());
+  return packet;
+}
+
+void TorusAccess::loop_back() {
+  core::PacketPtr packet = looping_.pop();
+  packet->delays.serialisation = timing_.burst();
+  loops_busy_[packet->source] += timing_.burst();
+  sink().arrived(std::move(packet));
+}
+
+void TorusAccess::frame_arrived(core::NodeId node, core::PacketPtr frame) {
+  if (node == frame->destination) return sink().arrived(std::move(frame));
+  context_.report(core::fault::misdelivery,
+                  fmt::format("slot {}: packet {} from node {} to node {} arrives at node {}",
+                              (context_.now() - 1) / timing_.length(), frame->id, frame->source,
+                              frame->destination, node));
+  sink().lost(std::move(frame), fmt::format("the routers take it to node {}", node));
+}
+
+}  // namespace lightloom::fabrics

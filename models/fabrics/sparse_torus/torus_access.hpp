@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
+#include "lightloom/models/planning/torus_timetable.hpp"
+
+namespace lightloom::fabrics {
+
+/// Medium access for the message service on a sparse torus. A node keeps a queue a destination, and serves it
+/// whenever the cyclic timetable has a route there. A packet to the node itself turns round in the interface,
+/// one a slot, and lights no laser.
+class TorusAccess final : public core::Fabric, core::FrameSink {
+ public:
+  /// Throws std::invalid_argument if the cycle has no route to some processor.
+  TorusAccess(const char* name, core::Context& context, const TorusConfig& config,
+              const planning::TorusTimetable& cycle);
+
+  core::NodeId nodes() const override { return shape_.processors(); }
+  std::uint32_t payload_bytes() const override { return network_.payload_bytes(); }
+  void inject(core::PacketPtr packet) override;
+  /// The slots of the way back.
+  core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
+  std::vector<core::ResourceUse> usage() const override;
+
+ private:
+  struct Departure {
+    std::uint32_t slot;  ///< In the period.
+    std::uint32_t channel;
+    std::uint32_t links;
+  };
+  struct Queue {
+    core::Fifo<core::PacketPtr> packets;
+    core::Time first_since = 0;
+    core::NodeId offset = 0;
+  };
+
+  void await_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot);
+  void serve(std::uint64_t pair);
+  core::PacketPtr take_first(Queue& queue);
+  void loop_back();
+  void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+
+  core::Context& context_;
+  planning::TorusShape shape_;
+  core::SlotTiming timing_;
+  std::uint32_t period_;
+  std::vector<std::vector<Departure>> departures_;  ///< By offset.
+  TorusNetwork network_;
+  std::unordered_map<std::uint64_t, Queue> queues_;  ///< Only pairs with packets waiting have one.
+  std::uint64_t first_unserved_slot_ = 0;
+  core::Fifo<core::PacketPtr> looping_;
+  std::vector<core::Time> loops_busy_;
+};
+
+}  // namespace lightloom::fabrics

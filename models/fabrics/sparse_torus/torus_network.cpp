@@ -1,0 +1,137 @@
+#include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::fabrics {
+
+TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& context,
+                           const TorusConfig& config, planning::TorusRouterTable table)
+    : sc_module(name),
+      context_(context),
+      shape_(config.shape),
+      format_(config.slot),
+      timing_(config.slot_timing()),
+      table_(std::move(table)),
+      receivers_busy_(std::size_t{shape_.processors()} * shape_.dims) {
+  if (table_.shape().side != shape_.side || table_.shape().dims != shape_.dims) {
+    throw std::invalid_argument(
+        fmt::format("a router table for {} cannot switch {}", table_.shape().title(), shape_.title()));
+  }
+  const double rate = config.optics.rate_gbps;
+  for (std::uint32_t dim = 0; dim < shape_.dims; ++dim) {
+    add_fibres_.emplace_back(*this, dim);
+    error_rates_.emplace_back(config.optics.ber_of(config.path(dim + 1)));
+  }
+  for (core::NodeId node = 0; node < shape_.processors(); ++node) {
+    for (AddFibres& fibres : add_fibres_)
+      lasers_.add(context, devices::LaserBank::Config{node, 1, rate}).out.connect(fibres);
+  }
+  for (std::uint32_t position = 0; position < shape_.positions(); ++position) {
+    routers_.add(context, table_,
+                 devices::TorusRouter::Config{position, timing_.length(), timing_.flight, rate,
+                                              position == config.stuck_router});
+    for (std::uint32_t dim = 0; dim < shape_.dims; ++dim)
+      far_ends_.push_back(shape_.neighbour(position, dim));
+  }
+}
+
+void TorusNetwork::transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot,
+                            core::PacketPtr frame) {
+  Burst burst{{.packet = std::move(frame),
+               .start = slot.launch,
+               .duration = timing_.burst(),
+               .bits = 8 * format_.bytes(),
+               .slot = slot.number},
+              shape_.position_of(node),
+              channel};
+  // A link knows only its latest slot, so it must be given them in order.
+  if (slot.launch <= context_.now() + timing_.work) return light_laser(burst);
+  context_.wheel.at<&TorusNetwork::light_early_laser>(slot.launch, *this, early_.put(std::move(burst)));
+}
+
+std::vector<core::ResourceUse> TorusNetwork::usage() const {
+  std::vector<core::ResourceUse> uses;
+  uses.reserve(2 * lasers_.size() + far_ends_.size());
+  for (std::size_t port = 0; port < lasers_.size(); ++port) {
+    const std::string name = fmt::format("{} x{}", port / shape_.dims, port % shape_.dims + 1);
+    uses.push_back({"transmitter " + name, lasers_[port].busy_time()});
+    uses.push_back({"receiver " + name, receivers_busy_[port]});
+  }
+  for (std::uint32_t link = 0; link < far_ends_.size(); ++link) {
+    uses.push_back({fmt::format("link {}->{}", link / shape_.dims, far_ends_[link]),
+                    routers_[link / shape_.dims].busy_time(link % shape_.dims)});
+  }
+  return uses;
+}
+
+void TorusNetwork::light_laser(const Burst& burst) { lasers_[port_of(burst)].shine(0, burst.light); }
+
+void TorusNetwork::add(std::uint32_t dim, const devices::Light& light) {
+  Burst burst{light, shape_.position_of(light.source), dim};
+  routers_[burst.position].steer(shape_.dims + dim, burst.light);
+  await(burst.light.end());
+  under_way_.push_back(std::move(burst));
+}
+
+void TorusNetwork::await(core::Time slot_end) {
+  if (std::exchange(awaited_, slot_end) != slot_end)
+    context_.wheel.at<&TorusNetwork::end_slot>(slot_end, *this);
+}
+
+// One call moves all the light of a slot, which is several times faster than a call for each burst.
+void TorusNetwork::end_slot() {
+  auto kept = under_way_.begin();
+  for (Burst& burst : under_way_) {
+    if (burst.light.end() <= context_.now() && !cross(burst)) continue;
+    if (&*kept != &burst) *kept = std::move(burst);
+    ++kept;
+  }
+  under_way_.erase(kept, under_way_.end());
+
+  // Only now, because a node may answer at once.
+  for (Burst& burst : dropped_) receive(burst);
+  for (Burst& burst : strays_) give_up(burst);
+  dropped_.clear();
+  strays_.clear();
+}
+
+bool TorusNetwork::cross(Burst& burst) {
+  routers_[burst.position].finish(burst.dim, burst.light);
+  burst.position = far_ends_[std::size_t{burst.position} * shape_.dims + burst.dim];
+  const std::uint32_t output = routers_[burst.position].steer(burst.dim, burst.light);
+  if (output >= shape_.dims) {
+    dropped_.push_back(std::move(burst));
+    return false;
+  }
+  if (++burst.links > shape_.dims * shape_.side) {
+    strays_.push_back(std::move(burst));
+    return false;
+  }
+  burst.dim = output;
+  await(burst.light.end());
+  return true;
+}
+
+void TorusNetwork::receive(Burst& burst) {
+  const devices::Light& light = burst.light;
+  light.packet->delays.serialisation = light.duration;
+  light.packet->delays.flight = (burst.links - 1) * timing_.length() + timing_.flight;
+  receivers_busy_[port_of(burst)] += light.duration;
+  context_.activity.detected_bits += light.bits;
+  const core::ErrorRate rate = error_rates_[burst.links / shape_.side - 1];
+  sink().frame_arrived(shape_.node_at(burst.position),
+                       context_.bit_errors.pass(light.packet, light.bits, rate));
+}
+
+void TorusNetwork::give_up(Burst& burst) {
+  context_.report(
+      core::fault::misdelivery,
+      fmt::format("{}: packet {} from node {} has gone round {} times, and no router drops it",
+                  moment_of(burst.light), burst.light.packet->id, burst.light.source, shape_.dims));
+  if (on_stray) on_stray(std::move(burst.light.packet));
+}
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/devices/laser_bank.hpp"
+#include "lightloom/models/devices/torus_router.hpp"
+#include "lightloom/models/fabrics/sparse_torus/torus_config.hpp"
+
+namespace lightloom::fabrics {
+
+/// A sparse optical torus. A node's channel k is its link along dimension k, with a laser and a receiver of
+/// its own. A frame goes wherever the routers' table takes it, one link a slot.
+class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
+ public:
+  /// Throws std::invalid_argument if the table is for another shape.
+  TorusNetwork(const sc_core::sc_module_name& name, core::Context& context, const TorusConfig& config,
+               planning::TorusRouterTable table);
+
+  /// Told of a frame that the table never drops. It is given up after as many laps as there are dimensions,
+  /// which is more than any shortest path has.
+  std::function<void(core::PacketPtr)> on_stray;
+
+  core::NodeId nodes() const override { return shape_.processors(); }
+  std::uint32_t payload_bytes() const override { return format_.payload_bytes; }
+  std::uint32_t channels() const override { return shape_.dims; }
+
+  void transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot, core::PacketPtr frame) override;
+  /// The receivers are always on: the routers choose what they hear.
+  void listen(core::NodeId /*node*/, std::uint32_t /*channel*/, core::SlotRef /*slot*/) override {}
+  std::vector<core::ResourceUse> usage() const override;
+
+ private:
+  /// Light on the link that leaves `position` along `dim`.
+  struct Burst {
+    devices::Light light;
+    std::uint32_t position = 0;
+    std::uint32_t dim = 0;
+    std::uint32_t links = 1;  ///< So far, with this one.
+  };
+
+  /// Leads every node's laser for one dimension to its router.
+  struct AddFibres final : devices::LightSink {
+    AddFibres(TorusNetwork& owner, std::uint32_t dimension) : network(owner), dim(dimension) {}
+    void shine(std::uint32_t /*laser*/, const devices::Light& light) override { network.add(dim, light); }
+
+    TorusNetwork& network;
+    std::uint32_t dim;
+  };
+
+  void light_laser(const Burst& burst);
+  void light_early_laser(std::uint64_t early) { light_laser(early_.take(early)); }
+  void add(std::uint32_t dim, const devices::Light& light);
+  void await(core::Time slot_end);
+  void end_slot();
+  /// False if the light leaves the links.
+  bool cross(Burst& burst);
+  void receive(Burst& burst);
+  void give_up(Burst& burst);
+  std::size_t port_of(const Burst& burst) const {
+    return std::size_t{shape_.node_at(burst.position)} * shape_.dims + burst.dim;
+  }
+
+  core::Context& context_;
+  planning::TorusShape shape_;
+  core::SlotFormat format_;
+  core::SlotTiming timing_;
+  planning::TorusRouterTable table_;
+  std::vector<core::ErrorRate> error_rates_;  ///< By laps, from one.
+  std::deque<AddFibres> add_fibres_;
+  core::ModuleArray<devices::LaserBank> lasers_{"laser"};
+  core::ModuleArray<devices::TorusRouter> routers_{"router"};
+  std::vector<std::uint32_t> far_ends_;     ///< Of each link.
+  std::vector<core::Time> receivers_busy_;  ///< For each node and dimension.
+
+  core::Pool<Burst> early_;  ///< Handed over before their slot began.
+  std::vector<Burst> under_way_;
+  std::vector<Burst> dropped_;
+  std::vector<Burst> strays_;
+  core::Time awaited_ = core::never;
+};
+
+}  // namespace lightloom::fabrics
