@@ -23,6 +23,11 @@ auto none_left(rt::Task& task, hal::Register counter, const char* what) {
   return driver_wait(task, 1, what, [&task, counter] { return task.port().read(counter) == 0; });
 }
 
+auto inbox_holds(rt::Task& task, std::uint32_t messages) {
+  return driver_wait(task, 1, "its inbox to fill",
+                     [&task, messages] { return task.port().read(hal::Register::inbox_ready) >= messages; });
+}
+
 auto tag_found(rt::Task& task, std::uint32_t tag) {
   return driver_wait(task, 5, "a tagged message", [&task, tag] {
     task.port().write(hal::Register::tag, tag);
@@ -46,7 +51,7 @@ Messenger::Messenger(rt::Task& task)
 rt::Routine Messenger::post(std::uint32_t command, std::uint32_t peer, std::span<const std::byte> data,
                             std::uint32_t tag) {
   const std::uint32_t room =
-      command == hal::command::send ? hal::message_status::can_send : hal::message_status::can_receive;
+      command == hal::command::receive ? hal::message_status::can_receive : hal::message_status::can_send;
   task_.charge(5 * task_.costs().register_access);
   co_await status_is(task_, room, true, "room in the interface's queue");
   hal::Port& port = task_.port();
@@ -76,5 +81,22 @@ rt::Routine Messenger::barrier() {
   task_.port().write(hal::Register::command, hal::command::barrier);
   co_await status_is(task_, hal::message_status::in_barrier, false, "the other nodes at a barrier");
 }
+
+rt::Routine Messenger::order(std::uint32_t command, std::span<const std::byte> data) {
+  co_await rt::spend(task_, task_.costs().call + 3 * task_.costs().register_access);
+  hal::Port& port = task_.port();
+  port.write(hal::Register::address, data.empty() ? 0 : task_.memory().offset_of(data.data()));
+  port.write(hal::Register::length, static_cast<std::uint32_t>(data.size()));
+  port.write(hal::Register::command, command);
+}
+
+rt::Routine Messenger::exchange(std::uint8_t vote) {
+  co_await rt::spend(task_, 2 * task_.costs().register_access);
+  task_.port().write(hal::Register::tag, vote);
+  task_.port().write(hal::Register::command, hal::command::exchange);
+  co_await status_is(task_, hal::message_status::in_barrier, false, "the other nodes at a sync");
+}
+
+rt::Routine Messenger::await_inbox(std::uint32_t messages) { co_await inbox_holds(task_, messages); }
 
 }  // namespace lightloom::comm

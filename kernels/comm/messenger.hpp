@@ -58,7 +58,25 @@ class Messenger {
   /// Waits until every node has called it. It does not wait for messages.
   rt::Routine barrier();
 
+  // Exchanges, on which Bsp is built. Every node opens its inbox, posts to others' inboxes, and exchanges.
+
+  /// Starts to copy data to the fabric's buffer for this node, if it has one.
+  rt::Routine stage(std::span<const std::byte> data) { return order(hal::command::stage, data); }
+  rt::Routine unstage() { return order(hal::command::unstage, {}); }
+  /// `inbox` is aligned to 8 bytes. Each message lands in it after a hal::Envelope.
+  rt::Routine open_inbox(std::span<std::byte> inbox) { return order(hal::command::open_inbox, inbox); }
+  /// The data must stay as it is until `exchange` ends.
+  rt::Routine post_to_inbox(std::uint32_t destination, std::span<const std::byte> data, std::uint32_t tag,
+                            bool staged) {
+    return post(staged ? hal::command::post_staged : hal::command::post, destination, data, tag);
+  }
+  /// Waits until all that every node posted has reached its destination, or the destination's buffer.
+  rt::Routine exchange(std::uint8_t vote);
+  /// Waits until the first `messages` of the inbox are whole in memory.
+  rt::Routine await_inbox(std::uint32_t messages);
+
  private:
+  rt::Routine order(std::uint32_t command, std::span<const std::byte> data);
   rt::Routine post(std::uint32_t command, std::uint32_t peer, std::span<const std::byte> data,
                    std::uint32_t tag);
 

@@ -34,6 +34,16 @@ enum class Register : std::uint32_t {
   message_status = 0x94,
   sends_pending = 0x98,
   receives_pending = 0x9c,
+
+  // Exchanges, which docs/bsp.md describes.
+  inbox_messages = 0xa0,
+  inbox_ready = 0xa4,
+  inbox_bytes = 0xa8,
+  inbox_missing = 0xac,
+  inbox_quiet = 0xb0,
+  late_bytes = 0xb4,
+  votes = 0xb8,
+  abort = 0xbc,
 };
 
 inline constexpr std::uint32_t first_slot_register = 0x20;
@@ -63,6 +73,12 @@ inline constexpr std::uint32_t send = 1;
 inline constexpr std::uint32_t receive = 2;
 inline constexpr std::uint32_t probe = 3;
 inline constexpr std::uint32_t barrier = 4;
+inline constexpr std::uint32_t stage = 5;
+inline constexpr std::uint32_t unstage = 6;
+inline constexpr std::uint32_t open_inbox = 7;
+inline constexpr std::uint32_t post = 8;
+inline constexpr std::uint32_t post_staged = 9;
+inline constexpr std::uint32_t exchange = 10;
 }  // namespace command
 
 namespace message_status {
@@ -71,5 +87,24 @@ inline constexpr std::uint32_t can_receive = 1U << 1;
 inline constexpr std::uint32_t found = 1U << 2;
 inline constexpr std::uint32_t in_barrier = 1U << 3;
 }  // namespace message_status
+
+/// What precedes each message in an inbox. The next envelope follows at a multiple of 8 bytes.
+struct Envelope {
+  std::uint32_t source = 0;
+  std::uint32_t tag = 0;
+  std::uint32_t bytes = 0;
+  std::uint32_t unused = 0;
+};
+constexpr std::uint64_t padded(std::uint64_t bytes) { return (bytes + 7) / 8 * 8; }
+
+/// Values of `abort`.
+enum class Abort : std::uint32_t {
+  outbox_full,
+  log_full,
+  no_such_node,
+  outside_area,
+  too_many_areas,
+  no_message
+};
 
 }  // namespace lightloom::hal

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,22 @@ class PacketSink {
   ~PacketSink() = default;
 };
 
+/// Memory that a fabric keeps for a node at the far end of the node's link. Addresses are the node's own.
+class NodeBuffer {
+ public:
+  /// Copies as much of the data as fits, whenever the link is idle. It replaces what was staged there.
+  virtual void stage(std::uint64_t address, std::span<const std::byte> data) = 0;
+  virtual void unstage() = 0;
+  /// Reads staged data for a packet, and gives the bytes that must cross the link first. Empty unless all of
+  /// it was staged.
+  virtual std::optional<std::uint32_t> read_staged(std::uint64_t address, std::span<std::byte> into) = 0;
+  /// Sends a held packet over the link, and says when it arrives.
+  virtual Time bring_down(const Packet& packet) = 0;
+
+ protected:
+  ~NodeBuffer() = default;
+};
+
 /// Medium access for the message service. A fabric may reorder and damage packets, but accounts for each.
 class Fabric {
  public:
@@ -44,6 +62,9 @@ class Fabric {
 
   /// Always the same resources, in the same order.
   virtual std::vector<ResourceUse> usage() const = 0;
+
+  /// Null where nodes have none. Staging then does nothing, and no packet is held.
+  virtual NodeBuffer* buffer(NodeId /*node*/) { return nullptr; }
 
   void attach(PacketSink& packet_sink) { sink_ = &packet_sink; }
 

@@ -32,6 +32,11 @@ struct PacketHeader {
   Delays delays;
   /// The CRC of the payload as sent. It is worked out only when the payload is about to be damaged.
   std::optional<std::uint32_t> sent_crc;
+
+  // For a fabric with a NodeBuffer at each node.
+  bool staged = false;    ///< The payload is in the source's buffer already.
+  bool may_hold = false;  ///< The packet may end in the destination's buffer.
+  bool held = false;      ///< It did, and stays there until NodeBuffer::bring_down.
 };
 
 /// A frame of a fixed schedule, or a segment of a message.

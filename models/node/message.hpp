@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "lightloom/models/core/time.hpp"
+#include "lightloom/models/core/packet.hpp"
 
 namespace lightloom::node {
 
@@ -19,6 +19,9 @@ struct Message {
   std::uint64_t sender_note = 0;
   std::uint64_t receiver_note = 0;
   bool counts_in_latency = true;
+  /// For a message to an inbox, the number of its exchange, from 1.
+  std::uint32_t exchange = 0;
+  bool staged = false;  ///< Its bytes come from the source's core::NodeBuffer, if they are there.
 };
 
 /// A node's end of the message service. The service streams the data through `fetch` and `store`, and
@@ -39,6 +42,14 @@ class MessageClient {
   virtual void delivered(const Message& message, core::Time arrival) = 0;
 
   virtual void barrier_passed(core::NodeId /*node*/) {}
+
+  /// The service calls these two. A client that uses a core::NodeBuffer needs the packets themselves.
+  virtual void fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) {
+    fetch(message, offset, packet.payload);
+  }
+  virtual void store_packet(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) {
+    store(message, offset, packet->payload);
+  }
 
  protected:
   ~MessageClient() = default;

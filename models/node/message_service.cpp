@@ -107,7 +107,7 @@ void MessageService::pump(std::uint32_t flow_index) {
     flow.window.push({.sent = packet, .transfer = transfer, .offset = offset});
 
     MessageClient* client = flow.control ? nullptr : ends_[flow.source].client;
-    if (client != nullptr) client->fetch(message, offset, packet->payload);
+    if (client != nullptr) client->fetch_packet(message, offset, *packet);
     fabric_.inject(packet);
     if (client != nullptr && last) client->sent(message);
   }
@@ -170,7 +170,7 @@ void MessageService::drain(std::uint32_t flow_index) {
         context_.now() + fabric_.reply_delay(flow.source, flow.destination), *this,
         std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
     if (!transfer.dropped && !flow.control)
-      client->store(transfer.message, segment.offset, segment.received->payload);
+      client->store_packet(transfer.message, segment.offset, segment.received);
     if (last) finish(transfers_.take(segment.transfer), flow.control);
   }
   flow.draining = false;
@@ -182,7 +182,8 @@ void MessageService::finish(const Transfer& transfer, bool control) {
   End& end = ends_[message.destination];
   if (control) {
     end.barrier_signals.resize(std::bit_width(nodes() - 1));
-    ++end.barrier_signals[message.tag];
+    Signals& signals = end.barrier_signals[message.tag];
+    signals.votes |= static_cast<std::uint16_t>(message.sender_note << 8 * signals.count++);
     return advance_barrier(message.destination);
   }
   ++context_.activity.messages.delivered;
@@ -205,8 +206,9 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
 }
 
 // A dissemination barrier: in round k each node signals the node 2^k after it.
-void MessageService::enter_barrier(core::NodeId node) {
+void MessageService::enter_barrier(core::NodeId node, std::uint8_t vote) {
   End& end = ends_[node];
+  end.votes = vote;
   end.in_barrier = true;
   end.barrier_round = 0;
   end.barrier_signals.resize(std::bit_width(nodes() - 1));
@@ -217,15 +219,23 @@ void MessageService::enter_barrier(core::NodeId node) {
 void MessageService::signal_barrier_round(core::NodeId node) {
   const std::uint32_t round = ends_[node].barrier_round;
   if (round == ends_[node].barrier_signals.size()) return;
-  enqueue({.source = node, .destination = (node + (1U << round)) % nodes(), .tag = round}, true);
+  enqueue({.source = node,
+           .destination = (node + (1U << round)) % nodes(),
+           .tag = round,
+           .sender_note = ends_[node].votes},
+          true);
 }
 
 void MessageService::advance_barrier(core::NodeId node) {
   End& end = ends_[node];
   if (!end.in_barrier) return;
   while (end.barrier_round < end.barrier_signals.size()) {
-    if (end.barrier_signals[end.barrier_round] == 0) return;
-    --end.barrier_signals[end.barrier_round++];
+    Signals& signals = end.barrier_signals[end.barrier_round];
+    if (signals.count == 0) return;
+    end.votes |= static_cast<std::uint8_t>(signals.votes);
+    signals.votes >>= 8;
+    --signals.count;
+    ++end.barrier_round;
     signal_barrier_round(node);
   }
   end.in_barrier = false;

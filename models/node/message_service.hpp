@@ -32,13 +32,16 @@ class MessageService final : core::PacketSink {
   void attach(core::NodeId node, MessageClient& client) { ends_[node].client = &client; }
 
   bool can_send(core::NodeId node) const { return ends_[node].unacknowledged < config_.queue_messages; }
+  bool all_acknowledged(core::NodeId node) const { return ends_[node].unacknowledged == 0; }
   /// False, with nothing done, if the sender's queue is full.
   bool send(const Message& message);
   /// Lets the message that was announced from `source` flow.
   void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0);
 
   /// The node's client is told when every node has entered.
-  void enter_barrier(core::NodeId node);
+  void enter_barrier(core::NodeId node, std::uint8_t vote = 0);
+  /// The bitwise or of every node's vote at the barrier that `node` last passed.
+  std::uint8_t votes(core::NodeId node) const { return ends_[node].votes; }
 
   /// Up to `most` lines on messages that wait for a receiver, for a stall report.
   std::vector<std::string> unaccepted(std::size_t most) const;
@@ -73,12 +76,18 @@ class MessageService final : core::PacketSink {
     core::Fifo<Segment> window;
     std::uint32_t first_sequence = 0;
   };
+  /// The signals that have come for one round of the barrier. No node gets more than one barrier ahead.
+  struct Signals {
+    std::uint16_t count = 0;
+    std::uint16_t votes = 0;  ///< A byte each, the oldest lowest.
+  };
   struct End {
     MessageClient* client = nullptr;
     std::uint32_t unacknowledged = 0;
     bool in_barrier = false;
+    std::uint8_t votes = 0;
     std::uint32_t barrier_round = 0;
-    std::vector<std::uint32_t> barrier_signals;
+    std::vector<Signals> barrier_signals;
   };
 
   void arrived(core::PacketPtr packet) override;

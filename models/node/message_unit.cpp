@@ -1,13 +1,15 @@
 #include "lightloom/models/node/message_unit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/core.h>
 
 namespace lightloom::node {
 
-MessageUnit::MessageUnit(InterfaceBus& bus, MessageService& service) : bus_(bus), service_(service) {
+MessageUnit::MessageUnit(InterfaceBus& bus, MessageService& service, core::Time processor_cycle)
+    : bus_(bus), service_(service), exchange_(bus, service, processor_cycle) {
   service.attach(bus.node, *this);
 }
 
@@ -31,6 +33,7 @@ std::uint32_t MessageUnit::read(hal::Register source) {
     case hal::Register::receives_pending:
       return receives_pending_;
     default:
+      if (const std::optional<std::uint32_t> value = exchange_.read(source)) return *value;
       bus_.misuse(
           fmt::format("read register {:#x}, which cannot be read", static_cast<std::uint32_t>(source)));
       return 0;
@@ -56,6 +59,8 @@ void MessageUnit::write(hal::Register target, std::uint32_t value) {
       run(value);
       posting_ = false;
       return;
+    case hal::Register::abort:
+      return abort(value);
     default:
       bus_.misuse(
           fmt::format("wrote register {:#x}, which cannot be written", static_cast<std::uint32_t>(target)));
@@ -68,28 +73,61 @@ std::optional<core::NodeId> MessageUnit::awaited_source() const {
 }
 
 void MessageUnit::run(std::uint32_t command) {
-  if ((command == hal::command::send || command == hal::command::receive) && peer_ >= service_.nodes()) {
+  const bool has_peer = command == hal::command::send || command == hal::command::receive ||
+                        command == hal::command::post || command == hal::command::post_staged;
+  if (has_peer && peer_ >= service_.nodes()) {
     return bus_.misuse(fmt::format("names node {} as its peer, of {} nodes", peer_, service_.nodes()));
   }
   switch (command) {
     case hal::command::send:
-      return post_send();
+    case hal::command::post:
+    case hal::command::post_staged:
+      return post_send(command);
     case hal::command::receive:
       return post_receive();
     case hal::command::probe:
       return probe();
     case hal::command::barrier:
-      if (std::exchange(in_barrier_, true)) return bus_.misuse("entered a barrier that it has not yet left");
-      return service_.enter_barrier(bus_.node);
+    case hal::command::exchange:
+      return enter_barrier(command);
+    case hal::command::stage:
+      return exchange_.stage(address_, length_);
+    case hal::command::unstage:
+      return exchange_.unstage();
+    case hal::command::open_inbox:
+      return exchange_.open(address_, length_);
     default:
       bus_.misuse(fmt::format("gave the unknown command {}", command));
   }
 }
 
-void MessageUnit::post_send() {
+void MessageUnit::enter_barrier(std::uint32_t command) {
+  if (std::exchange(in_barrier_, true)) return bus_.misuse("entered a barrier that it has not yet left");
+  if (command == hal::command::exchange) return exchange_.close(static_cast<std::uint8_t>(tag_));
+  service_.enter_barrier(bus_.node);
+}
+
+void MessageUnit::abort(std::uint32_t reason) {
+  constexpr std::array reasons{"put more in its BSP outbox than it has room for",
+                               "took more supersteps than its BSP log has room for",
+                               "named a node that does not exist",
+                               "met a put or a get that lies outside a shared area",
+                               "shared more areas than the BSP library allows",
+                               "asked for a BSP message when none was left"};
+  bus_.misuse(reason < reasons.size() ? reasons[reason] : fmt::format("aborted with code {}", reason));
+}
+
+void MessageUnit::post_send(std::uint32_t command) {
   if (!service_.can_send(bus_.node)) return bus_.misuse("posted a send to a full queue");
-  ++sends_pending_;
-  service_.send({bus_.node, peer_, length_, tag_, bus_.context.now(), address_});
+  Message message{bus_.node, peer_, length_, tag_, bus_.context.now(), address_};
+  if (command == hal::command::send) {
+    ++sends_pending_;
+  } else {
+    if (!exchange_.takes_posts()) return bus_.misuse("posted to an inbox with its own not open");
+    message.exchange = exchange_.number();
+    message.staged = command == hal::command::post_staged;
+  }
+  service_.send(message);
   queue_filled_ = !service_.can_send(bus_.node);
 }
 
@@ -128,15 +166,28 @@ void MessageUnit::fetch(const Message& message, std::uint32_t offset, std::span<
   }
 }
 
-void MessageUnit::sent(const Message& /*message*/) {
+void MessageUnit::fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) {
+  if (message.exchange != 0) exchange_.prepare(message, offset, packet);
+  if (!packet.staged) fetch(message, offset, packet.payload);
+}
+
+void MessageUnit::store_packet(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) {
+  if (message.exchange != 0) return exchange_.store(message, offset, packet);
+  store(message, offset, packet->payload);
+}
+
+void MessageUnit::sent(const Message& message) {
+  if (message.exchange != 0) return;
   if (--sends_pending_ == 0 && !posting_) bus_.raise(hal::Irq::message);
 }
 
 void MessageUnit::room_freed(core::NodeId /*node*/) {
   if (std::exchange(queue_filled_, false)) bus_.raise(hal::Irq::message);
+  exchange_.acknowledged();
 }
 
 void MessageUnit::announced(const Message& message) {
+  if (message.exchange != 0) return exchange_.announced(message);
   const auto posted = posted_.lower_bound(message.source);
   if (posted != posted_.end() && posted->first == message.source)
     return place(message, posted_.extract(posted).mapped());
@@ -150,13 +201,15 @@ void MessageUnit::store(const Message& message, std::uint32_t offset, std::span<
   }
 }
 
-void MessageUnit::delivered(const Message& /*message*/, core::Time /*arrival*/) {
+void MessageUnit::delivered(const Message& message, core::Time /*arrival*/) {
+  if (message.exchange != 0) return exchange_.delivered(message);
   --receives_pending_;
   if (!posting_) bus_.raise(hal::Irq::message);
 }
 
 void MessageUnit::barrier_passed(core::NodeId /*node*/) {
   in_barrier_ = false;
+  exchange_.barrier_passed();
   bus_.raise(hal::Irq::message);
 }
 

@@ -5,15 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "lightloom/models/node/interface_bus.hpp"
-#include "lightloom/models/node/message_service.hpp"
+#include "lightloom/models/node/message_exchange.hpp"
 
 namespace lightloom::node {
 
 /// The part of a network interface that puts the message service behind registers and DMA.
 class MessageUnit final : MessageClient {
  public:
-  MessageUnit(InterfaceBus& bus, MessageService& service);
+  MessageUnit(InterfaceBus& bus, MessageService& service, core::Time processor_cycle = 1000);
 
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
@@ -28,7 +27,9 @@ class MessageUnit final : MessageClient {
   };
 
   void run(std::uint32_t command);
-  void post_send();
+  void post_send(std::uint32_t command);
+  void enter_barrier(std::uint32_t command);
+  void abort(std::uint32_t reason);
   void post_receive();
   void probe();
   void place(const Message& message, Buffer buffer);
@@ -41,9 +42,12 @@ class MessageUnit final : MessageClient {
   void store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) override;
   void delivered(const Message& message, core::Time arrival) override;
   void barrier_passed(core::NodeId node) override;
+  void fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) override;
+  void store_packet(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) override;
 
   InterfaceBus& bus_;
   MessageService& service_;
+  MessageExchange exchange_;
   std::multimap<core::NodeId, Buffer> posted_;
   std::vector<Message> unplaced_;  ///< Oldest first; at most one a source.
   std::uint32_t peer_ = 0;

@@ -18,7 +18,7 @@ bool in_slot_unit(hal::Register name) {
 NetworkInterface::NetworkInterface(core::Context& context, core::NodeId node, Dma& dma, const Config& config)
     : bus_(context, node, dma), nodes_(config.nodes), offload_(config.offload) {
   if (config.slots != nullptr) slots_.emplace(bus_, *config.slots, config.processor_cycle);
-  if (config.messages != nullptr) messages_.emplace(bus_, *config.messages);
+  if (config.messages != nullptr) messages_.emplace(bus_, *config.messages, config.processor_cycle);
 }
 
 std::uint32_t NetworkInterface::read(hal::Register source) {

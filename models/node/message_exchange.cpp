@@ -1,0 +1,149 @@
+#include "lightloom/models/node/message_exchange.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::node {
+
+MessageExchange::MessageExchange(InterfaceBus& bus, MessageService& service, core::Time processor_cycle)
+    : bus_(bus), service_(service), buffer_(service.fabric().buffer(bus.node)), cycle_(processor_cycle) {}
+
+std::optional<std::uint32_t> MessageExchange::read(hal::Register source) const {
+  switch (source) {
+    case hal::Register::inbox_messages:
+      return static_cast<std::uint32_t>(slots_.size());
+    case hal::Register::inbox_ready:
+      return ready_;
+    case hal::Register::inbox_bytes:
+      return bytes_;
+    case hal::Register::inbox_missing:
+      return missing_;
+    case hal::Register::inbox_quiet:
+      return static_cast<std::uint32_t>(std::min<core::Time>((bus_.context.now() - last_arrival_) / cycle_,
+                                                             std::numeric_limits<std::uint32_t>::max()));
+    case hal::Register::late_bytes:
+      return late_;
+    case hal::Register::votes:
+      return service_.votes(bus_.node);
+    default:
+      return std::nullopt;
+  }
+}
+
+void MessageExchange::stage(std::uint32_t address, std::uint32_t bytes) {
+  if (buffer_ == nullptr) return;
+  // In pieces, so that a wild length faults before it costs memory.
+  constexpr std::uint64_t most = 1 << 20;
+  std::vector<std::byte> data;
+  for (std::uint64_t done = 0; done < bytes; done += most) {
+    data.resize(std::min(most, bytes - done));
+    if (!bus_.dma.read(address + done, data))
+      return bus_.misuse(fmt::format("stages from {:#x}, outside its memory", address));
+    buffer_->stage(address + done, data);
+  }
+}
+
+void MessageExchange::unstage() {
+  if (buffer_ != nullptr) buffer_->unstage();
+}
+
+void MessageExchange::open(std::uint32_t address, std::uint32_t bytes) {
+  if (phase_ != Phase::idle || ready_ < slots_.size())
+    return bus_.misuse("opened an inbox before the last one was complete");
+  phase_ = Phase::posting;
+  ++number_;
+  slots_.clear();
+  held_.clear();
+  inbox_address_ = address;
+  inbox_size_ = bytes;
+  inbox_used_ = ready_ = bytes_ = missing_ = late_ = 0;
+  last_arrival_ = bus_.context.now();
+  for (const Message& message : std::exchange(early_, {})) place(message);
+}
+
+void MessageExchange::close(std::uint8_t vote) {
+  if (phase_ != Phase::posting) return bus_.misuse("began an exchange with its inbox not open");
+  phase_ = Phase::settling;
+  vote_ = vote;
+  acknowledged();
+}
+
+void MessageExchange::prepare(const Message& message, std::uint32_t offset, core::Packet& packet) {
+  packet.may_hold = true;
+  std::optional<std::uint32_t> late;
+  if (message.staged && buffer_ != nullptr)
+    late = buffer_->read_staged(message.sender_note + offset, packet.payload);
+  packet.staged = late.has_value();
+  late_ += late.value_or(static_cast<std::uint32_t>(packet.payload.size()));
+}
+
+void MessageExchange::acknowledged() {
+  if (phase_ != Phase::settling || !service_.all_acknowledged(bus_.node)) return;
+  phase_ = Phase::in_barrier;
+  service_.enter_barrier(bus_.node, vote_);
+}
+
+void MessageExchange::announced(const Message& message) {
+  if (message.exchange == number_) return place(message);
+  early_.push_back(message);
+}
+
+void MessageExchange::place(const Message& message) {
+  const std::uint64_t address = inbox_address_ + inbox_used_;
+  inbox_used_ += sizeof(hal::Envelope) + hal::padded(message.bytes);
+  if (inbox_used_ > inbox_size_) {
+    return bus_.misuse(fmt::format("has no room in its inbox of {} bytes for a message of {} from node {}",
+                                   inbox_size_, message.bytes, message.source));
+  }
+  const hal::Envelope envelope{message.source, message.tag, message.bytes};
+  write(address, std::as_bytes(std::span(&envelope, 1)));
+  slots_.push_back({address + sizeof envelope});
+  bytes_ += message.bytes;
+  service_.accept(bus_.node, message.source, slots_.size() - 1);
+}
+
+void MessageExchange::store(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) {
+  Slot& slot = slots_[message.receiver_note];
+  if (!packet->held) return write(slot.address + offset, packet->payload);
+  held_.push_back({packet, slot.address + offset, message.receiver_note});
+  ++slot.awaited;
+  missing_ += static_cast<std::uint32_t>(packet->payload.size());
+}
+
+void MessageExchange::delivered(const Message& message) {
+  last_arrival_ = bus_.context.now();
+  count_down(message.receiver_note);
+}
+
+void MessageExchange::barrier_passed() {
+  if (phase_ != Phase::in_barrier) return;
+  phase_ = Phase::idle;
+  // Packets came interleaved from all sources. They go down in the order in which the host reads them.
+  std::ranges::sort(held_, {}, &Piece::address);
+  for (std::size_t piece = 0; piece < held_.size(); ++piece) {
+    bus_.context.wheel.at<&MessageExchange::land>(buffer_->bring_down(*held_[piece].packet), *this, piece);
+  }
+}
+
+void MessageExchange::write(std::uint64_t address, std::span<const std::byte> data) {
+  if (!bus_.dma.write(address, data))
+    bus_.misuse(fmt::format("has an inbox at {:#x}, outside its memory", inbox_address_));
+}
+
+void MessageExchange::land(std::uint64_t piece) {
+  const Piece landed = std::move(held_[piece]);
+  write(landed.address, landed.packet->payload);
+  missing_ -= static_cast<std::uint32_t>(landed.packet->payload.size());
+  count_down(landed.slot);
+}
+
+void MessageExchange::count_down(std::uint64_t slot) {
+  if (--slots_[slot].awaited > 0) return;
+  while (ready_ < slots_.size() && slots_[ready_].awaited == 0) ++ready_;
+  if (phase_ == Phase::idle) bus_.raise(hal::Irq::message);
+}
+
+}  // namespace lightloom::node
