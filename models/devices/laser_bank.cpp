@@ -1,5 +1,8 @@
 #include "lightloom/models/devices/laser_bank.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include <fmt/core.h>
 
 namespace lightloom::devices {
@@ -8,9 +11,15 @@ LaserBank::LaserBank(const sc_core::sc_module_name& name, core::Context& context
     : sc_module(name),
       in("in", context, *this, config.lasers, config.rate_gbps),
       context_(context),
-      config_(config) {}
+      config_(config),
+      wavelength_(config.wavelength) {}
 
 void LaserBank::shine(std::uint32_t laser, const Light& light) {
+  if (light.start < tuned_at_) {
+    context_.report(core::fault::conflict, fmt::format("{}: node {} sends while its laser is still tuning",
+                                                       moment_of(light), config_.node));
+    return;
+  }
   if (!last_.overlaps(light)) {
     busy_time_ += light.duration;
   } else if (last_.start != light.start || last_.packet->id != light.packet->id ||
@@ -21,9 +30,38 @@ void LaserBank::shine(std::uint32_t laser, const Light& light) {
   }
   last_ = light;
   last_.source = config_.node;
+  if (config_.channels > 1) last_.wavelength = wavelength_;
   context_.activity.modulated_bits += light.bits;
   context_.activity.laser_lit_time += light.duration;
   out.emit(laser, last_);
+}
+
+core::Time LaserBank::tune(std::uint32_t wavelength) {
+  if (wavelength >= config_.channels) {
+    throw std::out_of_range(
+        fmt::format("{} has {} channels, and none is {}", name(), config_.channels, wavelength));
+  }
+  if (wavelength != wavelength_) {
+    wavelength_ = wavelength;
+    tuned_at_ = std::max(context_.now(), last_.end()) + config_.tuning;
+    ++context_.activity.tunings;
+  }
+  return std::max({context_.now(), last_.end(), tuned_at_});
+}
+
+void LaserBank::cut_short(core::Time duration) {
+  if (duration >= last_.duration) return;
+  const core::Time saved = last_.duration - duration;
+  const auto unsent = static_cast<std::uint32_t>(last_.bits * saved / last_.duration);
+  context_.activity.laser_lit_time -= saved;
+  context_.activity.modulated_bits -= unsent;
+  busy_time_ -= saved;
+  last_.bits -= unsent;
+  last_.duration = duration;
+}
+
+core::Time LaserBank::busy_time_so_far() const {
+  return busy_time_ - (last_.end() - std::clamp(context_.now(), last_.start, last_.end()));
 }
 
 }  // namespace lightloom::devices

@@ -18,6 +18,8 @@ struct Light {
   std::uint32_t wavelength = 0;  ///< A channel of the grid.
   std::optional<std::uint64_t> slot;
   core::ErrorRate error_rate;  ///< Of the path that it is on.
+  core::Time preamble = 0;     ///< The start of `duration` that a tunable receiver may miss.
+  std::uint32_t burst = 0;     ///< Its sender's name for it, by which it can be cut short.
 
   core::Time end() const { return start + duration; }
   bool overlaps(const Light& other) const { return start < other.end() && other.start < end(); }

@@ -8,12 +8,16 @@ namespace lightloom::devices {
 
 /// A node's detectors, before one clock recovery circuit: it hears one input at a time, and only when told
 /// to. What it hears leaves with the node's number as its address.
+/// A bank with several channels is tunable, and hears one wavelength at a time.
 class ReceiverBank : public sc_core::sc_module, public LightSink {
  public:
   struct Config {
     core::NodeId node = 0;
     std::uint32_t inputs = 1;
     double rate_gbps = 2;
+    std::uint32_t channels = 1;
+    core::Time tuning = 0;
+    std::uint32_t wavelength = 0;  ///< The channel at power-up.
   };
 
   ReceiverBank(const sc_core::sc_module_name& name, core::Context& context, const Config& config);
@@ -21,8 +25,13 @@ class ReceiverBank : public sc_core::sc_module, public LightSink {
   LightInput in;
   LightOutput out{"out"};
 
-  /// Listens to `input` for bursts that lie within the times of `window`.
+  /// Listens to `input` for bursts that lie within the times of `window`. A tunable bank retunes to its
+  /// wavelength as soon as the window before has ended.
   void listen(std::uint32_t input, const Light& window);
+  /// Whether no window overlaps this one.
+  bool is_free_for(const Light& window) const;
+  /// Ends the window that was opened for a burst after `duration`.
+  void cut_short(std::uint32_t burst, core::Time duration);
   void shine(std::uint32_t input, const Light& light) override;
 
   core::Time busy_time() const { return busy_time_; }
@@ -32,11 +41,18 @@ class ReceiverBank : public sc_core::sc_module, public LightSink {
     std::uint32_t input;
     core::Time start;
     core::Time end;
+    std::uint32_t wavelength;
+    core::Time tuned_at;
+    std::uint32_t burst;
   };
+
+  void tune(const Light& window);
 
   core::Context& context_;
   Config config_;
   std::vector<Window> windows_;
+  std::uint32_t wavelength_;
+  core::Time tuned_at_ = 0;
   core::Time busy_time_ = 0;
 };
 

@@ -22,6 +22,12 @@ void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
     if (other.wavelength != entering.wavelength || !other.overlaps(entering)) continue;
     other.packet = context_.packets.garble(*other.packet);
     entering.packet = context_.packets.garble(*light.packet);
+    if (config_.collisions != nullptr) {
+      Light earlier = other;
+      earlier.start -= config_.flight;
+      config_.collisions->collided(earlier, light);
+      continue;
+    }
     context_.report(core::fault::conflict,
                     fmt::format("{}: nodes {} and {} both send on coupler {}", moment_of(light), other.source,
                                 light.source, label()));
@@ -32,8 +38,27 @@ void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
   passing_.push_back(std::move(entering));
 }
 
+void StarCoupler::cut_short(std::uint32_t burst, core::Time duration) {
+  for (Light& light : passing_) {
+    if (light.burst != burst || light.duration <= duration) continue;
+    light.duration = duration;
+    light.packet = context_.packets.garble(*light.packet);
+    context_.wheel.at<&StarCoupler::pass_on>(std::max(light.end(), context_.now()), *this);
+  }
+}
+
+core::Time StarCoupler::carrier_until(std::uint32_t wavelength) const {
+  core::Time until = context_.now();
+  for (const Light& light : passing_) {
+    if (light.wavelength == wavelength && light.start <= context_.now()) until = std::max(until, light.end());
+  }
+  return until;
+}
+
 void StarCoupler::pass_on() {
   const auto first = std::ranges::min_element(passing_, {}, &Light::end);
+  // A burst that was cut short leaves behind the call for its full length.
+  if (first == passing_.end() || first->end() > context_.now()) return;
   const Light light = std::move(*first);
   passing_.erase(first);
   busy_time_ += light.duration;

@@ -4,6 +4,12 @@
 
 namespace lightloom::optics {
 
+/// A user's own part, such as a connector.
+struct AddedElement {
+  std::string path;  ///< The kind of path that has it; empty for every kind.
+  Element element;
+};
+
 /// The parts that optical fabrics have in common. A fabric's budget and its simulation both read these.
 /// The defaults are those of the SCOPIN paper, where it gives one.
 struct Components {
@@ -22,6 +28,7 @@ struct Components {
   Loss reserve = Loss::exactly({3});
 
   std::optional<double> forced_ber;  ///< In place of each path's own.
+  std::vector<AddedElement> added;   ///< In this order, just before the detector.
 
   double ber_of(const Path& path) const {
     return forced_ber ? *forced_ber : link_budget(path, transceiver).ber;
@@ -30,7 +37,8 @@ struct Components {
   double flight_ns(double fibre_m) const { return fibre_m * fibre_index / constants::light_speed * 1e9; }
   Loss fibre_loss(double fibre_m) const { return fibre_per_km * (fibre_m / 1000); }
 
-  /// A whole path: what a fabric puts `between` its laser and its detector, with the two ends added.
+  /// A whole path: what a fabric puts `between` its laser and its detector, with the two ends and the
+  /// user's elements added.
   Path path(std::string name, const LossChain& between) const;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "lightloom/models/optics/loss_chain.hpp"
@@ -22,6 +23,8 @@ struct Path {
   std::string name;
   LossChain chain;
   double crosstalk = 0;  ///< See Impairments.
+  /// Where paths of this kind differ, the one that brings the most light. Overload is checked on it too.
+  std::optional<LossChain> brightest;
 };
 
 /// All at the weak corner, except `strongest`.
@@ -37,11 +40,16 @@ struct LinkBudget {
 
   /// Empty where no power reaches the target.
   std::optional<Decibels> margin() const;
+  /// The laser power that would leave no margin; empty likewise.
+  std::optional<Dbm> least_laser() const;
   bool closes() const;
   /// Whether this path is nearer to failing, or further past it.
   bool worse_than(const LinkBudget& other) const;
 };
 
 LinkBudget link_budget(const Path& path, const Transceiver& ends);
+
+/// The least laser power that reaches the target on every path, overload apart. Empty if none does.
+std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends);
 
 }  // namespace lightloom::optics

@@ -42,6 +42,11 @@ LossChain& LossChain::reserve(std::string name, Loss size) {
   return *this;
 }
 
+LossChain& LossChain::add(Element element) {
+  elements_.push_back(std::move(element));
+  return *this;
+}
+
 LossChain& LossChain::append(const LossChain& more) {
   elements_.insert(elements_.end(), more.elements_.begin(), more.elements_.end());
   return *this;

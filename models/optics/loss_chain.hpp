@@ -36,6 +36,7 @@ class LossChain {
   LossChain& gain(std::string name, Loss size, Decibels noise_figure);
   LossChain& penalty(std::string name, Loss size);
   LossChain& reserve(std::string name, Loss size);
+  LossChain& add(Element element);
   LossChain& append(const LossChain& more);
 
   const std::vector<Element>& elements() const { return elements_; }
