@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "lightloom/platforms/systems/presets.hpp"
+
 namespace lightloom::report {
 namespace {
 
@@ -24,6 +26,14 @@ std::vector<scenario::KeyGroup> titled_groups(const scenario::Registry& registry
   return groups;
 }
 
+std::string sourced_values(const std::string& title, const systems::Preset& preset) {
+  std::string text = fmt::format("{}\n  {}\n", title, preset.help);
+  for (const systems::SourcedValue& each : preset.values) {
+    text += fmt::format("    {:<42}{}\n", fmt::format("{} = {}", each.key, each.value), each.source);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string list_fabrics(const scenario::Registry& registry) {
@@ -43,6 +53,14 @@ std::string list_keys(const scenario::Registry& registry) {
     }
   }
   return text;
+}
+
+std::string list_presets() {
+  std::string text;
+  for (const systems::Preset& preset : systems::presets()) {
+    text += sourced_values(fmt::format("optics.preset={}", preset.name), preset) + "\n";
+  }
+  return text + sourced_values("Electronics", systems::electronic_defaults());
 }
 
 std::string keys_page(const scenario::Registry& registry) {

@@ -9,6 +9,8 @@ namespace lightloom::report {
 std::string list_fabrics(const scenario::Registry& registry);
 std::string list_workloads(const scenario::Registry& registry);
 std::string list_keys(const scenario::Registry& registry);
+/// Every value of every preset, with its source.
+std::string list_presets();
 /// The whole of docs/keys.md.
 std::string keys_page(const scenario::Registry& registry);
 

@@ -1,6 +1,8 @@
 #include "lightloom/platforms/report/text_report.hpp"
 
+#include "lightloom/platforms/report/budget_report.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::report {
 namespace {
@@ -18,6 +20,7 @@ class Summary {
     line("time", fmt::format("{:.1f} ns", number("time_ns")));
     messages();
     if (has("budget.loss_db")) budget();
+    if (has("energy.total_j")) energy();
     for (const std::string& failure : result_.failures) line("FAILED", failure);
     return text_;
   }
@@ -61,13 +64,31 @@ class Summary {
     line("budget", fmt::format("{} path: {:.1f} dBm laser - {:.2f} dB loss = {:.2f} dBm received",
                                fields_.text("budget.path"), number("budget.laser_dbm"),
                                number("budget.loss_db"), number("budget.received_dbm")));
-    const std::string margin = has("budget.margin_db")
-                                   ? fmt::format("sensitivity {:.2f} dBm, margin {:.2f} dB",
-                                                 number("budget.sensitivity_dbm"), number("budget.margin_db"))
-                                   : "no power reaches the target";
-    const double ber = number("budget.ber");
-    line("", fmt::format("{}, BER {}: {}", margin, ber < 1e-99 ? "below 1e-99" : fmt::format("{:.1e}", ber),
-                         is_true("budget.closes") ? "closes" : "DOES NOT CLOSE"));
+    line("", budget_verdict(*fields_.find("budget")) +
+                 (is_true("budget.closes") ? "" : "; see `lightloom budget`"));
+    if (number("errors.bit_errors") > 0) {
+      line("errors",
+           fmt::format("{:.0f} in {:.0f} bits", number("errors.bit_errors"), number("errors.bits")));
+    }
+  }
+
+  void energy() {
+    const double total = number("energy.total_j");
+    const auto share = [total](double joules) { return total > 0 ? 100 * joules / total : 0; };
+    line("energy", fmt::format("{:.3g} J, {:.0f}% of it static; mean {:.3g} W{}", total,
+                               share(number("energy.static_j")), number("energy.mean_w"),
+                               has("energy.pj_per_bit")
+                                   ? fmt::format("; {:.1f} pJ a delivered bit", number("energy.pj_per_bit"))
+                                   : ""));
+    std::vector<std::string> parts;
+    if (const auto* breakdown =
+            std::get_if<scenario::Value::Record>(&fields_.find("energy.breakdown")->content())) {
+      for (const auto& [name, joules] : *breakdown) {
+        parts.push_back(fmt::format("{} {:.1f}%", name, share(std::get<double>(joules.content()))));
+      }
+      line("", scenario::joined(parts));
+    }
+    if (number("energy.lasers") > 0) line("lasers", laser_summary(fields_));
   }
 
   void line(std::string_view topic, std::string_view text) {

@@ -4,6 +4,8 @@
 
 namespace lightloom::systems {
 
+optics::Dbm rounded_up(optics::Dbm power) { return {std::ceil(power.value * 100 + 1e-6) / 100}; }
+
 scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends) {
   const optics::LinkBudget budget = optics::link_budget(path, ends);
   const auto value_of = [](const auto& maybe) {
@@ -27,6 +29,12 @@ scenario::Value path_budget(const optics::Path& path, const optics::Transceiver&
       .set("detector_dbm", budget.detector.value)
       .set("sensitivity_dbm", value_of(budget.sensitivity))
       .set("margin_db", value_of(budget.margin()))
+      .set("strongest_dbm", budget.strongest.value)
+      .set("overload_dbm", value_of(ends.detector.overload))
+      .set("overloads", budget.overloads)
+      .set("crosstalk_db", path.crosstalk > 0
+                               ? scenario::Value(optics::Decibels::from_ratio(path.crosstalk).value)
+                               : scenario::Value())
       .set("q", budget.q)
       .set("ber", budget.ber)
       .set("closes", budget.closes())

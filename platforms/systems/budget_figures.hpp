@@ -4,6 +4,9 @@
 
 namespace lightloom::systems {
 
+/// To a hundredth of a decibel, so that a power which is printed and typed back in still closes.
+optics::Dbm rounded_up(optics::Dbm power);
+
 /// One path's budget, with its losses itemised.
 scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends);
 

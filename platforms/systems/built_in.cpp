@@ -1,5 +1,6 @@
 #include "lightloom/platforms/systems/built_in.hpp"
 
+#include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/expectations.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
@@ -13,7 +14,7 @@ namespace lightloom::systems {
 scenario::Registry built_in_registry() {
   scenario::Registry all;
   all.shared = {general_keys(), slot_keys(),   workloads::data_keys(), node_keys(),
-                message_keys(), optics_keys(), expect_keys()};
+                message_keys(), optics_keys(), energy_keys(),          expect_keys()};
   add_fabrics(all);
   workloads::add_workloads(all);
   return all;

@@ -24,6 +24,11 @@ constexpr std::array bounds{
     bound_on("budget.margin_db", "expect.min_margin_db", Needs::optics, "The worst path's least margin",
              -1000),
     bound_on("budget.ber", "expect.max_ber", Needs::optics, "The worst path's highest bit-error rate"),
+    bound_on("energy.pj_per_bit", "expect.max_pj_per_bit", Needs::nothing, "The most energy a delivered bit"),
+    bound_on("energy.mean_w", "expect.max_power_w", Needs::nothing,
+             "The highest mean power of the whole system"),
+    bound_on("energy.laser_w", "expect.max_laser_w", Needs::optics,
+             "The lasers' highest peak power at the wall plug"),
 };
 
 }  // namespace

@@ -73,6 +73,7 @@ void add_run_figures(const RunPlan& plan, const core::Context& context, scenario
         .set("errors.bits", context.activity.bits_at_risk)
         .set("errors.bit_errors", context.activity.bit_errors);
   }
+  plan.energy.report(context.activity, context.wheel.last_call(), fields);
   plan.fabric->describe(result);
 }
 

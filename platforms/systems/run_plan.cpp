@@ -4,6 +4,7 @@
 
 #include "lightloom/kernels/comm/table_runner.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 
@@ -41,7 +42,9 @@ scenario::KeyGroup general_keys() {
 std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& registry,
                                                       scenario::Scenario& scenario) {
   scenario.refuse_unknown(registry.all_keys());
-  return choose_kind(scenario, fabric_kind_key, registry.fabrics).design(scenario);
+  auto fabric = choose_kind(scenario, fabric_kind_key, registry.fabrics).design(scenario);
+  settle_optics(scenario, *fabric);
+  return fabric;
 }
 
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario) {
@@ -59,6 +62,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   }
   if (plan.slotted() != nullptr) read_slot_length(scenario, *plan.slotted(), plan.needed_slot_work);
 
+  plan.energy = read_energy(scenario, *plan.fabric, plan.kernels() != nullptr);
   plan.expectations = read_expectations(scenario, *plan.fabric);
   plan.inputs = scenario.inputs();
   plan.resolved = scenario.resolved();

@@ -7,6 +7,7 @@
 
 #include "lightloom/models/node/processor.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/expectations.hpp"
 
 namespace lightloom::systems {
@@ -21,6 +22,7 @@ struct RunPlan {
   bool offload = false;
   /// The slot task's worst response by the cost table; 0 where no processor works against the slot clock.
   core::Time needed_slot_work = 0;
+  EnergyModel energy;
   std::vector<Expectation> expectations;
   std::optional<std::filesystem::path> output;
   std::vector<std::filesystem::path> inputs;

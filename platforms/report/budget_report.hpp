@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "lightloom/platforms/scenario/result.hpp"
+
+namespace lightloom::report {
+
+/// The result of systems::budget_of, with each path item by item.
+std::string budget_text(const scenario::Result& result);
+
+/// One line on a path's budget: its sensitivity, margin and BER, and whether it closes.
+std::string budget_verdict(const scenario::Value& path);
+/// One line on the lasers of a run or a budget.
+std::string laser_summary(const scenario::Value& fields);
+
+}  // namespace lightloom::report

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::systems {
+
+/// What `lightloom budget` prints: whether a scenario's optical paths close, found without simulating. The
+/// settings that only a run uses are listed as `ignored`. Throws std::invalid_argument for bad input.
+scenario::Result budget_of(const scenario::Registry& registry, const scenario::Settings& settings);
+
+}  // namespace lightloom::systems

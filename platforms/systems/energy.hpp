@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::systems {
+
+/// Turns what a fabric has, and what its devices counted, into joules. docs/energy.md describes it.
+struct EnergyModel {
+  /// A standing power, or a cost for each count of one of the activity's counters.
+  struct Charge {
+    std::string_view part;
+    double watts = 0;
+    double joules_each = 0;
+    std::uint64_t core::Activity::* counter = nullptr;
+  };
+
+  std::vector<Charge> charges;
+  std::uint64_t lasers = 0;
+  std::uint64_t lasers_lit = 0;  ///< The most at once.
+  double watts_a_laser = 0;      ///< At the wall plug.
+  bool gated = true;
+
+  /// Sets the fields of `energy` that are known without simulating.
+  void describe_lasers(scenario::Value& fields) const;
+  /// Sets them all.
+  void report(const core::Activity& activity, core::Time span, scenario::Value& fields) const;
+};
+
+scenario::KeyGroup energy_keys();
+/// Whether a key of that group belongs to the optics, and so to a preset.
+bool is_optical_energy_key(std::string_view name);
+
+/// Whether a laser is lit only while it sends.
+bool read_laser_gating(scenario::Scenario& scenario);
+/// A model of the lasers alone.
+EnergyModel read_laser_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
+/// Reads a key only where there is such hardware.
+EnergyModel read_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric, bool has_processors);
+
+}  // namespace lightloom::systems

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "lightloom/platforms/scenario/scenario.hpp"
+
+namespace lightloom::systems {
+
+struct SourcedValue {
+  std::string_view key;
+  std::string_view value;
+  std::string_view source = "assumed";
+};
+
+struct Preset {
+  std::string_view name;
+  std::string_view help;
+  std::vector<SourcedValue> values;
+};
+
+/// Each has a value for every key of the optical devices. The first is the keys' declared defaults.
+std::vector<Preset> presets();
+/// The defaults of the energy keys that no preset sets.
+Preset electronic_defaults();
+
+/// Makes a preset's values the defaults, so that what the user gave still wins.
+void apply_preset(std::string_view name, scenario::Scenario& scenario);
+
+}  // namespace lightloom::systems

@@ -1,0 +1,93 @@
+#include "lightloom/platforms/systems/size_search.hpp"
+
+#include <algorithm>
+
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+
+namespace lightloom::systems {
+namespace {
+
+struct SizeTrial {
+  std::uint64_t value = 0;
+  std::string refusal;  ///< Why there is no such fabric.
+  std::string title;
+  core::NodeId nodes = 0;
+  bool has_margin = false;
+  bool overloads = false;
+};
+
+SizeTrial try_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
+                   scenario::Settings settings, std::uint64_t value) {
+  for (const std::string& key : kind.size_keys) settings.by_key[key] = {{std::to_string(value)}};
+  scenario::Scenario scenario(std::move(settings));
+  try {
+    const auto fabric = design_fabric(registry, scenario);
+    SizeTrial trial{value, "", fabric->title(), fabric->nodes(), true};
+    for (const optics::Path& path : fabric->paths()) {
+      const optics::LinkBudget budget = link_budget(path, fabric->components()->transceiver);
+      trial.has_margin = trial.has_margin && budget.margin() >= optics::Decibels{0};
+      trial.overloads = trial.overloads || budget.overloads;
+    }
+    return trial;
+  } catch (const std::invalid_argument& refusal) {
+    return {value, refusal.what()};
+  }
+}
+
+/// The last value from `good` on that `holds`, where one after it that does not is followed by no other.
+/// The steps double, because large designs can be slow to check.
+template <class Predicate>
+std::uint64_t last_size_that(std::uint64_t good, Predicate holds) {
+  constexpr std::uint64_t beyond_any_key = std::uint64_t{1} << 32;
+  std::uint64_t bad = good + 1;
+  for (; bad < beyond_any_key && holds(bad); bad *= 2) good = bad;
+  while (bad - good > 1) {
+    const std::uint64_t middle = good + (bad - good) / 2;
+    (holds(middle) ? good : bad) = middle;
+  }
+  return good;
+}
+
+}  // namespace
+
+scenario::Value largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
+                             scenario::Settings settings, const scenario::Value& designed) {
+  // Failed parts are numbered for one size, and a laser left on auto would grow with the fabric.
+  std::erase_if(settings.by_key, [](const auto& setting) { return setting.first.starts_with("faults."); });
+  if (const std::optional<double> laser = designed.number("optics.laser_dbm")) {
+    settings.by_key["optics.laser_dbm"] = {{fmt::format("{}", *laser)}};
+  }
+  double own = 0;
+  for (const std::string& key : kind.size_keys) own = std::max(own, designed.number(key).value_or(0));
+  const auto trial = [&](std::uint64_t value) { return try_size(registry, kind, settings, value); };
+
+  // The search starts from the smallest fabric that there is.
+  std::uint64_t value = 1;
+  while (static_cast<double>(value) < own && !trial(value).refusal.empty()) ++value;
+  const auto has_margin = [&](std::uint64_t each) { return trial(each).has_margin; };
+  // Amplifiers at a set spacing can lose margin at one size and regain it at the next.
+  if (has_margin(static_cast<std::uint64_t>(own))) value = static_cast<std::uint64_t>(own);
+  if (has_margin(value)) value = last_size_that(value, has_margin);
+  std::string limit = trial(value + 1).refusal;
+  if (limit.empty()) limit = "the next size has too little margin";
+
+  // Splitting relieves an overload as the fabric grows, but surplus gain makes it worse.
+  const auto closes = [&](std::uint64_t each) {
+    const SizeTrial tried = trial(each);
+    return tried.has_margin && !tried.overloads;
+  };
+  if (has_margin(value) && !closes(value)) {
+    limit = "the next size overloads a receiver";
+    while (value > 1 && !closes(value)) value /= 2;
+    if (closes(value)) value = last_size_that(value, closes);
+  }
+
+  scenario::Value largest;
+  largest.set("keys", scenario::Value::List(kind.size_keys.begin(), kind.size_keys.end()));
+  if (!closes(value)) return largest.set("value", {}).set("nodes", {});
+  const SizeTrial found = trial(value);
+  return largest.set("value", value).set("nodes", found.nodes).set("fabric", found.title).set("limit", limit);
+}
+
+}  // namespace lightloom::systems
