@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace lightloom::fabrics {
+
+/// The fibres between SCOPIN's routing nodes, and the shortest ways over those that work. Cluster
+/// `row * cols + column` has one routing node. A link is a fibre each way, and a side of 2 has one link.
+class FibreTorus {
+ public:
+  using Link = std::pair<std::uint32_t, std::uint32_t>;
+  static constexpr std::uint32_t unreachable = 0xffff;
+  /// Failures need a table of all distances.
+  static constexpr std::uint32_t most_clusters_with_failures = 4096;
+
+  explicit FibreTorus(std::uint32_t rows = 1, std::uint32_t cols = 1);
+
+  /// Takes the links and the routing nodes out of use. Throws std::invalid_argument if one does not exist.
+  void fail(std::span<const Link> links, std::span<const std::uint32_t> routing_nodes);
+
+  std::uint32_t rows() const { return rows_; }
+  std::uint32_t cols() const { return cols_; }
+  std::uint32_t clusters() const { return rows_ * cols_; }
+  std::uint32_t fibres() const { return static_cast<std::uint32_t>(far_ends_.size()); }
+  std::uint32_t near_end(std::uint32_t fibre) const { return fibre / degree_; }
+  std::uint32_t far_end(std::uint32_t fibre) const { return far_ends_[fibre]; }
+  std::optional<std::uint32_t> fibre_between(std::uint32_t from, std::uint32_t to) const;
+  bool has_failed(std::uint32_t routing_node) const { return failed_nodes_[routing_node]; }
+
+  /// In fibres, or `unreachable`.
+  std::uint32_t distance(std::uint32_t from, std::uint32_t to) const;
+  /// Of all pairs that can reach each other.
+  std::uint32_t longest_distance() const { return longest_; }
+  /// The next fibre to another cluster that can be reached: along the row and then the column, unless a
+  /// failure has made another way shorter.
+  std::uint32_t fibre_towards(std::uint32_t from, std::uint32_t to) const;
+
+ private:
+  void find_distances_to(std::uint32_t target);
+
+  std::uint32_t rows_;
+  std::uint32_t cols_;
+  std::uint32_t degree_;
+  std::uint32_t longest_;
+  std::vector<std::uint32_t>
+      far_ends_;  ///< A cluster's fibres go right, left, down and up, where they exist.
+  std::vector<bool> failed_fibres_;
+  std::vector<bool> failed_nodes_;
+  std::vector<std::uint16_t> distances_;  ///< Empty while nothing has failed.
+};
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/fabrics/scopin/scopin_network.hpp"
+
+namespace lightloom::fabrics {
+
+/// Medium access for the message service on SCOPIN. A node has one queue, and a method decides when the first
+/// packet in it is sent.
+class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
+ public:
+  struct Counts {
+    std::uint64_t bursts = 0;
+    std::uint64_t collisions = 0;      ///< Bursts that met another on their wavelength.
+    std::uint64_t busy_receivers = 0;  ///< Bursts whose receiver was on another wavelength.
+  };
+
+  core::NodeId nodes() const override { return network.config().nodes(); }
+  std::uint32_t payload_bytes() const override { return network.config().payload_bytes; }
+  void inject(core::PacketPtr packet) override;
+  core::Time reply_delay(core::NodeId source, core::NodeId destination) const override {
+    return network.flight(source, destination);
+  }
+  std::vector<core::ResourceUse> usage() const override { return network.usage(); }
+
+  const Counts& counts() const { return counts_; }
+
+ protected:
+  ScopinAccess(const char* name, core::Context& shared, const ScopinConfig& hardware);
+
+  /// The node's laser is now tuned for a new first packet.
+  virtual void contend(std::uint64_t node) = 0;
+
+  const core::PacketPtr& first_packet(std::uint64_t node) const { return queues_[node].packets.front(); }
+  /// Sends the node's first packet, and returns the burst's number.
+  std::uint32_t launch(std::uint64_t node);
+  /// Takes the first packet off the queue, and turns to the next.
+  void retire(std::uint64_t node);
+  /// Likewise, and tells the message service that it is lost.
+  void give_up(std::uint64_t node, const std::string& reason);
+  void count(ScopinNetwork::Obstacle obstacle) {
+    ++(obstacle == ScopinNetwork::Obstacle::collision ? counts_.collisions : counts_.busy_receivers);
+  }
+
+  core::Context& context;
+  ScopinNetwork network;
+
+ private:
+  struct Queue {
+    core::Fifo<core::PacketPtr> packets;
+    core::Time first_since = 0;
+  };
+
+  void prepare(std::uint64_t node);
+  void received(core::PacketPtr packet) override;
+
+  std::vector<Queue> queues_;
+  Counts counts_;
+};
+
+}  // namespace lightloom::fabrics

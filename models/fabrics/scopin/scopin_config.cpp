@@ -1,0 +1,55 @@
+#include "lightloom/models/fabrics/scopin/scopin_config.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lightloom::fabrics {
+
+optics::Path ScopinConfig::losses(std::uint32_t fibres) const {
+  optics::LossChain chain;
+  const auto cross_star = [&](const char* name) {
+    if (!published_accounting) chain.loss("fibre", optics.fibre_loss(star_m));
+    if (!published_accounting || fibres == 0) chain.split(name, cluster_size);
+  };
+  if (fibres == 0) {
+    cross_star("star");
+    return optics.path("local", chain);
+  }
+  cross_star("source star");
+  chain.loss("coupler", coupler);
+  for (std::uint32_t hop = 0; hop < fibres; ++hop) {
+    chain.loss("routing node", routing_node);
+    if (!published_accounting) chain.loss("fibre", optics.fibre_loss(fibre_m));
+    if (gain) chain.gain("amplifier", *gain, noise_figure);
+  }
+  cross_star("destination star");
+  return optics.path("remote", chain);
+}
+
+optics::Path ScopinConfig::path(std::uint32_t fibres) const {
+  optics::Path path = losses(fibres);
+  if (!grid.filter_ghz) return path;
+  // The other channels in the star may come from the senders that are brightest there.
+  const optics::Decibels own = path.chain.physical_loss(optics::Corner::typical);
+  optics::Decibels least = own;
+  for (const std::uint32_t other : {0U, std::min(1U, torus.longest_distance()), torus.longest_distance()}) {
+    least = std::min(least, losses(other).chain.physical_loss(optics::Corner::typical));
+  }
+  path.crosstalk = grid.crosstalk(cluster_size) * (own - least).ratio();
+  return path;
+}
+
+std::vector<optics::Path> ScopinConfig::paths() const {
+  if (torus.longest_distance() == 0) return {path(0)};
+  // Where gain exceeds loss, the shortest way can be the weakest.
+  optics::Path worst = path(torus.longest_distance());
+  optics::Path other = path(1);
+  const auto needed = [this](const optics::Path& each) {
+    return link_budget(each, optics.transceiver).least_laser().value_or(optics::Dbm{HUGE_VAL});
+  };
+  if (needed(other) > needed(worst)) std::swap(worst, other);
+  worst.brightest = other.chain;
+  return {path(0), worst};
+}
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,200 @@
+#include "lightloom/models/fabrics/scopin/scopin_network.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::fabrics {
+
+ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context& context,
+                             const ScopinConfig& config, Observer& observer)
+    : sc_module(name),
+      context_(context),
+      config_(config),
+      observer_(observer),
+      plan_(config.cluster_size),
+      clusters_(config.torus.clusters()),
+      star_flight_(core::from_ns(config.optics.flight_ns(config.star_m))),
+      fibre_flight_(core::from_ns(config.optics.flight_ns(config.fibre_m))),
+      preamble_(core::from_ns(config.optics.guard_ns()) + core::from_ns(config.grid.receiver_tuning_ns)),
+      feeders_(std::size_t{config.torus.fibres()} * plan_.wavelengths(), ~0U) {
+  const std::uint32_t channels =
+      config.grid.usable_channels(config.optics.transceiver.detector.wavelength_nm);
+  if (channels < plan_.wavelengths()) {
+    throw std::invalid_argument(fmt::format("the wavelength plan needs {} channels, and the devices have {}",
+                                            plan_.wavelengths(), channels));
+  }
+  for (std::uint32_t fibres = 0; fibres <= config.torus.longest_distance(); ++fibres) {
+    error_rates_.emplace_back(config.optics.ber_of(config.path(fibres)));
+  }
+
+  const double rate = config.optics.rate_gbps;
+  for (core::NodeId node = 0; node < config.nodes(); ++node) {
+    lasers_
+        .add(context,
+             devices::LaserBank::Config{node, 1, rate, channels, core::from_ns(config.grid.laser_tuning_ns),
+                                        plan_.home(node % config.cluster_size)})
+        .out.connect(laser_fibres_);
+  }
+  for (std::uint32_t cluster = 0; cluster < clusters_; ++cluster)
+    add_medium(star_flight_, fmt::format("star {}", cluster));
+  for (std::uint32_t fibre = 0; fibre < config.torus.fibres(); ++fibre) {
+    add_medium(fibre_flight_,
+               fmt::format("fibre {} to {}", config.torus.near_end(fibre), config.torus.far_end(fibre)));
+  }
+  for (core::NodeId node = 0; node < config.nodes(); ++node) {
+    receivers_
+        .add(context, devices::ReceiverBank::Config{node, 1, rate, channels,
+                                                    core::from_ns(config.grid.receiver_tuning_ns),
+                                                    node % config.cluster_size})
+        .out.connect(receiver_wires_);
+  }
+  busy_.resize(std::size_t{media()} * plan_.wavelengths());
+}
+
+void ScopinNetwork::add_medium(core::Time flight, std::string label) {
+  media_
+      .add(context_, devices::StarCoupler::Config{config_.cluster_size, flight, config_.optics.rate_gbps,
+                                                  media(), std::move(label), this})
+      .out.connect(medium_ends_);
+}
+
+core::Time ScopinNetwork::duration_of(const core::Packet& packet) const {
+  return preamble_ +
+         core::serialisation_time(packet.payload.size() + config_.framing_bytes, config_.optics.rate_gbps);
+}
+
+core::Time ScopinNetwork::flight(core::NodeId source, core::NodeId destination) const {
+  const std::uint32_t fibres = config_.torus.distance(cluster_of(source), cluster_of(destination));
+  return fibres == 0 || fibres == FibreTorus::unreachable ? star_flight_
+                                                          : 2 * star_flight_ + fibres * fibre_flight_;
+}
+
+std::optional<std::string> ScopinNetwork::failure_before(const core::Packet& packet) const {
+  if (config_.failed_lasers.contains(packet.source))
+    return fmt::format("the laser of node {} has failed", packet.source);
+  const std::uint32_t from = cluster_of(packet.source);
+  const std::uint32_t to = cluster_of(packet.destination);
+  if (config_.torus.distance(from, to) != FibreTorus::unreachable) return std::nullopt;
+  for (const std::uint32_t end : {from, to}) {
+    if (config_.torus.has_failed(end)) return fmt::format("the routing node of cluster {} has failed", end);
+  }
+  return fmt::format("no working fibres lead from cluster {} to cluster {}", from, to);
+}
+
+std::uint32_t ScopinNetwork::next_medium(std::uint32_t medium, const core::Packet& packet) const {
+  const std::uint32_t here = medium < clusters_ ? medium : config_.torus.far_end(medium - clusters_);
+  const std::uint32_t target = cluster_of(packet.destination);
+  return here == target ? target : clusters_ + config_.torus.fibre_towards(here, target);
+}
+
+std::uint32_t ScopinNetwork::launch(core::PacketPtr packet) {
+  const core::NodeId source = packet->source;
+  packet->delays.serialisation = duration_of(*packet);
+  packet->delays.flight = flight(source, packet->destination);
+  const std::uint32_t burst = bursts_.put({.medium = cluster_of(source)});
+  devices::Light light{
+      .start = context_.now(),
+      .duration = packet->delays.serialisation,
+      .bits = static_cast<std::uint32_t>(8 * (packet->payload.size() + config_.framing_bytes)),
+      .error_rate =
+          error_rates_.at(config_.torus.distance(cluster_of(source), cluster_of(packet->destination))),
+      .preamble = preamble_,
+      .burst = burst};
+  light.packet = std::move(packet);
+  lasers_[source].shine(0, light);
+  return burst;
+}
+
+void ScopinNetwork::cut_short(std::uint32_t burst, core::Time duration) {
+  devices::Light& light = bursts_[burst].light;
+  bursts_[burst].lost = true;
+  light.duration = duration;
+  lasers_[light.source].cut_short(duration);
+  for_each_medium(*light.packet, [&](std::uint32_t medium, core::Time /*offset*/) {
+    media_[medium].cut_short(burst, duration);
+  });
+  receivers_[light.packet->destination].cut_short(burst, duration);
+}
+
+void ScopinNetwork::out_of_laser(std::uint32_t /*laser*/, const devices::Light& light) {
+  bursts_[light.burst].light = light;
+  enter_medium(light.burst);
+}
+
+// A medium is told of a burst only as its first bit enters, because until then it could be cut short.
+void ScopinNetwork::enter_medium(std::uint64_t number) {
+  Burst& burst = bursts_[number];
+  devices::Light entering = burst.light;
+  entering.start = context_.now();
+  if (burst.medium >= clusters_) set_routing_node(burst);
+  media_[burst.medium].shine(0, entering);
+  if (burst.medium == cluster_of(entering.packet->destination)) {
+    if (!burst.lost) alert_receiver(entering);
+    return;
+  }
+  context_.wheel.at<&ScopinNetwork::enter_medium>(context_.now() + flight_through(burst.medium), *this,
+                                                  number);
+  burst.came_from = std::exchange(burst.medium, next_medium(burst.medium, *entering.packet));
+}
+
+void ScopinNetwork::set_routing_node(const Burst& burst) {
+  std::uint32_t& feeder = feeders_[(burst.medium - clusters_) * plan_.wavelengths() + burst.light.wavelength];
+  if (std::exchange(feeder, burst.came_from) != burst.came_from) ++context_.activity.switchings;
+}
+
+void ScopinNetwork::alert_receiver(const devices::Light& entering) {
+  devices::Light window = entering;
+  window.start += star_flight_;
+  devices::ReceiverBank& receiver = receivers_[entering.packet->destination];
+  if (receiver.is_free_for(window)) {
+    receiver.listen(0, window);
+  } else {
+    obstruct(entering, Obstacle::busy_receiver);
+  }
+}
+
+void ScopinNetwork::collided(const devices::Light& earlier, const devices::Light& later) {
+  obstruct(earlier, Obstacle::collision);
+  obstruct(later, Obstacle::collision);
+}
+
+// The news goes back the way that the burst came, and out through its own star.
+void ScopinNetwork::obstruct(const devices::Light& entering, Obstacle obstacle) {
+  Burst& burst = bursts_[entering.burst];
+  burst.lost = true;
+  observer_.obstructed(entering.source, obstacle,
+                       context_.now() + (entering.start - burst.light.start) + star_flight_);
+}
+
+void ScopinNetwork::out_of_medium(std::uint32_t medium, const devices::Light& light) {
+  Busy& busy = busy_[std::size_t{medium} * plan_.wavelengths() + light.wavelength];
+  busy.total += light.end() - std::max(light.start, std::exchange(busy.until, light.end()));
+  if (medium >= clusters_) return;
+  const core::NodeId destination = light.packet->destination;
+  if (medium == cluster_of(destination) && !bursts_.take(light.burst).lost)
+    receivers_[destination].shine(0, light);
+  observer_.carrier_ended(medium, light.wavelength);
+}
+
+void ScopinNetwork::out_of_receiver(std::uint32_t /*node*/, const devices::Light& light) {
+  observer_.received(light.packet);
+}
+
+std::vector<core::ResourceUse> ScopinNetwork::usage() const {
+  std::vector<core::ResourceUse> uses;
+  uses.reserve(busy_.size() + 2 * lasers_.size());
+  for (std::size_t index = 0; index < busy_.size(); ++index) {
+    uses.push_back({fmt::format("{}, wavelength {}", media_[index / plan_.wavelengths()].label(),
+                                index % plan_.wavelengths()),
+                    busy_[index].total});
+  }
+  for (core::NodeId node = 0; node < config_.nodes(); ++node) {
+    uses.push_back({fmt::format("transmitter {}", node), lasers_[node].busy_time_so_far()});
+    uses.push_back({fmt::format("receiver {}", node), receivers_[node].busy_time()});
+  }
+  return uses;
+}
+
+}  // namespace lightloom::fabrics
