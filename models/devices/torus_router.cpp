@@ -11,9 +11,9 @@ TorusRouter::TorusRouter(const sc_core::sc_module_name& name, core::Context& con
     : sc_module(name),
       in("in", context, *this, table.shape().dims * (table.shape().level_of(config.position) == 0 ? 2 : 1),
          config.rate_gbps),
+      config_(config),
       context_(context),
       table_(table),
-      config_(config),
       level_(table.shape().level_of(config.position)),
       state_(table.state(0, level_)),
       links_(table.shape().dims) {}

@@ -69,6 +69,16 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
     if (!collisions_.empty() || !context_.probes.empty()) inspect(output, light);
   }
 
+  /// Starts to fetch what `steer` and `finish` use. The routers of a large torus do not fit in the host's
+  /// cache.
+  void prefetch() const {
+    constexpr std::size_t cache_line = 64;
+    const auto* const end = reinterpret_cast<const char*>(&crossing_);
+    for (const auto* line = reinterpret_cast<const char*>(&config_); line < end; line += cache_line)
+      __builtin_prefetch(line);
+    __builtin_prefetch(end - 1);
+  }
+
   core::Time busy_time(std::uint32_t link) const { return links_[link].busy; }
 
  private:
@@ -93,9 +103,9 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
   void inspect(std::uint32_t link, Light& light);
   void pass_on();
 
+  Config config_;
   core::Context& context_;
   const planning::TorusRouterTable& table_;
-  Config config_;
   std::uint32_t level_;
   std::span<const std::uint8_t> state_;
   std::uint64_t state_slot_ = no_slot;

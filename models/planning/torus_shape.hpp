@@ -28,7 +28,10 @@ struct TorusShape {
     return sum % side;
   }
 
-  std::uint32_t position_of(std::uint32_t node) const { return node * side + (side - level_of(node)) % side; }
+  /// The node's own position, or that of the router on `level` in its row.
+  std::uint32_t position_of(std::uint32_t node, std::uint32_t level = 0) const {
+    return node * side + (level + side - level_of(node)) % side;
+  }
   std::uint32_t node_at(std::uint32_t position) const { return position / side; }
 
   /// Where the link that leaves `position` along `dim` ends.

@@ -29,12 +29,15 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
     for (AddFibres& fibres : add_fibres_)
       lasers_.add(context, devices::LaserBank::Config{node, 1, rate}).out.connect(fibres);
   }
-  for (std::uint32_t position = 0; position < shape_.positions(); ++position) {
+  for (std::uint32_t index = 0; index < shape_.positions(); ++index) {
+    const std::uint32_t position = shape_.position_of(index % nodes(), index / nodes());
     routers_.add(context, table_,
                  devices::TorusRouter::Config{position, timing_.length(), timing_.flight, rate,
                                               position == config.stuck_router});
-    for (std::uint32_t dim = 0; dim < shape_.dims; ++dim)
-      far_ends_.push_back(shape_.neighbour(position, dim));
+  }
+  for (std::uint32_t link = 0; link < shape_.positions() * shape_.dims; ++link) {
+    const std::uint32_t position = shape_.neighbour(link / shape_.dims, link % shape_.dims);
+    far_ends_.push_back({&routers_[index_of(position)], position});
   }
 }
 
@@ -61,8 +64,8 @@ std::vector<core::ResourceUse> TorusNetwork::usage() const {
     uses.push_back({"receiver " + name, receivers_busy_[port]});
   }
   for (std::uint32_t link = 0; link < far_ends_.size(); ++link) {
-    uses.push_back({fmt::format("link {}->{}", link / shape_.dims, far_ends_[link]),
-                    routers_[link / shape_.dims].busy_time(link % shape_.dims)});
+    uses.push_back({fmt::format("link {}->{}", link / shape_.dims, far_ends_[link].position),
+                    routers_[index_of(link / shape_.dims)].busy_time(link % shape_.dims)});
   }
   return uses;
 }
@@ -71,7 +74,8 @@ void TorusNetwork::light_laser(const Burst& burst) { lasers_[port_of(burst)].shi
 
 void TorusNetwork::add(std::uint32_t dim, const devices::Light& light) {
   Burst burst{light, shape_.position_of(light.source), dim};
-  routers_[burst.position].steer(shape_.dims + dim, burst.light);
+  burst.router = &routers_[light.source];
+  burst.router->steer(shape_.dims + dim, burst.light);
   await(burst.light.end());
   under_way_.push_back(std::move(burst));
 }
@@ -81,10 +85,17 @@ void TorusNetwork::await(core::Time slot_end) {
     context_.wheel.at<&TorusNetwork::end_slot>(slot_end, *this);
 }
 
-// One call moves all the light of a slot, which is several times faster than a call for each burst.
+// One call moves all the light of a slot, so that it can fetch the routers ahead of the light.
 void TorusNetwork::end_slot() {
+  constexpr std::size_t look_ahead = 8;
   auto kept = under_way_.begin();
-  for (Burst& burst : under_way_) {
+  for (std::size_t index = 0; index < under_way_.size(); ++index) {
+    if (index + 2 * look_ahead < under_way_.size()) {
+      __builtin_prefetch(&far_end_of(under_way_[index + 2 * look_ahead]));
+      under_way_[index + look_ahead].router->prefetch();
+      far_end_of(under_way_[index + look_ahead]).router->prefetch();
+    }
+    Burst& burst = under_way_[index];
     if (burst.light.end() <= context_.now() && !cross(burst)) continue;
     if (&*kept != &burst) *kept = std::move(burst);
     ++kept;
@@ -99,9 +110,11 @@ void TorusNetwork::end_slot() {
 }
 
 bool TorusNetwork::cross(Burst& burst) {
-  routers_[burst.position].finish(burst.dim, burst.light);
-  burst.position = far_ends_[std::size_t{burst.position} * shape_.dims + burst.dim];
-  const std::uint32_t output = routers_[burst.position].steer(burst.dim, burst.light);
+  burst.router->finish(burst.dim, burst.light);
+  const FarEnd far_end = far_end_of(burst);
+  burst.router = far_end.router;
+  burst.position = far_end.position;
+  const std::uint32_t output = burst.router->steer(burst.dim, burst.light);
   if (output >= shape_.dims) {
     dropped_.push_back(std::move(burst));
     return false;

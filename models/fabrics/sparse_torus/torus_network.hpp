@@ -40,7 +40,13 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
     devices::Light light;
     std::uint32_t position = 0;
     std::uint32_t dim = 0;
+    devices::TorusRouter* router = nullptr;
     std::uint32_t links = 1;  ///< So far, with this one.
+  };
+
+  struct FarEnd {
+    devices::TorusRouter* router;
+    std::uint32_t position;
   };
 
   /// Leads every node's laser for one dimension to its router.
@@ -61,6 +67,13 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   bool cross(Burst& burst);
   void receive(Burst& burst);
   void give_up(Burst& burst);
+  const FarEnd& far_end_of(const Burst& burst) const {
+    return far_ends_[std::size_t{burst.position} * shape_.dims + burst.dim];
+  }
+  /// The routers are kept a level at a time, because light that left together stays on one level.
+  std::size_t index_of(std::uint32_t position) const {
+    return std::size_t{shape_.level_of(position)} * shape_.processors() + shape_.node_at(position);
+  }
   std::size_t port_of(const Burst& burst) const {
     return std::size_t{shape_.node_at(burst.position)} * shape_.dims + burst.dim;
   }
@@ -74,7 +87,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   std::deque<AddFibres> add_fibres_;
   core::ModuleArray<devices::LaserBank> lasers_{"laser"};
   core::ModuleArray<devices::TorusRouter> routers_{"router"};
-  std::vector<std::uint32_t> far_ends_;     ///< Of each link.
+  std::vector<FarEnd> far_ends_;            ///< Of each link.
   std::vector<core::Time> receivers_busy_;  ///< For each node and dimension.
 
   core::Pool<Burst> early_;  ///< Handed over before their slot began.
