@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lightloom/models/planning/pops_shape.hpp"
+#include "lightloom/models/planning/schedule_compiler.hpp"
+
+namespace lightloom::planning {
+
+/// "direct" takes a slot for each packet of the busiest coupler. "relayed" takes at most 2 ceil(d/g), as in
+/// Mei and Rizzi. "auto" is the shorter. Throws std::invalid_argument unless the destinations are a
+/// permutation.
+Plan plan_pops_permutation(PopsShape shape, const Collective& permutation);
+
+}  // namespace lightloom::planning
