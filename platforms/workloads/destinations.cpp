@@ -4,7 +4,6 @@
 #include <numeric>
 #include <optional>
 
-#include "lightloom/models/core/random.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/csv_file.hpp"
 #include "lightloom/platforms/scenario/data_table.hpp"
@@ -49,10 +48,9 @@ std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, c
   return {table.words.begin(), table.words.end()};
 }
 
-std::vector<core::NodeId> random_destinations(std::uint64_t seed, core::NodeId nodes) {
+std::vector<core::NodeId> random_destinations(core::Random& random, core::NodeId nodes) {
   std::vector<core::NodeId> destinations(nodes);
   std::iota(destinations.begin(), destinations.end(), 0);
-  core::Random random(seed, "permutation");
   for (std::size_t count = nodes; count > 1; --count)
     std::swap(destinations[count - 1], destinations[random.below(count)]);
   return destinations;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <vector>
 
+#include "lightloom/models/core/random.hpp"
 #include "lightloom/models/core/time.hpp"
 
 namespace lightloom::workloads {
@@ -12,6 +12,6 @@ namespace lightloom::workloads {
 std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, core::NodeId nodes);
 
 /// Any permutation, each as likely as the next.
-std::vector<core::NodeId> random_destinations(std::uint64_t seed, core::NodeId nodes);
+std::vector<core::NodeId> random_destinations(core::Random& random, core::NodeId nodes);
 
 }  // namespace lightloom::workloads

@@ -1,12 +1,20 @@
 #include "lightloom/kernels/route/portable_permute.hpp"
 #include "lightloom/platforms/workloads/destinations.hpp"
 #include "lightloom/platforms/workloads/row_movement.hpp"
+#include "lightloom/platforms/workloads/traffic_pattern.hpp"
 
 namespace lightloom::workloads {
 namespace permute_key {
 
 constexpr Key payload{"workload.payload", KeyType::file, "",
                       "CSV of the items to move, since workload.input holds the destinations"};
+constexpr Key permutation{"workload.permutation",
+                          KeyType::choice,
+                          "random",
+                          "The destinations if there is no input: from the seed, or a traffic pattern's",
+                          0,
+                          0,
+                          "random transpose bit-reverse bit-complement shuffle tornado neighbour"};
 
 }  // namespace permute_key
 
@@ -47,14 +55,30 @@ class PermuteWorkload final : public RowMovement {
   std::vector<core::NodeId> sources_;
 };
 
+std::vector<core::NodeId> choose_destinations(scenario::Scenario& scenario, core::NodeId nodes) {
+  if (const auto file = scenario.input_file(input_key)) return read_destinations(*file, nodes);
+  const std::string name = scenario.choice(permute_key::permutation);
+  core::Random random(scenario.integer(scenario::seed_key), "permutation");
+  if (name == "random") return random_destinations(random, nodes);
+
+  const std::vector<TrafficPattern> patterns = built_in_patterns();
+  DestinationRule rule;
+  try {
+    rule = std::ranges::find(patterns, name, &TrafficPattern::name)->fit(scenario, nodes);
+  } catch (const std::invalid_argument& misfit) {
+    scenario.reject(permute_key::permutation,
+                    fmt::format("it does not fit {} nodes: {}", nodes, misfit.what()));
+  }
+  std::vector<core::NodeId> destinations(nodes);
+  for (core::NodeId node = 0; node < nodes; ++node) destinations[node] = rule(node, random);
+  return destinations;
+}
+
 std::unique_ptr<scenario::Workload> plan_permute(scenario::Scenario& scenario,
                                                  scenario::FabricDesign& fabric) {
   const AlgorithmChoice choice = choose_algorithm(scenario, fabric, planning::Operation::permute, {"send"});
   const core::NodeId nodes = fabric.nodes();
-  const auto file = scenario.input_file(input_key);
-  const std::vector<core::NodeId> destinations =
-      file ? read_destinations(*file, nodes)
-           : random_destinations(scenario.integer(scenario::seed_key), nodes);
+  const std::vector<core::NodeId> destinations = choose_destinations(scenario, nodes);
   Items items = read_items_to_move(scenario, nodes, permute_key::payload);
   const std::uint32_t items_a_node = items_in_each(scenario, items, nodes, permute_key::payload, "node");
   return std::make_unique<PermuteWorkload>(scenario, choice, std::move(items), items_a_node, destinations);
@@ -66,7 +90,7 @@ void add_permute_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"permute",
         "Moves each node's item to a destination of its own. Anywhere: send. On POPS: direct, relayed",
-        {permute_key::payload}},
+        {permute_key::permutation, permute_key::payload}},
        plan_permute});
 }
 
