@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lightloom::route {
+
+/// Spreads a shared memory of 2^bits words over the nodes. It permutes the addresses, so no two share a cell.
+struct AddressHash {
+  struct Place {
+    std::uint32_t node = 0;
+    std::uint32_t cell = 0;
+  };
+
+  std::uint32_t bits = 0;  ///< At most 30.
+  std::uint32_t key = 0;
+
+  constexpr Place place_of(std::uint32_t address, std::uint32_t nodes) const {
+    const std::uint32_t mask = (1U << bits) - 1;
+    // Multiplying by an odd number stirs low bits into high ones, and the shift brings them down again.
+    std::uint32_t mixed = (address + key) * 0x9e3779b1U & mask;
+    mixed ^= mixed >> (bits / 2 + 1);
+    mixed = mixed * (key | 1U) & mask;
+    mixed ^= mixed >> (bits / 2 + 1);
+    return {mixed % nodes, mixed / nodes};
+  }
+};
+
+}  // namespace lightloom::route
