@@ -1,0 +1,142 @@
+#include "lightloom/models/devices/crosspoint.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "lightloom/models/core/wheel_driver.hpp"
+
+namespace lightloom::devices {
+
+Crosspoint::Crosspoint(const sc_core::sc_module_name& name, core::Context& context, Config config)
+    : sc_module(name),
+      in("in", context, *this, 2 * config.radix, config.rate_gbps),
+      context_(context),
+      config_(std::move(config)),
+      staged_(config_.setting) {
+  if (config_.radix > most_radix || staged_.size() > config_.radix) {
+    throw std::invalid_argument(fmt::format(
+        "{} needs a radix of at most {}, and a setting no longer than that", sc_module::name(), most_radix));
+  }
+  staged_.resize(config_.radix, crosspoint_register::open);
+  std::optional<std::vector<std::uint32_t>> joins = staged_joins();
+  if (!joins) {
+    throw std::invalid_argument(
+        fmt::format("the setting of {} names a right port twice, or one that it lacks", sc_module::name()));
+  }
+  joined_before_ = joined_ = std::move(*joins);
+  lit_until_.resize(joined_.size());
+  control.register_b_transport(this, &Crosspoint::transport);
+  control.register_transport_dbg(this, &Crosspoint::debug_transport);
+}
+
+void Crosspoint::shine(std::uint32_t port, const Light& light) {
+  const bool before_change = light.end() <= dark_from_;
+  const bool dark = !before_change && light.start < dark_until_ && joined_[port] != joined_before_[port];
+  const std::uint32_t partner = before_change ? joined_before_[port] : joined_[port];
+  if (dark || partner == crosspoint_register::open) {
+    context_.report(core::fault::link_down,
+                    fmt::format("{}: a packet is lost at {}, which is {}", moment_of(light), port_name(port),
+                                dark ? "changing" : "joined to nothing"));
+    return;
+  }
+  lit_until_[port] = std::max(lit_until_[port], light.end());
+  context_.activity.regenerated_bits += light.bits;
+
+  // Regeneration makes the errors of the last span final, and the next span starts with a clean signal.
+  Light fresh = light;
+  fresh.packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
+  fresh.error_rate = config_.error_rate;
+  fresh.start += config_.latency;
+  out.emit(config_.first_address + partner, fresh);
+}
+
+std::optional<std::uint32_t> Crosspoint::read_register(std::uint64_t offset, core::Time when) const {
+  if (offset == crosspoint_register::radix) return config_.radix;
+  if (offset == crosspoint_register::status) return dark_from_ <= when && when < dark_until_ ? 1 : 0;
+  if (offset == crosspoint_register::commit) return 0;
+  if (offset == crosspoint_register::changes) return changes_;
+  if (const auto left = left_port_at(offset, crosspoint_register::staged)) return staged_[*left];
+  if (const auto left = left_port_at(offset, crosspoint_register::active)) {
+    const std::uint32_t partner = when < dark_from_ ? joined_before_[*left] : joined_[*left];
+    return partner == crosspoint_register::open ? partner : partner - config_.radix;
+  }
+  return std::nullopt;
+}
+
+bool Crosspoint::write_register(std::uint64_t offset, std::uint32_t value, core::Time when) {
+  if (offset == crosspoint_register::commit) return value == 0 || (value == 1 && commit(when));
+  const std::optional<std::uint32_t> left = left_port_at(offset, crosspoint_register::staged);
+  if (!left || (value >= config_.radix && value != crosspoint_register::open)) return false;
+  staged_[*left] = value;
+  return true;
+}
+
+void Crosspoint::transport(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay) {
+  const core::Context::Entry entry(context_);
+  transaction.set_response_status(access(transaction, core::from_sc_time(sc_core::sc_time_stamp() + delay)));
+}
+
+unsigned Crosspoint::debug_transport(tlm::tlm_generic_payload& transaction) {
+  const bool commits = transaction.is_write() && transaction.get_address() == crosspoint_register::commit;
+  if (commits || access(transaction, core::from_sc_time(sc_core::sc_time_stamp())) != tlm::TLM_OK_RESPONSE)
+    return 0;
+  return transaction.get_data_length();
+}
+
+tlm::tlm_response_status Crosspoint::access(tlm::tlm_generic_payload& transaction, core::Time when) {
+  std::optional<std::uint32_t> word = read_register(transaction.get_address(), when);
+  if (!word) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (transaction.get_data_length() != sizeof *word) return tlm::TLM_BURST_ERROR_RESPONSE;
+  if (transaction.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  if (transaction.is_read()) std::memcpy(transaction.get_data_ptr(), &*word, sizeof *word);
+  if (!transaction.is_write()) return tlm::TLM_OK_RESPONSE;
+  std::memcpy(&*word, transaction.get_data_ptr(), sizeof *word);
+  return write_register(transaction.get_address(), *word, when) ? tlm::TLM_OK_RESPONSE
+                                                                : tlm::TLM_GENERIC_ERROR_RESPONSE;
+}
+
+std::optional<std::uint32_t> Crosspoint::left_port_at(std::uint64_t offset, std::uint64_t bank) const {
+  if (offset < bank || offset % 4 != 0 || (offset - bank) / 4 >= config_.radix) return std::nullopt;
+  return static_cast<std::uint32_t>((offset - bank) / 4);
+}
+
+std::optional<std::vector<std::uint32_t>> Crosspoint::staged_joins() const {
+  std::vector<std::uint32_t> joins(2 * config_.radix, crosspoint_register::open);
+  for (std::uint32_t left = 0; left < config_.radix; ++left) {
+    if (staged_[left] == crosspoint_register::open) continue;
+    const std::uint32_t right = config_.radix + staged_[left];
+    if (staged_[left] >= config_.radix || joins[right] != crosspoint_register::open) return std::nullopt;
+    joins[left] = right;
+    joins[right] = left;
+  }
+  return joins;
+}
+
+bool Crosspoint::commit(core::Time when) {
+  std::optional<std::vector<std::uint32_t>> joins = staged_joins();
+  if (!joins || when < dark_until_) return false;
+  if (*joins == joined_) return true;
+  joined_before_ = std::exchange(joined_, std::move(*joins));
+  dark_from_ = when;
+  dark_until_ = when + config_.reconfiguration;
+  ++changes_;
+  ++context_.activity.switchings;
+  for (std::uint32_t port = 0; port < joined_.size(); ++port) {
+    if (joined_[port] == joined_before_[port] || lit_until_[port] <= when) continue;
+    context_.report(core::fault::conflict,
+                    fmt::format("at {} ns: {} changes while a packet passes through it", core::to_ns(when),
+                                port_name(port)));
+  }
+  return true;
+}
+
+std::string Crosspoint::port_name(std::uint32_t port) const {
+  return fmt::format("{} port {} of {}", port < config_.radix ? "left" : "right", port % config_.radix,
+                     name());
+}
+
+}  // namespace lightloom::devices
