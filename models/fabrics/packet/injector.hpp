@@ -1,0 +1,42 @@
+#pragma once
+
+#include "lightloom/models/core/context.hpp"
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/devices/credit_ledger.hpp"
+#include "lightloom/models/devices/packet_link.hpp"
+
+namespace lightloom::fabrics {
+
+/// A node's queue for its router. It sends one packet at a time, on a clock edge, when it has the credits.
+class Injector {
+ public:
+  /// What it sends reaches `wire` with `node` as the port.
+  Injector(core::Context& context, const devices::LinkFormat& link, core::NodeId node,
+           devices::LinkSink& wire);
+
+  void push(core::PacketPtr packet);
+  void credit(const devices::Credit& credit);
+  /// While it is held, it only queues.
+  void hold(bool held);
+
+  core::Time busy_time() const { return busy_time_; }
+
+ private:
+  void wake_at(core::Time time);
+  void wake();
+  void try_to_send();
+
+  core::Context& context_;
+  devices::LinkSink& wire_;
+  devices::LinkFormat link_;
+  core::NodeId node_;
+  bool held_ = false;
+  bool short_of_credit_ = false;
+  core::Time free_ = 0;
+  core::Time wake_ = core::never;
+  core::Time busy_time_ = 0;
+  core::Fifo<core::PacketPtr> queue_;
+  devices::CreditLedger credits_;
+};
+
+}  // namespace lightloom::fabrics

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "lightloom/models/fabrics/packet/routing.hpp"
+#include "lightloom/models/planning/switch_plan.hpp"
+
+namespace lightloom::fabrics {
+
+struct TopologyChange {
+  core::Time time = 0;
+  std::uint32_t topology = 0;  ///< An index into PacketConfig::topologies.
+};
+
+/// A network of packet routers. The defaults are the router that was compared with BookSim.
+struct PacketConfig {
+  /// It starts as the first.
+  std::vector<topology::Topology> topologies;
+  RoutingMethod routing = RoutingMethod::usual;
+
+  devices::LinkFormat link;
+  std::uint32_t packet_flits = 4;  ///< The most; a buffer must hold them.
+  std::uint32_t router_cycles = 3;
+  std::uint32_t link_cycles = 1;  ///< Between routers. A node's own two links take one cycle.
+  std::uint32_t credit_cycles = 1;
+  double ber = 0;  ///< Of each span between routers and crosspoints.
+
+  /// The rest applies with two or more topologies. The plan has a setting for each, in their order.
+  planning::SwitchPlan plan;
+  std::vector<TopologyChange> changes;  ///< In order of time.
+  core::Time crosspoint_latency = 2'000;
+  core::Time crosspoint_reconfiguration = 1'000'000;
+};
+
+/// Throws std::invalid_argument unless the topologies can be simulated, each in place of the others.
+void require_simulable(std::span<const topology::Topology> topologies);
+/// Throws std::invalid_argument unless a PacketNetwork can be built from it. Returns its argument.
+const PacketConfig& checked(const PacketConfig& config);
+
+}  // namespace lightloom::fabrics

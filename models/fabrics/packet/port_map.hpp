@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/fabrics/packet/switch_bank.hpp"
+
+namespace lightloom::fabrics {
+
+/// Every router's ports, and where each leads. A router has its nodes' ports first, then those of fixed
+/// links, then those wired to switches. A port's address counts on from router to router.
+class PortMap {
+ public:
+  enum class Kind : std::uint8_t { node, fixed, switched };
+  static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
+
+  struct Port {
+    core::Time delay = 0;          ///< To the far end.
+    core::Time busy = 0;           ///< Since the last `connect`.
+    topology::Router router = 0;   ///< Its own.
+    std::uint32_t peer = nowhere;  ///< The router or node at the far end.
+    std::uint32_t end = 0;         ///< Of the switch bank, if it is switched.
+    std::uint16_t peer_port = 0;
+    Kind kind = Kind::node;
+  };
+  struct Attachment {
+    topology::Router router;
+    std::uint16_t port;
+  };
+
+  /// Both must outlive it.
+  PortMap(const PacketConfig& config, const SwitchBank& switches);
+
+  /// Learns where the switches lead now that they are set for this topology.
+  void connect(const topology::Topology& topology);
+
+  Port& operator[](std::uint32_t address) { return ports_[address]; }
+  std::uint32_t first_address(topology::Router router) const { return first_[router]; }
+  std::uint32_t ports_of(topology::Router router) const { return first_[router + 1] - first_[router]; }
+
+  core::NodeId nodes() const { return static_cast<core::NodeId>(nodes_.size()); }
+  Attachment of_node(core::NodeId node) const { return nodes_[node]; }
+  Attachment of_end(std::uint32_t end) const { return ends_[end]; }
+  /// The port that leads to a neighbour, given by its index in ascending order.
+  std::uint16_t towards(topology::Router router, std::uint16_t neighbour) const {
+    return towards_[first_[router] + neighbour];
+  }
+
+  core::Time receiver_busy_time(core::NodeId node) const { return ports_[address_of(nodes_[node])].busy; }
+  /// Each direction of each link of any of the topologies.
+  std::vector<core::ResourceUse> link_usage() const;
+
+ private:
+  using BusyTimes = std::map<std::pair<topology::Router, topology::Router>, core::Time>;
+
+  std::uint32_t address_of(Attachment attachment) const {
+    return first_[attachment.router] + attachment.port;
+  }
+  void join(Attachment from, Attachment to, core::Time delay);
+  BusyTimes busy_times() const;
+
+  const PacketConfig& config_;
+  const SwitchBank& switches_;
+  std::vector<std::uint32_t> first_;
+  std::vector<Port> ports_;
+  std::vector<std::uint16_t> towards_;
+  std::vector<Attachment> nodes_;
+  std::vector<Attachment> ends_;
+  BusyTimes earlier_;  ///< Of switched links, before the last `connect`.
+};
+
+}  // namespace lightloom::fabrics
