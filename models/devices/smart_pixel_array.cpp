@@ -1,0 +1,246 @@
+#include "lightloom/models/devices/smart_pixel_array.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::devices {
+
+SmartPixelArray::SmartPixelArray(const sc_core::sc_module_name& name, core::Context& context,
+                                 const Config& config, TransceiverPool pool)
+    : sc_module(name),
+      from_host("from_host", context, host_port_, config.nodes, config.host_gbps),
+      from_highway("from_highway", context, highway_port_, config.nodes, pool.link_gbps()),
+      context_(context),
+      config_(config),
+      pool_(std::move(pool)),
+      half_bytes_(config.buffer_bytes / 2),
+      uplink_(config.host_gbps),
+      store_(config.packet_bytes),
+      links_(config.nodes),
+      downlink_(config.host_gbps) {
+  if (pool_.link_gbps() <= 0)
+    throw std::invalid_argument("a smart-pixel array has a link with no transceiver");
+  if (config.buffer_bytes < config.least_buffer_bytes())
+    throw std::invalid_argument("a smart-pixel array's buffer must hold a packet each way");
+  const std::uint64_t packet = config.least_buffer_bytes() / 2;
+  parking_bytes_ = half_bytes_ - std::clamp(half_bytes_ / 4, packet, 16 * packet);
+}
+
+core::Time SmartPixelArray::link_busy_time() const {
+  return std::ranges::max_element(links_, {}, &LogicalLink::busy)->busy;
+}
+
+core::Time SmartPixelArray::carry(SerialLink& link, std::uint64_t bytes) {
+  context_.activity.wire_bits += 8 * bytes;
+  return link.carry(context_.now(), bytes);
+}
+
+void SmartPixelArray::note_peak() {
+  counts_.peak_bytes = std::max(counts_.peak_bytes, store_.bytes() + outbound_bytes_ + inbound_bytes_);
+}
+
+// From the host into the array.
+
+void SmartPixelArray::host_sends(std::uint32_t destination, const Light& light) {
+  if (light.packet->payload.size() > config_.packet_bytes) {
+    return context_.report(core::fault::firmware,
+                           fmt::format("node {} gives its array a packet of {} bytes, and the most is {}",
+                                       config_.node, light.packet->payload.size(), config_.packet_bytes));
+  }
+  light.packet->source = config_.node;
+  light.packet->destination = destination;
+  if (light.start > context_.now())
+    return context_.wheel.at<&SmartPixelArray::enter_uplink>(light.start, *this, pending_.put(light));
+  on_host_.push(light.packet);
+  feed_uplink();
+}
+
+void SmartPixelArray::enter_uplink(std::uint64_t pending) {
+  on_host_.push(pending_.take(pending).packet);
+  feed_uplink();
+}
+
+void SmartPixelArray::feed_uplink() {
+  while (!on_host_.empty()) {
+    core::Packet& packet = *on_host_.front();
+    // For staged data only the framing crosses, as the order to send it.
+    const std::uint64_t bytes = packet.staged ? config_.framing_bytes() : size_of(packet);
+    if (store_.bytes() + outbound_bytes_ + bytes > half_bytes_) return;
+    outbound_bytes_ += bytes;
+    note_peak();
+    packet.delays.serialisation += uplink_.duration(bytes);
+    packet.delays.flight += config_.host_latency;
+    context_.wheel.at<&SmartPixelArray::reach_array>(carry(uplink_, bytes) + config_.host_latency, *this);
+    going_up_.push(on_host_.pop());
+  }
+}
+
+void SmartPixelArray::stage(std::uint64_t address, std::span<const std::byte> data) {
+  if (data.empty()) return;
+  store_.erase(address, data.size());
+  const std::uint64_t room = std::min(parking_bytes_, half_bytes_ - outbound_bytes_) - store_.bytes();
+  data = data.first(std::min<std::uint64_t>(data.size(), room));
+  store_.add(address, data);
+  counts_.staged_bytes += data.size();
+  note_peak();
+  if (!std::exchange(streaming_, true)) stream_staged();
+}
+
+void SmartPixelArray::unstage() {
+  store_.clear();
+  feed_uplink();
+}
+
+void SmartPixelArray::stream_staged() {
+  if (uplink_.free_at() <= context_.now()) {
+    const std::optional<std::uint32_t> bytes = store_.send_next();
+    streaming_ = bytes.has_value();
+    if (!streaming_) return;
+    carry(uplink_, *bytes + config_.framing_bytes());
+  }
+  context_.wheel.at<&SmartPixelArray::stream_staged>(uplink_.free_at(), *this);
+}
+
+std::optional<std::uint32_t> SmartPixelArray::read_staged(std::uint64_t address, std::span<std::byte> into) {
+  hurried_.clear();
+  if (!store_.read(address, into, hurried_)) return std::nullopt;
+  // The link keeps order, so these chunks reach the array before the order to send them.
+  std::uint32_t late = 0;
+  for (const std::uint32_t bytes : hurried_) {
+    carry(uplink_, bytes + config_.framing_bytes());
+    late += bytes;
+  }
+  return late;
+}
+
+// From the array onto the highway. Each destination has its own queue, so a full one holds up no other.
+
+void SmartPixelArray::reach_array() {
+  const core::NodeId destination = going_up_.front()->destination;
+  context_.activity.routed_bits += 8 * size_of(*going_up_.front());
+  links_[destination].queue.push(going_up_.pop());
+  if (links_[destination].queue.size() == 1) ask_for_room(destination);
+}
+
+void SmartPixelArray::ask_for_room(core::NodeId destination) {
+  if (destination != config_.node && arrays_.empty()) return launch(destination);
+  SmartPixelArray& receiver = destination == config_.node ? *this : *arrays_[destination];
+  receiver.senders_waiting_.push(this);
+  receiver.grant_room();
+}
+
+void SmartPixelArray::launch(core::NodeId destination) {
+  if (destination == config_.node)
+    return context_.wheel.at<&SmartPixelArray::end_launch>(context_.now(), *this, destination);
+
+  LogicalLink& link = links_[destination];
+  const core::PacketPtr& packet = link.queue.front();
+  const bool combined = link.follows_at == context_.now();
+  const std::uint64_t bytes = size_of(*packet) - (combined ? config_.header_bytes : 0);
+  const core::Time duration = core::serialisation_time(bytes, pool_.link_gbps());
+  counts_.combined_packets += combined ? 1 : 0;
+  link.busy += duration;
+  packet->delays.serialisation += duration;
+  packet->delays.flight += config_.latency;
+
+  core::Activity& activity = context_.activity;
+  ++activity.hops;
+  activity.modulated_bits += 8 * bytes;
+  activity.laser_lit_time +=
+      duration * pool_.transceivers_at(ring_distance(config_.node, destination, config_.nodes));
+  context_.wheel.at<&SmartPixelArray::end_launch>(context_.now() + duration, *this, destination);
+  to_highway.emit(destination, {.packet = packet,
+                                .start = context_.now() + config_.latency,
+                                .duration = duration,
+                                .bits = static_cast<std::uint32_t>(8 * bytes),
+                                .source = config_.node});
+}
+
+void SmartPixelArray::end_launch(std::uint64_t destination) {
+  LogicalLink& link = links_[destination];
+  core::PacketPtr packet = link.queue.pop();
+  outbound_bytes_ -= packet->staged ? config_.framing_bytes() : size_of(*packet);
+  link.follows_at = link.queue.empty() ? core::never : context_.now();
+  if (!link.queue.empty()) ask_for_room(packet->destination);
+  feed_uplink();
+  if (destination == config_.node) accept(std::move(packet));
+}
+
+// From the highway to the host.
+
+void SmartPixelArray::grant_room() {
+  while (!senders_waiting_.empty()) {
+    const std::uint64_t bytes = size_of(*senders_waiting_.front()->links_[config_.node].queue.front());
+    if (inbound_bytes_ + bytes > half_bytes_) return;
+    inbound_bytes_ += bytes;
+    note_peak();
+    senders_waiting_.pop()->launch(config_.node);
+  }
+}
+
+void SmartPixelArray::light_arrives(std::uint32_t source, const Light& light) {
+  if (arrays_.empty()) {
+    if (inbound_bytes_ + size_of(*light.packet) > half_bytes_) {
+      return context_.report(core::fault::conflict,
+                             fmt::format("{}: node {} sends to array {}, which is full", moment_of(light),
+                                         source, config_.node));
+    }
+    inbound_bytes_ += size_of(*light.packet);
+    note_peak();
+  }
+  light.packet->source = source;
+  context_.wheel.at<&SmartPixelArray::detect>(std::max(light.end(), context_.now()), *this,
+                                              pending_.put(light));
+}
+
+void SmartPixelArray::detect(std::uint64_t pending) {
+  const Light light = pending_.take(pending);
+  context_.activity.detected_bits += light.bits;
+  context_.activity.routed_bits += 8 * size_of(*light.packet);
+  core::PacketPtr packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
+  context_.trace({0, context_.now(), packet->source, config_.node, *packet});
+  accept(std::move(packet));
+}
+
+void SmartPixelArray::accept(core::PacketPtr packet) {
+  const std::uint64_t bytes = size_of(*packet);
+  if (packet->may_hold && held_bytes_ + bytes <= parking_bytes_ && packet->intact()) {
+    packet->held = true;
+    held_bytes_ += bytes;
+    counts_.held_bytes += packet->payload.size();
+    return hand_to_host(packet);
+  }
+  packet->delays.serialisation += downlink_.duration(bytes);
+  packet->delays.flight += config_.host_latency;
+  const core::Time left = carry(downlink_, bytes);
+  context_.wheel.at<&SmartPixelArray::free_inbound>(left, *this, bytes);
+  context_.wheel.at<&SmartPixelArray::reach_host>(left + config_.host_latency, *this);
+  going_down_.push(std::move(packet));
+}
+
+core::Time SmartPixelArray::bring_down(const core::Packet& packet) {
+  const core::Time left = carry(downlink_, size_of(packet));
+  context_.wheel.at<&SmartPixelArray::free_held>(left, *this, size_of(packet));
+  return left + config_.host_latency;
+}
+
+void SmartPixelArray::free_held(std::uint64_t bytes) {
+  held_bytes_ -= bytes;
+  free_inbound(bytes);
+}
+
+void SmartPixelArray::free_inbound(std::uint64_t bytes) {
+  inbound_bytes_ -= bytes;
+  grant_room();
+}
+
+void SmartPixelArray::reach_host() { hand_to_host(going_down_.pop()); }
+
+void SmartPixelArray::hand_to_host(const core::PacketPtr& packet) {
+  to_host.emit(packet->source, {.packet = packet, .start = context_.now(), .source = packet->source});
+}
+
+}  // namespace lightloom::devices

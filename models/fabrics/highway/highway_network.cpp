@@ -1,0 +1,64 @@
+#include "lightloom/models/fabrics/highway/highway_network.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace lightloom::fabrics {
+
+HighwayNetwork::HighwayNetwork(const sc_core::sc_module_name& name, core::Context& context,
+                               const HighwayConfig& config)
+    : sc_module(name),
+      packet_bytes_(config.packet_bytes),
+      electrical_delay_(core::from_ns(2 * config.host.latency_ns + config.bus.array_ns)),
+      spans_(config.farthest() + 1),
+      by_node_(config.nodes) {
+  for (std::uint32_t distance = 1; distance < spans_.size(); ++distance) {
+    spans_[distance] = {core::from_ns(planning::flight_ns(config.bus, distance)),
+                        core::ErrorRate(config.ber_at(distance))};
+  }
+  const devices::TransceiverPool pool = config.pool();
+  for (core::NodeId node = 0; node < config.nodes; ++node) {
+    devices::SmartPixelArray& array = arrays_.add(context, config.array(node), pool);
+    array.to_highway.connect(relays_);
+    array.to_host.connect(hosts_);
+    array.connect_credits(by_node_);
+    by_node_[node] = &array;
+  }
+}
+
+void HighwayNetwork::inject(core::PacketPtr packet) {
+  const core::NodeId source = packet->source;
+  const core::NodeId destination = packet->destination;
+  by_node_[source]->host_sends(destination, {.packet = std::move(packet)});
+}
+
+core::Time HighwayNetwork::reply_delay(core::NodeId source, core::NodeId destination) const {
+  return electrical_delay_ + span(source, destination).flight;
+}
+
+std::vector<core::ResourceUse> HighwayNetwork::usage() const {
+  std::vector<core::ResourceUse> uses;
+  uses.reserve(3 * by_node_.size());
+  for (core::NodeId node = 0; node < nodes(); ++node) {
+    uses.push_back({fmt::format("uplink {}", node), arrays_[node].uplink_busy_time()});
+    uses.push_back({fmt::format("busiest link from array {}", node), arrays_[node].link_busy_time()});
+    uses.push_back({fmt::format("downlink {}", node), arrays_[node].downlink_busy_time()});
+  }
+  return uses;
+}
+
+void HighwayNetwork::along_highway(std::uint32_t destination, const devices::Light& light) {
+  const Span& way = span(light.source, destination);
+  devices::Light arriving = light;
+  arriving.start += way.flight;
+  arriving.error_rate = way.error_rate;
+  arriving.packet->delays.flight += way.flight;
+  by_node_[destination]->light_arrives(light.source, arriving);
+}
+
+void HighwayNetwork::into_host(std::uint32_t /*source*/, const devices::Light& light) {
+  sink().arrived(light.packet);
+}
+
+}  // namespace lightloom::fabrics

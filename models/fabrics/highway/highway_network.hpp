@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/fabrics/highway/highway_config.hpp"
+
+namespace lightloom::fabrics {
+
+/// A ring of smart-pixel arrays on free-space buses. Every pair has a logical link of its own, which stays
+/// in the optics from end to end.
+class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
+ public:
+  HighwayNetwork(const sc_core::sc_module_name& name, core::Context& context, const HighwayConfig& config);
+
+  core::NodeId nodes() const override { return static_cast<core::NodeId>(by_node_.size()); }
+  std::uint32_t payload_bytes() const override { return packet_bytes_; }
+  void inject(core::PacketPtr packet) override;
+  core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
+  std::vector<core::ResourceUse> usage() const override;
+  core::NodeBuffer* buffer(core::NodeId node) override { return by_node_[node]; }
+
+  const devices::SmartPixelArray& array(core::NodeId node) const { return arrays_[node]; }
+
+ private:
+  struct Span {
+    core::Time flight = 0;
+    core::ErrorRate error_rate;
+  };
+
+  void along_highway(std::uint32_t destination, const devices::Light& light);
+  void into_host(std::uint32_t source, const devices::Light& light);
+  const Span& span(core::NodeId from, core::NodeId to) const {
+    return spans_[devices::ring_distance(from, to, nodes())];
+  }
+
+  std::uint32_t packet_bytes_;
+  core::Time electrical_delay_;  ///< Both host links and the arrays.
+  std::vector<Span> spans_;      ///< By distance.
+  devices::Wiring<HighwayNetwork, &HighwayNetwork::along_highway> relays_{*this};
+  devices::Wiring<HighwayNetwork, &HighwayNetwork::into_host> hosts_{*this};
+  core::ModuleArray<devices::SmartPixelArray> arrays_{"array"};
+  std::vector<devices::SmartPixelArray*> by_node_;
+};
+
+}  // namespace lightloom::fabrics

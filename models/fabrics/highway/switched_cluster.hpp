@@ -1,0 +1,54 @@
+#pragma once
+
+#include <systemc>
+#include <vector>
+
+#include "lightloom/models/core/context.hpp"
+#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/devices/serial_link.hpp"
+#include "lightloom/models/planning/bsp_cost_model.hpp"
+
+namespace lightloom::fabrics {
+
+/// The highway's electrical baseline: hosts on one store-and-forward switch, whose bandwidth they all share.
+class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
+ public:
+  struct Config {
+    core::NodeId nodes = 64;
+    double host_gbps = 1;
+    planning::ClusterSwitch shared;  ///< Its latency is from host to host.
+    std::uint32_t packet_bytes = 2048;
+    std::uint32_t framing_bytes = 8;
+  };
+
+  SwitchedCluster(const sc_core::sc_module_name& name, core::Context& context, const Config& config);
+
+  core::NodeId nodes() const override { return config_.nodes; }
+  std::uint32_t payload_bytes() const override { return config_.packet_bytes; }
+  void inject(core::PacketPtr packet) override;
+  core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
+    return latency_;
+  }
+  std::vector<core::ResourceUse> usage() const override;
+
+ private:
+  std::uint64_t size_of(const core::Packet& packet) const {
+    return packet.payload.size() + config_.framing_bytes;
+  }
+  /// Returns when the packet's last bit leaves.
+  core::Time cross(devices::SerialLink& link, core::Packet& packet);
+  void enter_switch(std::uint64_t index);
+  void leave_switch(std::uint64_t index);
+  void reach_host(std::uint64_t index);
+
+  core::Context& context_;
+  Config config_;
+  core::Time latency_;
+  std::vector<devices::SerialLink> uplinks_;
+  devices::SerialLink switch_;
+  std::vector<devices::SerialLink> downlinks_;
+  core::Pool<core::PacketPtr> in_flight_;
+};
+
+}  // namespace lightloom::fabrics
