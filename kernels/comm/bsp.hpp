@@ -1,0 +1,153 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "lightloom/kernels/comm/bsp_records.hpp"
+#include "lightloom/kernels/comm/messenger.hpp"
+
+namespace lightloom::comm {
+
+/// What one node measured in one superstep. Times are readings of its cycle counter.
+struct BspSuperstep {
+  hal::Cycles began = 0;
+  hal::Cycles entered = 0;  ///< The sync.
+  hal::Cycles arrived = 0;  ///< The last message for this node, here or in its buffer.
+  hal::Cycles passed = 0;   ///< The barrier.
+  hal::Cycles resumed = 0;
+  hal::Cycles waited = 0;  ///< Between `began` and `entered`, for the last superstep's data.
+  std::uint32_t sent_bytes = 0;
+  std::uint32_t late_bytes = 0;  ///< That left the host during the sync.
+  std::uint32_t received_bytes = 0;
+  std::uint32_t streamed_bytes = 0;  ///< That had yet to reach the host when the sync ended.
+};
+
+/// The library's memory, which a job holds. workloads::reserve_bsp lays it out.
+struct BspRoom {
+  hal::Array<std::byte> outbox;
+  hal::Array<std::uint64_t> order;  ///< One for each record that the outbox can hold.
+  hal::Array<std::byte> batches;    ///< As large as the outbox.
+  hal::Array<std::byte> inbox;
+  hal::Array<BspSuperstep> log;
+  std::uint32_t supersteps = 0;  ///< Completed so far.
+};
+
+/// Bulk-synchronous programming after BSPlib, on the message service of any fabric. Every operation takes
+/// effect at the next `sync`, which every node must call equally often. docs/bsp.md is the reference.
+class Bsp {
+ public:
+  /// Names the area that each node shared at the same point of the program.
+  template <class T>
+  struct Shared {
+    std::uint16_t area = 0;
+  };
+
+  /// Its bytes stay in the inbox until the next sync, and the kernel may overwrite them.
+  struct Message {
+    std::uint32_t source = 0;
+    std::uint32_t tag = 0;
+    std::span<std::byte> bytes;
+
+    template <class T>
+    std::span<T> as() const {
+      return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+    }
+  };
+
+  static constexpr std::size_t most_areas = 8;
+
+  Bsp(rt::Task& task, BspRoom& room);
+
+  rt::Task& task() const { return messenger_.task(); }
+  std::uint32_t node() const { return messenger_.node(); }
+  std::uint32_t nodes() const { return messenger_.nodes(); }
+
+  /// Opens an area to puts and gets. All nodes share in the same order; places and sizes may differ.
+  template <class T, std::size_t Extent>
+  Shared<T> share(std::span<T, Extent> area) {
+    return {add_area(std::as_writable_bytes(area))};
+  }
+  /// Closes the area that was shared last.
+  void unshare() { area_count_ -= area_count_ > 0 ? 1 : 0; }
+
+  /// Copies `data` now, and writes it from `index` on in the destination's area.
+  template <class T>
+  void put(std::uint32_t destination, std::type_identity_t<std::span<const T>> data, Shared<T> to,
+           std::uint32_t index) {
+    append({BspRecord::Kind::put, to.area, destination, offset(index, sizeof(T))}, std::as_bytes(data));
+  }
+
+  /// Fills `into` from the source's area, as it is before any put or get of this superstep is written.
+  template <class T>
+  void get(std::uint32_t source, Shared<T> from, std::uint32_t index,
+           std::type_identity_t<std::span<T>> into) {
+    append_range({BspRecord::Kind::get, from.area, source, offset(index, sizeof(T))}, std::as_bytes(into));
+  }
+
+  /// Copies `data` now. The destination can `receive` it in the next superstep.
+  template <class T, std::size_t Extent>
+  void send(std::uint32_t destination, std::uint32_t tag, std::span<T, Extent> data) {
+    append({BspRecord::Kind::send, 0, destination, tag}, std::as_bytes(data));
+  }
+
+  /// Starts to copy data to this node's smart-pixel array while the kernel goes on. What does not fit stays
+  /// where it is. After changing staged data, stage it again.
+  template <class T, std::size_t Extent>
+  rt::Routine stage(std::span<T, Extent> data) {
+    return messenger_.stage(std::as_bytes(data));
+  }
+  /// Frees the array of all that is staged.
+  rt::Routine unstage() { return messenger_.unstage(); }
+
+  /// As `send`, but with no copy: the data must stay as it is until the sync ends, and not lie in the inbox.
+  /// What has been staged of it leaves from the array, and the rest from the host.
+  template <class T, std::size_t Extent>
+  void send_staged(std::uint32_t destination, std::uint32_t tag, std::span<T, Extent> data) {
+    if (tag == batch_tag) return send(destination, tag, data);
+    append_range({BspRecord::Kind::staged, 0, destination, tag}, std::as_bytes(data));
+  }
+
+  /// Ends the superstep. If no node used anything but `send_staged` in it, the sync returns once messages of
+  /// `first_bytes` in all are in memory, and the others stream down from the array meanwhile.
+  rt::Routine sync(std::uint64_t first_bytes = ~std::uint64_t{0});
+
+  /// Of the last superstep, not yet received.
+  std::uint32_t messages() const { return messages_left_; }
+  /// Takes the next of them, waiting if it is still on its way down. Their order is unspecified.
+  rt::Routine receive(Message& message);
+
+ private:
+  static std::uint32_t offset(std::uint32_t index, std::size_t size);
+  std::uint16_t add_area(std::span<std::byte> area);
+  void append(BspRecord record, std::span<const std::byte> data);
+  void append_range(BspRecord record, std::span<const std::byte> range);
+  void copy(std::byte* to, std::span<const std::byte> from);
+  void abort(hal::Abort reason);
+  std::uint32_t read(hal::Register source);
+
+  /// Sends and empties the outbox, and sets `reader` to what comes.
+  rt::Routine exchange(std::span<std::byte> inbox, InboxReader& reader);
+  rt::Routine post_outbox();
+  std::span<std::uint64_t> order_outbox();
+  rt::Routine await_messages(std::uint32_t count);
+  std::byte* answer_gets(InboxReader reader);
+  void apply(InboxReader reader);
+  std::span<std::byte> part_of_area(const BspRecord& record, std::uint32_t bytes);
+
+  Messenger messenger_;
+  BspRoom& room_;
+  std::array<std::span<std::byte>, most_areas> areas_;
+  std::size_t area_count_ = 0;
+  std::size_t outbox_used_ = 0;
+  std::size_t records_ = 0;
+  std::uint8_t vote_ = 0;
+  InboxReader reader_;
+  std::uint32_t inbox_messages_ = 0;
+  std::uint32_t messages_left_ = 0;
+  BspSuperstep step_;
+};
+
+}  // namespace lightloom::comm
