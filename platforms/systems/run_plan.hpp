@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "lightloom/models/node/network_interface.hpp"
 #include "lightloom/models/node/processor.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/systems/energy.hpp"
@@ -18,6 +20,9 @@ struct RunPlan {
   std::unique_ptr<scenario::FabricDesign> fabric;
   std::unique_ptr<scenario::Workload> workload;
   node::ProcessorConfig processor;
+  /// Makes each node's processor, where that is not the native one.
+  std::function<std::unique_ptr<node::Processor>(core::Context&, node::NetworkInterface&, node::NodeMemory&)>
+      make_processor;
   node::MessageService::Config messages;
   bool offload = false;
   /// The slot task's worst response by the cost table; 0 where no processor works against the slot clock.

@@ -47,18 +47,25 @@ void System::add_nodes(const scenario::KernelWorkload& kernels) {
   const node::NetworkInterface::Config interface{unfinished_, slot_clock_ ? &*slot_clock_ : nullptr,
                                                  messages_ ? &*messages_ : nullptr, plan_.offload,
                                                  plan_.processor.cycle};
-  const scenario::Program program = kernels.program();
   memories_.reserve(interface.nodes);
   for (core::NodeId node = 0; node < interface.nodes; ++node) {
     node::NodeMemory& memory = memories_.emplace_back(kernels.load(node));
-    node::NativeProcessor& processor = processors_.emplace_back(
-        context_, interfaces_.emplace_back(context_, node, memory, interface), memory, plan_.processor);
-    processor.add_task(program.name, rt::kernel_priority, program.kernel);
+    processors_.push_back(
+        make_processor(interfaces_.emplace_back(context_, node, memory, interface), memory));
     // Users' periodic tasks would keep the simulation going for ever.
-    processor.start([this] {
+    processors_.back()->start([this] {
       if (--unfinished_ == 0) context_.wheel.halt();
     });
   }
+}
+
+std::unique_ptr<node::Processor> System::make_processor(node::NetworkInterface& interface,
+                                                        node::NodeMemory& memory) {
+  if (plan_.make_processor) return plan_.make_processor(context_, interface, memory);
+  auto native = std::make_unique<node::NativeProcessor>(context_, interface, memory, plan_.processor);
+  const scenario::Program program = plan_.kernels()->program();
+  native->add_task(program.name, rt::kernel_priority, program.kernel);
+  return native;
 }
 
 scenario::Result System::result() {
@@ -97,7 +104,7 @@ std::string System::stall_report() const {
   constexpr std::size_t most_lines = 4;
   std::vector<std::string> lines;
   for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_lines; ++node) {
-    const std::string waiting = processors_[node].waiting();
+    const std::string waiting = processors_[node]->waiting();
     if (waiting.empty()) continue;
     const std::optional<core::NodeId> source = interfaces_[node].awaited_source();
     lines.push_back(fmt::format("on node {} {}{}", node, waiting,

@@ -22,8 +22,10 @@ class System {
   const RunPlan& plan() const { return plan_; }
   /// To attach probes.
   core::Context& context() { return context_; }
-  /// To add tasks beside a node's kernel.
-  node::NativeProcessor& processor(core::NodeId node) { return processors_.at(node); }
+  /// To add tasks beside a native node's kernel.
+  node::NativeProcessor& processor(core::NodeId node) {
+    return dynamic_cast<node::NativeProcessor&>(*processors_.at(node));
+  }
 
   scenario::Result result();
 
@@ -31,6 +33,8 @@ class System {
   class Modules;
 
   void add_nodes(const scenario::KernelWorkload& kernels);
+  std::unique_ptr<node::Processor> make_processor(node::NetworkInterface& interface,
+                                                  node::NodeMemory& memory);
   void judge(scenario::Result& result);
   std::string stall_report() const;
   std::string slot_advice() const;
@@ -42,7 +46,7 @@ class System {
   std::optional<node::MessageService> messages_;
   std::vector<node::NodeMemory> memories_;
   std::deque<node::NetworkInterface> interfaces_;
-  std::deque<node::NativeProcessor> processors_;
+  std::vector<std::unique_ptr<node::Processor>> processors_;
   core::NodeId unfinished_ = 0;
 };
 
