@@ -6,6 +6,14 @@
 #include <fmt/core.h>
 
 namespace lightloom::devices {
+namespace {
+
+/// Only once, because garbling a second time would restore the payload.
+void spoil(Light& light, core::PacketPool& packets) {
+  if (!light.packet->sent_crc) light.packet = packets.garble(*light.packet);
+}
+
+}  // namespace
 
 StarCoupler::StarCoupler(const sc_core::sc_module_name& name, core::Context& context, Config config)
     : sc_module(name),
@@ -20,8 +28,8 @@ void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
   entering.start += config_.flight;
   for (Light& other : passing_) {
     if (other.wavelength != entering.wavelength || !other.overlaps(entering)) continue;
-    other.packet = context_.packets.garble(*other.packet);
-    entering.packet = context_.packets.garble(*light.packet);
+    spoil(other, context_.packets);
+    spoil(entering, context_.packets);
     if (config_.collisions != nullptr) {
       Light earlier = other;
       earlier.start -= config_.flight;
@@ -42,7 +50,7 @@ void StarCoupler::cut_short(std::uint32_t burst, core::Time duration) {
   for (Light& light : passing_) {
     if (light.burst != burst || light.duration <= duration) continue;
     light.duration = duration;
-    light.packet = context_.packets.garble(*light.packet);
+    spoil(light, context_.packets);
     context_.wheel.at<&StarCoupler::pass_on>(std::max(light.end(), context_.now()), *this);
   }
 }

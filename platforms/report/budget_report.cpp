@@ -25,8 +25,8 @@ class BudgetSheet {
                         : "no laser power closes every path");
     if (fields_.find("largest.keys") != nullptr) largest();
     line("lasers", laser_summary(fields_));
-    line("left out", scenario::joined(words("leaves_out")));
-    if (!words("ignored").empty()) line("for runs", scenario::joined(words("ignored")));
+    list("left out", words("leaves_out"));
+    list("for runs", words("ignored"));
     for (const std::string& failure : result_.failures) line("FAILED", failure);
     bool first = true;
     for (const std::string& remedy : words("remedies"))
@@ -84,6 +84,13 @@ class BudgetSheet {
       all.push_back(std::get<std::string>(each.content()));
     }
     return all;
+  }
+  void list(std::string_view topic, std::span<const std::string> items) {
+    constexpr std::size_t items_a_line = 4;
+    for (std::size_t first = 0; first < items.size(); first += items_a_line) {
+      line(first == 0 ? topic : "",
+           scenario::joined(items.subspan(first, std::min(items_a_line, items.size() - first))));
+    }
   }
   void row(std::string_view name, double value, std::string_view rest) {
     text_ += fmt::format("    {:<24}{:>8.2f} {}\n", name, value, rest);

@@ -106,7 +106,7 @@ void add_paths(scenario::FabricDesign& fabric, scenario::Value largest, scenario
     judge_path(path, ends, result, remedies);
   }
   if (!result.passed() && least) {
-    remedies.emplace_back(fmt::format("set the laser's weak corner to {:.2f} dBm ({:.3g} mW)", *least,
+    remedies.emplace_back(fmt::format("set the laser's weak corner to {:.2f} dBm ({:.4g} mW)", *least,
                                       optics::Dbm{*least}.watts().value * 1e3));
   }
   if (!result.passed() && largest.number("nodes")) {
@@ -155,6 +155,14 @@ scenario::Result budget_of(const scenario::Registry& registry, const scenario::S
   }
   result.fields.set("ignored", scenario::Value::List(ignored.begin(), ignored.end()));
   return result;
+}
+
+void add_remedy(const std::string& remedy, scenario::Result& result) {
+  const scenario::Value* listed = result.fields.find("remedies");
+  if (listed == nullptr) return result.remarks.push_back({"to mend", remedy});
+  scenario::Value::List remedies = std::get<scenario::Value::List>(listed->content());
+  remedies.insert(remedies.begin(), remedy);
+  result.fields.set("remedies", std::move(remedies));
 }
 
 }  // namespace lightloom::systems

@@ -8,4 +8,7 @@ namespace lightloom::systems {
 /// settings that only a run uses are listed as `ignored`. Throws std::invalid_argument for bad input.
 scenario::Result budget_of(const scenario::Registry& registry, const scenario::Settings& settings);
 
+/// For FabricDesign::describe: a way to close the budget that only this fabric has.
+void add_remedy(const std::string& remedy, scenario::Result& result);
+
 }  // namespace lightloom::systems

@@ -4,6 +4,7 @@
 #include "lightloom/models/fabrics/scopin/scopin_csma.hpp"
 #include "lightloom/models/fabrics/scopin/scopin_reservation.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/systems/budget.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 
 namespace lightloom::systems {
@@ -256,9 +257,10 @@ class ScopinDesign final : public scenario::FabricDesign {
       trial.gain = optics::Loss::exactly({gain});
       if (!closes(trial)) continue;
       result.fields.set("scopin.least_gain_db", gain);
-      result.remarks.push_back({"gain", fmt::format("an amplifier on each fibre closes every path from "
-                                                    "fabric.gain_db={}, with a noise figure of {} dB",
-                                                    gain, trial.noise_figure.value)});
+      const std::string remedy = fmt::format(
+          "amplify each fibre: fabric.gain_db={} is the least that closes, at a noise figure of {} dB", gain,
+          trial.noise_figure.value);
+      add_remedy(remedy, result);
       return;
     }
   }
