@@ -86,7 +86,7 @@ class BudgetSheet {
     return all;
   }
   void list(std::string_view topic, std::span<const std::string> items) {
-    constexpr std::size_t items_a_line = 4;
+    constexpr std::size_t items_a_line = 3;
     for (std::size_t first = 0; first < items.size(); first += items_a_line) {
       line(first == 0 ? topic : "",
            scenario::joined(items.subspan(first, std::min(items_a_line, items.size() - first))));

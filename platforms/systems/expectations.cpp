@@ -54,6 +54,10 @@ std::vector<Expectation> read_expectations(scenario::Scenario& scenario, scenari
     if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
       expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,
                               bound.key.name.starts_with("expect.min_")});
+      // A forced rate is the one that the data meets, whatever the budget says.
+      if (bound.field == "budget.ber" && fabric.components()->forced_ber) {
+        expectations.push_back({std::string(bound.key.name), "scenario.faults.ber", *limit});
+      }
     }
   }
   return expectations;

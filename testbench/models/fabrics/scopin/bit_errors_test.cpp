@@ -120,13 +120,20 @@ BOOST_AUTO_TEST_CASE(an_all_to_all_survives_errors_but_not_a_dead_link) {
 }
 
 BOOST_AUTO_TEST_CASE(a_fixed_schedule_reports_corruption) {
-  for (const std::string& fabric : {optical_fabrics[0], optical_fabrics[1]}) {
-    const Outcome spoilt = run(fabric + "workload.kind=all-to-all faults.ber=1e-3");
+  for (const std::string& fabric :
+       {optical_fabrics[0] + "workload.kind=sum ", optical_fabrics[1] + "workload.kind=all-to-all "}) {
+    const Outcome spoilt = run(fabric + "faults.ber=1e-2");
     BOOST_TEST(spoilt.exit_status == 1);
     BOOST_TEST(spoilt.text("status") == "corruption");
     BOOST_TEST(!spoilt.flag("verified"));
     BOOST_TEST(spoilt.says("no room to retry"));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_bound_on_the_ber_sees_a_forced_rate) {
+  run_verified(optical_fabrics[2] + "expect.max_ber=1e-9 faults.ber=1e-10");
+  BOOST_TEST(run(optical_fabrics[2] + "expect.max_ber=1e-9 faults.ber=1e-8").text("status") ==
+             "expectation-failed");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

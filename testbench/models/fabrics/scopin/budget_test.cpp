@@ -12,7 +12,9 @@ using boost::test_tools::tolerance;
 const std::string paper = "fabric.kind=scopin fabric.cluster_size=8 fabric.rows=16 fabric.cols=16 ";
 const std::string pops = "fabric.kind=pops fabric.d=16 fabric.g=2 ";
 
-Outcome budget_of(const std::string& settings) { return lightloom("budget " + settings + " --json"); }
+Outcome budget_of(const std::string& settings) {
+  return lightloom::testbench::lightloom("budget " + settings + " --json");
+}
 
 BOOST_AUTO_TEST_CASE(published_accounting_gives_the_papers_figures) {
   const Outcome published = budget_of(paper + "optics.accounting=published");
@@ -33,7 +35,7 @@ BOOST_AUTO_TEST_CASE(physical_accounting_falls_short_and_each_remedy_mends_it) {
   BOOST_TEST(physical.text("status") == "does-not-close");
   BOOST_TEST(physical.flag("paths.local.closes"));
   BOOST_TEST(physical.number("paths.remote.loss_db") == 38.5 + 20 * std::log10(8), tolerance(1e-3));
-  const Outcome text = lightloom("budget " + paper);
+  const Outcome text = lightloom::testbench::lightloom("budget " + paper);
   for (const char* words :
        {"the remote path is 11.62 dB short", "fabric.gain_db=0.75", "31.63 dBm", "11x11", "dispersion"}) {
     BOOST_TEST(text.says(words), words);

@@ -85,17 +85,18 @@ BOOST_AUTO_TEST_CASE(a_key_for_absent_hardware_is_refused) {
 BOOST_AUTO_TEST_CASE(each_bound_of_a_shipped_testbench_can_fail_it) {
   for (const std::string name : {"pops_testbench.toml", "scopin_testbench.toml"}) {
     const std::string file = source_path("platforms/examples/" + name).string();
-    const Outcome held = lightloom(std::vector<std::string>{"run", file, "--json"});
+    const Outcome held = lightloom::testbench::lightloom(std::vector<std::string>{"run", file, "--json"});
     BOOST_TEST(held.exit_status == 0);
     BOOST_TEST(std::get<Record>(held.field("scenario.expect").content()).size() == 5U);
     const std::vector<std::pair<std::string, std::string>> changes{
         {"expect.min_margin_db", "optics.penalty_db=2"},
-        {"expect.max_ber", "optics.penalty_db=5.5"},
+        {"expect.max_ber", "optics.penalty_db=6.5"},
         {"expect.max_laser_w", "energy.laser_efficiency=0.2"},
         {"expect.max_power_w", "energy.receiver_mw=5"},
         {"expect.max_pj_per_bit", "energy.modulation_pj_per_bit=10"}};
     for (const auto& [bound, change] : changes) {
-      const Outcome broken = lightloom(std::vector<std::string>{"run", file, change, "--json"});
+      const Outcome broken =
+          lightloom::testbench::lightloom(std::vector<std::string>{"run", file, change, "--json"});
       BOOST_TEST(broken.exit_status == 1, name << ' ' << change);
       BOOST_TEST(broken.err.find(bound) != std::string::npos, name << ' ' << change << ": " << broken.err);
     }

@@ -230,8 +230,8 @@ BOOST_AUTO_TEST_CASE(every_portable_workload_verifies) {
 
 BOOST_AUTO_TEST_CASE(at_scale_the_2048_node_example_runs_a_sum_and_traffic) {
   const std::string example = source_path("platforms/examples/scopin_2048.toml").string();
-  const Outcome sum = lightloom(std::vector<std::string>{"run", example, "--json"});
-  const Outcome traffic = lightloom(
+  const Outcome sum = lightloom::testbench::lightloom(std::vector<std::string>{"run", example, "--json"});
+  const Outcome traffic = lightloom::testbench::lightloom(
       std::vector<std::string>{"run", example, "workload.kind=traffic", "workload.load=0.005", "--json"});
   for (const Outcome& outcome : {sum, traffic}) {
     BOOST_TEST(outcome.text("status") == "ok");

@@ -11,7 +11,7 @@ BOOST_AUTO_TEST_SUITE(tunable_devices)
 using namespace lightloom;
 
 /// Two tunable lasers and a tunable receiver on one star, which take 5 ns to tune.
-struct TunableBench final : devices::LightSink {
+struct TunableBench : devices::LightSink {
   TunableBench() {
     first.out.connect(star);
     second.out.connect(star);
