@@ -95,7 +95,10 @@ void check_effects(const std::string& base, const std::vector<Effect>& effects) 
 BOOST_AUTO_TEST_CASE(each_optical_key_moves_the_result) { check_effects(amplified, optical_effects); }
 
 BOOST_AUTO_TEST_CASE(each_electrical_key_moves_the_result) {
-  check_effects("RECONFIGURED ", electrical_effects);
+  check_effects(
+      "fabric.kind=packet fabric.topology=torus:4x4 fabric.reconfigure_to=hypercube:4 "
+      "fabric.reconfigure_at_ns=100 fabric.radix=8 workload.kind=traffic workload.messages=20 ",
+      electrical_effects);
 }
 
 BOOST_AUTO_TEST_CASE(each_scopin_key_moves_the_result) {
