@@ -108,6 +108,13 @@ Topology hypercube(std::uint32_t dimensions) {
   return grid({"hypercube", Family::hypercube, {dimensions}}, sides, false);
 }
 
+std::vector<std::uint32_t> grid_sides(const Topology& topology) {
+  std::vector<std::uint32_t> sides;
+  if (topology.family == Family::hypercube) sides.assign(topology.parameters[0], 2);
+  if (topology.family == Family::mesh || topology.family == Family::torus) sides = topology.parameters;
+  return sides;
+}
+
 Topology fat_tree(std::uint32_t k) {
   const FatTreeShape shape{k};
   return pods({"fat-tree", Family::fat_tree, {k}}, shape,

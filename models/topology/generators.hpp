@@ -14,6 +14,8 @@ Topology mesh(const std::vector<std::uint32_t>& sides);
 Topology torus(const std::vector<std::uint32_t>& sides);
 /// Neighbours differ in one bit.
 Topology hypercube(std::uint32_t dimensions);
+/// The sides of a mesh, a torus or a hypercube; empty for any other family.
+std::vector<std::uint32_t> grid_sides(const Topology& topology);
 
 /// The routers of a three-level fat tree of k-port routers: the core, then aggregation, then edge.
 struct FatTreeShape {

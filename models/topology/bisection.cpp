@@ -1,0 +1,195 @@
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <numeric>
+#include <optional>
+#include <queue>
+
+#include "lightloom/models/topology/generators.hpp"
+#include "lightloom/models/topology/metrics.hpp"
+#include "lightloom/models/topology/search_order.hpp"
+
+namespace lightloom::topology {
+namespace {
+
+/// A grid can route between all pairs of routers, a dimension at a time, with no link carrying more than the
+/// middle of its longest side does. All pairs that a bisection parts must share the links that it cuts.
+std::uint64_t grid_lower_bound(const Topology& grid) {
+  const std::uint64_t side = std::ranges::max(grid_sides(grid));
+  if (side == 1) return 0;
+  const auto pairs_parted = [](std::uint64_t count) { return count / 2 * ((count + 1) / 2); };
+  const std::uint64_t ways_round = grid.family == Family::torus && side > 2 ? 2 : 1;
+  const std::uint64_t load = pairs_parted(side) * (grid.routers() / side);
+  return (ways_round * pairs_parted(grid.routers()) + load - 1) / load;
+}
+
+/// Fiduccia and Mattheyses's heuristic: move each router across once, best gain first, and keep the best
+/// balanced state on the way.
+class CutImprover {
+ public:
+  /// Starts with the first half of `order` on one side.
+  CutImprover(const Topology& topology, const Adjacency& adjacency, const std::vector<Router>& order)
+      : topology_(topology), adjacency_(adjacency), side_(order.size()), gain_(order.size()) {
+    for (const Router router : order) {
+      excess_ += weight(router);
+      gain_[router] = -std::int64_t{adjacency.degree(router)};
+    }
+    for (auto router = order.begin(); excess_ > 1; ++router) move(*router);
+  }
+
+  std::uint64_t best_cut() {
+    constexpr int most_passes = 12;
+    for (int pass = 0; pass < most_passes && improve();) ++pass;
+    return cut_;
+  }
+
+ private:
+  using Offers = std::priority_queue<std::pair<std::int64_t, Router>>;
+
+  std::int64_t weight(Router router) const { return topology_.processors[router] > 0 ? 1 : 0; }
+
+  void move(Router router) {
+    excess_ += 2 * (side_[router] == 0 ? -weight(router) : weight(router));
+    side_[router] ^= 1;
+    cut_ -= gain_[router];
+    gain_[router] = -gain_[router];
+    for (const Router other : adjacency_.of(router)) gain_[other] += side_[other] == side_[router] ? -2 : 2;
+  }
+
+  bool improve() {
+    constexpr std::size_t patience = 1000;
+    std::array<Offers, 2> offers;
+    for (Router router = 0; router < side_.size(); ++router)
+      offers[side_[router]].emplace(gain_[router], router);
+    std::vector<bool> moved(side_.size());
+    std::vector<Router> since_best;
+    const std::int64_t before = cut_;
+    for (std::int64_t best = cut_; since_best.size() < patience;) {
+      for (Offers& each : offers) {
+        while (!each.empty() && (moved[each.top().second] || gain_[each.top().second] != each.top().first))
+          each.pop();
+      }
+      const bool first_may = !offers[0].empty() && excess_ >= -1;
+      const bool second_may = !offers[1].empty() && excess_ <= 1;
+      if (!first_may && !second_may) break;
+      const Router router =
+          offers[!first_may || (second_may && offers[0].top() < offers[1].top()) ? 1 : 0].top().second;
+      move(since_best.emplace_back(router));
+      moved[router] = true;
+      for (const Router other : adjacency_.of(router)) offers[side_[other]].emplace(gain_[other], other);
+      if (std::abs(excess_) > 1 || cut_ >= best) continue;
+      best = cut_;
+      since_best.clear();
+    }
+    for (const Router router : since_best) move(router);
+    return cut_ < before;
+  }
+
+  const Topology& topology_;
+  const Adjacency& adjacency_;
+  std::vector<std::uint8_t> side_;
+  std::vector<std::int64_t> gain_;  ///< By how much moving a router would shrink the cut.
+  std::int64_t excess_ = 0;         ///< Routers with processors on side 0, less those on side 1.
+  std::int64_t cut_ = 0;
+};
+
+/// Branch and bound over every bisection of a graph whose routers fit the bits of a word.
+class CutSearch {
+ public:
+  static constexpr Router most_routers = 64;
+
+  CutSearch(const Topology& topology, std::uint64_t known_cut) : best_(known_cut), size_(topology.routers()) {
+    for (const Link& link : topology.links) {
+      neighbours_[link.low] |= bit(link.high);
+      neighbours_[link.high] |= bit(link.low);
+    }
+    for (Router router = 0; router < size_; ++router)
+      counted_ |= topology.processors[router] > 0 ? bit(router) : 0;
+  }
+
+  /// Empty if the search is too long.
+  std::optional<std::uint64_t> least_cut() {
+    search({bit(0), 0}, 0);
+    return steps_ > most_steps ? std::nullopt : std::optional(best_);
+  }
+
+ private:
+  static constexpr std::uint64_t most_steps = 1'000'000;
+
+  static std::uint64_t bit(Router router) { return std::uint64_t{1} << router; }
+
+  void search(std::array<std::uint64_t, 2> sides, std::uint64_t cut) {
+    const int half = (std::popcount(counted_) + 1) / 2;
+    if (++steps_ > most_steps || std::popcount(sides[0] & counted_) > half ||
+        std::popcount(sides[1] & counted_) > half)
+      return;
+    std::uint64_t bound = cut;
+    std::optional<Router> next;
+    int most_placed = -1;
+    for (Router router = 0; router < size_; ++router) {
+      if (((sides[0] | sides[1]) & bit(router)) != 0) continue;
+      const int first = std::popcount(neighbours_[router] & sides[0]);
+      const int second = std::popcount(neighbours_[router] & sides[1]);
+      bound += std::min(first, second);
+      if (first + second <= most_placed) continue;
+      most_placed = first + second;
+      next = router;
+    }
+    if (bound >= best_) return;
+    if (!next) {
+      best_ = cut;
+      return;
+    }
+    search({sides[0] | bit(*next), sides[1]}, cut + std::popcount(neighbours_[*next] & sides[1]));
+    search({sides[0], sides[1] | bit(*next)}, cut + std::popcount(neighbours_[*next] & sides[0]));
+  }
+
+  std::uint64_t best_;
+  Router size_;
+  std::array<std::uint64_t, most_routers> neighbours_{};
+  std::uint64_t counted_ = 0;
+  std::uint64_t steps_ = 0;
+};
+
+/// The routers of a grid along its longest side; those of another graph as they are numbered.
+std::vector<Router> natural_order(const Topology& topology) {
+  std::vector<Router> order(topology.routers());
+  std::iota(order.begin(), order.end(), 0);
+  const std::vector<std::uint32_t> sides = grid_sides(topology);
+  if (sides.empty()) return order;
+  const auto longest = std::ranges::max_element(sides);
+  const Router stride = std::accumulate(sides.begin(), longest, Router{1}, std::multiplies());
+  std::ranges::stable_sort(order, {}, [&](Router router) { return router / stride % *longest; });
+  return order;
+}
+
+}  // namespace
+
+Bisection bisection_of(const Topology& topology) {
+  if (topology.links.empty()) return {};
+  if (topology.family == Family::fat_tree) {
+    // It can route any permutation of its processors without sharing a link.
+    const std::uint64_t half = topology.processor_routers().size() / 2;
+    return {half, half};
+  }
+  Bisection bisection{.at_most = topology.links.size()};
+  if (!grid_sides(topology).empty()) bisection.at_least = grid_lower_bound(topology);
+
+  const Adjacency adjacency(topology);
+  std::vector<Router> order = natural_order(topology);
+  SearchOrder choices;
+  const std::size_t starts = std::clamp<std::size_t>(200'000 / (order.size() + topology.links.size()), 2, 32);
+  for (std::size_t start = 0; start < starts && !bisection.exact(); ++start) {
+    if (start > 0) {
+      const std::vector<std::uint32_t> distance =
+          distances_from(adjacency, order[choices.below(order.size())]);
+      std::ranges::stable_sort(order, {}, [&](Router router) { return distance[router]; });
+    }
+    bisection.at_most = std::min(bisection.at_most, CutImprover(topology, adjacency, order).best_cut());
+  }
+  if (bisection.exact() || topology.routers() > CutSearch::most_routers) return bisection;
+  const std::optional<std::uint64_t> least = CutSearch(topology, bisection.at_most).least_cut();
+  return least ? Bisection{*least, *least} : bisection;
+}
+
+}  // namespace lightloom::topology

@@ -1,0 +1,57 @@
+#include "lightloom/models/topology/metrics.hpp"
+#include "lightloom/models/topology/search_order.hpp"
+
+namespace lightloom::topology {
+namespace {
+
+constexpr std::size_t distance_budget = 600'000'000;  // Routers and link ends visited: a few seconds.
+
+/// The dimensions add up, and two places on a line of k are (k * k - 1) / 3k apart on average.
+Distances mesh_distances(const Topology& mesh) {
+  Distances distances;
+  for (const std::uint32_t side : mesh.parameters) {
+    distances.diameter += side - 1;
+    distances.mean += (side - 1.0 / side) / 3;
+  }
+  distances.mean *= mesh.routers() / (mesh.routers() - 1.0);
+  return distances;
+}
+
+bool looks_alike_from_everywhere(Family family) {
+  return family == Family::torus || family == Family::hypercube || family == Family::fat_tree;
+}
+
+}  // namespace
+
+Distances distances_of(const Topology& topology) {
+  std::vector<Router> ends = topology.processor_routers();
+  ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+  if (ends.size() < 2) return {};
+  if (topology.family == Family::mesh) return mesh_distances(topology);
+
+  Distances distances;
+  std::vector<Router> sources = ends;
+  const std::size_t affordable = distance_budget / (topology.routers() + 2 * topology.links.size());
+  if (looks_alike_from_everywhere(topology.family)) {
+    sources.resize(1);
+  } else if (sources.size() > affordable) {
+    SearchOrder().shuffle(sources);
+    sources.resize(std::max<std::size_t>(affordable / 4, 1));
+    distances.exact = false;
+  }
+
+  const Adjacency adjacency(topology);
+  std::uint64_t total = 0;
+  for (const Router source : sources) {
+    const std::vector<std::uint32_t> distance = distances_from(adjacency, source);
+    for (const Router end : ends) {
+      distances.diameter = std::max(distances.diameter, distance[end]);
+      total += distance[end];
+    }
+    if (distances.diameter == unreachable) return {.connected = false};
+  }
+  distances.mean = static_cast<double>(total) / static_cast<double>(sources.size() * (ends.size() - 1));
+  return distances;
+}
+
+}  // namespace lightloom::topology

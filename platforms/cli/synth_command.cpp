@@ -1,0 +1,81 @@
+#include <iostream>
+
+#include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/report/network_drawings.hpp"
+#include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/topology_source.hpp"
+
+namespace lightloom::cli {
+namespace {
+
+struct SynthOptions {
+  std::vector<std::string> sources;
+  std::string radix;
+  std::string method = "best";
+  bool relabel = false;
+  bool json = false;
+  std::string svg;
+};
+
+std::uint32_t radix_from(const std::string& text) {
+  constexpr std::uint32_t most = 65536;
+  const long double number = scenario::parse_number(text).value_or(0);
+  if (number < 2 || number > most || number != static_cast<std::uint32_t>(number))
+    scenario::refuse("--radix {}: it must be a whole number from 2 to {}", text, most);
+  return static_cast<std::uint32_t>(number);
+}
+
+int synthesise_switches(const SynthOptions& options, const scenario::Registry& /*registry*/) {
+  const std::uint32_t radix = radix_from(options.radix);
+  report::Synthesis synthesis;
+  std::vector<topology::Topology>& topologies = synthesis.topologies;
+  std::vector<std::filesystem::path> inputs;
+  for (const std::string& source : options.sources)
+    topologies.push_back(
+        scenario::load_topology(source, [&](const std::string& path) { return inputs.emplace_back(path); }));
+  std::optional<report::StagedFile> drawing;
+  if (!options.svg.empty()) {
+    report::refuse_clashes(std::vector<std::filesystem::path>{options.svg}, inputs);
+    drawing.emplace(options.svg);
+  }
+
+  if (options.relabel) {
+    synthesis.numberings = topology::closest_numberings(topologies);
+    for (std::size_t index = 0; index < topologies.size(); ++index)
+      topologies[index] = topology::renumbered(topologies[index], synthesis.numberings[index]);
+  }
+  if (options.method == "thesis") {
+    planning::ThesisPlan found = planning::synthesise_by_thesis(topologies, radix);
+    synthesis.plan = std::move(found.plan);
+    synthesis.thesis = found.counts;
+  } else {
+    synthesis.plan = planning::synthesise(topologies, radix);
+  }
+
+  if (drawing) {
+    drawing->stream() << report::to_svg(synthesis);
+    drawing->commit();
+  }
+  std::cout << (options.json ? report::to_json(report::fields_of(synthesis)) : report::to_text(synthesis));
+  return exit_ok;
+}
+
+}  // namespace
+
+void add_synth_command(Commands& all) {
+  auto [command, options] = all.add(
+      "synth", "Plan the crosspoint switches that change one topology into others", synthesise_switches);
+  command.add_option("topologies", options.sources, "Two or more, on the same nodes")->required();
+  command.add_option("--radix", options.radix, "Ports on each side of a switch")
+      ->type_name("INT")
+      ->required();
+  command.add_option("--method", options.method, "Alternating trails (best), or the thesis's enumeration")
+      ->check(CLI::IsMember({"best", "thesis"}));
+  command.add_flag("--relabel", options.relabel, "Renumber nodes so that fewer links change");
+  command.add_flag("--json", options.json, "Print the plan as JSON");
+  command.add_option("--svg", options.svg, "Draw the system and each switch");
+}
+
+}  // namespace lightloom::cli
