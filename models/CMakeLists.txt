@@ -1,1 +1,3 @@
 lightloom_layers(models)
+target_compile_features(lightloom_models INTERFACE cxx_std_17)
+lightloom_export(lightloom_models models)

@@ -1,1 +1,3 @@
 lightloom_layers(platforms)
+target_compile_features(lightloom_platforms INTERFACE cxx_std_17)
+lightloom_export(lightloom_platforms platforms)
