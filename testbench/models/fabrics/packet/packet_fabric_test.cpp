@@ -118,7 +118,8 @@ BOOST_AUTO_TEST_CASE(the_least_buffers_drain_at_full_load_on_every_family) {
 }
 
 BOOST_AUTO_TEST_CASE(kernels_run_on_it_unchanged) {
-  for (const std::string kind : {"sum", "all-reduce", "prefix-sum", "broadcast", "permute", "all-to-all"}) {
+  for (const std::string kind :
+       {"sum", "all-reduce", "prefix-sum", "broadcast", "permute", "all-to-all", "sort", "shared-memory"}) {
     const Outcome outcome =
         run_verified("fabric.kind=packet fabric.topology=dragonfly:2x2x1 workload.kind=" + kind);
     BOOST_TEST((outcome.number("nodes") == 12 && outcome.number("hops") > 0), kind);
