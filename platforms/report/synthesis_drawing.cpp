@@ -62,16 +62,28 @@ class PlanDrawing {
 
   double ring_pitch() const { return 2 * radius_ + 70; }
 
+  Point ring_centre(std::size_t column) const { return {ring_pitch() * static_cast<double>(column), 0}; }
+
+  Point on_ring(std::size_t column, topology::Router node) const {
+    return on_circle(ring_centre(column), radius_, static_cast<double>(node) / nodes_);
+  }
+
+  /// Bowed inwards, so as not to pass under the nodes that it skips.
+  void draw_link(std::size_t column, const std::vector<Node>& ring, topology::Link link,
+                 std::string_view colour) {
+    const topology::Router apart = link.high - link.low;
+    const double bulge = apart == 1 || apart == nodes_ - 1 ? 0 : 16;
+    drawing_.arc(ring[link.low], on_ring(column, link.low), ring[link.high], on_ring(column, link.high),
+                 2 * apart <= nodes_ ? -bulge : bulge, fmt::format("color=\"{}\"", colour));
+  }
+
   std::vector<Node> draw_ring(std::size_t column, std::string_view caption, std::string_view colour) {
-    const Point centre{ring_pitch() * static_cast<double>(column), 0};
-    drawing_.caption(caption, colour, {centre.x, radius_ + 32});
+    drawing_.caption(caption, colour, {ring_centre(column).x, radius_ + 32});
     std::vector<Node> ring;
     for (topology::Router node = 0; node < nodes_; ++node) {
-      ring.push_back(drawing_.node(synthesis_.name_of({Kind::node, node}), "",
-                                   on_circle(centre, radius_, static_cast<double>(node) / nodes_)));
+      ring.push_back(drawing_.node(synthesis_.name_of({Kind::node, node}), "", on_ring(column, node)));
     }
-    for (const auto [low, high] : plan_.fixed_links)
-      drawing_.line(ring[low], ring[high], "color=\"#bbbbbb\"");
+    for (const topology::Link link : plan_.fixed_links) draw_link(column, ring, link, "#bbbbbb");
     return ring;
   }
 
@@ -81,8 +93,9 @@ class PlanDrawing {
     std::map<std::uint32_t, Node> loose_cables;
     for (std::size_t index = 0; index < plan_.switches.size(); ++index) {
       const double hub_radius = count == 1 ? 0 : std::clamp(7 * count, 0.4 * radius_, 0.75 * radius_);
-      const Node box = drawing_.node(fmt::format("S{}", index), "shape=box height=0.26 fillcolor=\"#fff2c2\"",
-                                     on_circle({}, hub_radius, (static_cast<double>(index) + 0.5) / count));
+      const Node box =
+          drawing_.node(fmt::format("S{}", index), "shape=box height=0.26 fillcolor=\"#fff2c2\"",
+                        on_circle({}, hub_radius, (static_cast<double>(index) + 0.5) / count + 0.5 / nodes_));
       for (const auto* side : {&plan_.switches[index].left, &plan_.switches[index].right}) {
         for (const planning::SwitchPort& port : *side) {
           if (port.kind == Kind::node) drawing_.line(ring[port.index], box, "color=\"#333333\" penwidth=0.7");
@@ -97,7 +110,7 @@ class PlanDrawing {
     const std::vector<Node> ring =
         draw_ring(setting + 1, synthesis_.topologies[setting].name, colour_of(setting));
     for (const planning::Circuit& circuit : circuits_of(plan_, setting))
-      drawing_.line(ring[circuit.from], ring[circuit.to], fmt::format("color=\"{}\"", colour_of(setting)));
+      draw_link(setting + 1, ring, topology::Link::between(circuit.from, circuit.to), colour_of(setting));
   }
 
   std::vector<Node> draw_ports(const std::vector<planning::SwitchPort>& ports, Point place) {

@@ -130,7 +130,7 @@ std::string to_text(const Synthesis& synthesis) {
   line("cables", std::to_string(plan.cables));
   line("links", fmt::format("{} fixed; switched: {}", plan.fixed_links.size(), scenario::joined(changed)));
   if (const auto& counts = synthesis.thesis) {
-    line("thesis", fmt::format("{} link deltas, {} candidates, {} composites", counts->link_deltas,
+    line("thesis", fmt::format("link deltas {}, candidates {}, composites {}", counts->link_deltas,
                                counts->candidates, counts->composites));
   }
   for (std::size_t index = 1; index < synthesis.numberings.size(); ++index)

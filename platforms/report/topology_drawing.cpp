@@ -73,7 +73,9 @@ std::string to_svg(const topology::Topology& topology) {
       const double length = std::hypot(end.x - start.x, end.y - start.y);
       const bool in_line = start.y == end.y || (start.x == end.x && topology.processors[low] > 0);
       if (in_line && length > router_pitch) {
-        drawing.arc(low, start, high, end, 8 + std::sqrt(length), "color=\"#0072b2\"");
+        const bool between_pods = topology.family == topology::Family::dragonfly_plus;
+        drawing.arc(low, start, high, end, between_pods ? length / 4 : 8 + std::sqrt(length),
+                    "color=\"#0072b2\"");
         continue;
       }
     }

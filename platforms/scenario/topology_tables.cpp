@@ -37,6 +37,11 @@ class MatrixReader {
 
   topology::Topology finish() {
     if (rows_.empty()) refuse("{} has no rows of numbers", file_);
+    for (const CsvRow& row : rows_) {
+      if (row.cells.size() == rows_[0].cells.size()) continue;
+      refuse("{}:{}: this row has {} values, but line {} has {}", file_, row.line, row.cells.size(),
+             rows_[0].line, rows_[0].cells.size());
+    }
     const std::vector<std::string> names = take_names();
     for (const CsvRow& row : rows_) check_row(row);
     for (const std::string& name : names) {
@@ -64,7 +69,7 @@ class MatrixReader {
 
  private:
   void add(CsvRow row) {
-    if (row.cells[0].starts_with('#')) return;
+    if (row.cells[0].starts_with('#') && !std::ranges::any_of(row.cells, holds_number)) return;
     if (row.cells.size() == 1 && holds_number(row.cells[0].substr(0, row.cells[0].find(' '))))
       row.cells = split(row.cells[0], " ");
     if (rows_.empty() && is_heading(row.cells)) {
@@ -93,13 +98,18 @@ class MatrixReader {
     const bool named_rows =
         heading_.cells.size() == size + 1 ||
         std::ranges::any_of(rows_, [](const CsvRow& row) { return !holds_bit(row.cells[0]); });
-    if (rows_[0].cells.size() != size + 1 || !named_rows) return columns;
+    const bool all_words =
+        std::ranges::none_of(rows_, [](const CsvRow& row) { return holds_number(row.cells[0]); });
+    if (!all_words && (rows_[0].cells.size() != size + 1 || !named_rows)) return columns;
+    if (rows_[0].cells.size() != size + 1) columns.clear();
 
     std::vector<std::string> names;
     for (CsvRow& row : rows_) {
       if (!columns.empty() && columns[names.size()] != row.cells[0]) {
-        refuse("{}:{}: this row is \"{}\", but the column in its place is \"{}\"; give both the same order",
-               file_, row.line, row.cells[0], columns[names.size()]);
+        refuse(
+            "{}:{}: this row is \"{}\", but the column in its place is \"{}\"; rows and columns need the "
+            "same names in the same order",
+            file_, row.line, row.cells[0], columns[names.size()]);
       }
       names.push_back(row.cells[0]);
       row.cells.erase(row.cells.begin());

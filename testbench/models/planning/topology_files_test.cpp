@@ -1,0 +1,124 @@
+#include <boost/test/unit_test.hpp>
+
+#include "lightloom/platforms/scenario/topology_source.hpp"
+#include "lightloom/testbench/support/program.hpp"
+
+BOOST_AUTO_TEST_SUITE(topology_files)
+
+namespace bench = lightloom::testbench;
+
+/// A triangle with a tail.
+constexpr std::string_view paw = "0 1\n0 2\n1 2\n2 3\n";
+
+std::string links_in(const std::string& name, std::string_view content) {
+  bench::write_file(name, content);
+  const bench::Outcome outcome = bench::lightloom("topology " + name + " --edges out.edges");
+  return outcome.exit_status == 0 ? bench::read_file("out.edges") : outcome.err;
+}
+
+void check_file_refused(const std::string& name, std::string_view content,
+                        std::initializer_list<std::string_view> words) {
+  bench::write_file(name, content);
+  bench::check_refused("topology " + name, words);
+}
+
+std::string graphml(const std::string& body) {
+  return "<?xml version='1.0'?>\n<graphml xmlns='http://graphml.graphdrawing.org/xmlns'><graph>\n" + body +
+         "</graph></graphml>\n";
+}
+
+BOOST_AUTO_TEST_CASE(edge_lists_are_read_as_they_are_saved) {
+  for (const char* text :
+       {"2 3\n1 0\n0 2\n1 2", "\xEF\xBB\xBF# paw\r\n0\t1\r\n\r\n0  2 # note\r\n1 2\r\n2 3\r\n",
+        "Rack 7, as built\nsource,target\n0,1\n0,2\n1,2\n2,3\n",
+        "0 1 {}\n0 2 {'weight': 2}\n1 2 {}\n2 3 {}\n", "0 1\n1 0\n0 2\n2 0\n1 2\n2 1\n2 3\n3 2\n"})
+    BOOST_TEST(links_in("paw.EDGES", text) == paw);
+}
+
+BOOST_AUTO_TEST_CASE(matrices_are_read_as_they_are_saved) {
+  for (const char* text :
+       {"0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n", "Paw\n\n0;1;1;0\n1;0;1;0\n1;1;0;1\n0;0;1;0\n",
+        "# paw\n0.0 1.0 1.0 0.0\n1.0 0.0 1.0 0.0\n1.0 1.0 0.0 1.0\n0.0 0.0 1.0 0.0\n",
+        ",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n",
+        "0,1,2,3\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n",
+        "node,d,c,b,a\nd,0,1,0,0\nc,1,0,1,1\nb,0,1,0,1\na,0,1,1,0\n"})
+    BOOST_TEST(links_in("paw.csv", text) == paw);
+  BOOST_TEST(links_in("pair.csv", "0,1\n1,0\n") == "0 1\n");
+  BOOST_TEST(links_in("pair.csv", ",0,1\n0,0,1\n1,1,0\n") == "0 1\n");
+}
+
+BOOST_AUTO_TEST_CASE(named_nodes_are_numbered_in_natural_order) {
+  BOOST_TEST(links_in("paw.dot", "graph { r10 -- r9 [color=red]; r9 -- {r1 r2}; r1 -- r2 }") == paw);
+  BOOST_TEST(links_in("paw.gv", "digraph { 3 -> 2 -> 1 -> 0 -> 2; 0 -> 1 }") == paw);
+  BOOST_TEST(links_in("paw.graphml",
+                      graphml("<edge source='n10' target='n9'/><node id='n10'/><node id='n9'/><node id='n2'/>"
+                              "<node id='n1'><data key='x'>1</data></node><edge source='n1' target='n2'/>"
+                              "<edge source='n1' target='n9'/><edge source='n9' target='n2'/>")) == paw);
+  BOOST_TEST(std::get<std::string>(bench::lightloom("topology paw.dot --json").list("labels")[3].content()) ==
+             "r10");
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_is_refused_with_its_place) {
+  check_file_refused("a.edges", "0 1\n\n2 2\n", {"a.edges:3", "node 2", "self-loop"});
+  check_file_refused("a.edges", "0 1\n1 2\n0 1\n", {"a.edges:3", "twice", "line 1"});
+  check_file_refused("a.edges", "0 l\n1 2\n", {"a.edges:1", "\"l\""});
+  check_file_refused("a.edges", "0 1\n1 -2\n", {"a.edges:2", "\"-2\""});
+  check_file_refused("a.edges", "0 1\n1 4000000000\n", {"a.edges:2", "1048575"});
+  check_file_refused("a.edges", "0 1 7\n", {"a.edges:1", "two node numbers"});
+  check_file_refused("a.edges", "", {"a.edges", "no links"});
+  check_file_refused("a.csv", "0,1,0\n1,0,1\n0,0,0\n", {"a.csv:2", "asymmetric", "row 1, column 2"});
+  check_file_refused("a.csv", "0,1\n1,1\n", {"a.csv:2", "node 1", "self-loop"});
+  check_file_refused("a.csv", "0,2\n2,0\n", {"a.csv:1", "\"2\"", "0 or 1"});
+  check_file_refused("a.csv", "0,1,0\n1,0\n0,0,0\n", {"a.csv:2", "2 values"});
+  check_file_refused("a.csv", "0,1\n1,2\n2,0\n", {"square", ".edges"});
+  check_file_refused("a.csv", ",a,b\nb,0,1\na,1,0\n", {"a.csv:2", "same order"});
+  check_file_refused("a.dot", "graph {\na -- b\nb -> c }", {"a.dot", "line 3"});
+  check_file_refused("a.dot", "graph { a -- b -- b }", {"a.dot", "node b", "self-loop"});
+  check_file_refused("a.graphml", graphml("<node id='a'/>\n<edge source='a' target='b'/>"),
+                     {"a.graphml:4", "\"b\""});
+  check_file_refused("a.graphml", graphml("<node id='a'>"), {"a.graphml:3", "not XML"});
+  bench::check_refused("topology absent.edges", {"absent.edges"});
+}
+
+BOOST_AUTO_TEST_CASE(a_disconnected_graph_is_measured_but_not_simulated) {
+  namespace scenario = lightloom::scenario;
+  bench::write_file("apart.edges", "0 1\n2 3\n");
+  const bench::Outcome outcome = bench::lightloom("topology apart.edges --json");
+  BOOST_TEST(!outcome.flag("connected"));
+  BOOST_TEST(outcome.number("bisection") == 0);
+
+  bench::write_file("apart.toml", "fabric.topology = 'apart.edges'\n");
+  const std::vector<std::string> arguments{bench::scratch() / "apart.toml"};
+  scenario::Scenario given(scenario::Settings::from_arguments(arguments));
+  const scenario::Key key{"fabric.topology", scenario::KeyType::text};
+  BOOST_CHECK_EXCEPTION(load_topology(given, key, given.text(key)), std::invalid_argument,
+                        [](const auto& error) {
+                          return std::string(error.what())
+                              .ends_with(
+                                  "fabric.topology = apart.edges: apart.edges is disconnected: no path leads "
+                                  "from node 0 to node 2");
+                        });
+}
+
+BOOST_AUTO_TEST_CASE(a_drawing_has_every_link_and_keeps_names_as_text) {
+  bench::write_file(
+      "odd.graphml",
+      graphml(
+          "<node id='a&amp;lt;\"'/><node id='\\N&lt;b>'/><edge source='a&amp;lt;\"' target='\\N&lt;b>'/>"));
+  BOOST_TEST(bench::lightloom("topology odd.graphml --svg odd.svg").exit_status == 0);
+  BOOST_TEST(bench::read_file("odd.svg").find(">a&amp;lt;&quot;<") != std::string::npos);
+  BOOST_TEST(bench::read_file("odd.svg").find(">\\N&lt;b&gt;<") != std::string::npos);
+
+  for (const std::string name : {"torus:4x3", "dragonfly-plus:4", "dragonfly:1x3x1"}) {
+    const double links = bench::lightloom("topology --json --svg out.svg " + name).number("links");
+    const std::string svg = bench::read_file("out.svg");
+    double drawn = 0;
+    for (std::size_t at = 0; (at = svg.find("class=\"edge\"", at + 1)) != std::string::npos;) ++drawn;
+    BOOST_TEST(drawn == links);
+  }
+  bench::check_refused("topology odd.graphml --svg odd.graphml", {"input"});
+  bench::check_refused("topology hypercube:13 --svg big.svg", {"--svg", "limits"});
+  BOOST_TEST(!exists(bench::scratch() / "big.svg"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
