@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(few_keys_and_counts_that_do_not_divide) {
 BOOST_AUTO_TEST_CASE(it_runs_on_every_fabric) {
   for (const std::string fabric :
        {"pops fabric.d=3 fabric.g=2", "sparse-torus fabric.side=3 fabric.dims=3", "cluster fabric.nodes=5",
-        "scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=1",
+        "packet fabric.topology=mesh:3x2", "scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=1",
         "highway fabric.nodes=5 messages.queue=1 messages.window_packets=1"}) {
     const Outcome outcome = check_sorts("workload.format=int16 fabric.kind=" + fabric, random_keys(2000, 16));
     BOOST_TEST(outcome.list("bsp.supersteps").size() == 3U);
