@@ -22,13 +22,13 @@ class AllReduceWorkload final : public Summation {
 };
 
 /// A tree sends the fewest messages, but its root adds the whole row log n times. The other two share the
-/// adding out. The ring takes 2n steps, which pays only where halving would have nodes left over.
+/// adding out. The ring's 2n steps pay sooner where halving has nodes left over. The limits are where the
+/// three cross on POPS with the default costs.
 Summation::Portable portable_all_reduce(std::string name, core::NodeId nodes, std::size_t row_words) {
-  constexpr std::size_t long_message_words = 64;
-  if (name == "auto") {
-    const bool ring_pays = !std::has_single_bit(nodes) && row_words >= long_message_words * nodes;
-    name = row_words < long_message_words ? "tree" : ring_pays ? "ring" : "halving-doubling";
-  }
+  constexpr std::size_t least_to_share = 32;
+  const std::size_t least_for_ring = std::size_t{nodes} * (std::has_single_bit(nodes) ? 32 : 8);
+  if (name == "auto")
+    name = row_words < least_to_share ? "tree" : row_words < least_for_ring ? "halving-doubling" : "ring";
   if (name == "ring") return {name, sum::Method::ring};
   return {name, name == "halving-doubling" ? sum::Method::halving_doubling : sum::Method::tree};
 }
