@@ -11,16 +11,20 @@ struct AddressHash {
     std::uint32_t cell = 0;
   };
 
+  /// Fewer leave strided addresses in clumps.
+  static constexpr std::uint32_t rounds = 4;
+
   std::uint32_t bits = 0;  ///< At most 30.
   std::uint32_t key = 0;
 
   constexpr Place place_of(std::uint32_t address, std::uint32_t nodes) const {
     const std::uint32_t mask = (1U << bits) - 1;
     // Multiplying by an odd number stirs low bits into high ones, and the shift brings them down again.
-    std::uint32_t mixed = (address + key) * 0x9e3779b1U & mask;
-    mixed ^= mixed >> (bits / 2 + 1);
-    mixed = mixed * (key | 1U) & mask;
-    mixed ^= mixed >> (bits / 2 + 1);
+    std::uint32_t mixed = address;
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      mixed = (mixed + (key >> (4 * round))) * 0x9e3779b1U & mask;
+      mixed ^= mixed >> ((bits + 1) / 2);
+    }
     return {mixed % nodes, mixed / nodes};
   }
 };

@@ -52,7 +52,8 @@ class MemoryStepper {
       memory_[job_.owners][index] = place.node;
     }
     const hal::Cycles local_work = hal::Cycles{job_.interval - 1} * costs.add;
-    task().charge(accesses.size() * (local_work + 3 * costs.multiply + 3 * costs.move));
+    const hal::Cycles hashing = hal::Cycles{AddressHash::rounds + 1} * costs.multiply;
+    task().charge(accesses.size() * (local_work + hashing + 3 * costs.move));
   }
 
   /// Even an empty batch is sent: a node that has heard from all knows that the step has no more for it.
