@@ -91,10 +91,10 @@ BOOST_AUTO_TEST_CASE(one_message_takes_what_a_hand_calculation_says) {
 }
 
 BOOST_AUTO_TEST_CASE(a_lone_sender_never_collides) {
+  const std::string one_sender = shape(8, 3, 3) + batch + "workload.kind=traffic workload.senders=5 ";
   for (const std::string lengths :
        {"fabric.star_m=0 fabric.fibre_m=0", "fabric.star_m=500 fabric.fibre_m=1"}) {
-    const Outcome lone =
-        run_verified(shape(8, 3, 3) + batch + "workload.kind=traffic workload.senders=5 " + lengths);
+    const Outcome lone = run_verified(one_sender + lengths);
     BOOST_TEST(lone.number("scopin.bursts") == 200);
     BOOST_TEST(lone.number("scopin.collisions") + lone.number("scopin.busy_receivers") == 0);
   }
