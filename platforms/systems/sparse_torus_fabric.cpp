@@ -17,6 +17,12 @@ constexpr Key side{"fabric.side", integer, "", "Positions along each dimension",
 constexpr Key dims{"fabric.dims", integer, "", "Dimensions", 2, 16};
 constexpr Key link{"fabric.link_m", number, "2", "The fibre from one router to the next", 0, 1e6};
 constexpr Key router{"fabric.router_db", tolerance, "0.3", "The loss of each router (assumed)", 0, 100};
+constexpr Key delay_line{"fabric.delay_line_db",
+                         tolerance,
+                         "0.15",
+                         "The loss of the line that makes a link last a slot (assumed)",
+                         0,
+                         100};
 constexpr Key spacing{"fabric.amplifier_spacing",
                       integer,
                       "none",
@@ -31,7 +37,6 @@ constexpr Key gain{"fabric.amplifier_gain_db",
                    0,
                    60,
                    "auto"};
-constexpr Key noise{"fabric.amplifier_noise_db", number, "5", "An amplifier's noise figure (assumed)", 0, 40};
 constexpr Key schedule{"fabric.schedule",
                        choice,
                        "auto",
@@ -60,7 +65,7 @@ std::optional<fabrics::TorusAmplifiers> read_torus_amplifiers(scenario::Scenario
                                                               planning::TorusShape shape) {
   if (scenario.is_unset(torus_key::spacing)) return std::nullopt;
   fabrics::TorusAmplifiers amplifiers{.spacing = scenario.count(torus_key::spacing),
-                                      .noise_figure = {scenario.number(torus_key::noise)}};
+                                      .noise_figure = read_noise_figure(scenario)};
   if (amplifiers.spacing > shape.side) {
     scenario.reject(
         torus_key::spacing,
@@ -88,6 +93,7 @@ class TorusDesign final : public scenario::SlottedDesign {
     config_.shape = read_torus_shape(scenario);
     config_.link_m = scenario.number(torus_key::link);
     config_.router_loss = read_loss(scenario, torus_key::router);
+    config_.delay_line_loss = read_loss(scenario, torus_key::delay_line);
     config_.amplifiers = read_torus_amplifiers(scenario, config_.shape);
     config_.slot = read_slot_format(scenario);
     config_.optics = read_components(scenario);
@@ -114,7 +120,7 @@ class TorusDesign final : public scenario::SlottedDesign {
 
   std::vector<optics::Path> paths() const override {
     std::vector<optics::Path> all;
-    for (std::uint32_t laps = 1; laps <= config_.shape.most_laps(); ++laps) all.push_back(timed().path(laps));
+    for (std::uint32_t laps = 1; laps <= config_.shape.most_laps(); ++laps) all.push_back(config_.path(laps));
     return all;
   }
 
@@ -123,6 +129,7 @@ class TorusDesign final : public scenario::SlottedDesign {
     result.fields.set("torus.links", std::uint64_t{shape.positions()} * shape.dims)
         .set("torus.longest_path_links", shape.most_laps() * shape.side)
         .set("torus.delay_line_m", timed().delay_line_m());
+    remark_on_delay_lines(result);
     if (!cycle_) return;
     const std::uint32_t period = cycle_->table.period();
     const double rate = static_cast<double>(cycle_->routes.size()) / period;
@@ -173,6 +180,17 @@ class TorusDesign final : public scenario::SlottedDesign {
     return config;
   }
 
+  // The slot's length depends on the workload, and the budget must not, so the two are only compared.
+  void remark_on_delay_lines(scenario::Result& result) const {
+    const double metres = timed().delay_line_m();
+    const optics::Decibels needed = config_.optics.fibre_loss(metres).max;
+    if (needed <= config_.delay_line_loss.max) return;
+    result.remarks.push_back(
+        {"delay", fmt::format("this slot needs delay lines of {:.0f} m, which lose {:.2f} dB in this fibre; "
+                              "the budget has fabric.delay_line_db = {}",
+                              metres, needed.value, config_.delay_line_loss.max.value)});
+  }
+
   fabrics::TorusConfig config_;
   std::optional<planning::TorusRouterTable> table_;  ///< Of a fixed schedule.
   std::optional<planning::TorusTimetable> cycle_;    ///< Under the message service.
@@ -184,8 +202,8 @@ void add_sparse_torus_fabric(scenario::Registry& all) {
   all.fabrics.push_back(
       {{"sparse-torus",
         "An optical torus of bufferless routers, with a processor where the coordinates add up to 0",
-        {torus_key::side, torus_key::dims, torus_key::link, torus_key::router, torus_key::spacing,
-         torus_key::gain, torus_key::noise, torus_key::schedule, torus_key::stuck}},
+        {torus_key::side, torus_key::dims, torus_key::link, torus_key::router, torus_key::delay_line,
+         torus_key::spacing, torus_key::gain, torus_key::schedule, torus_key::stuck}},
        [](scenario::Scenario& scenario) { return std::make_unique<TorusDesign>(scenario); },
        {"fabric.side"}});
 }

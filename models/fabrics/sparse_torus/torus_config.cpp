@@ -38,8 +38,7 @@ optics::Path TorusConfig::path(std::uint32_t laps) const {
     optics::LossChain losses;
     losses.loss(torus_parts(span, "link"), optics.fibre_loss(link_m * span))
         .loss(torus_parts(span, "router"), router_loss * span);
-    if (delays > 0)
-      losses.loss(torus_parts(delays, "delay line"), optics.fibre_loss(delay_line_m() * delays));
+    if (delays > 0) losses.loss(torus_parts(delays, "delay line"), delay_line_loss * delays);
     chain.append(losses);
     if (crossed == links) break;
     const auto span_loss = optics::Loss::exactly(losses.physical_loss(optics::Corner::typical));

@@ -14,7 +14,7 @@ namespace lightloom::fabrics {
 struct TorusAmplifiers {
   std::uint32_t spacing = 1;
   std::optional<optics::Loss> gain;  ///< By default, the typical loss since the amplifier before.
-  optics::Decibels noise_figure{5};
+  optics::Decibels noise_figure{6};
 };
 
 /// The hardware of a sparse torus, from which both its budget and its timing follow.
@@ -22,6 +22,7 @@ struct TorusConfig {
   planning::TorusShape shape;
   double link_m = 2;
   optics::Loss router_loss = optics::Loss::exactly({0.3});
+  optics::Loss delay_line_loss = optics::Loss::exactly({0.15});
   std::optional<TorusAmplifiers> amplifiers;
   core::SlotFormat slot;
   core::Time slot_work = 0;  ///< It lengthens the slot, and with it the routers' delay lines.

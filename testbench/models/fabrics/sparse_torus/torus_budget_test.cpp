@@ -11,7 +11,7 @@ using boost::test_tools::tolerance;
 const std::string one_message =
     "fabric.kind=sparse-torus fabric.side=8 fabric.dims=3 workload.kind=traffic workload.messages=1 "
     "workload.senders=0 ";
-const std::string no_fibre_loss = one_message + "optics.fibre_db_per_km=0 ";
+const std::string no_fibre_loss = one_message + "optics.fibre_db_per_km=0 fabric.delay_line_db=0 ";
 
 BOOST_AUTO_TEST_CASE(every_router_of_the_longest_path_counts) {
   const Outcome outcome = run(no_fibre_loss + "fabric.router_db=1.25");
@@ -20,13 +20,18 @@ BOOST_AUTO_TEST_CASE(every_router_of_the_longest_path_counts) {
   BOOST_TEST(outcome.number("hardware.transmitters") == 64 * 3);
 }
 
-BOOST_AUTO_TEST_CASE(light_spends_each_slot_in_fibre) {
-  // A slot of 1000 ns is 199.862 m. The light is dropped after 15 of them and one more link.
-  const Outcome outcome = run(one_message +
-                              "fabric.router_db=0 optics.fibre_db_per_km=2 optics.fibre_index=1.5 "
-                              "fabric.slot_ns=1000 fabric.link_m=10");
-  BOOST_TEST(outcome.number("budget.loss_db") == 4.5 + 2 * (15 * 0.199862 + 0.010), tolerance(1e-5));
-  BOOST_TEST(outcome.number("torus.delay_line_m") == 189.862, tolerance(1e-5));
+BOOST_AUTO_TEST_CASE(light_is_dropped_before_the_last_delay_line) {
+  const Outcome outcome = run(
+      one_message + "fabric.router_db=0 fabric.delay_line_db=0.5 optics.fibre_db_per_km=2 fabric.link_m=10");
+  BOOST_TEST(outcome.number("budget.loss_db") == 4.5 + 15 * 0.5 + 16 * 0.02, tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(a_slot_that_outgrows_the_delay_lines_is_pointed_out) {
+  // A slot of 10 us is 1998.6 m of this fibre, of which the link is 2.
+  const Outcome slow =
+      lightloom::testbench::lightloom("run " + one_message + "optics.fibre_index=1.5 fabric.slot_ns=10000");
+  BOOST_TEST(slow.says("delay lines of 1997 m, which lose 0.40 dB"));
+  BOOST_TEST(!lightloom::testbench::lightloom("run " + one_message).says("delay lines of"));
 }
 
 BOOST_AUTO_TEST_CASE(amplifiers_close_a_lossy_path_and_add_noise) {
@@ -38,21 +43,21 @@ BOOST_AUTO_TEST_CASE(amplifiers_close_a_lossy_path_and_add_noise) {
   BOOST_TEST(amplified.number("budget.loss_db") == 4.5 + 4 * 3, tolerance(1e-9));
   BOOST_TEST(amplified.number("hardware.amplifiers") == 512 * 3 / 4);
   BOOST_TEST(amplified.number("budget.sensitivity_dbm") > bare.number("budget.sensitivity_dbm"));
-  BOOST_TEST(
-      run(lossy + "fabric.amplifier_spacing=4 fabric.amplifier_noise_db=15").number("budget.margin_db") <
-      amplified.number("budget.margin_db"));
+  BOOST_TEST(run(lossy + "fabric.amplifier_spacing=4 optics.noise_figure_db=15").number("budget.margin_db") <
+             amplified.number("budget.margin_db"));
 
   // Amplifiers follow links 3, 6, 8, 11 and 14.
   const Outcome uneven = run(lossy + "fabric.amplifier_spacing=3 fabric.amplifier_gain_db=7");
   BOOST_TEST(uneven.number("budget.loss_db") == 4.5 + 16 * 3 - 5 * 7, tolerance(1e-9));
 }
 
-BOOST_AUTO_TEST_CASE(the_defaults_close_with_full_frames_on_the_longest_paths) {
-  // The processor's work on full frames lengthens the slot, and so the delay lines.
-  const Outcome outcome = run_verified(
-      "fabric.kind=sparse-torus fabric.side=64 fabric.dims=2 workload.kind=all-to-all "
-      "workload.vector_length=8");
+BOOST_AUTO_TEST_CASE(the_least_laser_of_the_budget_carries_a_run) {
+  const std::string torus = "fabric.kind=sparse-torus fabric.side=32 fabric.dims=2 optics.laser_dbm=auto ";
+  const Outcome outcome = run_verified(torus + "workload.kind=all-to-all workload.vector_length=8");
   BOOST_TEST(outcome.flag("budget.closes"));
+  BOOST_TEST(outcome.number("budget.margin_db") < 0.02);
+  BOOST_TEST(outcome.number("budget.loss_db") ==
+             lightloom::testbench::lightloom("budget " + torus + "--json").number("budget.loss_db"));
 }
 
 BOOST_AUTO_TEST_CASE(amplifier_keys_without_effect_are_refused) {

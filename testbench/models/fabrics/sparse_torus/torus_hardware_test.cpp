@@ -160,6 +160,7 @@ BOOST_AUTO_TEST_CASE(light_that_is_never_dropped_is_given_up) {
 BOOST_AUTO_TEST_CASE(a_longer_path_has_more_bit_errors) {
   fabrics::TorusConfig config = AccessBench::hardware({4, 3});
   config.router_loss = optics::Loss::exactly({5.7});
+  config.delay_line_loss = {};
   AccessBench bench(config, planning::plan_torus_cycle({4, 3}, "greedy"));
   bench.send(0, 1, 100);  // (3,1,0) is 4 links away, with 17 dB to spare.
   BOOST_TEST(bench.context.activity.bit_errors == 0U);
