@@ -42,7 +42,7 @@ void require_simulable(std::span<const topology::Topology> topologies) {
   }
 }
 
-const PacketConfig& checked(const PacketConfig& config) {
+PacketConfig checked(PacketConfig config) {
   require_simulable(config.topologies);
   if (config.packet_flits == 0 || config.packet_flits > config.link.buffer_flits)
     throw std::invalid_argument("a packet needs at least one flit, and must fit one buffer");

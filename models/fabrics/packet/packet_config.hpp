@@ -35,6 +35,6 @@ struct PacketConfig {
 /// Throws std::invalid_argument unless the topologies can be simulated, each in place of the others.
 void require_simulable(std::span<const topology::Topology> topologies);
 /// Throws std::invalid_argument unless a PacketNetwork can be built from it. Returns its argument.
-const PacketConfig& checked(const PacketConfig& config);
+PacketConfig checked(PacketConfig config);
 
 }  // namespace lightloom::fabrics

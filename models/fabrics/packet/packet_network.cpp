@@ -126,13 +126,13 @@ void PacketNetwork::cross_link(topology::Router from, PortMap::Attachment to, co
   if (error_rate_.hazard() > 0)
     flits.packet = context_.bit_errors.pass(flits.packet, config_.link.bits_of(flits), error_rate_);
   if (!context_.probes.empty()) {
-    context_.wheel.at<&PacketNetwork::trace>(config_.link.tail_of(flits), *this,
-                                             crossings_.put({flits.packet, from, to.router}));
+    context_.wheel.at<&PacketNetwork::trace_crossing>(config_.link.tail_of(flits), *this,
+                                                      crossings_.put({flits.packet, from, to.router}));
   }
   routers_[to.router]->receive(to.port, std::move(flits));
 }
 
-void PacketNetwork::trace(std::uint64_t crossing) {
+void PacketNetwork::trace_crossing(std::uint64_t crossing) {
   const Crossing done = crossings_.take(crossing);
   context_.trace({0, context_.now(), done.from, done.to, *done.packet});
 }

@@ -113,7 +113,7 @@ const std::vector<TableRouting::WithoutValleys>& TableRouting::without_valleys_t
         links = static_cast<std::uint16_t>(table[next].links[down] + 1);
     }
   };
-  for (auto router = ranked_.rbegin(); router != ranked_.rend(); ++router) relax(*router, true);
+  for (std::size_t rank = ranked_.size(); rank-- > 0;) relax(ranked_[rank], true);
   for (const Router router : ranked_) {
     table[router].links[0] = table[router].links[1];
     relax(router, false);

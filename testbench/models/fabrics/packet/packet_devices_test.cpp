@@ -65,7 +65,7 @@ class SocketBench : public sc_core::sc_module {
     transaction.set_address(address);
     transaction.set_data_ptr(static_cast<unsigned char*>(bytes));
     transaction.set_data_length(static_cast<unsigned>(length));
-    const sc_core::sc_time now = sc_core::sc_time_stamp();
+    const sc_core::sc_time& now = sc_core::sc_time_stamp();
     sc_core::sc_time delay = std::max(sc_core::sc_time(ns, sc_core::SC_NS), now) - now;
     target.b_transport(transaction, delay);
     return transaction.get_response_status();

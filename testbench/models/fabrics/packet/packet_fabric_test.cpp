@@ -43,6 +43,13 @@ BOOST_AUTO_TEST_CASE(one_message_takes_four_cycles_a_router_and_five) {
   BOOST_TEST(outcome.text("routing") == "dimension-order");
 }
 
+BOOST_AUTO_TEST_CASE(energy_counts_each_bit_in_each_router_and_link, *boost::unit_test::tolerance(1e-9)) {
+  const Outcome outcome = run_verified(corner_to_corner +
+                                       "workload.messages=1 energy.router_mw=0 energy.router_pj_per_bit=1 "
+                                       "energy.wire_pj_per_bit=100");
+  BOOST_TEST(outcome.number("energy.pj_per_bit") == 7 * 1.0 + 8 * 100.0);
+}
+
 BOOST_AUTO_TEST_CASE(each_parameter_moves_the_latency_as_documented) {
   BOOST_TEST(corner_latency("fabric.router_cycles=1") == 33 - 2 * 7);
   BOOST_TEST(corner_latency("fabric.link_cycles=11") == 33 + 10 * 6);
