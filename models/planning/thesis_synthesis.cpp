@@ -27,7 +27,8 @@ struct StepCount {
   std::uint64_t taken = 0;
 
   void take(std::uint64_t steps, std::string_view stage) {
-    if ((taken += steps) > limit) refuse_thesis("passed its bound of {} steps while {}", limit, stage);
+    taken += steps;
+    if (taken > limit) refuse_thesis("passed its bound of {} steps while {}", limit, stage);
   }
 };
 

@@ -80,6 +80,7 @@ class PlanDrawing {
   std::vector<Node> draw_ring(std::size_t column, std::string_view caption, std::string_view colour) {
     drawing_.caption(caption, colour, {ring_centre(column).x, radius_ + 32});
     std::vector<Node> ring;
+    ring.reserve(nodes_);
     for (topology::Router node = 0; node < nodes_; ++node) {
       ring.push_back(drawing_.node(synthesis_.name_of({Kind::node, node}), "", on_ring(column, node)));
     }

@@ -64,6 +64,7 @@ topology::Topology generate_topology(const std::string& source) {
     return generator.make(numbers);
   }
   std::vector<std::string> extensions;
+  extensions.reserve(topology_formats.size());
   for (const TopologyFormat& format : topology_formats) extensions.emplace_back(format.extension);
   refuse("{} is not a topology; write one like {}, or name a file that ends in {}", source, joined(examples),
          joined(extensions));
