@@ -1,1 +1,1 @@
-lightloom_layer(USES lightloom_core PRIVATE fmt::fmt)
+lightloom_layer(USES lightloom_core PRIVATE fmt::fmt-header-only)

@@ -18,9 +18,7 @@ tlm::tlm_response_status check_write(const tlm::tlm_generic_payload& transaction
 
 LightInput::LightInput(const char* name, core::Context& context, LightSink& device, std::uint32_t ports,
                        double rate_gbps)
-    : tlm_target_socket(name), context_(context), device_(device), ports_(ports), rate_gbps_(rate_gbps) {
-  bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
-}
+    : DeviceInput(name), context_(context), device_(device), ports_(ports), rate_gbps_(rate_gbps) {}
 
 void LightInput::b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay) {
   transaction.set_response_status(check_write(transaction, ports_));
@@ -40,16 +38,6 @@ void LightInput::b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_
               .source = port};
   light.packet->payload.assign(data.begin(), data.end());
   device_.shine(port, light);
-}
-
-tlm::tlm_sync_enum LightInput::nb_transport_fw(tlm::tlm_generic_payload& transaction,
-                                               tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) {
-  b_transport(transaction, delay);
-  return tlm::TLM_COMPLETED;
-}
-
-LightOutput::LightOutput(const char* name) : tlm_initiator_socket(name) {
-  bind(static_cast<tlm::tlm_bw_transport_if<>&>(*this));
 }
 
 void LightOutput::write_to_targets(std::uint32_t port, const Light& light) {

@@ -9,9 +9,7 @@ namespace lightloom::devices {
 
 LinkInput::LinkInput(const char* name, core::Context& context, LinkSink& device, std::uint32_t ports,
                      const LinkFormat& format)
-    : tlm_target_socket(name), context_(context), device_(device), ports_(ports), format_(format) {
-  bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
-}
+    : DeviceInput(name), context_(context), device_(device), ports_(ports), format_(format) {}
 
 tlm::tlm_response_status LinkInput::check(const tlm::tlm_generic_payload& transaction) const {
   if (static_cast<std::uint32_t>(transaction.get_address()) >= ports_) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -51,16 +49,6 @@ void LinkInput::b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_t
     flits.head = when;
     device_.receive(port, std::move(flits));
   }
-}
-
-tlm::tlm_sync_enum LinkInput::nb_transport_fw(tlm::tlm_generic_payload& transaction,
-                                              tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) {
-  b_transport(transaction, delay);
-  return tlm::TLM_COMPLETED;
-}
-
-LinkOutput::LinkOutput(const char* name) : tlm_initiator_socket(name) {
-  bind(static_cast<tlm::tlm_bw_transport_if<>&>(*this));
 }
 
 void LinkOutput::write_to_target(std::uint32_t address, core::Time when, std::variant<Flits, Credit> signal) {

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "lightloom/models/core/context.hpp"
+#include "lightloom/models/devices/device_socket.hpp"
 #include "lightloom/models/devices/packet_link.hpp"
 
 namespace lightloom::devices {
@@ -21,21 +22,13 @@ struct LinkExtension : tlm::tlm_extension<LinkExtension> {
 
 /// A target socket for writes, which may stay unbound. The low half of the address is the device's port. A
 /// write without the extension is a packet on virtual channel 0, for the node in the address's high half.
-class LinkInput
-    : tlm::tlm_fw_transport_if<>,
-      public tlm::tlm_target_socket<32, tlm::tlm_base_protocol_types, 0, sc_core::SC_ZERO_OR_MORE_BOUND> {
+class LinkInput : public DeviceInput {
  public:
   LinkInput(const char* name, core::Context& context, LinkSink& device, std::uint32_t ports,
             const LinkFormat& format);
 
  private:
   void b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& transaction, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override;
-  bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*transaction*/, tlm::tlm_dmi& /*dmi*/) override {
-    return false;
-  }
-  unsigned transport_dbg(tlm::tlm_generic_payload& /*transaction*/) override { return 0; }
   tlm::tlm_response_status check(const tlm::tlm_generic_payload& transaction) const;
 
   core::Context& context_;
@@ -45,11 +38,9 @@ class LinkInput
 };
 
 /// An initiator socket, for a target that does not wait. A fabric connects a sink instead.
-class LinkOutput
-    : tlm::tlm_bw_transport_if<>,
-      public tlm::tlm_initiator_socket<32, tlm::tlm_base_protocol_types, 1, sc_core::SC_ZERO_OR_MORE_BOUND> {
+class LinkOutput : public DeviceOutput<1> {
  public:
-  explicit LinkOutput(const char* name);
+  using DeviceOutput::DeviceOutput;
 
   void connect(LinkSink& sink) { sink_ = &sink; }
 
@@ -64,11 +55,6 @@ class LinkOutput
 
  private:
   void write_to_target(std::uint32_t address, core::Time when, std::variant<Flits, Credit> signal);
-  tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& /*transaction*/, tlm::tlm_phase& /*phase*/,
-                                     sc_core::sc_time& /*delay*/) override {
-    return tlm::TLM_COMPLETED;
-  }
-  void invalidate_direct_mem_ptr(sc_dt::uint64 /*start*/, sc_dt::uint64 /*end*/) override {}
 
   LinkSink* sink_ = nullptr;
 };
