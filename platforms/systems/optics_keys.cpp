@@ -154,6 +154,10 @@ scenario::KeyGroup optics_keys() {
   return group;
 }
 
+std::optional<double> read_forced_ber(scenario::Scenario& scenario) {
+  return scenario.optional_number(optics_key::forced_ber);
+}
+
 optics::Loss read_loss(scenario::Scenario& scenario, const scenario::Key& key) {
   const optics::Range<double> range = scenario.tolerance(key);
   return {{range.min}, {range.typ}, {range.max}};
@@ -184,7 +188,7 @@ optics::Components read_components(scenario::Scenario& scenario) {
   components.detector_coupling = read_loss(scenario, optics_key::detector);
   components.penalty = read_loss(scenario, optics_key::penalty);
   components.reserve = read_loss(scenario, optics_key::reserve);
-  components.forced_ber = scenario.optional_number(optics_key::forced_ber);
+  components.forced_ber = read_forced_ber(scenario);
   read_additions(scenario, components);
   return components;
 }

@@ -7,6 +7,9 @@ namespace lightloom::systems {
 
 scenario::KeyGroup optics_keys();
 
+/// `faults.ber`, which an electrical fabric may read too.
+std::optional<double> read_forced_ber(scenario::Scenario& scenario);
+
 /// Reads a key of type tolerance, in dB.
 optics::Loss read_loss(scenario::Scenario& scenario, const scenario::Key& key);
 

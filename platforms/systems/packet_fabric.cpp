@@ -3,6 +3,7 @@
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/reconfiguration.hpp"
 
 namespace lightloom::systems {
@@ -39,8 +40,6 @@ constexpr Key router{"fabric.router_cycles",
                      1000};
 constexpr Key link{"fabric.link_cycles", integer, "1", "From one router to the next", 1, 1e6};
 constexpr Key credit{"fabric.credit_cycles", integer, "1", "For a router to send a credit", 0, 1000};
-/// Declared with the optical fabrics' keys. Here auto means no errors.
-constexpr Key forced_ber{"faults.ber", number, "auto", "", 0, 0.5, "auto"};
 
 }  // namespace packet_key
 
@@ -118,7 +117,7 @@ class PacketDesign final : public scenario::FabricDesign {
     config_.router_cycles = scenario.count(packet_key::router);
     config_.link_cycles = scenario.count(packet_key::link);
     config_.credit_cycles = scenario.count(packet_key::credit);
-    config_.ber = scenario.optional_number(packet_key::forced_ber).value_or(0);
+    config_.ber = read_forced_ber(scenario).value_or(0);
   }
 
   void read_routing(scenario::Scenario& scenario) {
