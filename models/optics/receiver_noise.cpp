@@ -48,7 +48,11 @@ Eye eye_at(Watts mean_power, const Detector& detector, const Impairments& impair
 }
 
 double ber_of_q(double q) { return std::erfc(q / std::numbers::sqrt2) / 2; }
-double q_of_ber(double ber) { return std::numbers::sqrt2 * boost::math::erfc_inv(2 * ber); }
+double q_of_ber(double ber) {
+  // Boost's long double version aborts at start-up under Valgrind, which lacks that precision.
+  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return std::numbers::sqrt2 * boost::math::erfc_inv(2 * ber, InDouble());
+}
 
 std::optional<Dbm> sensitivity(double ber, const Detector& detector, const Impairments& impairments) {
   const EyeShape shape = eye_shape(detector, impairments);
