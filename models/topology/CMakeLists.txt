@@ -1,1 +1,1 @@
-lightloom_layer(PRIVATE Boost::headers fmt::fmt)
+lightloom_layer(PRIVATE Boost::headers fmt::fmt-header-only)

@@ -46,7 +46,7 @@ Libs: -L${prefix}/lib -Wl,--start-group@archives@ -Wl,--end-group @libraries@ -L
 endfunction()
 lightloom_pkg_config(lightloom-models "lightloom_kernels;lightloom_models" "" "")
 lightloom_pkg_config(lightloom "lightloom_kernels;lightloom_models;lightloom_platforms"
-  "fmt tomlplusplus icu-uc expat libcgraph libgvc" -lcsv)
+  "fmt tomlplusplus icu-uc expat libcgraph" -lcsv)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
@@ -56,6 +56,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsystemc-dev, libboost-dev, libfmt-dev, libtomlplusplus-dev, libicu-dev, \
-libexpat1-dev, libcsv-dev, libgraphviz-dev, pkg-config")
+libexpat1-dev, libcsv-dev, libgraphviz-dev, graphviz, pkg-config")
   include(CPack)
 endif()
