@@ -21,7 +21,7 @@ bool is_digits(std::string_view cell) {
 bool looks_like_data(const std::string& cell) {
   constexpr std::array<std::string_view, 8> missing{"nan", "inf",  "infinity", "na",
                                                     "n/a", "null", "none",     "#n/a"};
-  const bool has_digit = cell.find_first_of("0123456789") != std::string::npos;
+  const bool has_digit = holds_digit(cell);
   const bool starts_as_word =
       std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || cell[0] == '#' || cell[0] == '_';
   const bool has_words =
@@ -66,6 +66,7 @@ class DataReader {
           "or give each column a heading",
           file_, heading_.line);
     }
+    table_.heading = joined(heading_.cells);
     return std::move(table_);
   }
 

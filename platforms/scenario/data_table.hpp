@@ -24,6 +24,7 @@ struct DataTable {
   fixed::Format format;
   std::size_t columns = 1;
   std::vector<std::int32_t> words;
+  std::string heading;  ///< The last line of text that was skipped above the numbers.
 
   std::size_t rows() const { return words.size() / columns; }
   std::span<const std::int32_t> rows(std::size_t first, std::size_t count) const {

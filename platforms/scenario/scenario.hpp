@@ -12,6 +12,7 @@
 #include "lightloom/models/optics/units.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/key.hpp"
+#include "lightloom/platforms/scenario/result.hpp"
 #include "lightloom/platforms/scenario/settings.hpp"
 #include "lightloom/platforms/scenario/value.hpp"
 
@@ -53,6 +54,10 @@ class Scenario {
 
   /// Records what "auto" came to.
   void resolve(const Key& key, Value value) { resolved_.set(key.name, std::move(value)); }
+  /// Adds a line to the run's summary, on how its input was understood.
+  void remark(std::string topic, std::string text) {
+    remarks_.push_back({std::move(topic), std::move(text)});
+  }
   /// Refuses the key's value, saying where it was given and `why`.
   [[noreturn]] void reject(const Key& key, const std::string& why) const;
 
@@ -62,6 +67,7 @@ class Scenario {
   void refuse_unused(std::string_view user) const;
   std::vector<std::string> unused() const;
 
+  const std::vector<Result::Remark>& remarks() const { return remarks_; }
   const Value& resolved() const { return resolved_; }
   const std::vector<std::filesystem::path>& inputs() const { return inputs_; }
 
@@ -76,6 +82,7 @@ class Scenario {
   std::map<std::string, Setting, std::less<>> defaults_;
   std::set<std::string, std::less<>> used_;
   Value resolved_;
+  std::vector<Result::Remark> remarks_;
   std::vector<std::filesystem::path> inputs_;
 };
 

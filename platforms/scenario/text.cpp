@@ -13,6 +13,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
+#include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
@@ -86,6 +87,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string joined(std::span<const std::string> parts, std::string_view between) {
   return fmt::to_string(fmt::join(parts, between));
+}
+
+bool holds_digit(std::string_view text) {
+  const icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+  return std::any_of(letters.getBuffer(), letters.getBuffer() + letters.length(), u_isdigit);
 }
 
 std::optional<long double> parse_number(std::string_view text) {

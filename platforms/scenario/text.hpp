@@ -17,6 +17,9 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string joined(std::span<const std::string> parts, std::string_view between = ", ");
 
+/// A digit of any script.
+bool holds_digit(std::string_view text);
+
 /// A finite decimal number, with an optional sign and exponent, and nothing else.
 std::optional<long double> parse_number(std::string_view text);
 

@@ -60,6 +60,7 @@ void add_hardware(const scenario::HardwareCounts& counts, scenario::Value& field
 }  // namespace
 
 void add_run_figures(const RunPlan& plan, const core::Context& context, scenario::Result& result) {
+  result.remarks = plan.remarks;
   scenario::Value& fields = result.fields;
   fields.set("fabric", plan.fabric->title())
       .set("nodes", plan.fabric->nodes())

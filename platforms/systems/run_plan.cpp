@@ -66,6 +66,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   plan.expectations = read_expectations(scenario, *plan.fabric);
   plan.inputs = scenario.inputs();
   plan.resolved = scenario.resolved();
+  plan.remarks = scenario.remarks();
   return plan;
 }
 

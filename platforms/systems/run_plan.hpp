@@ -32,6 +32,7 @@ struct RunPlan {
   std::optional<std::filesystem::path> output;
   std::vector<std::filesystem::path> inputs;
   scenario::Value resolved;
+  std::vector<scenario::Result::Remark> remarks;
 
   /// Each is null where it does not apply.
   scenario::SlottedDesign* slotted() const { return dynamic_cast<scenario::SlottedDesign*>(fabric.get()); }

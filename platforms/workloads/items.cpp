@@ -71,6 +71,9 @@ Items items_from(scenario::Scenario& scenario, std::size_t default_count, const 
     items.table = scenario::read_data_table(*file, format);
     const std::string shape =
         fmt::format("{} has {} rows of {} columns", file->string(), items.table.rows(), items.table.columns);
+    const std::string& heading = items.table.heading;
+    scenario.remark(
+        "input", heading.empty() ? shape : fmt::format("{}, under the heading \"{:.40}\"", shape, heading));
     if (items.table.columns % items.vector_length != 0) scenario.reject(vector_length_key, shape);
     items.problems = static_cast<std::uint32_t>(items.table.columns / items.vector_length);
     check_against_file(scenario, items_key, items.table.rows(), shape);

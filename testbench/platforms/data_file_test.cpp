@@ -49,6 +49,12 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_clean_sums) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_summary_shows_what_was_skipped) {
+  write_file("in.csv", "about 1.5\n2\n3\n");
+  BOOST_TEST(lightloom::testbench::lightloom("run " + std::string(sum_file))
+                 .says("2 rows of 1 columns, under the heading \"about 1.5\""));
+}
+
 BOOST_AUTO_TEST_CASE(values_round_to_nearest_with_ties_away_from_zero) {
   BOOST_TEST(sums_of("0.03125,-0.03125,0.03,7.95\n", "workload.format=Q4.4") == "0.0625,-0.0625,0,7.9375\n");
 }
@@ -70,6 +76,7 @@ BOOST_AUTO_TEST_CASE(what_could_be_read_two_ways_is_refused) {
   check_file_refused("value\n1,5\n2,25\n", {"in.csv:1", "decimal commas"});
   check_file_refused(",a\n0,1.5\n1,2.5\n", {"in.csv:1", "row numbers"});
   check_file_refused("1O\n2\n", {"in.csv:1", "1O"});
+  check_file_refused("１．５\n2\n", {"in.csv:1", "not a number"});
   check_file_refused("NaN\n2\n", {"in.csv:1", "NaN"});
   check_file_refused("x,1\n2,3\n", {"in.csv:1", "\"x\""});
 }
