@@ -50,6 +50,16 @@ void NetworkInterface::write(hal::Register target, std::uint32_t value) {
   no_such_register(target);
 }
 
+void NetworkInterface::reset() {
+  using hal::Register;
+  bus_.enable(0);
+  bus_.clear(bus_.pending());
+  if (slots_) slots_->reset();
+  if (!messages_) return;
+  for (const Register name : {Register::peer, Register::tag, Register::address, Register::length})
+    messages_->write(name, 0);
+}
+
 void NetworkInterface::no_such_register(hal::Register name) {
   bus_.misuse(fmt::format("used register {:#x}, which its interface lacks or does not allow so",
                           static_cast<std::uint32_t>(name)));

@@ -28,6 +28,8 @@ class NetworkInterface {
 
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
+  /// Clears the interrupts and what the processor set up, and stops a table. Posted messages still complete.
+  void reset();
 
   std::optional<core::NodeId> awaited_source() const {
     return messages_ ? messages_->awaited_source() : std::nullopt;

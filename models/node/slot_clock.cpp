@@ -19,9 +19,13 @@ void SlotClock::node_is_ready() {
 }
 
 void SlotClock::wake(SlotUnit& unit, std::uint64_t slot) {
-  std::vector<SlotUnit*>& units = sleepers_[slot];
-  if (units.empty() && running()) schedule(slot);
-  units.push_back(&unit);
+  const auto [sleepers, is_first] = sleepers_.try_emplace(slot);
+  if (is_first && running()) schedule(slot);
+  sleepers->second.push_back(&unit);
+}
+
+void SlotClock::forget(SlotUnit& unit) {
+  for (auto& [slot, units] : sleepers_) std::erase(units, &unit);
 }
 
 void SlotClock::frame_arrived(core::NodeId node, core::PacketPtr frame) {

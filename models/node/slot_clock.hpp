@@ -27,6 +27,8 @@ class SlotClock final : core::FrameSink {
   void node_is_ready();
   /// Calls the unit at the start of `slot`, or at once if that has passed.
   void wake(SlotUnit& unit, std::uint64_t slot);
+  /// Withdraws the unit's requests to be woken.
+  void forget(SlotUnit& unit);
 
  private:
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;

@@ -74,6 +74,16 @@ void SlotUnit::write(Register target, std::uint32_t value) {
   }
 }
 
+void SlotUnit::reset() {
+  clock_.forget(*this);
+  staged_.reset();
+  taken_.reset();
+  arrived_.clear();
+  slot_ = data_low_ = label_ = words_read_ = table_address_ = table_steps_ = cells_address_ = 0;
+  word_bytes_ = 8;
+  running_table_ = in_slot_ = false;
+}
+
 void SlotUnit::slot_began() {
   in_slot_ = true;
   if (running_table_) {

@@ -18,6 +18,8 @@ class SlotUnit {
 
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
+  /// A node that has said it is ready stays so: the slot clock is not its own to stop.
+  void reset();
 
   void slot_began();
   void receive(core::PacketPtr frame);

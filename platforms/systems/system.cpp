@@ -23,40 +23,57 @@ class System::Modules : public sc_core::sc_module {
   std::unique_ptr<core::Fabric> fabric;
 };
 
-System::System(const char* name, RunPlan plan)
+System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
     : plan_(std::move(plan)),
       context_(plan_.seed),
-      modules_(std::make_unique<Modules>(name, context_, plan_)) {
+      modules_(std::make_unique<Modules>(name, context_, plan_)),
+      unfinished_own_nodes_(std::move(own_nodes)) {
   context_.halts_on_fault = true;
   if (modules_->slotted) {
     slot_clock_.emplace(context_, *modules_->slotted, plan_.slotted()->slot_timing());
-  } else {
+  } else if (plan_.kernels() != nullptr || plan_.direct() != nullptr) {
     messages_.emplace(context_, *modules_->fabric, plan_.messages);
   }
   if (plan_.kernels() != nullptr) {
     add_nodes(*plan_.kernels());
-  } else {
+  } else if (plan_.direct() != nullptr) {
     plan_.direct()->start(context_, *messages_);
   }
 }
 
 System::~System() = default;
 
+core::Fabric* System::fabric() { return modules_->fabric.get(); }
+
+node::NetworkInterface::Config System::interface_config() {
+  return {plan_.fabric->nodes(), slot_clock_ ? &*slot_clock_ : nullptr, messages_ ? &*messages_ : nullptr,
+          plan_.offload, plan_.processor.cycle};
+}
+
 void System::add_nodes(const scenario::KernelWorkload& kernels) {
-  unfinished_ = plan_.fabric->nodes();
-  const node::NetworkInterface::Config interface{unfinished_, slot_clock_ ? &*slot_clock_ : nullptr,
-                                                 messages_ ? &*messages_ : nullptr, plan_.offload,
-                                                 plan_.processor.cycle};
+  const node::NetworkInterface::Config interface = interface_config();
+  unfinished_ = interface.nodes;
   memories_.reserve(interface.nodes);
+  processors_.resize(interface.nodes);
   for (core::NodeId node = 0; node < interface.nodes; ++node) {
     node::NodeMemory& memory = memories_.emplace_back(kernels.load(node));
-    processors_.push_back(
-        make_processor(interfaces_.emplace_back(context_, node, memory, interface), memory));
-    // Users' periodic tasks would keep the simulation going for ever.
-    processors_.back()->start([this] {
-      if (--unfinished_ == 0) context_.wheel.halt();
-    });
+    interfaces_.emplace_back();
+    if (unfinished_own_nodes_.contains(node)) continue;
+    processors_[node] = make_processor(interfaces_[node].emplace(context_, node, memory, interface), memory);
+    processors_[node]->start([this] { node_finished(); });
   }
+}
+
+void System::finish(core::NodeId node) {
+  if (unfinished_own_nodes_.erase(node) == 0) return;
+  const core::Context::Entry entry(context_);
+  // Through the wheel, whose last call is the run's time.
+  context_.wheel.at<&System::node_finished>(context_.now(), *this);
+}
+
+// Users' periodic tasks would keep the simulation going for ever.
+void System::node_finished() {
+  if (--unfinished_ == 0) context_.wheel.halt();
 }
 
 std::unique_ptr<node::Processor> System::make_processor(node::NetworkInterface& interface,
@@ -91,7 +108,7 @@ void System::judge(scenario::Result& result) {
   } else if (unfinished_ > 0) {
     result.fail(core::fault::stall, stall_report());
   }
-  if (plan_.kernels() != nullptr && !result.passed()) return;
+  if (plan_.direct() == nullptr && (plan_.kernels() == nullptr || !result.passed())) return;
 
   const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
                                                        : plan_.direct()->finish(result);
@@ -104,9 +121,12 @@ std::string System::stall_report() const {
   constexpr std::size_t most_lines = 4;
   std::vector<std::string> lines;
   for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_lines; ++node) {
+    if (unfinished_own_nodes_.contains(node))
+      lines.push_back(fmt::format("the platform's own processor on node {} has not finished", node));
+    if (!processors_[node]) continue;
     const std::string waiting = processors_[node]->waiting();
     if (waiting.empty()) continue;
-    const std::optional<core::NodeId> source = interfaces_[node].awaited_source();
+    const std::optional<core::NodeId> source = interfaces_[node]->awaited_source();
     lines.push_back(fmt::format("on node {} {}{}", node, waiting,
                                 source ? fmt::format(" (nothing has come from node {})", *source) : ""));
   }

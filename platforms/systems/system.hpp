@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "lightloom/models/node/native_processor.hpp"
@@ -14,7 +15,9 @@ namespace lightloom::systems {
 /// sc_start(), which returns when the run ends, and then ask for the result. Several can share a simulation.
 class System {
  public:
-  System(const char* name, RunPlan plan);
+  /// The caller supplies the processors and interfaces of `own_nodes`. With a workload that has neither
+  /// kernels nor traffic, the caller drives the fabric.
+  System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes = {});
   System(const System&) = delete;
   System& operator=(const System&) = delete;
   ~System();
@@ -27,6 +30,13 @@ class System {
     return dynamic_cast<node::NativeProcessor&>(*processors_.at(node));
   }
 
+  node::NodeMemory& memory(core::NodeId node) { return memories_.at(node); }
+  /// Null under a fixed schedule.
+  core::Fabric* fabric();
+  node::NetworkInterface::Config interface_config();
+  /// Says that the kernel's work on one of the caller's own nodes is done.
+  void finish(core::NodeId node);
+
   scenario::Result result();
 
  private:
@@ -35,6 +45,7 @@ class System {
   void add_nodes(const scenario::KernelWorkload& kernels);
   std::unique_ptr<node::Processor> make_processor(node::NetworkInterface& interface,
                                                   node::NodeMemory& memory);
+  void node_finished();
   void judge(scenario::Result& result);
   std::string stall_report() const;
   std::string slot_advice() const;
@@ -45,7 +56,9 @@ class System {
   std::optional<node::SlotClock> slot_clock_;
   std::optional<node::MessageService> messages_;
   std::vector<node::NodeMemory> memories_;
-  std::deque<node::NetworkInterface> interfaces_;
+  std::set<core::NodeId> unfinished_own_nodes_;
+  /// These two are empty for the caller's own nodes.
+  std::deque<std::optional<node::NetworkInterface>> interfaces_;
   std::vector<std::unique_ptr<node::Processor>> processors_;
   core::NodeId unfinished_ = 0;
 };
