@@ -1,0 +1,59 @@
+#include "lightloom/models/adapters/courier.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lightloom::adapters {
+
+Courier::Courier(Agenda& agenda, const Medium& medium)
+    : agenda_(agenda),
+      context_(medium.context),
+      fabric_(medium.fabric),
+      service_(context_, *this, medium.messages),
+      waiting_(fabric_.nodes()) {
+  fabric_.attach(*this);
+  for (core::NodeId node = 0; node < fabric_.nodes(); ++node) service_.attach(node, *this);
+}
+
+void Courier::carry(core::NodeId source, core::NodeId destination, Bytes bytes, Done done) {
+  const core::Context::Entry entry(context_);
+  const auto length = static_cast<std::uint32_t>(bytes.size());
+  waiting_[source].push({.source = source,
+                         .destination = destination,
+                         .bytes = length,
+                         .tag = errands_.put(std::move(done)),
+                         .created = context_.now(),
+                         .sender_note = contents_.put(std::move(bytes))});
+  send_waiting(source);
+}
+
+void Courier::send_waiting(core::NodeId source) {
+  while (!waiting_[source].empty() && service_.can_send(source)) service_.send(waiting_[source].pop());
+}
+
+void Courier::finish(std::uint32_t errand, bool arrived) {
+  agenda_.soon([done = errands_.take(errand), arrived] { done(arrived); });
+}
+
+void Courier::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {
+  std::copy_n(contents_[message.sender_note].begin() + offset, into.size(), into.begin());
+}
+
+// Nothing is left waiting in the fabric, so a request can never hold up the response that it waits for.
+void Courier::announced(const node::Message& message) {
+  service_.accept(message.destination, message.source);
+}
+
+void Courier::arrived(core::PacketPtr packet) {
+  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
+  sink().arrived(std::move(packet));
+}
+
+void Courier::lost(core::PacketPtr packet, const std::string& reason) {
+  const std::uint32_t errand = packet->tag;
+  const std::uint64_t dropped = context_.activity.messages.dropped;
+  sink().lost(std::move(packet), reason);
+  if (context_.activity.messages.dropped != dropped) finish(errand, false);
+}
+
+}  // namespace lightloom::adapters

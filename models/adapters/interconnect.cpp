@@ -1,0 +1,222 @@
+#include "lightloom/models/adapters/interconnect.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "lightloom/models/adapters/address_map.hpp"
+#include "lightloom/models/adapters/courier.hpp"
+#include "lightloom/models/adapters/phases.hpp"
+#include "lightloom/models/adapters/wire_format.hpp"
+
+namespace lightloom::adapters {
+namespace {
+
+tlm::tlm_response_status check_request(const Payload& payload, const Region* region) {
+  if (region == nullptr) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
+  const unsigned length = payload.get_data_length();
+  constexpr unsigned longest = 1U << 30;
+  if (length == 0 || length > longest) return tlm::TLM_BURST_ERROR_RESPONSE;
+  if (payload.get_data_ptr() == nullptr) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+  if (payload.get_byte_enable_ptr() != nullptr && payload.get_byte_enable_length() == 0)
+    return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  // Many initiators never set the streaming width, which is then 0.
+  const unsigned width = payload.get_streaming_width();
+  const unsigned addresses = width == 0 ? length : std::min(width, length);
+  return addresses - 1 > region->last - payload.get_address() ? tlm::TLM_ADDRESS_ERROR_RESPONSE
+                                                              : tlm::TLM_OK_RESPONSE;
+}
+
+}  // namespace
+
+/// What is behind one node's pair of sockets.
+class InterconnectBase::Node final : public tlm::tlm_fw_transport_if<>, public tlm::tlm_bw_transport_if<> {
+ public:
+  Node(Shared& shared, core::NodeId id, BackwardPort& to_initiator, ForwardPort& to_target);
+
+  bool has_target() const { return to_target_.size() > 0; }
+
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    return responder_.nb_transport_fw(payload, phase, delay);
+  }
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    return requester_.nb_transport_bw(payload, phase, delay);
+  }
+  unsigned transport_dbg(Payload& payload) override;
+  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override;
+  void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override;
+
+ private:
+  /// Translates the address. Null, with the status set, for a request that goes no further.
+  Node* route(Payload& payload);
+  void send_request(Payload& payload);
+  void send_response(Payload& payload, Node& origin);
+  void conclude(Payload& payload, bool crossed) const;
+
+  Shared& shared_;
+  core::NodeId id_;
+  BackwardPort& to_initiator_;
+  ForwardPort& to_target_;
+  Responder responder_;
+  Requester requester_;
+};
+
+struct InterconnectBase::Shared {
+  Shared(const Medium& medium, const InterconnectConfig& settings)
+      : config(settings), node_count(medium.fabric.nodes()), courier(agenda, medium) {}
+
+  InterconnectConfig config;
+  core::NodeId node_count;
+  Agenda agenda{"agenda"};
+  Courier courier;
+  AddressMap map;
+  std::deque<Node> nodes;
+};
+
+InterconnectBase::Node::Node(Shared& shared, core::NodeId id, BackwardPort& to_initiator,
+                             ForwardPort& to_target)
+    : shared_(shared),
+      id_(id),
+      to_initiator_(to_initiator),
+      to_target_(to_target),
+      responder_(shared.agenda, to_initiator, shared.config.outstanding,
+                 [this](Payload& payload) { send_request(payload); }),
+      requester_(shared.agenda, to_target) {}
+
+InterconnectBase::Node* InterconnectBase::Node::route(Payload& payload) {
+  const Region* region = shared_.map.find(payload.get_address());
+  const tlm::tlm_response_status status = check_request(payload, region);
+  if (status != tlm::TLM_OK_RESPONSE) {
+    payload.set_response_status(status);
+    return nullptr;
+  }
+  payload.set_address(region->to_local(payload.get_address()));
+  return &shared_.nodes[region->node];
+}
+
+void InterconnectBase::Node::conclude(Payload& payload, bool crossed) const {
+  if (!crossed) payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+  if (!crossed || !shared_.config.allow_dmi) payload.set_dmi_allowed(false);
+}
+
+// The target is called in the initiator's own thread, so it may wait.
+void InterconnectBase::Node::b_transport(Payload& payload, sc_core::sc_time& delay) {
+  const Node* far = route(payload);
+  if (far == nullptr) return;
+  const auto cross = [&](core::NodeId from, core::NodeId to, Courier::Bytes bytes) {
+    synchronise(delay);
+    return wait_for<bool>(
+        [&](Courier::Done done) { shared_.courier.carry(from, to, std::move(bytes), std::move(done)); });
+  };
+  if (!cross(id_, far->id_, request_bytes(payload))) return conclude(payload, false);
+  far->to_target_->b_transport(payload, delay);
+  conclude(payload, cross(far->id_, id_, response_bytes(payload)));
+}
+
+void InterconnectBase::Node::send_request(Payload& payload) {
+  Node* far = route(payload);
+  if (far == nullptr) return responder_.respond(payload);
+  shared_.courier.carry(id_, far->id_, request_bytes(payload), [this, far, &payload](bool arrived) {
+    if (arrived) {
+      far->requester_.request(payload, [this, far, &payload] { far->send_response(payload, *this); });
+    } else {
+      conclude(payload, false);
+      responder_.respond(payload);
+    }
+  });
+}
+
+void InterconnectBase::Node::send_response(Payload& payload, Node& origin) {
+  shared_.courier.carry(id_, origin.id_, response_bytes(payload), [&origin, &payload](bool arrived) {
+    origin.conclude(payload, arrived);
+    origin.responder_.respond(payload);
+  });
+}
+
+unsigned InterconnectBase::Node::transport_dbg(Payload& payload) {
+  const Region* region = shared_.map.find(payload.get_address());
+  if (region == nullptr) return 0;
+  const unsigned length = payload.get_data_length();
+  const std::uint64_t after_first = region->last - payload.get_address();
+  if (length > after_first) payload.set_data_length(static_cast<unsigned>(after_first + 1));
+  payload.set_address(region->to_local(payload.get_address()));
+  const unsigned moved = shared_.nodes[region->node].to_target_->transport_dbg(payload);
+  payload.set_data_length(length);
+  return moved;
+}
+
+bool InterconnectBase::Node::get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) {
+  const Region* region = shared_.map.find(payload.get_address());
+  if (!shared_.config.allow_dmi || region == nullptr) {
+    // On a refusal, the descriptor says what is refused.
+    dmi.allow_read_write();
+    dmi.set_start_address(shared_.config.allow_dmi ? payload.get_address() : 0);
+    dmi.set_end_address(shared_.config.allow_dmi ? payload.get_address() : ~sc_dt::uint64{0});
+    return false;
+  }
+  payload.set_address(region->to_local(payload.get_address()));
+  const bool granted = shared_.nodes[region->node].to_target_->get_direct_mem_ptr(payload, dmi);
+  const std::uint64_t first = std::max<std::uint64_t>(dmi.get_start_address(), region->local);
+  const std::uint64_t last = std::min<std::uint64_t>(dmi.get_end_address(), region->last_local());
+  if (granted) dmi.set_dmi_ptr(dmi.get_dmi_ptr() + (first - dmi.get_start_address()));
+  dmi.set_start_address(region->to_global(first));
+  dmi.set_end_address(region->to_global(last));
+  return granted;
+}
+
+void InterconnectBase::Node::invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) {
+  if (!shared_.config.allow_dmi) return;
+  for (const auto& [key, region] : shared_.map.by_last_address()) {
+    if (region.node != id_ || first > region.last_local() || last < region.local) continue;
+    for (Node& node : shared_.nodes) {
+      if (node.to_initiator_.size() == 0) continue;
+      node.to_initiator_->invalidate_direct_mem_ptr(
+          region.to_global(std::max<std::uint64_t>(first, region.local)),
+          region.to_global(std::min<std::uint64_t>(last, region.last_local())));
+    }
+  }
+}
+
+InterconnectBase::InterconnectBase(const sc_core::sc_module_name& name, const Medium& medium,
+                                   const InterconnectConfig& config)
+    : sc_module(name) {
+  if (config.outstanding == 0)
+    throw std::invalid_argument(fmt::format("{}: outstanding is 0, and must be 1 or more", this->name()));
+  shared_ = std::make_unique<Shared>(medium, config);
+}
+
+InterconnectBase::~InterconnectBase() = default;
+
+std::uint32_t InterconnectBase::nodes() const { return shared_->node_count; }
+
+void InterconnectBase::map(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local) {
+  if (node >= nodes()) {
+    throw std::invalid_argument(
+        fmt::format("{:#x} is mapped to node {}, but {} has nodes 0 to {}", base, node, name(), nodes() - 1));
+  }
+  shared_->map.add(base, size, node, local);
+}
+
+InterconnectBase::Interfaces InterconnectBase::add_node(BackwardPort& to_initiator, ForwardPort& to_target) {
+  const auto id = static_cast<core::NodeId>(shared_->nodes.size());
+  Node& node = shared_->nodes.emplace_back(*shared_, id, to_initiator, to_target);
+  return {node, node};
+}
+
+void InterconnectBase::end_of_elaboration() {
+  for (const auto& [key, region] : shared_->map.by_last_address()) {
+    if (shared_->nodes[region.node].has_target()) continue;
+    SC_REPORT_ERROR("/lightloom/unbound-target",
+                    fmt::format("{} maps {:#x} to node {}, whose initiator_socket is not bound", name(),
+                                region.first, region.node)
+                        .c_str());
+  }
+}
+
+}  // namespace lightloom::adapters

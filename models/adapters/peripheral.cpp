@@ -1,0 +1,239 @@
+#include "lightloom/models/adapters/peripheral.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "lightloom/models/adapters/attachment.hpp"
+#include "lightloom/models/adapters/dma_engine.hpp"
+#include "lightloom/models/adapters/register_rules.hpp"
+#include "lightloom/models/core/wheel_driver.hpp"
+
+namespace lightloom::adapters {
+
+/// Takes register accesses one at a time. Each fetches what its command will read, acts, and is answered.
+class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::InterruptLine {
+ public:
+  Device(PeripheralBase& pins, const Site& site, const PeripheralConfig& config, BackwardPort& to_processor,
+         ForwardPort& to_memory)
+      : pins_(pins),
+        context_(site.context),
+        access_time_(core::from_ns(config.access_ns)),
+        dma_(agenda_, to_memory, config.dma_base, config.burst_bytes,
+             [this](const std::string& did) { fault(did); }),
+        responder_(agenda_, to_processor, 1, [this](Payload& payload) { serve(payload); }),
+        interface_(site.context, site.node, dma_, site.interface),
+        features_(interface_.read(hal::Register::features)) {
+    interface_.connect(*this);
+  }
+
+  DmaEngine& dma() { return dma_; }
+  bool in_reset() const { return pins_.reset.size() > 0 && pins_.reset->read(); }
+  void reset();
+
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    return responder_.nb_transport_fw(payload, phase, delay);
+  }
+  unsigned transport_dbg(Payload& payload) override;
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& dmi) override {
+    dmi.init();
+    dmi.allow_read_write();
+    return false;
+  }
+
+ private:
+  /// What was read, or 0 after a write. Empty if the access failed.
+  using Answer = std::optional<std::uint32_t>;
+  struct Access {
+    hal::Register name;
+    std::optional<std::uint32_t> written;
+    std::function<void(Answer)> done;
+    std::uint64_t resets;
+  };
+  /// Copies of registers that cannot be read back.
+  struct Table {
+    std::uint32_t address = 0;
+    std::uint32_t steps = 0;
+    std::uint32_t cells = 0;
+  };
+
+  bool needs_access(Payload& payload) const;
+  void serve(Payload& payload);
+  void submit(const Payload& payload, std::function<void(Answer)> done);
+  static void fill_in(Payload& payload, Answer answer);
+
+  void prepare();
+  void fetch_table();
+  void act(bool prepared);
+  void answer(Answer value);
+
+  void set_interrupt(bool level) override;
+  void fault(const std::string& did);
+
+  PeripheralBase& pins_;
+  core::Context& context_;
+  core::Time access_time_;
+  Agenda agenda_{"agenda"};
+  DmaEngine dma_;
+  Responder responder_;
+  node::NetworkInterface interface_;
+  std::uint32_t features_;
+  std::deque<Access> accesses_;
+  Table table_;
+  std::uint64_t resets_ = 0;
+  bool interrupting_ = false;
+};
+
+bool PeripheralBase::Device::needs_access(Payload& payload) const {
+  const tlm::tlm_response_status status = check_register_access(payload, features_);
+  if (status == tlm::TLM_OK_RESPONSE && payload.get_command() != tlm::TLM_IGNORE_COMMAND) return true;
+  payload.set_response_status(status);
+  return false;
+}
+
+void PeripheralBase::Device::b_transport(Payload& payload, sc_core::sc_time& delay) {
+  if (!needs_access(payload)) return;
+  synchronise(delay);
+  fill_in(payload, wait_for<Answer>([&](auto done) { submit(payload, std::move(done)); }));
+}
+
+void PeripheralBase::Device::serve(Payload& payload) {
+  if (!needs_access(payload)) return responder_.respond(payload);
+  submit(payload, [this, &payload](Answer value) {
+    fill_in(payload, value);
+    responder_.respond(payload);
+  });
+}
+
+void PeripheralBase::Device::fill_in(Payload& payload, Answer answer) {
+  if (answer && payload.is_read()) std::memcpy(payload.get_data_ptr(), &*answer, sizeof *answer);
+  payload.set_response_status(answer ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE);
+}
+
+unsigned PeripheralBase::Device::transport_dbg(Payload& payload) {
+  unsigned moved = 0;
+  while (payload.is_read() && moved + 4 <= payload.get_data_length() &&
+         can_peek(payload.get_address() + moved, features_)) {
+    const std::uint32_t value = interface_.read(static_cast<hal::Register>(payload.get_address() + moved));
+    std::memcpy(payload.get_data_ptr() + moved, &value, sizeof value);
+    moved += 4;
+  }
+  return moved;
+}
+
+void PeripheralBase::Device::submit(const Payload& payload, std::function<void(Answer)> done) {
+  Access access{static_cast<hal::Register>(payload.get_address()), {}, std::move(done), resets_};
+  if (payload.is_write()) std::memcpy(&access.written.emplace(), payload.get_data_ptr(), 4);
+  accesses_.push_back(std::move(access));
+  if (accesses_.size() == 1) agenda_.soon([this] { prepare(); });
+}
+
+void PeripheralBase::Device::prepare() {
+  namespace command = hal::command;
+  if (in_reset()) return answer({});
+  const Access& access = accesses_.front();
+  const std::uint32_t value = access.written.value_or(0);
+  if (access.name == hal::Register::command && (value == command::send || value == command::stage ||
+                                                value == command::post || value == command::post_staged)) {
+    return dma_.fetch(interface_.read(hal::Register::address), interface_.read(hal::Register::length),
+                      [this](bool fetched) { act(fetched); });
+  }
+  if (access.name == hal::Register::slot_control && value == hal::slot_control::run_table)
+    return fetch_table();
+  act(true);
+}
+
+void PeripheralBase::Device::fetch_table() {
+  const Table table = table_;
+  table_.steps = 0;  // The slot unit counts its own copy down.
+  dma_.fetch(table.address, table.steps * sizeof(hal::Step), [this, table](bool fetched) {
+    if (!fetched) return act(false);
+    std::vector<hal::Step> steps(table.steps);
+    dma_.read(table.address, std::as_writable_bytes(std::span(steps)));
+    std::uint64_t cells = 0;
+    for (const hal::Step& step : steps) {
+      const std::uint64_t first = std::max(step.cell, hal::is_local(step.action) ? step.operand : 0);
+      cells = std::max(cells, first + step.words);
+    }
+    dma_.fetch(table.cells, cells * sizeof(fixed::Wide), [this](bool cells_fetched) { act(cells_fetched); });
+  });
+}
+
+void PeripheralBase::Device::act(bool prepared) {
+  const Access& access = accesses_.front();
+  if (!prepared || access.resets != resets_) return answer({});
+  const core::Context::Entry entry(context_);
+  if (!access.written) {
+    // Firmware that learns of an arrival from a register must find the data in memory.
+    return dma_.fence([this, value = interface_.read(access.name)] { answer(value); });
+  }
+  if (access.name == hal::Register::table_address) table_.address = *access.written;
+  if (access.name == hal::Register::table_steps) table_.steps = *access.written;
+  if (access.name == hal::Register::cells_address) table_.cells = *access.written;
+  interface_.write(access.name, *access.written);
+  answer(0);
+}
+
+void PeripheralBase::Device::answer(Answer value) {
+  agenda_.after(core::to_sc_time(access_time_), [this, value] {
+    const std::function<void(Answer)> done = std::move(accesses_.front().done);
+    accesses_.pop_front();
+    if (!accesses_.empty()) agenda_.soon([this] { prepare(); });
+    done(value);
+  });
+}
+
+// An interrupt follows the data that it announces. Only the agenda's process writes the signal.
+void PeripheralBase::Device::set_interrupt(bool level) {
+  interrupting_ = level;
+  const auto drive = [this, level] {
+    if (pins_.interrupt.size() > 0) pins_.interrupt->write(level && interrupting_);
+  };
+  if (level) return dma_.fence(drive);
+  agenda_.soon(drive);
+}
+
+void PeripheralBase::Device::reset() {
+  const core::Context::Entry entry(context_);
+  ++resets_;
+  table_ = {};
+  interface_.reset();
+}
+
+void PeripheralBase::Device::fault(const std::string& did) {
+  context_.report(core::fault::firmware, fmt::format("node {} {}", interface_.node(), did));
+}
+
+PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name) : sc_module(name) {
+#if SC_VERSION_MAJOR < 3
+  SC_HAS_PROCESS(PeripheralBase);
+#endif
+  SC_METHOD(on_reset);
+  sensitive << reset;
+}
+
+PeripheralBase::~PeripheralBase() = default;
+
+PeripheralBase::Interfaces PeripheralBase::build(const Site& site, const PeripheralConfig& config,
+                                                 BackwardPort& to_processor, ForwardPort& to_memory) {
+  const bool in_range = config.access_ns >= 0.001 && config.access_ns <= 1e9 && config.burst_bytes > 0;
+  if (!in_range) {
+    throw std::invalid_argument(
+        fmt::format("{}: access_ns is {} and burst_bytes {}; they must be 0.001 to 1e9, and 1 or more",
+                    name(), config.access_ns, config.burst_bytes));
+  }
+  device_ = std::make_unique<Device>(*this, site, config, to_processor, to_memory);
+  return {*device_, device_->dma()};
+}
+
+void PeripheralBase::on_reset() {
+  if (device_->in_reset()) device_->reset();
+}
+
+}  // namespace lightloom::adapters

@@ -1,0 +1,127 @@
+#include "lightloom/models/adapters/phases.hpp"
+
+#include <string>
+#include <utility>
+
+namespace lightloom::adapters {
+namespace {
+
+tlm::tlm_sync_enum out_of_turn(const sc_core::sc_object& port, const tlm::tlm_phase& phase) {
+  SC_REPORT_ERROR("/lightloom/tlm-protocol",
+                  (std::string(port.name()) + " got " + phase.get_name() + " out of turn").c_str());
+  return tlm::TLM_ACCEPTED;
+}
+
+}  // namespace
+
+void Requester::request(Payload& payload, Agenda::Action answered) {
+  unanswered_.emplace(&payload, std::move(answered));
+  waiting_.push(&payload);
+  begin_next();
+}
+
+void Requester::begin_next() {
+  if (busy_ || waiting_.empty()) return;
+  Payload& payload = *waiting_.pop();
+  busy_ = true;
+  requesting_ = &payload;
+  tlm::tlm_phase phase = tlm::BEGIN_REQ;
+  sc_core::sc_time delay;
+  const tlm::tlm_sync_enum status = port_->nb_transport_fw(payload, phase, delay);
+  if (status == tlm::TLM_COMPLETED) return hop_ends(payload, delay);
+  if (status == tlm::TLM_ACCEPTED) return;
+  if (phase == tlm::END_REQ) return request_ends(payload, delay);
+  if (phase != tlm::BEGIN_RESP) return;
+  request_ends(payload, delay);
+  agenda_.after(delay, [this, &payload] {
+    tlm::tlm_phase end = tlm::END_RESP;
+    sc_core::sc_time end_delay;
+    port_->nb_transport_fw(payload, end, end_delay);
+    hop_ends(payload, sc_core::SC_ZERO_TIME);
+  });
+}
+
+tlm::tlm_sync_enum Requester::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& delay) {
+  if (phase == tlm::END_REQ) {
+    if (&payload != requesting_) return out_of_turn(port_, phase);
+    request_ends(payload, delay);
+  } else if (phase == tlm::BEGIN_RESP) {
+    if (!unanswered_.contains(&payload)) return out_of_turn(port_, phase);
+    hop_ends(payload, delay);
+    return tlm::TLM_COMPLETED;
+  }
+  return tlm::TLM_ACCEPTED;
+}
+
+void Requester::request_ends(const Payload& payload, const sc_core::sc_time& delay) {
+  if (&payload != requesting_) return;
+  requesting_ = nullptr;
+  agenda_.after(delay, [this] {
+    busy_ = false;
+    begin_next();
+  });
+}
+
+// A response stands for its own END_REQ, if that has not come.
+void Requester::hop_ends(Payload& payload, const sc_core::sc_time& delay) {
+  request_ends(payload, delay);
+  if (auto entry = unanswered_.extract(&payload)) agenda_.after(delay, std::move(entry.mapped()));
+}
+
+tlm::tlm_sync_enum Responder::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& delay) {
+  if (phase == tlm::BEGIN_REQ) {
+    if (payload.has_mm()) payload.acquire();
+    agenda_.after(delay, [this, &payload] {
+      requests_.push(&payload);
+      admit();
+    });
+  } else if (phase == tlm::END_RESP) {
+    if (&payload != responding_) return out_of_turn(port_, phase);
+    response_ends(payload, delay);
+    return tlm::TLM_COMPLETED;
+  }
+  return tlm::TLM_ACCEPTED;
+}
+
+void Responder::admit() {
+  while (room_ > 0 && !requests_.empty()) {
+    --room_;
+    Payload& payload = *requests_.pop();
+    tlm::tlm_phase phase = tlm::END_REQ;
+    sc_core::sc_time delay;
+    port_->nb_transport_bw(payload, phase, delay);
+    serve_(payload);
+  }
+}
+
+void Responder::respond(Payload& payload) {
+  responses_.push(&payload);
+  begin_next();
+}
+
+void Responder::begin_next() {
+  if (busy_ || responses_.empty()) return;
+  Payload& payload = *responses_.pop();
+  busy_ = true;
+  responding_ = &payload;
+  tlm::tlm_phase phase = tlm::BEGIN_RESP;
+  sc_core::sc_time delay;
+  const tlm::tlm_sync_enum status = port_->nb_transport_bw(payload, phase, delay);
+  const bool ended = status == tlm::TLM_COMPLETED || (status == tlm::TLM_UPDATED && phase == tlm::END_RESP);
+  if (ended && responding_ != nullptr) response_ends(payload, delay);
+}
+
+void Responder::response_ends(Payload& payload, const sc_core::sc_time& delay) {
+  responding_ = nullptr;
+  if (payload.has_mm()) payload.release();
+  agenda_.after(delay, [this] {
+    busy_ = false;
+    ++room_;
+    begin_next();
+    admit();
+  });
+}
+
+}  // namespace lightloom::adapters
