@@ -1,0 +1,109 @@
+/* The network interface for firmware in C99. docs/network-interface.md is the datasheet. */
+#ifndef LIGHTLOOM_KERNELS_HAL_NIC_REGISTERS_H
+#define LIGHTLOOM_KERNELS_HAL_NIC_REGISTERS_H
+
+#include <stdint.h>
+
+/* Byte offsets of the 32-bit registers. */
+#define LIGHTLOOM_REG_NODE 0x00U
+#define LIGHTLOOM_REG_NODES 0x04U
+#define LIGHTLOOM_REG_FEATURES 0x08U
+#define LIGHTLOOM_REG_IRQ_PENDING 0x0cU
+#define LIGHTLOOM_REG_IRQ_ENABLE 0x10U
+
+#define LIGHTLOOM_REG_SLOT_CONTROL 0x20U
+#define LIGHTLOOM_REG_SLOT 0x24U
+#define LIGHTLOOM_REG_SLOT_WINDOW 0x28U
+#define LIGHTLOOM_REG_WORD_BYTES 0x2cU
+#define LIGHTLOOM_REG_DATA_LOW 0x30U
+#define LIGHTLOOM_REG_DATA_HIGH 0x34U
+#define LIGHTLOOM_REG_LABEL 0x38U
+#define LIGHTLOOM_REG_SEND 0x3cU
+#define LIGHTLOOM_REG_LISTEN 0x40U
+#define LIGHTLOOM_REG_TAKE 0x44U
+#define LIGHTLOOM_REG_TABLE_ADDRESS 0x48U
+#define LIGHTLOOM_REG_TABLE_STEPS 0x4cU
+#define LIGHTLOOM_REG_CELLS_ADDRESS 0x50U
+
+#define LIGHTLOOM_REG_PEER 0x80U
+#define LIGHTLOOM_REG_TAG 0x84U
+#define LIGHTLOOM_REG_ADDRESS 0x88U
+#define LIGHTLOOM_REG_LENGTH 0x8cU
+#define LIGHTLOOM_REG_COMMAND 0x90U
+#define LIGHTLOOM_REG_MESSAGE_STATUS 0x94U
+#define LIGHTLOOM_REG_SENDS_PENDING 0x98U
+#define LIGHTLOOM_REG_RECEIVES_PENDING 0x9cU
+
+#define LIGHTLOOM_REG_INBOX_MESSAGES 0xa0U
+#define LIGHTLOOM_REG_INBOX_READY 0xa4U
+#define LIGHTLOOM_REG_INBOX_BYTES 0xa8U
+#define LIGHTLOOM_REG_INBOX_MISSING 0xacU
+#define LIGHTLOOM_REG_INBOX_QUIET 0xb0U
+#define LIGHTLOOM_REG_LATE_BYTES 0xb4U
+#define LIGHTLOOM_REG_VOTES 0xb8U
+#define LIGHTLOOM_REG_ABORT 0xbcU
+
+#define LIGHTLOOM_FEATURE_SLOTS 0x1U
+#define LIGHTLOOM_FEATURE_OFFLOAD 0x2U
+#define LIGHTLOOM_FEATURE_MESSAGES 0x4U
+
+/* Masks in IRQ_PENDING and IRQ_ENABLE. */
+#define LIGHTLOOM_IRQ_SLOT 0x1U
+#define LIGHTLOOM_IRQ_TABLE_DONE 0x2U
+#define LIGHTLOOM_IRQ_MESSAGE 0x4U
+
+#define LIGHTLOOM_SLOT_CONTROL_READY 1U
+#define LIGHTLOOM_SLOT_CONTROL_RUN_TABLE 2U
+#define LIGHTLOOM_ALL_CHANNELS 0xffffU
+
+#define LIGHTLOOM_COMMAND_SEND 1U
+#define LIGHTLOOM_COMMAND_RECEIVE 2U
+#define LIGHTLOOM_COMMAND_PROBE 3U
+#define LIGHTLOOM_COMMAND_BARRIER 4U
+#define LIGHTLOOM_COMMAND_STAGE 5U
+#define LIGHTLOOM_COMMAND_UNSTAGE 6U
+#define LIGHTLOOM_COMMAND_OPEN_INBOX 7U
+#define LIGHTLOOM_COMMAND_POST 8U
+#define LIGHTLOOM_COMMAND_POST_STAGED 9U
+#define LIGHTLOOM_COMMAND_EXCHANGE 10U
+
+/* Masks in MESSAGE_STATUS. */
+#define LIGHTLOOM_STATUS_CAN_SEND 0x1U
+#define LIGHTLOOM_STATUS_CAN_RECEIVE 0x2U
+#define LIGHTLOOM_STATUS_FOUND 0x4U
+#define LIGHTLOOM_STATUS_IN_BARRIER 0x8U
+
+#define LIGHTLOOM_ACTION_TAKE_STORE 0U
+#define LIGHTLOOM_ACTION_TAKE_ADD 1U
+#define LIGHTLOOM_ACTION_COPY 2U
+#define LIGHTLOOM_ACTION_ADD 3U
+#define LIGHTLOOM_ACTION_SEND 4U
+#define LIGHTLOOM_ACTION_LISTEN 5U
+
+/* One line of a schedule table. It acts on `words` 64-bit cells from `cell` on. */
+struct lightloom_step {
+  uint32_t slot;
+  uint32_t cell;
+  uint32_t operand;
+  uint16_t tag;
+  uint16_t channel;
+  uint16_t words;
+  uint8_t action;
+  uint8_t reserved;
+};
+
+/* A node's table, as `lightloom tables` writes it. */
+struct lightloom_table {
+  const struct lightloom_step* steps;
+  uint32_t count;
+};
+
+/* What precedes each message in an inbox. */
+struct lightloom_envelope {
+  uint32_t source;
+  uint32_t tag;
+  uint32_t bytes;
+  uint32_t unused;
+};
+
+#endif
