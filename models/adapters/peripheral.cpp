@@ -87,7 +87,7 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
   std::deque<Access> accesses_;
   Table table_;
   std::uint64_t resets_ = 0;
-  bool interrupting_ = false;
+  std::uint64_t interrupt_changes_ = 0;
 };
 
 bool PeripheralBase::Device::needs_access(Payload& payload) const {
@@ -191,9 +191,8 @@ void PeripheralBase::Device::answer(Answer value) {
 
 // An interrupt follows the data that it announces. Only the agenda's process writes the signal.
 void PeripheralBase::Device::set_interrupt(bool level) {
-  interrupting_ = level;
-  const auto drive = [this, level] {
-    if (pins_.interrupt.size() > 0) pins_.interrupt->write(level && interrupting_);
+  const auto drive = [this, level, change = ++interrupt_changes_] {
+    if (pins_.interrupt.size() > 0) pins_.interrupt->write(level && change == interrupt_changes_);
   };
   if (level) return dma_.fence(drive);
   agenda_.soon(drive);
