@@ -18,7 +18,7 @@ void Agenda::after(const sc_core::sc_time& delay, Action action) {
 }
 
 void Agenda::run_due_actions() {
-  const sc_core::sc_time now = sc_core::sc_time_stamp();
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
   while (!actions_.empty() && actions_.begin()->first <= now) actions_.extract(actions_.begin()).mapped()();
   due_.cancel();
   if (!actions_.empty()) due_.notify(actions_.begin()->first - now);

@@ -75,11 +75,11 @@ BOOST_AUTO_TEST_CASE(a_round_trip_is_the_offset_and_two_latencies) {
 BOOST_AUTO_TEST_CASE(two_initiators_contend_for_a_coupler) {
   SmallPlatform platform;
   const auto write = [&](Scripted& initiator) {
-    const sc_core::sc_time start = sc_core::sc_time_stamp();
+    const double start = sc_core::sc_time_stamp().to_seconds();
     initiator.transport(tlm::TLM_WRITE_COMMAND, 0x8000, platform.data.data(), 1024);
-    return sc_core::sc_time_stamp() - start;
+    return sc_core::sc_time_stamp().to_seconds() - start;
   };
-  std::array<sc_core::sc_time, 3> took;
+  std::array<double, 3> took{};
   platform.first.script = [&] {
     took[0] = write(platform.first);
     sc_core::wait(in_ns(1e6) - sc_core::sc_time_stamp());

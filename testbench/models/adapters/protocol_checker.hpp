@@ -89,14 +89,14 @@ class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, t
   template <class Call>
   tlm::tlm_sync_enum watch(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay, Call call) {
     const tlm::tlm_phase sent = phase;
-    const sc_core::sc_time sent_delay = delay;
+    const auto sent_ticks = delay.value();
     see(payload, phase, delay);
     const tlm::tlm_sync_enum status = call();
     const bool begins = sent == tlm::BEGIN_REQ || sent == tlm::BEGIN_RESP;
     std::string answer = "completed";
     if (status == tlm::TLM_ACCEPTED) {
       answer = "accepted";
-      require(phase == sent && delay == sent_delay, "TLM_ACCEPTED changes nothing");
+      require(phase == sent && delay.value() == sent_ticks, "TLM_ACCEPTED changes nothing");
     } else if (status == tlm::TLM_UPDATED) {
       answer = phase.get_name();
       require(begins && phase > sent && (sent == tlm::BEGIN_RESP) == (phase == tlm::END_RESP),
