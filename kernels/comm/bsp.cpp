@@ -52,7 +52,7 @@ void Bsp::append_range(BspRecord record, std::span<const std::byte> range) {
 
 void Bsp::copy(std::byte* to, std::span<const std::byte> from) {
   if (!from.empty()) std::memcpy(to, from.data(), from.size());
-  task().charge(hal::Cycles{(from.size() + 3) / 4} * task().costs().move);
+  task().charge(task().costs().loop + hal::Cycles{(from.size() + 3) / 4} * task().costs().move);
 }
 
 void Bsp::abort(hal::Abort reason) {

@@ -10,31 +10,23 @@ using Cycles = std::uint64_t;
 struct CostTable {
   std::uint32_t interrupt = 0;    ///< Entry, the executive's handler, and return.
   std::uint32_t task_switch = 0;  ///< Choosing a task and resuming it.
-  std::uint32_t call = 0;         ///< Entering a driver routine, or decoding a step of a table.
+  std::uint32_t call = 0;         ///< A driver call.
   std::uint32_t register_access = 0;
   std::uint32_t add = 0;  ///< Loading a word and adding it to a wide sum.
   std::uint32_t multiply = 0;
   std::uint32_t compare = 0;
   std::uint32_t move = 0;
+  std::uint32_t step = 0;     ///< Decoding a step of a schedule table.
+  std::uint32_t job = 0;      ///< Releasing and ending the job of one slot.
+  std::uint32_t routine = 0;  ///< Making a coroutine's frame, entering it, returning, and freeing it.
+  std::uint32_t loop = 0;     ///< Setting up a pass over a range of data.
+  std::uint32_t reset = 0;    ///< From reset to the first task, and from its end to the exit.
 };
 
-inline constexpr CostTable cortex_m3_costs{.interrupt = 60,
-                                           .task_switch = 40,
-                                           .call = 12,
-                                           .register_access = 6,
-                                           .add = 8,
-                                           .multiply = 8,
-                                           .compare = 5,
-                                           .move = 4};
+/// Fitted to the firmware's instruction counts. testbench/models/node/calibration_test.cpp holds it to them.
+extern const CostTable cortex_m3_costs;
 
 /// The host of the optical highway's paper: one cycle an operation.
-inline constexpr CostTable pc_costs{.interrupt = 1,
-                                    .task_switch = 1,
-                                    .call = 1,
-                                    .register_access = 1,
-                                    .add = 1,
-                                    .multiply = 1,
-                                    .compare = 1,
-                                    .move = 1};
+extern const CostTable pc_costs;
 
 }  // namespace lightloom::hal

@@ -13,6 +13,7 @@ struct alignas(16) FramePrefix {
 }  // namespace
 
 void* Routine::Frame::allocate(Task& task, std::size_t bytes) {
+  if constexpr (hal::charges_cycles) task.charge(task.costs().routine);
   task.port().mask_interrupts();
   auto* prefix = static_cast<FramePrefix*>(task.executive().arena().allocate(sizeof(FramePrefix) + bytes));
   task.port().unmask_interrupts();

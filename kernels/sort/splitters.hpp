@@ -64,8 +64,9 @@ class SampleMerger {
                          sample_position(lists_[origin].taken, lists_[origin].keys, nodes_),
                          lists_[own_node].taken};
     }
-    work.compares += matches;
+    work.wide_compares += matches;
     work.moves += matches;
+    work.loops += rank + nodes_;
   }
 
  private:

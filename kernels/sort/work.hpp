@@ -10,10 +10,13 @@ namespace lightloom::sort {
 struct Work {
   std::uint64_t compares = 0;
   std::uint64_t moves = 0;
+  std::uint64_t wide_compares = 0;  ///< Of two words each, which cost as much as a wide sum.
+  std::uint64_t loops = 0;          ///< Passes over a range, each of which takes some setting up.
 
   /// Starts again from nothing.
   void charge_to(rt::Task& task) {
-    task.charge(compares * task.costs().compare + moves * task.costs().move);
+    task.charge(compares * task.costs().compare + moves * task.costs().move + loops * task.costs().loop);
+    task.charge(wide_compares * task.costs().add);
     *this = {};
   }
 };

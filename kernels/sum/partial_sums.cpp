@@ -16,7 +16,8 @@ PartialSums::PartialSums(comm::Messenger& messenger, const PortableJob& job)
     for (std::size_t index = word; index < items.size(); index += words_) total += items[index];
     add(word, total);
   }
-  task().charge(hal::Cycles{items.size()} * task().costs().add);
+  task().charge(hal::Cycles{items.size()} * task().costs().move +
+                hal::Cycles{words_} * 3 * task().costs().loop);
 }
 
 PartialSums::Part PartialSums::pieces(std::uint32_t peer, std::uint32_t first, std::uint32_t count,
@@ -28,6 +29,7 @@ PartialSums::Part PartialSums::pieces(std::uint32_t peer, std::uint32_t first, s
 }
 
 rt::Routine PartialSums::exchange(Part out, Part in, Take take) {
+  task().charge(task().costs().loop);
   if (out.words == 0 && in.words == 0) co_return;
   const std::span<std::byte> place = bytes_of(take == Take::add ? incoming_ : sums_, in);
   if (in.words > 0) co_await messenger_.post_receive(in.peer, place);
@@ -35,7 +37,7 @@ rt::Routine PartialSums::exchange(Part out, Part in, Take take) {
   co_await messenger_.flush();
   if (take == Take::store) co_return;
   for (std::size_t word = in.first; word < in.first + in.words; ++word) add(word, load(incoming_, word));
-  task().charge(hal::Cycles{in.words} * task().costs().add);
+  task().charge(hal::Cycles{in.words} * (task().costs().add + 3 * task().costs().loop));
 }
 
 fixed::Wide PartialSums::load(std::span<const std::byte> row, std::size_t word) const {

@@ -89,7 +89,7 @@ rt::Routine portable_sum(rt::Task& task) {
   const std::span<fixed::Narrowed> totals = task.memory()[job.results];
   for (std::size_t word = 0; word < totals.size(); ++word)
     totals[word] = fixed::saturate(sums[word], job.format);
-  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().move));
+  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().add));
 }
 
 }  // namespace lightloom::sum

@@ -19,7 +19,7 @@ rt::Routine scheduled_sum(rt::Task& task) {
 
   for (std::size_t word = 0; word < totals.size(); ++word)
     totals[word] = fixed::saturate(cells[word], job.format);
-  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().move));
+  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().add));
 }
 
 }  // namespace lightloom::sum

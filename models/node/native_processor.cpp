@@ -30,6 +30,8 @@ NativeProcessor::NativeProcessor(core::Context& context, NetworkInterface& inter
 void NativeProcessor::start(std::function<void()> on_finish) {
   on_finish_ = std::move(on_finish);
   for (const rt::Task& task : tasks_) check_frames(task);
+  overhead_ += config_.costs.reset;
+  paid_until_ = context_.now();
   wake_at(context_.now());
 }
 

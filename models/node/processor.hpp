@@ -1,12 +1,22 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "lightloom/kernels/hal/costs.hpp"
 #include "lightloom/models/core/time.hpp"
 
+namespace lightloom::core {
+class Context;
+}  // namespace lightloom::core
+
 namespace lightloom::node {
+
+class NetworkInterface;
+class NodeMemory;
 
 struct ProcessorConfig {
   core::Time cycle = 5000;
@@ -26,5 +36,19 @@ class Processor {
   /// The longest that a job of the kernel's task has taken, in cycles.
   virtual hal::Cycles worst_response() const = 0;
 };
+
+using ProcessorFactory =
+    std::function<std::unique_ptr<Processor>(core::Context&, NetworkInterface&, NodeMemory&)>;
+
+/// What an instruction-set simulator runs.
+struct FirmwareConfig {
+  std::string kernel;                         ///< Names one of Lightloom's own images.
+  std::optional<std::filesystem::path> file;  ///< An ELF file to run in its place.
+  /// A node that executes more is taken never to end. Without it, the limit grows with the node's memory.
+  std::optional<std::uint64_t> max_instructions;
+};
+
+/// Reads the firmware once for all nodes. Throws std::invalid_argument if they cannot run it.
+using FirmwareLoader = std::function<ProcessorFactory(const FirmwareConfig&, const ProcessorConfig&)>;
 
 }  // namespace lightloom::node

@@ -6,3 +6,4 @@ lightloom_roll_call(lightloom cli command Commands lightloom/platforms/cli/comma
 target_link_libraries(lightloom PRIVATE lightloom_platforms CLI11::CLI11)
 target_compile_definitions(lightloom PRIVATE LIGHTLOOM_VERSION="${PROJECT_VERSION}")
 set_target_properties(lightloom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(${PROJECT_SOURCE_DIR}/scripts/cmake/cortex_m3.cmake)

@@ -7,12 +7,19 @@
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
 
+#ifdef LIGHTLOOM_CORTEX_M3
+#include "lightloom/models/node/cortex_m/loader.hpp"
+#endif
+
 int sc_main(int argc, char* argv[]) {
   using namespace lightloom;
   // SystemC prints its notices on standard output, which belongs to the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
 
-  const scenario::Registry registry = systems::built_in_registry();
+  scenario::Registry registry = systems::built_in_registry();
+#ifdef LIGHTLOOM_CORTEX_M3
+  registry.cortex_m3 = cortex_m::firmware_loader(cortex_m::images_of_this_program());
+#endif
   CLI::App app("Lightloom: SystemC/TLM-2.0 models of optical interconnects", "lightloom");
   app.set_version_flag("--version", "lightloom " LIGHTLOOM_VERSION);
   app.require_subcommand(1);

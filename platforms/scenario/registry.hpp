@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/models/node/processor.hpp"
 #include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/workload.hpp"
 
@@ -34,6 +35,8 @@ struct Registry {
   std::vector<WorkloadKind> workloads;
   /// Keys that several fabrics or workloads read.
   std::vector<KeyGroup> shared;
+  /// Serves `node.cpu=cortex-m3`. Only a program that links Unicorn sets it.
+  node::FirmwareLoader cortex_m3;
 
   std::vector<Key> all_keys() const;
 };

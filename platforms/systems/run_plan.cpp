@@ -51,7 +51,11 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   RunPlan plan{.seed = scenario.integer(scenario::seed_key), .fabric = design_fabric(registry, scenario)};
   plan.workload = choose_kind(scenario, workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
   if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
-  if (plan.kernels() != nullptr) plan.processor = read_processor(scenario, *plan.fabric);
+  if (plan.kernels() != nullptr) {
+    plan.processor = read_processor(scenario, *plan.fabric);
+    plan.make_processor =
+        read_firmware(scenario, registry, plan.kernels()->program(), plan.processor, plan.fabric->nodes());
+  }
 
   if (plan.schedule() != nullptr) {
     plan.offload = read_offload(scenario);

@@ -21,8 +21,7 @@ struct RunPlan {
   std::unique_ptr<scenario::Workload> workload;
   node::ProcessorConfig processor;
   /// Makes each node's processor, where that is not the native one.
-  std::function<std::unique_ptr<node::Processor>(core::Context&, node::NetworkInterface&, node::NodeMemory&)>
-      make_processor;
+  node::ProcessorFactory make_processor;
   node::MessageService::Config messages;
   bool offload = false;
   /// The slot task's worst response by the cost table; 0 where no processor works against the slot clock.

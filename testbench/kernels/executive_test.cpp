@@ -209,7 +209,7 @@ BOOST_AUTO_TEST_CASE(frames_are_reused_and_running_out_is_a_fault) {
 
 Routine busy_beside(Task& task, Cycles cost, int& jobs) {
   rt::Timer timer;
-  co_await timer.start(task, 0, 500);
+  co_await timer.start(task, 0, 2500);
   for (;; ++jobs) {
     co_await timer.next(task);
     task.charge(cost);
@@ -217,15 +217,15 @@ Routine busy_beside(Task& task, Cycles cost, int& jobs) {
 }
 
 BOOST_AUTO_TEST_CASE(a_users_task_runs_beside_the_sum) {
-  const std::string settings = "fabric.kind=pops fabric.d=4 fabric.g=4 fabric.slot_ns=2000";
+  const std::string settings = "fabric.kind=pops fabric.d=4 fabric.g=4 fabric.slot_ns=10000";
   systems::System below("below", testbench::plan_of(settings));
   systems::System above("above", testbench::plan_of(settings));
   int jobs = 0;
   int urgent_jobs = 0;
   below.processor(0).add_task("logger", rt::kernel_priority - 1,
-                              [&](Task& task) { return busy_beside(task, 100, jobs); });
+                              [&](Task& task) { return busy_beside(task, 500, jobs); });
   above.processor(0).add_task("hog", rt::kernel_priority + 1,
-                              [&](Task& task) { return busy_beside(task, 300, urgent_jobs); });
+                              [&](Task& task) { return busy_beside(task, 1500, urgent_jobs); });
   systems::simulate();
   BOOST_TEST(below.result().passed());
   BOOST_TEST(jobs >= 2);

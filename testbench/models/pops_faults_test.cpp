@@ -104,9 +104,9 @@ BOOST_AUTO_TEST_CASE(a_slot_is_the_sum_of_its_parts) {
   BOOST_TEST(outcome.number("slot_ns.guard") == 6);
   BOOST_TEST(outcome.number("slot_ns.serialisation") == 12);
   BOOST_TEST(outcome.number("slot_ns.flight") == 150);
-  // A send: an interrupt, a switch, a step, a move and five register accesses, at 2 ns each.
-  BOOST_TEST(outcome.number("slot_ns.work") == 18);
-  BOOST_TEST(outcome.number("slot_ns.total") == 186);
+  // A send: an interrupt, a switch, a step and five register accesses, at 2 ns each.
+  BOOST_TEST(outcome.number("slot_ns.work") == 16);
+  BOOST_TEST(outcome.number("slot_ns.total") == 184);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

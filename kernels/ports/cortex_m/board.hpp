@@ -6,12 +6,16 @@
 
 namespace lightloom::cortex_m {
 
-/// The node's address map. Flash and the stack are in node.ld.
+/// The node's address map. node.ld repeats the flash, at address 0, and the SRAM.
+inline constexpr std::uint32_t flash_bytes = 256 * 1024;
+inline constexpr std::uint32_t sram_base = 0x2000'0000;
+inline constexpr std::uint32_t sram_bytes = 16 * 1024;
 inline constexpr std::uint32_t interface_base = 0x4000'0000;
 inline constexpr std::uint32_t board_base = 0x4000'1000;
 inline constexpr std::uint32_t memory_base = 0x6000'0000;
+inline constexpr std::uint32_t system_control_base = 0xe000'e000;
 
-/// The timer and the loader's registers. Interrupt 0 is the network interface's, and 1 the alarm's.
+/// The timer and the loader's registers. docs/cortex-m3.md is the datasheet.
 enum class BoardRegister : std::uint32_t {
   cycles_low = 0x00,  ///< Reading it latches `cycles_high`.
   cycles_high = 0x04,
@@ -19,8 +23,27 @@ enum class BoardRegister : std::uint32_t {
   alarm_high = 0x0c,  ///< Writing it arms the alarm.
   frames_offset = 0x10,
   frames_bytes = 0x14,
-  exit = 0x18,  ///< Takes the final rt::Task::State of the kernel's task.
+  exit = 0x18,  ///< Takes an ExitCode, and ends the node's run.
+  frames_used = 0x1c,
+  worst_response = 0x20,
+  missed_deadlines = 0x24,  ///< Any count but 0 fails the run.
 };
+
+/// Any other code is a failure of the firmware's own.
+enum class ExitCode : std::uint32_t { success = 0, out_of_frames = 0xffff'ffff };
+
+/// The part of the system control space that a node has: ISER0, ICER0, ICPR0 and ICSR.
+enum class SystemRegister : std::uint32_t {
+  set_enable = 0x100,
+  clear_enable = 0x180,
+  clear_pending = 0x280,
+  interrupt_control = 0xd04,
+};
+
+inline constexpr std::uint32_t interface_interrupt = 1U << 0;
+inline constexpr std::uint32_t alarm_interrupt = 1U << 1;
+inline constexpr std::uint32_t clear_pend_sv = 1U << 27;
+inline constexpr std::uint32_t set_pend_sv = 1U << 28;
 
 struct Firmware {
   const char* name;

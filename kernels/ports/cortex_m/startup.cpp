@@ -8,10 +8,6 @@
 namespace lightloom::cortex_m {
 namespace {
 
-constexpr std::uint32_t interrupt_set_enable = 0xe000'e100;
-constexpr std::uint32_t interrupt_control = 0xe000'ed04;
-constexpr std::uint32_t pend_sv = 1U << 28;
-
 template <class T>
 T* at(std::uint32_t address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): the address map is fixed.
@@ -22,6 +18,9 @@ volatile std::uint32_t& word(hal::Register name) {
 }
 volatile std::uint32_t& word(BoardRegister name) {
   return word(board_base + static_cast<std::uint32_t>(name));
+}
+volatile std::uint32_t& word(SystemRegister name) {
+  return word(system_control_base + static_cast<std::uint32_t>(name));
 }
 
 class CortexPort final : public hal::Port {
@@ -52,11 +51,25 @@ class CortexPort final : public hal::Port {
 
 void on_interrupt() {
   active_executive->handle_interrupt();
-  word(interrupt_control) = pend_sv;
+  word(SystemRegister::interrupt_control) = set_pend_sv;
 }
 
 [[noreturn]] void on_fault() {
   for (;;) asm volatile("bkpt 0");
+}
+
+[[noreturn]] void report_and_exit(rt::Executive& executive, const rt::Task& kernel) {
+  std::uint32_t missed_deadlines = 0;
+  ExitCode code = ExitCode::success;
+  for (const rt::Task* task = executive.first_task(); task != nullptr; task = task->next()) {
+    missed_deadlines += task->missed_deadlines();
+    if (task->state() == rt::Task::State::out_of_frames) code = ExitCode::out_of_frames;
+  }
+  word(BoardRegister::frames_used) = executive.arena().used_bytes();
+  word(BoardRegister::worst_response) = static_cast<std::uint32_t>(kernel.worst_response());
+  word(BoardRegister::missed_deadlines) = missed_deadlines;
+  word(BoardRegister::exit) = static_cast<std::uint32_t>(code);
+  for (;;) asm volatile("wfi");
 }
 
 /// Returns to thread mode at lightloom_preempt, through a made-up exception frame above the real one. Tasks
@@ -102,14 +115,13 @@ extern "C" {
 
   port.mask_interrupts();
   active_executive = &executive;
-  word(interrupt_set_enable) = 0b11;
+  word(SystemRegister::set_enable) = interface_interrupt | alarm_interrupt;
   executive.dispatch();
   while (task.state() == rt::Task::State::blocked) {
     // A masked interrupt still ends the wait, and is taken in the gap that follows.
     asm volatile("wfi\ncpsie i\nisb\ncpsid i" ::: "memory");
   }
-  word(BoardRegister::exit) = static_cast<std::uint32_t>(task.state());
-  for (;;) asm volatile("wfi");
+  report_and_exit(executive, task);
 }
 }
 

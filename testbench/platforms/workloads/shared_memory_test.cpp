@@ -22,14 +22,14 @@ Outcome on_torus(int side, const std::string& more, int dims = 2) {
 
 BOOST_AUTO_TEST_CASE(the_cost_of_an_access_falls_with_slackness_and_levels_off) {
   std::vector<double> costs;
-  for (const int slackness : {1, 4, 16, 64, 256, 1024, 4096}) {
+  for (const int slackness : {1, 4, 16, 64, 256, 1024, 4096, 16384}) {
     const Outcome outcome = on_torus(8, fmt::format("workload.slackness={}", slackness));
     costs.push_back(outcome.number("shared_memory.ns_per_access"));
     BOOST_TEST(costs.back() * 4 * slackness == outcome.number("time_ns"), boost::test_tools::tolerance(1e-6));
   }
   BOOST_TEST(std::ranges::is_sorted(costs, std::greater()));
   BOOST_TEST(costs[1] < costs[0] / 2);
-  BOOST_TEST(costs[6] > 0.9 * costs[5]);
+  BOOST_TEST(costs[7] > 0.9 * costs[6]);
 }
 
 BOOST_AUTO_TEST_CASE(crowded_addresses_match_a_sequential_run_with_the_smallest_buffers) {

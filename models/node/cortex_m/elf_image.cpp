@@ -1,0 +1,118 @@
+#include "lightloom/models/node/cortex_m/elf_image.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include <elf.h>
+#include <fmt/core.h>
+
+#include "lightloom/kernels/ports/cortex_m/board.hpp"
+
+namespace lightloom::cortex_m {
+namespace {
+
+/// Reads only the parts asked for, since debugging sections can be large.
+class ElfFile {
+ public:
+  explicit ElfFile(const std::filesystem::path& path) {
+    std::error_code error;
+    size_ = std::filesystem::file_size(path, error);
+    if (error) throw std::invalid_argument("cannot read it: " + error.message());
+    stream_.open(path, std::ios::binary);
+    if (!stream_) throw std::invalid_argument("cannot open it");
+  }
+
+  std::uint64_t size() const { return size_; }
+
+  void read(std::uint64_t offset, std::span<std::byte> into, const char* what) {
+    stream_.seekg(static_cast<std::streamoff>(offset));
+    if (!stream_.read(reinterpret_cast<char*>(into.data()), static_cast<std::streamsize>(into.size()))) {
+      throw std::invalid_argument(
+          fmt::format("it is cut short: {} ends at byte {}, of {}", what, offset + into.size(), size_));
+    }
+  }
+
+  template <class T>
+  T read(std::uint64_t offset, const char* what) {
+    T value{};
+    read(offset, std::as_writable_bytes(std::span(&value, 1)), what);
+    return value;
+  }
+
+ private:
+  std::ifstream stream_;
+  std::uint64_t size_ = 0;
+};
+
+std::string machine_name(unsigned machine) {
+  switch (machine) {
+    case EM_386:
+      return "x86";
+    case EM_X86_64:
+      return "x86-64";
+    case EM_ARM:
+      return "Arm";
+    case EM_AARCH64:
+      return "AArch64";
+    case EM_RISCV:
+      return "RISC-V";
+    default:
+      return fmt::format("machine {}", machine);
+  }
+}
+
+[[noreturn]] void cannot_start(std::uint64_t address, const std::string& cause) {
+  throw std::invalid_argument(fmt::format("node 0 cannot start it at {:#010x}: {}", address, cause));
+}
+
+Elf32_Ehdr read_arm_header(ElfFile& file) {
+  using Magic = std::array<char, SELFMAG>;
+  if (file.size() < SELFMAG || file.read<Magic>(0, "its magic number") != Magic{ELFMAG0, 'E', 'L', 'F'})
+    throw std::invalid_argument("it is not an ELF file");
+
+  const auto header = file.read<Elf32_Ehdr>(0, "its header");
+  const bool wide = header.e_ident[EI_CLASS] == ELFCLASS64;
+  const bool swapped = header.e_ident[EI_DATA] == ELFDATA2MSB;
+  std::uint64_t entry = wide ? file.read<Elf64_Ehdr>(0, "its header").e_entry : header.e_entry;
+  if (swapped) entry = __builtin_bswap64(entry) >> (wide ? 0 : 32);
+  if (wide || swapped || header.e_machine != EM_ARM) {
+    cannot_start(entry,
+                 fmt::format("it is built for {} ({}-bit, {}-endian), not for a Cortex-M3",
+                             machine_name(swapped ? __builtin_bswap16(header.e_machine) : header.e_machine),
+                             wide ? 64 : 32, swapped ? "big" : "little"));
+  }
+  if (header.e_type != ET_EXEC) cannot_start(entry, "it is not linked as an executable at fixed addresses");
+  if (header.e_phentsize < sizeof(Elf32_Phdr)) cannot_start(entry, "it has no program headers");
+  return header;
+}
+
+}  // namespace
+
+std::vector<std::byte> read_flash_image(const std::filesystem::path& elf_file) {
+  ElfFile file(elf_file);
+  const Elf32_Ehdr header = read_arm_header(file);
+  std::vector<std::byte> flash;
+  bool has_vectors = false;
+  for (std::uint64_t index = 0; index < header.e_phnum; ++index) {
+    const auto segment =
+        file.read<Elf32_Phdr>(header.e_phoff + index * header.e_phentsize, "a program header");
+    if (segment.p_type != PT_LOAD || segment.p_filesz == 0) continue;
+    const std::uint64_t end = std::uint64_t{segment.p_paddr} + segment.p_filesz;
+    if (end > flash_bytes) {
+      cannot_start(header.e_entry,
+                   fmt::format("it loads {} bytes at {:#010x}, outside the {} KiB of flash at address 0",
+                               segment.p_filesz, segment.p_paddr, flash_bytes / 1024));
+    }
+    flash.resize(std::max<std::size_t>(flash.size(), end), erased_flash);
+    file.read(segment.p_offset, std::span(flash).subspan(segment.p_paddr, segment.p_filesz), "a segment");
+    has_vectors = has_vectors || (segment.p_paddr == 0 && segment.p_filesz >= 8);
+  }
+  if (!has_vectors) cannot_start(header.e_entry, "it has no vector table at address 0");
+  return flash;
+}
+
+}  // namespace lightloom::cortex_m

@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <systemc>
+
+#include <boost/test/unit_test.hpp>
+
+#include "lightloom/models/node/cortex_m/elf_image.hpp"
+#include "lightloom/models/node/cortex_m/firmware_processor.hpp"
+#include "lightloom/models/node/cortex_m/loader.hpp"
+#include "lightloom/platforms/systems/system.hpp"
+#include "lightloom/testbench/models/node/elf_builder.hpp"
+#include "lightloom/testbench/models/node/firmware/preemption.hpp"
+#include "lightloom/testbench/support/in_process.hpp"
+#include "lightloom/testbench/support/program.hpp"
+
+BOOST_AUTO_TEST_SUITE(firmware)
+
+using namespace lightloom;
+using namespace lightloom::testbench;
+
+const std::filesystem::path images = LIGHTLOOM_BUILD_DIR "/share/lightloom/firmware";
+
+scenario::Registry registry_with_unicorn() {
+  scenario::Registry registry = systems::built_in_registry();
+  registry.cortex_m3 = cortex_m::firmware_loader(images);
+  return registry;
+}
+
+void check_same_as_native(const std::string& settings, bool counts_slots) {
+  const Outcome native = run_verified(settings + " workload.output=native.csv");
+  const Outcome emulated = run_verified(settings + " workload.output=emulated.csv node.cpu=cortex-m3");
+  BOOST_TEST(!read_file("native.csv").empty());
+  BOOST_TEST(read_file("emulated.csv") == read_file("native.csv"));
+  BOOST_TEST(emulated.number("messages.delivered") == native.number("messages.delivered"));
+  if (!counts_slots) return;
+  BOOST_TEST(emulated.number("slots") == native.number("slots"));
+  BOOST_TEST(emulated.number("slot_ns.total") == native.number("slot_ns.total"));
+}
+
+BOOST_AUTO_TEST_CASE(sum_on_pops_is_as_native) {
+  check_same_as_native("fabric.kind=pops fabric.d=4 fabric.g=4 workload.kind=sum", true);
+  check_same_as_native("fabric.kind=pops fabric.d=4 fabric.g=4 workload.kind=sum node.offload=true", true);
+}
+
+BOOST_AUTO_TEST_CASE(all_to_all_on_the_sparse_torus_is_as_native) {
+  check_same_as_native("fabric.kind=sparse-torus fabric.side=3 fabric.dims=4 workload.kind=all-to-all", true);
+}
+
+BOOST_AUTO_TEST_CASE(sort_on_the_highway_is_as_native) {
+  check_same_as_native("fabric.kind=highway fabric.nodes=8 workload.kind=sort workload.items=8192", false);
+}
+
+/// Runs an ELF file on two nodes, and returns what it left at the start of the second one's memory.
+template <class Job>
+Job job_after(const std::filesystem::path& elf) {
+  Job job{};
+  auto kernel = std::make_unique<BareKernel>(nullptr);
+  kernel->inspect = [&job](std::span<node::NodeMemory> memories) {
+    job = memories[1].view().job<Job>();
+    return std::string();
+  };
+  systems::System system(
+      "system",
+      plan_with("fabric.kind=pops fabric.d=1 fabric.g=2 node.cpu=cortex-m3 node.firmware=" + elf.string(),
+                std::move(kernel), registry_with_unicorn()));
+  systems::simulate();
+  const scenario::Result result = system.result();
+  BOOST_TEST_REQUIRE(result.passed(), (result.passed() ? "" : result.failures.front()));
+  return job;
+}
+
+BOOST_AUTO_TEST_CASE(a_timer_preempts_tasks_two_deep) {
+  using Log = PreemptionLog;
+  const Log log = job_after<Log>(LIGHTLOOM_BUILD_DIR "/cortex-m3/build/preemption.elf");
+  BOOST_TEST_REQUIRE(std::string(log.marks.data(), log.count) == "LMHhHhHhml");
+  BOOST_TEST(log.low_result == churn(Log::low_steps));
+  BOOST_TEST(log.middle_result == churn(Log::middle_steps));
+
+  constexpr std::uint32_t most_latency = 600;
+  BOOST_TEST(log.cycles[1] - Log::middle_due < most_latency);
+  for (std::uint32_t job = 0; job < Log::high_jobs; ++job)
+    BOOST_TEST(log.cycles[2 + 2 * job] - (Log::high_due + job * Log::high_period) < most_latency);
+}
+
+BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {
+  const TinyElf elf({
+      0xf241, 0x0000, 0xf2c4, 0x0000,  // movw r0, #0x1000; movt r0, #0x4000: the board
+      0xf850, 0x1b10,                  // ldr r1, [r0], #16: the cycles, in cycle 2
+      0x2400, 0x2c00,                  // movs r4, #0; cmp r4, #0
+      0xbf04,                          // itt eq
+      0xf850, 0x2c10,                  // ldreq r2, [r0, #-16]: the cycles, in cycle 6
+      0x3405,                          // addeq r4, #5
+      0x2503, 0x076d,                  // movs r5, #3; lsls r5, r5, #29: the memory
+      0xc517,                          // stmia r5!, {r0, r1, r2, r4}
+      0x2100, 0x6081,                  // movs r1, #0; str r1, [r0, #8]: exit
+  });
+  write_file("own.elf", elf.bytes());
+  using Registers = std::array<std::uint32_t, 4>;
+  const Registers expected{0x4000'1010, 2, 6, 5};
+  BOOST_TEST(job_after<Registers>(scratch() / "own.elf") == expected, boost::test_tools::per_element());
+}
+
+struct Sample {
+  std::string settings;
+  std::unique_ptr<systems::System> system;
+  std::vector<const cortex_m::FirmwareProcessor*> processors;
+};
+
+// With --log_level=message, this prints the table of sizes in docs/cortex-m3.md.
+BOOST_AUTO_TEST_CASE(every_kernel_runs_in_small_memory) {
+  std::vector<Sample> samples;
+  for (const std::string workload :
+       {"sum", "prefix-sum", "all-to-all", "sum workload.algorithm=tree",
+        "prefix-sum workload.algorithm=doubling", "all-to-all workload.algorithm=shifts",
+        "broadcast workload.algorithm=tree", "permute workload.algorithm=send", "shared-memory", "sort"})
+    samples.push_back(
+        {"fabric.kind=pops fabric.d=2 fabric.g=2 node.cpu=cortex-m3 workload.kind=" + workload});
+  for (Sample& sample : samples) {
+    systems::RunPlan plan = plan_of(sample.settings, registry_with_unicorn());
+    plan.make_processor = [&sample, make = plan.make_processor](auto&... parts) {
+      std::unique_ptr<node::Processor> processor = make(parts...);
+      sample.processors.push_back(&dynamic_cast<cortex_m::FirmwareProcessor&>(*processor));
+      return processor;
+    };
+    sample.system = std::make_unique<systems::System>(sc_core::sc_gen_unique_name("system"), std::move(plan));
+  }
+  systems::simulate();
+
+  for (const Sample& sample : samples) {
+    const std::string kernel = sample.system->plan().kernels()->program().name;
+    BOOST_TEST(sample.system->result().passed(), sample.settings);
+    std::size_t stack = 0;
+    std::size_t frames = 0;
+    for (const cortex_m::FirmwareProcessor* processor : sample.processors) {
+      stack = std::max(stack, processor->stack_bytes());
+      frames = std::max(frames, processor->frame_bytes());
+    }
+    const std::size_t flash = cortex_m::read_flash_image(images / (kernel + ".elf")).size();
+    BOOST_TEST_MESSAGE("| `" << kernel << "` | " << flash << " | " << stack << " | " << frames << " |");
+    BOOST_TEST(flash <= (kernel.ends_with("sum") ? 16U : 32U) * 1024);
+    BOOST_TEST((stack > 0 && frames > 0 && stack + frames <= 4096));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
