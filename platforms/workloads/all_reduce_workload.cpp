@@ -25,8 +25,8 @@ class AllReduceWorkload final : public Summation {
 /// adding out. The ring's 2n steps pay sooner where halving has nodes left over. The limits are where the
 /// three cross on POPS with the default costs.
 Summation::Portable portable_all_reduce(std::string name, core::NodeId nodes, std::size_t row_words) {
-  constexpr std::size_t least_to_share = 32;
-  const std::size_t least_for_ring = std::size_t{nodes} * (std::has_single_bit(nodes) ? 32 : 8);
+  constexpr std::size_t least_to_share = 8;
+  const std::size_t least_for_ring = std::size_t{nodes} * (std::has_single_bit(nodes) ? 128 : 8);
   if (name == "auto")
     name = row_words < least_to_share ? "tree" : row_words < least_for_ring ? "halving-doubling" : "ring";
   if (name == "ring") return {name, sum::Method::ring};
