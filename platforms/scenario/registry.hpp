@@ -11,7 +11,7 @@
 
 namespace lightloom::scenario {
 
-inline constexpr Key seed_key{"seed", KeyType::integer, "1", "The root of every random stream", 0, 9e18};
+inline constexpr Key seed_key{"seed", KeyType::integer, "1", "The root of every random stream", 0, 9e18, ""};
 
 struct KeyGroup {
   std::string name;

@@ -29,7 +29,7 @@ class Scenario {
   std::vector<std::string> given_under(const Key& key) const;
   /// Replaces a key's declared default, as a preset does.
   void set_default(const Key& key, std::string text) {
-    defaults_[std::string(key.name)] = {{std::move(text)}};
+    defaults_[std::string(key.name)] = {{std::move(text)}, {}, {}};
   }
 
   std::uint64_t integer(const Key& key);
