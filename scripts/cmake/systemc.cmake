@@ -24,7 +24,7 @@ block(PROPAGATE LIGHTLOOM_SYSTEMC_VERSION LIGHTLOOM_SYSTEMC_STANDARD LIGHTLOOM_S
       IMPORTED_LOCATION ${file} INTERFACE_INCLUDE_DIRECTORIES ${SYSTEMC_HOME}/include)
     set(origin "SYSTEMC_HOME=${SYSTEMC_HOME}")
   else()
-    find_package(SystemCLanguage CONFIG QUIET GLOBAL)
+    find_package(SystemCLanguage CONFIG QUIET GLOBAL NO_CMAKE_PACKAGE_REGISTRY)
     if(SystemCLanguage_FOUND)
       set(library SystemC::systemc)
       set(origin "the CMake package in ${SystemCLanguage_DIR}")
