@@ -2,12 +2,9 @@
 #include <list>
 
 #include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/cli/run_outputs.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
 #include "lightloom/platforms/report/text_report.hpp"
-#include "lightloom/platforms/report/trace_writer.hpp"
-#include "lightloom/platforms/report/waveform_writer.hpp"
-#include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::cli {
 namespace {
@@ -15,35 +12,35 @@ namespace {
 struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
-  std::string trace;
-  std::string vcd;
+  RunOutputs outputs;
+  std::vector<std::string> paths;  ///< One for each output; empty if it was not asked for.
 };
 
 int run_scenario(const RunOptions& options, const scenario::Registry& registry) {
   systems::RunPlan plan = systems::plan_run(registry, scenario::Settings::from_arguments(options.arguments));
 
   // Every output is opened before the simulation, so that a bad path costs no run.
-  std::vector<std::filesystem::path> outputs{options.trace, options.vcd, plan.output.value_or("")};
-  std::erase(outputs, "");
-  report::refuse_clashes(outputs, plan.inputs);
-  std::list<report::StagedFile> files;
-  std::optional<report::TraceWriter> trace;
-  if (!options.trace.empty()) trace.emplace(files.emplace_back(options.trace).stream());
-  const report::StagedFile* vcd = options.vcd.empty() ? nullptr : &files.emplace_back(options.vcd, ".vcd");
-  if (vcd != nullptr && vcd->draft().extension() != ".vcd") {
-    scenario::refuse("--vcd {}: it must be an ordinary file", options.vcd);
-  }
-  report::StagedFile* data = plan.output ? &files.emplace_back(*plan.output) : nullptr;
-
+  std::vector<std::filesystem::path> paths(options.paths.begin(), options.paths.end());
+  paths.push_back(plan.output.value_or(""));
+  std::erase(paths, "");
+  report::refuse_clashes(paths, plan.inputs);
   systems::System system("system", std::move(plan));
-  std::vector<core::Probe*>& probes = system.context().probes;
-  if (trace) probes.push_back(&*trace);
-  std::optional<report::WaveformWriter> waveform;
-  if (vcd != nullptr) probes.push_back(&waveform.emplace(vcd->draft(), system.plan().fabric->nodes()));
+  std::list<report::StagedFile> files;
+  std::vector<std::unique_ptr<report::RunWriter>> writers;
+  for (std::size_t index = 0; index < options.outputs.size(); ++index) {
+    if (options.paths[index].empty()) continue;
+    const RunOutput& output = options.outputs[index];
+    writers.push_back(output.open(files.emplace_back(options.paths[index], output.draft_suffix), system));
+    system.context().probes.push_back(writers.back().get());
+  }
+  report::StagedFile* data = system.plan().output ? &files.emplace_back(*system.plan().output) : nullptr;
+
   systems::simulate();
   const scenario::Result result = system.result();
 
-  waveform.reset();
+  for (const auto& writer : writers) writer->finish(result);
+  system.context().probes.clear();
+  writers.clear();
   if (data != nullptr && result.output) scenario::write_data_table(data->stream(), *result.output);
   if (data != nullptr && !result.output) files.pop_back();
   for (report::StagedFile& file : files) file.close();
@@ -62,8 +59,11 @@ void add_run_command(Commands& all) {
   auto [command, options] = all.add("run", "Simulate one scenario", run_scenario);
   command.add_option("scenario", options.arguments, "A TOML file, and key=value settings that override it");
   command.add_flag("--json", options.json, "Print the result as JSON");
-  command.add_option("--trace", options.trace, "Write a CSV row for each hop");
-  command.add_option("--vcd", options.vcd, "Write a waveform");
+  add_outputs(options.outputs);
+  options.paths.resize(options.outputs.size());
+  for (std::size_t index = 0; index < options.outputs.size(); ++index) {
+    command.add_option(options.outputs[index].flag, options.paths[index], options.outputs[index].help);
+  }
 }
 
 }  // namespace lightloom::cli

@@ -2,12 +2,12 @@
 
 #include <ostream>
 
-#include "lightloom/models/core/probe.hpp"
+#include "lightloom/platforms/report/run_writer.hpp"
 
 namespace lightloom::report {
 
 /// Writes a CSV row for each hop. docs/results.md has the columns.
-class TraceWriter final : public core::Probe {
+class TraceWriter final : public RunWriter {
  public:
   explicit TraceWriter(std::ostream& out);
   void hopped(const core::Hop& hop) override;

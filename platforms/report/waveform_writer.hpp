@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "lightloom/models/core/probe.hpp"
+#include "lightloom/platforms/report/run_writer.hpp"
 
 namespace sc_core {
 class sc_trace_file;
@@ -14,7 +14,7 @@ namespace lightloom::report {
 
 /// Writes a VCD file through SystemC: the slot, and for each place the last packet that reached it. A node is
 /// a place, and so is a router. Construct it before sc_start().
-class WaveformWriter final : public core::Probe {
+class WaveformWriter final : public RunWriter {
  public:
   static constexpr std::size_t most_places = 1024;
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lightloom/models/core/probe.hpp"
+#include "lightloom/platforms/scenario/result.hpp"
+
+namespace lightloom::report {
+
+/// Writes one file about a run: it watches as a probe, and then gets the result.
+class RunWriter : public core::Probe {
+ public:
+  virtual void finish(const scenario::Result& /*result*/) {}
+};
+
+}  // namespace lightloom::report
