@@ -1,21 +1,33 @@
 #include <cstdlib>
+#include <exception>
 #include <iostream>
+#include <system_error>
 #include <systemc>
 
 #include <CLI/CLI.hpp>
 
 #include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/report/drafts.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
 
 #ifdef LIGHTLOOM_CORTEX_M3
 #include "lightloom/models/node/cortex_m/loader.hpp"
 #endif
 
-int sc_main(int argc, char* argv[]) {
-  using namespace lightloom;
-  // SystemC prints its notices on standard output, which belongs to the result.
-  sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
+namespace lightloom::cli {
+namespace {
 
+constexpr int exit_internal_error = 70;  // EX_SOFTWARE
+
+/// SystemC turns whatever a process throws into a report, which keeps only its text.
+std::exception_ptr thrown_in_simulation;
+
+void keep_what_was_thrown(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+  if (report.get_severity() == sc_core::SC_ERROR) thrown_in_simulation = std::current_exception();
+  sc_core::sc_report_handler::default_handler(report, actions);
+}
+
+int run_command_line(int argc, char* argv[]) {
   scenario::Registry registry = systems::built_in_registry();
 #ifdef LIGHTLOOM_CORTEX_M3
   registry.cortex_m3 = cortex_m::firmware_loader(cortex_m::images_of_this_program());
@@ -23,20 +35,45 @@ int sc_main(int argc, char* argv[]) {
   CLI::App app("Lightloom: SystemC/TLM-2.0 models of optical interconnects", "lightloom");
   app.set_version_flag("--version", "lightloom " LIGHTLOOM_VERSION);
   app.require_subcommand(1);
-  cli::Commands commands{app, registry};
-  cli::add_commands(commands);
+  Commands commands{app, registry};
+  add_commands(commands);
   try {
     app.parse(argc, argv);
-    if (!std::cout.flush()) scenario::refuse("cannot write to standard output");
     return commands.exit_status;
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? cli::exit_ok : cli::exit_bad_input;
-  } catch (const std::invalid_argument& error) {
-    std::cerr << "lightloom: " << error.what() << '\n';
-  } catch (const std::bad_alloc&) {
-    std::cerr << "lightloom: this scenario needs more memory than there is\n";
+    return app.exit(error) == 0 ? exit_ok : exit_bad_input;
+  } catch (const sc_core::sc_report&) {
+    if (thrown_in_simulation) std::rethrow_exception(thrown_in_simulation);
+    throw;
   }
-  return cli::exit_bad_input;
+}
+
+int complain(int exit_status, std::string_view why, std::string_view detail = "") {
+  std::cerr << "lightloom: " << why << detail << '\n';
+  return exit_status;
+}
+
+}  // namespace
+}  // namespace lightloom::cli
+
+int sc_main(int argc, char* argv[]) {
+  using namespace lightloom::cli;
+  // SystemC prints its notices on standard output, which belongs to the result.
+  sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
+  sc_core::sc_report_handler::set_handler(keep_what_was_thrown);
+  lightloom::report::remove_drafts_on_signals();
+  try {
+    const int exit_status = run_command_line(argc, argv);
+    return std::cout.flush() ? exit_status : complain(exit_bad_input, "cannot write to standard output");
+  } catch (const std::invalid_argument& error) {
+    return complain(exit_bad_input, error.what());
+  } catch (const std::system_error& error) {
+    return complain(exit_bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return complain(exit_bad_input, "this needs more memory than there is");
+  } catch (const std::exception& error) {
+    return complain(exit_internal_error, "internal error, which is a bug in Lightloom: ", error.what());
+  }
 }
 
 int main(int argc, char* argv[]) {
