@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <iostream>
+
+#include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/explore/comparison.hpp"
+#include "lightloom/platforms/explore/run_together.hpp"
+#include "lightloom/platforms/report/comparison_report.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/report/staged_file.hpp"
+
+namespace lightloom::cli {
+namespace {
+
+struct CompareOptions {
+  std::vector<std::string> arguments;
+  bool json = false;
+};
+
+int compare_scenarios(const CompareOptions& options, const scenario::Registry& registry) {
+  explore::Comparison comparison = explore::plan_comparison(registry, options.arguments);
+
+  // Every output is opened before the simulation, so that a bad path costs no run.
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::filesystem::path> outputs;
+  for (const systems::RunPlan& plan : comparison.plans) {
+    inputs.insert(inputs.end(), plan.inputs.begin(), plan.inputs.end());
+    if (plan.output) outputs.push_back(*plan.output);
+  }
+  report::refuse_clashes(outputs, inputs);
+  std::map<std::size_t, report::StagedFile> data_files;
+  for (std::size_t run = 0; run < comparison.plans.size(); ++run) {
+    if (const auto& output = comparison.plans[run].output) data_files.try_emplace(run, *output);
+  }
+
+  const std::vector<scenario::Result> results = explore::run_together(std::move(comparison.plans));
+  const scenario::Value fields = explore::fields_of(comparison, results);
+
+  std::erase_if(data_files, [&results](const auto& entry) { return !results[entry.first].output; });
+  for (auto& [run, file] : data_files) {
+    scenario::write_data_table(file.stream(), *results[run].output);
+    file.close();
+  }
+  for (auto& [run, file] : data_files) file.commit();
+
+  std::cout << (options.json ? report::to_json(fields) : report::comparison_text(fields));
+  for (std::size_t run = 0; options.json && run < results.size(); ++run) {
+    for (const std::string& failure : results[run].failures)
+      std::cerr << "lightloom: " << comparison.names[run] << ": " << failure << '\n';
+  }
+  return std::ranges::all_of(results, &scenario::Result::passed) ? exit_ok : exit_check_failed;
+}
+
+}  // namespace
+
+void add_compare_command(Commands& all) {
+  auto [command, options] = all.add("compare", "Set several scenarios side by side", compare_scenarios);
+  command.add_option("scenarios", options.arguments,
+                     "TOML files, and key=value settings for each that uses the key");
+  command.add_flag("--json", options.json, "Print every run's result as JSON");
+}
+
+}  // namespace lightloom::cli

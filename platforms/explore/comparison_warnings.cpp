@@ -1,0 +1,102 @@
+#include "lightloom/platforms/explore/comparison_warnings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+/// Keys under `workload` that say how the work is done or measured, and the load, which has two units.
+constexpr std::array<std::string_view, 10> not_the_work{
+    "algorithm", "streaming",   "run_log2", "merge_blocks", "output",
+    "warmup_ns", "duration_ns", "drain_ns", "load",         "load_gbps"};
+
+std::string as_typed(const scenario::Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value.content())) return *text;
+  if (const auto* number = std::get_if<double>(&value.content())) return fmt::format("{}", *number);
+  if (const auto* list = std::get_if<scenario::Value::List>(&value.content())) {
+    std::vector<std::string> items(list->size());
+    std::ranges::transform(*list, items.begin(), as_typed);
+    return scenario::joined(items, ",");
+  }
+  return std::string(scenario::trimmed(report::to_json(value)));
+}
+
+std::string load_gbps_of(const systems::RunPlan& plan) {
+  std::optional<double> gbps = plan.resolved.number("workload.load_gbps");
+  if (const std::optional<double> load = plan.resolved.number("workload.load"))
+    gbps = *load * plan.fabric->line_rate_gbps();
+  return gbps ? fmt::format("{:g} Gb/s", *gbps) : "";
+}
+
+class Differences {
+ public:
+  explicit Differences(const Comparison& comparison) : comparison_(comparison) {}
+
+  std::vector<std::string> warnings;
+
+  /// `value_of` is empty for a scenario to which the question does not apply.
+  bool check(std::string_view what, const std::function<std::string(const systems::RunPlan&)>& value_of) {
+    using Group = std::pair<std::string, std::vector<std::string>>;
+    std::vector<Group> groups;
+    for (std::size_t index = 0; index < comparison_.plans.size(); ++index) {
+      const std::string value = value_of(comparison_.plans[index]);
+      if (value.empty()) continue;
+      auto group = std::ranges::find(groups, value, &Group::first);
+      if (group == groups.end()) group = groups.insert(group, {value, {}});
+      group->second.push_back(comparison_.names[index]);
+    }
+    if (groups.size() < 2) return false;
+    std::vector<std::string> parts(groups.size());
+    std::ranges::transform(groups, parts.begin(), [](const Group& group) {
+      return fmt::format("{} ({})", group.first, scenario::joined(group.second));
+    });
+    warnings.push_back(fmt::format("{}: {}", what, scenario::joined(parts, "; ")));
+    return true;
+  }
+
+  /// A scenario that does not use the key counts as having the value `otherwise`.
+  bool check_key(std::string_view what, const std::string& key, const std::string& otherwise = "") {
+    return check(fmt::format("{} differ in {}", what, key), [&](const systems::RunPlan& plan) {
+      const scenario::Value* value = plan.resolved.find(key);
+      return value != nullptr ? as_typed(*value) : otherwise;
+    });
+  }
+
+  void check_work() {
+    if (check_key("workloads", "workload.kind")) return;
+    std::set<std::string> keys;
+    for (const systems::RunPlan& plan : comparison_.plans) {
+      for (const auto& field : std::get<scenario::Value::Record>(plan.resolved.find("workload")->content()))
+        keys.insert(field.name);
+    }
+    for (const std::string_view key : not_the_work) keys.erase(std::string(key));
+    for (const std::string& key : keys) check_key("workloads", "workload." + key, "not set");
+    check("loads differ, which workload.load_gbps would mend", load_gbps_of);
+    check_key("workloads", "seed");
+  }
+
+ private:
+  const Comparison& comparison_;
+};
+
+}  // namespace
+
+std::vector<std::string> unlike_conditions(const Comparison& comparison) {
+  Differences differences(comparison);
+  differences.check("node counts differ",
+                    [](const systems::RunPlan& plan) { return std::to_string(plan.fabric->nodes()); });
+  differences.check("line rates differ", [](const systems::RunPlan& plan) {
+    return fmt::format("{:g} Gb/s", plan.fabric->line_rate_gbps());
+  });
+  differences.check_work();
+  for (const char* key : {"node.cpu", "node.cost_table", "node.clock_mhz"})
+    differences.check_key("processors", key);
+  return differences.warnings;
+}
+
+}  // namespace lightloom::explore

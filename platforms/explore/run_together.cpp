@@ -1,0 +1,21 @@
+#include "lightloom/platforms/explore/run_together.hpp"
+
+#include <deque>
+
+#include "lightloom/platforms/systems/system.hpp"
+
+namespace lightloom::explore {
+
+std::vector<scenario::Result> run_together(std::vector<systems::RunPlan> plans) {
+  std::deque<systems::System> built;
+  for (systems::RunPlan& plan : plans)
+    built.emplace_back(fmt::format("system_{}", built.size()).c_str(), std::move(plan));
+  systems::simulate();
+
+  // Last first, because SystemC takes quadratic time to destroy modules in the order of their creation.
+  std::vector<scenario::Result> results(built.size());
+  for (; !built.empty(); built.pop_back()) results[built.size() - 1] = built.back().result();
+  return results;
+}
+
+}  // namespace lightloom::explore
