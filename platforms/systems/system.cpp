@@ -85,6 +85,10 @@ std::unique_ptr<node::Processor> System::make_processor(node::NetworkInterface& 
   return native;
 }
 
+std::vector<core::ResourceUse> System::usage() const {
+  return modules_->slotted ? modules_->slotted->usage() : modules_->fabric->usage();
+}
+
 scenario::Result System::result() {
   scenario::Result result;
   result.fields.set("schema", 1)
@@ -92,8 +96,7 @@ scenario::Result System::result() {
       .set("algorithm", plan_.workload->algorithm());
   result.fields.set("status", "ok").set("verified", false);
   add_run_figures(plan_, context_, result);
-  scenario::set_utilisation(modules_->slotted ? modules_->slotted->usage() : modules_->fabric->usage(),
-                            context_.wheel.last_call(), result);
+  scenario::set_utilisation(usage(), context_.wheel.last_call(), result);
   judge(result);
   plan_.fabric->report(result);
   for (const Expectation& expectation : plan_.expectations) expectation.check(result);

@@ -37,6 +37,8 @@ class System {
   /// Says that the kernel's work on one of the caller's own nodes is done.
   void finish(core::NodeId node);
 
+  /// Every resource of the fabric, the idle ones too.
+  std::vector<core::ResourceUse> usage() const;
   scenario::Result result();
 
  private:
