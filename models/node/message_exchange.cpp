@@ -42,12 +42,16 @@ void MessageExchange::stage(std::uint32_t address, std::uint32_t bytes) {
     data.resize(std::min(most, bytes - done));
     if (!bus_.dma.read(address + done, data))
       return bus_.misuse(fmt::format("stages from {:#x}, outside its memory", address));
+    for (core::Probe* probe : bus_.context.probes)
+      probe->staged(bus_.context.now(), bus_.node, address + done, static_cast<std::uint32_t>(data.size()));
     buffer_->stage(address + done, data);
   }
 }
 
 void MessageExchange::unstage() {
-  if (buffer_ != nullptr) buffer_->unstage();
+  if (buffer_ == nullptr) return;
+  for (core::Probe* probe : bus_.context.probes) probe->unstaged(bus_.context.now(), bus_.node);
+  buffer_->unstage();
 }
 
 void MessageExchange::open(std::uint32_t address, std::uint32_t bytes) {

@@ -11,6 +11,8 @@
 namespace lightloom::node {
 namespace {
 
+using MessageStep = core::MessageEvent::Step;
+
 std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool control) {
   return (std::uint64_t{source} << 32 | destination) << 1 | (control ? 1U : 0U);
 }
@@ -34,6 +36,7 @@ bool MessageService::send(const Message& message) {
   if (!can_send(message.source)) return false;
   ++ends_[message.source].unacknowledged;
   ++context_.activity.messages.created;
+  show(MessageStep::sent, message);
   enqueue(message, false);
   return true;
 }
@@ -43,6 +46,7 @@ void MessageService::accept(core::NodeId destination, core::NodeId source, std::
   Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
   transfer.accepted = true;
   transfer.message.receiver_note = receiver_note;
+  show(MessageStep::accepted, transfer.message);
   drain(flow);
 }
 
@@ -57,6 +61,21 @@ std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
         fmt::format("a message from node {} waits for node {} to receive it", flow.source, flow.destination));
   }
   return lines;
+}
+
+void MessageService::tell_probes(MessageStep step, const Message& message, core::Time arrival) const {
+  const core::MessageEvent event{
+      .step = step,
+      .time = context_.now(),
+      .source = message.source,
+      .destination = message.destination,
+      .bytes = message.bytes,
+      .tag = message.tag,
+      .counts_in_latency = message.counts_in_latency,
+      .to_inbox = message.exchange != 0,
+      .staged_at = message.staged ? std::optional(message.sender_note) : std::nullopt,
+      .arrival = arrival};
+  for (core::Probe* probe : context_.probes) probe->message_moved(event);
 }
 
 void MessageService::enqueue(const Message& message, bool control) {
@@ -160,6 +179,7 @@ void MessageService::drain(std::uint32_t flow_index) {
     // dropped.
     if (!transfer.dropped && !std::exchange(transfer.announced, true) && client != nullptr) {
       client->announced(transfer.message);
+      if (!transfer.accepted) show(MessageStep::kept_waiting, transfer.message);
     }
     if (transfer.announced && !transfer.accepted) break;
 
@@ -177,8 +197,11 @@ void MessageService::drain(std::uint32_t flow_index) {
 }
 
 void MessageService::finish(const Transfer& transfer, bool control) {
-  if (transfer.dropped) return;
   const Message& message = transfer.message;
+  if (transfer.dropped) {
+    if (!control) show(MessageStep::dropped, message);
+    return;
+  }
   End& end = ends_[message.destination];
   if (control) {
     end.barrier_signals.resize(std::bit_width(nodes() - 1));
@@ -189,6 +212,7 @@ void MessageService::finish(const Transfer& transfer, bool control) {
   ++context_.activity.messages.delivered;
   context_.activity.messages.delivered_bytes += message.bytes;
   if (message.counts_in_latency) context_.latency.add(transfer.arrival - message.created, transfer.delays);
+  show(MessageStep::delivered, message, transfer.arrival);
   end.client->delivered(message, transfer.arrival);
 }
 
@@ -208,6 +232,8 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
 // A dissemination barrier: in round k each node signals the node 2^k after it.
 void MessageService::enter_barrier(core::NodeId node, std::uint8_t vote) {
   End& end = ends_[node];
+  for (core::Probe* probe : context_.probes)
+    probe->barrier_entered(context_.now(), node, all_acknowledged(node));
   end.votes = vote;
   end.in_barrier = true;
   end.barrier_round = 0;
@@ -239,6 +265,7 @@ void MessageService::advance_barrier(core::NodeId node) {
     signal_barrier_round(node);
   }
   end.in_barrier = false;
+  for (core::Probe* probe : context_.probes) probe->barrier_left(context_.now(), node);
   end.client->barrier_passed(node);
 }
 

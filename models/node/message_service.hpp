@@ -93,6 +93,11 @@ class MessageService final : core::PacketSink {
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
 
+  void show(core::MessageEvent::Step step, const Message& message, core::Time arrival = 0) const {
+    if (!context_.probes.empty()) tell_probes(step, message, arrival);
+  }
+  void tell_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
+
   void enqueue(const Message& message, bool control);
   std::uint32_t open_flow(core::NodeId source, core::NodeId destination, bool control);
   Segment& segment_of(std::uint64_t handle);

@@ -15,6 +15,7 @@ SlotClock::SlotClock(core::Context& context, core::SlottedFabric& fabric, const 
 void SlotClock::node_is_ready() {
   if (++ready_ < units_.size()) return;
   epoch_ = context_.now();
+  for (core::Probe* probe : context_.probes) probe->slot_clock_started(epoch_);
   for (const auto& [slot, units] : sleepers_) schedule(slot);
 }
 

@@ -100,6 +100,7 @@ void SlotUnit::receive(core::PacketPtr frame) {
     bus_.context.activity.messages.delivered_bytes += frame->payload.size();
     bus_.context.latency.add(bus_.context.now() - frame->injected, frame->delays);
   }
+  for (core::Probe* probe : bus_.context.probes) probe->frame_received(bus_.context.now(), bus_.node, *frame);
   arrived_.push_back(std::move(frame));
 }
 
@@ -132,6 +133,7 @@ void SlotUnit::send(std::uint32_t channel, std::uint32_t tag) {
   frame->source = bus_.node;
   frame->injected = bus_.context.now();
   ++bus_.context.activity.messages.created;
+  for (core::Probe* probe : bus_.context.probes) probe->frame_sent(slot().launch, *frame);
   const std::uint32_t end = to_all ? clock_.fabric().channels() : channel + 1;
   for (std::uint32_t each = to_all ? 0 : channel; each < end; ++each) {
     clock_.fabric().transmit(bus_.node, each, slot(), frame);

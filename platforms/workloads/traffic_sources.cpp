@@ -71,6 +71,14 @@ void TrafficSources::create(std::uint64_t node) {
   const auto id = static_cast<core::NodeId>(node);
   ++created;
   source.waiting.push({context_->now(), (*rule_)(id, source.random), measuring});
+  for (core::Probe* probe : context_->probes) {
+    probe->message_moved({.step = core::MessageEvent::Step::queued,
+                          .time = context_->now(),
+                          .source = id,
+                          .destination = source.waiting.back().destination,
+                          .bytes = injection.message_bytes,
+                          .counts_in_latency = measuring});
+  }
   room_freed(id);
   if (--source.quota > 0) {
     context_->wheel.at<&TrafficSources::create>(context_->now() + gap(source.random, false), *this, node);
