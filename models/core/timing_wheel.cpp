@@ -35,14 +35,14 @@ void TimingWheel::run_until(Time limit) {
   }
 }
 
-void TimingWheel::insert(Time when, void* object, std::uint64_t argument, Callback callback) {
+void TimingWheel::insert(Time when, void* object, std::uint64_t argument, Callback callback, bool early) {
   if (when < now_) throw std::logic_error("a model asked the timing wheel for a time in the past");
   if (free_ == none) {
     free_ = static_cast<std::uint32_t>(calls_.size());
     calls_.push_back({.next = none});
   }
   const std::uint32_t index = std::exchange(free_, calls_[free_].next);
-  calls_[index] = {when, callback, object, argument, none};
+  calls_[index] = {when, callback, object, argument, none, early};
   link(index);
 }
 
@@ -51,15 +51,13 @@ void TimingWheel::link(std::uint32_t call) {
   const auto level = static_cast<unsigned>(std::bit_width((when ^ cursor_) | 1U) - 1) / level_bits;
   const auto place = static_cast<std::uint32_t>(when >> (level * level_bits)) & ((1U << level_bits) - 1);
   Bucket& bucket = buckets_[level << level_bits | place];
-  calls_[call].next = none;
   if (bucket.head == none) {
-    bucket.head = call;
     occupancy_[level].words[place / 64] |= std::uint64_t{1} << place % 64;
     occupancy_[level].words_in_use |= std::uint64_t{1} << place / 64;
-  } else {
-    calls_[bucket.tail].next = call;
   }
-  bucket.tail = call;
+  const std::uint32_t before = calls_[call].early ? std::exchange(bucket.last_early, call) : bucket.tail;
+  calls_[call].next = std::exchange(before == none ? bucket.head : calls_[before].next, call);
+  if (before == bucket.tail) bucket.tail = call;
   bucket.earliest = std::min(bucket.earliest, when);
 }
 

@@ -16,13 +16,14 @@ class TimingWheel {
   /// Calls `object.*Method` at `when`, which is not before `now()`. The method takes nothing, or an integer.
   template <auto Method, class Object>
   void at(Time when, Object& object, std::uint64_t argument = 0) {
-    insert(when, &object, argument, [](void* target, [[maybe_unused]] std::uint64_t value) {
-      if constexpr (std::is_invocable_v<decltype(Method), Object&>) {
-        (static_cast<Object*>(target)->*Method)();
-      } else {
-        (static_cast<Object*>(target)->*Method)(value);
-      }
-    });
+    insert(when, &object, argument, invoke<Method, Object>, false);
+  }
+  /// The same, but ahead of the calls that `at` has asked for that time. Whatever makes messages acts so. Its
+  /// place among the fabric's calls then does not depend on when it asked, and a replay can take the same
+  /// place.
+  template <auto Method, class Object>
+  void early_at(Time when, Object& object, std::uint64_t argument = 0) {
+    insert(when, &object, argument, invoke<Method, Object>, true);
   }
 
   Time now() const { return now_; }
@@ -47,11 +48,13 @@ class TimingWheel {
     void* object;
     std::uint64_t argument;
     std::uint32_t next;
+    bool early;
   };
   struct Bucket {
     Time earliest = never;
     std::uint32_t head = none;
     std::uint32_t tail = none;
+    std::uint32_t last_early = none;
   };
   /// Two layers of bits say which of a level's 4096 buckets are in use.
   struct Occupancy {
@@ -59,7 +62,16 @@ class TimingWheel {
     std::array<std::uint64_t, 64> words{};
   };
 
-  void insert(Time when, void* object, std::uint64_t argument, Callback callback);
+  template <auto Method, class Object>
+  static void invoke(void* target, [[maybe_unused]] std::uint64_t value) {
+    if constexpr (std::is_invocable_v<decltype(Method), Object&>) {
+      (static_cast<Object*>(target)->*Method)();
+    } else {
+      (static_cast<Object*>(target)->*Method)(value);
+    }
+  }
+
+  void insert(Time when, void* object, std::uint64_t argument, Callback callback, bool early);
   void link(std::uint32_t call);
   std::uint32_t first_bucket() const;
   std::uint32_t detach(std::uint32_t bucket);

@@ -32,7 +32,7 @@ void NativeProcessor::start(std::function<void()> on_finish) {
   for (const rt::Task& task : tasks_) check_frames(task);
   overhead_ += config_.costs.reset;
   paid_until_ = context_.now();
-  wake_at(context_.now());
+  wake();
 }
 
 std::string NativeProcessor::waiting() const {
@@ -58,7 +58,7 @@ void NativeProcessor::on_alarm(std::uint64_t generation) {
 void NativeProcessor::set_interrupt(bool level) {
   interface_interrupts_ = level;
   // Through the wheel, so that no kernel runs from inside the interface.
-  if (level && !stepping_) wake_at(context_.now());
+  if (level && !stepping_) wake();
 }
 
 void NativeProcessor::switched_to(const rt::Task* task) {
@@ -74,8 +74,8 @@ void NativeProcessor::missed_deadline(const rt::Task& task) {
                               interface_.node(), task.deadline()));
 }
 
-void NativeProcessor::wake_at(core::Time when) {
-  context_.wheel.at<&NativeProcessor::on_wake>(when, *this, ++wake_generation_);
+void NativeProcessor::wake() {
+  context_.wheel.at<&NativeProcessor::on_wake>(context_.now(), *this, ++wake_generation_);
 }
 
 void NativeProcessor::on_wake(std::uint64_t generation) {
@@ -109,7 +109,10 @@ void NativeProcessor::run() {
       overhead_ += config_.costs.interrupt;
       executive_.handle_interrupt();
     } else {
-      if (owed > 0) wake_at(paid_until_ + owed * config_.cycle);
+      if (owed > 0) {
+        context_.wheel.early_at<&NativeProcessor::on_wake>(paid_until_ + owed * config_.cycle, *this,
+                                                           ++wake_generation_);
+      }
       return;
     }
   }

@@ -42,7 +42,7 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   void missed_deadline(const rt::Task& task) override;
 
   void on_alarm(std::uint64_t generation);
-  void wake_at(core::Time when);
+  void wake();
   void on_wake(std::uint64_t generation);
   void pay_for_elapsed_time();
   void run();

@@ -15,8 +15,8 @@ void fail_as_stalled(std::uint64_t in_flight, scenario::Result& result) {
 }  // namespace
 
 void SteadyTraffic::begin() {
-  context().wheel.at<&SteadyTraffic::open_window>(times_.warm_up, *this);
-  context().wheel.at<&SteadyTraffic::close_window>(times_.warm_up + times_.window, *this);
+  context().wheel.early_at<&SteadyTraffic::open_window>(times_.warm_up, *this);
+  context().wheel.early_at<&SteadyTraffic::close_window>(times_.warm_up + times_.window, *this);
   context().wheel.at<&SteadyTraffic::end_drain>(times_.warm_up + times_.window + times_.drain, *this);
   generate(rule_, ~std::uint64_t{0});
 }

@@ -43,8 +43,8 @@ void TrafficSources::generate(const DestinationRule& rule, std::uint64_t quota) 
   if (!generating_) return;
   for (const core::NodeId node : injection.senders) {
     sources_[node].quota = quota;
-    context_->wheel.at<&TrafficSources::create>(context_->now() + gap(sources_[node].random, true), *this,
-                                                node);
+    context_->wheel.early_at<&TrafficSources::create>(context_->now() + gap(sources_[node].random, true),
+                                                      *this, node);
   }
 }
 
@@ -81,7 +81,8 @@ void TrafficSources::create(std::uint64_t node) {
   }
   room_freed(id);
   if (--source.quota > 0) {
-    context_->wheel.at<&TrafficSources::create>(context_->now() + gap(source.random, false), *this, node);
+    context_->wheel.early_at<&TrafficSources::create>(context_->now() + gap(source.random, false), *this,
+                                                      node);
   }
 }
 

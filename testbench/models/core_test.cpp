@@ -38,6 +38,25 @@ BOOST_AUTO_TEST_CASE(the_wheel_calls_in_order_of_time_then_of_asking) {
   BOOST_TEST((chatter.called == chatter.asked));
 }
 
+BOOST_AUTO_TEST_CASE(early_calls_go_first_in_their_instant_in_order_of_asking) {
+  struct Log {
+    void call(std::uint64_t number) { numbers.push_back(number); }
+    std::vector<std::uint64_t> numbers;
+  } log;
+  TimingWheel wheel;
+  constexpr Time far = 1'000'000'007;
+  wheel.at<&Log::call>(far, log, 4);
+  wheel.early_at<&Log::call>(far, log, 2);
+  wheel.at<&Log::call>(far - 1, log, 1);
+  wheel.run_until(far - 1);
+  wheel.at<&Log::call>(far, log, 5);
+  wheel.early_at<&Log::call>(far, log, 3);
+  wheel.early_at<&Log::call>(far + 1, log, 6);
+  wheel.at<&Log::call>(far + 1, log, 7);
+  wheel.run_until(never);
+  BOOST_TEST((log.numbers == std::vector<std::uint64_t>{1, 2, 3, 4, 5, 6, 7}));
+}
+
 struct Stamps {
   void stamp() { seen.push_back(sc_core::sc_time_stamp().to_seconds() * 1e9); }
   std::vector<double> seen;

@@ -181,7 +181,7 @@ std::uint32_t FirmwareProcessor::pending_exception() const {
 void FirmwareProcessor::wake_after(hal::Cycles cycles) {
   if (std::exchange(wake_is_due_, true)) return;
   context_.activity.processor_cycles += cycles;
-  context_.wheel.at<&FirmwareProcessor::on_wake>(context_.now() + cycles * cycle_, *this);
+  context_.wheel.early_at<&FirmwareProcessor::on_wake>(context_.now() + cycles * cycle_, *this);
 }
 
 // The Cpu runs ahead, so what it came to is acted on at the next wake, when the fabric has caught up.
