@@ -6,6 +6,7 @@
 #include "lightloom/platforms/explore/run_together.hpp"
 #include "lightloom/platforms/report/comparison_report.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/report/pages.hpp"
 #include "lightloom/platforms/report/staged_file.hpp"
 
 namespace lightloom::cli {
@@ -14,6 +15,7 @@ namespace {
 struct CompareOptions {
   std::vector<std::string> arguments;
   bool json = false;
+  std::string report;
 };
 
 int compare_scenarios(const CompareOptions& options, const scenario::Registry& registry) {
@@ -26,10 +28,17 @@ int compare_scenarios(const CompareOptions& options, const scenario::Registry& r
     inputs.insert(inputs.end(), plan.inputs.begin(), plan.inputs.end());
     if (plan.output) outputs.push_back(*plan.output);
   }
+  if (!options.report.empty()) outputs.emplace_back(options.report);
   report::refuse_clashes(outputs, inputs);
   std::map<std::size_t, report::StagedFile> data_files;
   for (std::size_t run = 0; run < comparison.plans.size(); ++run) {
     if (const auto& output = comparison.plans[run].output) data_files.try_emplace(run, *output);
+  }
+  std::optional<report::StagedFile> page;
+  scenario::Value::List designs;
+  if (!options.report.empty()) {
+    page.emplace(options.report);
+    std::ranges::transform(comparison.plans, std::back_inserter(designs), report::design_views);
   }
 
   const std::vector<scenario::Result> results = explore::run_together(std::move(comparison.plans));
@@ -39,6 +48,11 @@ int compare_scenarios(const CompareOptions& options, const scenario::Registry& r
   for (auto& [run, file] : data_files) {
     scenario::write_data_table(file.stream(), *results[run].output);
     file.close();
+  }
+  if (page) {
+    page->stream() << report::comparison_page(fields, designs);
+    page->close();
+    page->commit();
   }
   for (auto& [run, file] : data_files) file.commit();
 
@@ -57,6 +71,7 @@ void add_compare_command(Commands& all) {
   command.add_option("scenarios", options.arguments,
                      "TOML files, and key=value settings for each that uses the key");
   command.add_flag("--json", options.json, "Print every run's result as JSON");
+  command.add_option("--report", options.report, "Write an HTML page with charts");
 }
 
 }  // namespace lightloom::cli

@@ -68,13 +68,13 @@ void GraphDrawing::arc(Node from, Point start, Node to, Point end, double bulge,
 
 std::string GraphDrawing::svg() const {
   if (nodes_ > most_drawn_nodes || lines_ > most_drawn_lines) {
-    scenario::refuse("--svg: the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
+    scenario::refuse("the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
                      lines_, most_drawn_nodes, most_drawn_lines);
   }
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> source(std::tmpfile(), std::fclose);
   if (!source || std::fputs((dot_ + "}\n").c_str(), source.get()) < 0 ||
       std::fseek(source.get(), 0, SEEK_SET) != 0)
-    scenario::refuse("--svg: cannot write a temporary file");
+    scenario::refuse("cannot write a temporary file for the drawing");
 
   const char* springs = nodes_ <= most_nodes_for_springs ? "-Kneato -Goverlap=scale" : "-Ksfdp";
   const std::string command =
@@ -85,7 +85,7 @@ std::string GraphDrawing::svg() const {
        output != nullptr && std::fgets(block.data(), block.size(), output) != nullptr;)
     svg += block.data();
   if (output == nullptr || pclose(output) != 0)
-    scenario::refuse("--svg: Graphviz's program dot did not draw it; is the package graphviz installed?");
+    scenario::refuse("Graphviz's program dot made no drawing; is the package graphviz installed?");
   return svg;
 }
 

@@ -1,0 +1,177 @@
+// Chart.js in the page's style.
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart, and four more.
+const palette = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6f4c9b', '#8c6d31', '#a6b727', '#44505c'];
+const [blue, red, green, , amber] = palette;
+const [ink, muted, faint] = ['#1c2733', '#5b6877', '#a3aebb'];
+const colourOf = index => palette[index % palette.length];
+
+Object.assign(Chart.defaults, {animation: false, maintainAspectRatio: false, color: muted, borderColor: '#e9edf2', locale: 'en'});
+Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);  // Sharp on paper and on slides.
+Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+Chart.defaults.plugins.legend.position = 'bottom';
+Object.assign(Chart.defaults.plugins.legend.labels, {usePointStyle: true, boxWidth: 8, boxHeight: 8, padding: 14});
+
+function write(chart, text, x, y, {align = 'left', colour = ink} = {}) {
+  const pen = withProperties(chart.ctx, {
+    font: `12px ${Chart.defaults.font.family}`, textAlign: align, textBaseline: 'middle',
+    fillStyle: colour, strokeStyle: '#fff', lineWidth: 3, lineJoin: 'round',
+  });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+function rule(chart, [x1, y1], [x2, y2], colour, dashes = []) {
+  const pen = withProperties(chart.ctx, {strokeStyle: colour, lineWidth: 1.25});
+  pen.setLineDash(dashes);
+  pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+  pen.setLineDash([]);
+}
+
+const clipped = (text, most = 32) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
+// `overlay` draws on the finished chart. `more` is for Chart.js's options, and `plugin` for its hooks.
+function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, more, plugin = {}}) {
+  const canvas = element('canvas');
+  canvas.setAttribute('role', 'img');
+  canvas.setAttribute('aria-label', about.title);
+  const plot = element('div.plot', canvas);
+  plot.style.height = `${about.height ?? 300}px`;
+  const paper = {
+    beforeDraw: chart => withProperties(chart.ctx, {fillStyle: '#fff'}).fillRect(0, 0, chart.width, chart.height),
+    afterDatasetsDraw(chart) {
+      chart.ctx.save();
+      overlay?.(chart);
+      chart.ctx.restore();
+    },
+  };
+  const legend = {display: datasets.some(set => set.label), labels: {filter: item => item.text}};
+  const options = {scales, plugins: {legend, tooltip: {displayColors: false, callbacks: tooltip}}, ...more};
+  // Later, when the canvas has its place and size.
+  queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [paper, plugin]}));
+  const action = button('PNG', () => save(`${about.title}.png`, canvas.toDataURL()));
+  return card({...about, action}, plot);
+}
+
+function axis(title, more = {}) {
+  const ticks = {maxRotation: 0, maxTicksLimit: 9, callback: value => figure(value, 6), ...more.ticks};
+  return {type: 'linear', title: {display: true, text: title, color: ink}, ...more, ticks};
+}
+
+const fixedTicks = values => scale => { scale.ticks = values.map(value => ({value})); };
+const namesAxis = more => ({
+  type: 'category', grid: {display: false},
+  ticks: {color: ink, autoSkip: false, callback(index) { return clipped(this.getLabelForValue(index)); }}, ...more,
+});
+
+function logAxis(title, low, high) {
+  const [first, last] = [Math.floor(Math.log10(low)) - 1, Math.ceil(Math.log10(high)) + 1];
+  const stride = Math.ceil((last - first) / 12);
+  const steps = high / low > 500 ? [1] : [1, 2, 5];
+  const all = [];
+  for (let power = first; power < last + stride; power += stride) all.push(...steps.map(step => Number(`${step}e${power}`)));
+  const [min, max] = [greatest(all.filter(tick => tick < low)), least(all.filter(tick => tick > high))];
+  return axis(title, {type: 'logarithmic', min, max, afterBuildTicks: fixedTicks(all.filter(tick => tick >= min && tick <= max))});
+}
+
+// An axis for these values of a field: in a handy multiple of its unit, and logarithmic if they span decades.
+function fieldAxis(field, values) {
+  const [low, high] = [least(values), greatest(values)];
+  const spansDecades = low > 0 && high / low > 30 && !unitOf(field).startsWith('dB');
+  const {name, size} = multipleFor(unitOf(field), spansDecades ? low : high / 2);
+  const title = titled(nameOf(field), name);
+  const ticks = size === 1 && values.every(Number.isInteger) ? {precision: 0} : {};
+  const scale = spansDecades ? logAxis(title, low / size, high / size)
+                             : axis(title, {grace: '6%', beginAtZero: low >= 0 && low < high / 3, ticks});
+  return {scale, place: value => value / size};
+}
+
+// Bars that lie down, a row a name. Each part is {label, values, colour}; `totals` are written at the rows' ends.
+function barCard(about, {names, parts, axisTitle, totals, describe, max}) {
+  const datasets = parts.map(({label, values, colour}, index) =>
+    ({label, data: values, backgroundColor: colour ?? colourOf(index), maxBarThickness: 26, pointStyle: 'rect'}));
+  return chartCard({height: 30 * names.length + (parts.length > 1 ? 110 : 70), ...about}, {
+    type: 'bar', labels: names, datasets,
+    scales: {x: axis(axisTitle, {stacked: true, max}), y: namesAxis({stacked: true})},
+    tooltip: {label: item => present([item.dataset.label, describe(item.raw, item.dataIndex)]).join(': ')},
+    more: {indexAxis: 'y', layout: {padding: {right: 8 + 7 * greatest(totals.map(text => text.length))}}},
+    overlay(chart) {
+      totals.forEach((text, row) => {
+        const end = sum(parts.map(({values}, part) => chart.isDatasetVisible(part) ? Math.max(values[row] ?? 0, 0) : 0));
+        write(chart, text, chart.scales.x.getPixelForValue(end) + 6, chart.scales.y.getPixelForValue(row));
+      });
+    },
+  });
+}
+
+// One bar for each [name, amount].
+function amountsCard(about, {name, unit, amounts}) {
+  const multiple = multipleFor(unit, greatest(amounts.map(([, amount]) => amount)));
+  const totals = amounts.map(([, amount]) => quantity(amount, unit));
+  return barCard(about, {
+    names: amounts.map(([label]) => label), parts: [{values: amounts.map(([, amount]) => amount / multiple.size)}],
+    axisTitle: titled(name, multiple.name), totals, describe: (_, row) => totals[row],
+  });
+}
+
+// How each row's total divides. Totals can differ a thousandfold, so the bars show shares. A row is [name, {part: amount}].
+function sharesCard(about, {name, unit, rows}) {
+  const totals = rows.map(([, amounts]) => sum(Object.values(amounts)));
+  const parts = distinct(rows.flatMap(([, amounts]) => Object.keys(amounts).filter(part => amounts[part] > 0)));
+  return parts.length > 0 && barCard(about, {
+    names: rows.map(([label]) => label),
+    parts: parts.map(label => ({label, values: rows.map(([, amounts], row) => 100 * (amounts[label] ?? 0) / (totals[row] || 1))})),
+    axisTitle: `Share of ${name} (%)`, max: 100, totals: totals.map(total => quantity(total, unit)),
+    describe: (share, row) => `${quantity(share / 100 * totals[row], unit)}, ${figure(share)}%`,
+  });
+}
+
+// Writes the `name` of each point beside it, where there is room.
+function namePoints(chart) {
+  const shown = chart.data.datasets.flatMap((set, index) =>
+    chart.isDatasetVisible(index) ? chart.getDatasetMeta(index).data.map(({x, y}, at) => ({x, y, name: set.data[at].name})) : []);
+  const named = shown.filter(point => point.name);
+  const taken = (shown.length <= 200 ? shown : named).map(({x, y}) => ({left: x - 5, right: x + 5, y}));
+  const {left, right, top, bottom} = chart.chartArea;
+  chart.ctx.font = `12px ${Chart.defaults.font.family}`;
+  for (const {x, y, name} of named) {
+    const width = chart.ctx.measureText(clipped(name)).width;
+    const place = [-11, 12, 0, -24, 25]
+      .flatMap(rise => [x + 9, x - 9 - width].map(start => ({left: start, right: start + width, y: y + rise})))
+      .find(box => box.left > left && box.right < right && box.y > top && box.y < bottom - 6 &&
+                   !taken.some(other => box.left < other.right && other.left < box.right && Math.abs(box.y - other.y) < 11));
+    if (!place) continue;
+    taken.push(place);
+    write(chart, clipped(name), place.left, place.y);
+  }
+}
+
+// Draws each point's `spread` above and below it.
+function drawIntervals(chart) {
+  const {top, bottom} = chart.chartArea;
+  chart.data.datasets.forEach((set, index) => chart.isDatasetVisible(index) && set.data.forEach(({y, spread}, at) => {
+    if (!(spread > 0)) return;
+    const {x} = chart.getDatasetMeta(index).data[at];
+    const ends = [y - spread, y + spread].map(end =>
+      Math.min(bottom, Math.max(top, chart.scales.y.getPixelForValue(Math.max(end, chart.scales.y.min)))));
+    rule(chart, [x, ends[0]], [x, ends[1]], set.borderColor);
+    for (const end of ends) rule(chart, [x - 3, end], [x + 3, end], set.borderColor);
+  }));
+}
+
+const series = (label, colour, data, more) =>
+  ({label: label && clipped(label, 48), data, borderColor: colour, backgroundColor: colour, borderWidth: 2, pointRadius: 3.5, clip: 8, ...more});
+
+// Each point is {x, y}, and may have a `name`, a `spread` and the lines of its `tip`.
+function scatterCard(about, {datasets, x, y, overlay}) {
+  return chartCard(about, {
+    type: 'scatter', datasets, scales: {x, y},
+    tooltip: {label: item => item.raw.tip?.() ?? `${figure(item.raw.x)}, ${figure(item.raw.y)}`},
+    more: {layout: {padding: {top: 6, right: 8}}},
+    overlay(chart) {
+      drawIntervals(chart);
+      namePoints(chart);
+      overlay?.(chart);
+    },
+  });
+}

@@ -1,0 +1,96 @@
+// Names, units and digits.
+
+const fieldNames = new Map(Object.entries({
+  'time_ns': 'Time',
+  'slots': 'Slots',
+  'nodes': 'Nodes',
+  'line_rate_gbps': 'Line rate',
+  'latency_ns': 'Latency',
+  'latency_ns.mean': 'Mean latency',
+  'latency_ns.p50': 'Median latency',
+  'latency_ns.p99': 'p99 latency',
+  'latency_ns.max': 'Longest latency',
+  'load.offered': 'Offered load',
+  'load.accepted': 'Accepted load',
+  'load.accepted_gbps': 'Accepted load a node',
+  'utilisation.peak': 'Busiest resource',
+  'energy.total_j': 'Energy',
+  'energy.pj_per_bit': 'Energy a bit',
+  'energy.mean_w': 'Mean power',
+  'energy.laser_w': 'Peak laser power',
+  'budget.laser_dbm': 'A laser',
+  'budget.loss_db': 'Path loss',
+  'budget.received_dbm': 'Received power',
+  'budget.margin_db': 'Margin',
+  'budget.ber': 'Bit-error rate',
+  'least_laser_dbm': 'Least laser that closes',
+}));
+
+// A quantity's name ends in its unit, as in time_ns or latency_ns.mean. The first match holds.
+const unitsByName = [
+  [/pj_per_bit$/, 'pJ/bit'], [/_db_per_km$/, 'dB/km'], [/_db_per_hz$/, 'dB/Hz'], [/pj_per_cycle$/, 'pJ/cycle'],
+  [/_ns(\.|$)|\.ns_per_/, 'ns'], [/_dbm$/, 'dBm'], [/_db$|^optics\.losses\./, 'dB'], [/_gbps$/, 'Gb/s'],
+  [/_j$|^energy\.breakdown\./, 'J'], [/_pj$/, 'pJ'], [/_w$/, 'W'], [/_mw$/, 'mW'], [/_mhz$/, 'MHz'], [/_ghz$/, 'GHz'],
+  [/_nm$/, 'nm'], [/_m$/, 'm'], [/_k$/, 'K'], [/_ohm$/, 'Ω'], [/bytes$/, 'bytes'], [/_flits$/, 'flits'],
+  [/(^|\.)load(\.|$)/, 'share of line rate'], [/^utilisation\.peak$/, 'share of time'],
+];
+
+const multiples = {
+  ns: [['ns', 1], ['µs', 1e3], ['ms', 1e6], ['s', 1e9]],
+  J: [['pJ', 1e-12], ['nJ', 1e-9], ['µJ', 1e-6], ['mJ', 1e-3], ['J', 1]],
+  W: [['µW', 1e-6], ['mW', 1e-3], ['W', 1], ['kW', 1e3]],
+};
+
+const isNumber = Number.isFinite;
+const sum = numbers => numbers.reduce((total, each) => total + each, 0);
+const greatest = numbers => numbers.reduce((most, each) => Math.max(most, each), -Infinity);
+const least = numbers => numbers.reduce((fewest, each) => Math.min(fewest, each), Infinity);
+const distinct = items => [...new Set(items)];
+const valueAt = (record, field) => field.split('.').reduce((inner, name) => inner?.[name], record);
+
+const nameOf = field => fieldNames.get(field) ?? field;
+const unitOf = field => unitsByName.find(([pattern]) => pattern.test(field))?.[1] ?? '';
+const titled = (name, unit) => unit ? `${name} (${unit})` : name;
+const titleOf = field => titled(nameOf(field), unitOf(field));
+const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+// The multiple of `unit` that suits numbers up to `most`.
+function multipleFor(unit, most) {
+  const choices = multiples[unit] ?? [];
+  const [name, size] = choices.filter(([, each]) => each <= Math.abs(most)).pop() ?? [unit, 1];
+  return {name, size};
+}
+
+// Large numbers whole, and the rest to `digits`.
+function figure(number, digits = 3) {
+  if (!isNumber(number)) return '–';
+  const size = Math.abs(number);
+  const text = size !== 0 && (size < 1e-4 || size >= 1e12)
+    ? Number(number.toPrecision(digits)).toExponential()
+    : (number + 0).toLocaleString('en', size >= 10 ** digits ? {maximumFractionDigits: 0} : {maximumSignificantDigits: digits});
+  return text.replace(/^-/, '−');
+}
+
+function quantity(number, unit) {
+  if (!isNumber(number)) return '–';
+  if (unit.startsWith('dB')) return `${number.toFixed(2).replace('-', '−')} ${unit}`;
+  if (unit.startsWith('share')) return `${figure(100 * number)}%`;
+  const {name, size} = multipleFor(unit, number);
+  return `${figure(number / size)} ${name}`.trim();
+}
+
+// A cell of a sweep, or a field of a run.
+function plain(value, digits = 6) {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  return typeof value === 'string' ? value : figure(value, digits);
+}
+
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}

@@ -1,0 +1,70 @@
+// A run's heat maps: the schedule, who sent to whom, and how busy each resource was.
+
+const placeOf = run => ({'packet': 'router', 'sparse-torus': 'position'})[run.scenario.fabric.kind] ?? 'node';
+const spanOf = (cell, step) => step === 1 ? figure(cell) : `${figure(cell * step)} to ${figure((cell + 1) * step - 1)}`;
+const gridOf = ({columns, rows, counts}) => ({columns, rows, values: counts});
+
+function countColours({counts}) {
+  const most = greatest(counts);
+  return most > 1 ? {scale: {title: 'Packets in a cell', most, precision: 0}} : {kinds: {names: [], of: () => 0}};
+}
+
+function scheduleCard(run, tally, title) {
+  const place = placeOf(run);
+  const {first = 0} = tally;
+  const slotted = isNumber(run.slots);
+  const {name, size} = multipleFor('ns', tally.columns * tally.x_step / 2);
+  const x = slotted ? cellAxis('Slot', tally.columns, tally.x_step, {first, mostTicks: 16})
+                    : axis(`Time of arrival (${name})`, {min: 0, max: tally.columns * tally.x_step / size, grid: {drawOnChartArea: false}, ticks: {includeBounds: false}});
+  const problems = distinct(tally.tags?.filter((_, index) => tally.counts[index] > 0) ?? []).sort((one, other) => one - other);
+  const colours = problems.length > 1 && problems.length <= palette.length
+    ? {kinds: {names: problems.map(problem => `problem ${problem}`), of: index => problems.indexOf(tally.tags[index])}}
+    : countColours(tally);
+  const length = slotted ? counted(tally.x_step, 'slot') : quantity(tally.x_step, 'ns');
+  const caption = `A cell is ${length} of ${counted(tally.y_step, place)}, and is white if nothing was sent.`;
+  return heatCard({title, caption, width: 'wide', height: Math.min(400, 130 + 14 * tally.rows)}, {
+    grid: gridOf(tally), x, y: cellAxis(`Sending ${place}`, tally.rows, tally.y_step), ...colours,
+    describe: (index, column, row) =>
+      `${slotted ? 'slot' : 'ns'} ${spanOf(first + column, tally.x_step)}, ${place} ${spanOf(row, tally.y_step)}: ${counted(tally.counts[index], 'packet')}`,
+  });
+}
+
+function scheduleCards(run) {
+  const {schedule, opening} = run.seen;
+  if (schedule.rows === 0) return null;
+  if (!isNumber(run.slots)) return scheduleCard(run, schedule, 'Packets over time');
+  if (schedule.x_step === 1) return scheduleCard(run, schedule, 'Schedule, slot by slot');
+  return [
+    scheduleCard(run, schedule, 'Schedule of the whole run'),
+    opening.rows > 0 && scheduleCard(run, opening, 'Start of the schedule, slot by slot'),
+  ];
+}
+
+function matrixCard(run) {
+  const {matrix} = run.seen;
+  const place = placeOf(run);
+  const caption = place === 'node' ? 'A broadcast counts once for each listener.' : 'A packet counts on each link that it crosses.';
+  return matrix.rows > 0 && heatCard({title: 'Who sends to whom', caption, height: 400}, {
+    grid: gridOf(matrix), ...countColours(matrix),
+    x: cellAxis(`Receiving ${place}`, matrix.columns, matrix.x_step), y: cellAxis(`Sending ${place}`, matrix.rows, matrix.y_step),
+    describe: (index, column, row) =>
+      `${spanOf(row, matrix.y_step)} → ${spanOf(column, matrix.x_step)}: ${counted(matrix.counts[index], 'packet')}`,
+  });
+}
+
+// All on one scale, so that the bottleneck is the darkest.
+function usageCards(run) {
+  const maps = run.seen.usage.filter(map => map.shares.some(share => share > 0));
+  const most = 100 * greatest(maps.flatMap(map => map.shares));
+  return maps.map(map => {
+    const peak = map.shares.indexOf(greatest(map.shares));
+    const describe = index => map.names[index] === null ? '' : `${map.names[index]}: ${quantity(map.shares[index], 'share')}`;
+    const cells = map.names.filter(name => name !== null).length;
+    const caption = `${cells < map.resources ? `A cell has the busiest of its part of the ${figure(map.resources)}. ` : ''}` +
+                    `Over the whole run, the peak is ${describe(peak)}.`;
+    return heatCard({title: `Use of each ${map.kind}`, caption, width: 'narrow', height: 270}, {
+      grid: {...map, values: map.shares.map(share => 100 * share)}, describe, scale: {title: 'Busy (% of time)', most},
+      x: cellAxis('Column', map.columns, map.step), y: cellAxis('Row', map.rows, map.step),
+    });
+  });
+}

@@ -1,0 +1,85 @@
+// The page of a sweep. A point is a Map from a column's name to its cell.
+
+const isSoundPoint = point => point.get('status') === 'ok' && point.get('budget.closes') !== false;
+const isOnFront = point => point.get('pareto') === true;
+const spreadOf = (point, field) => point.get(`${field}.ci95`);
+const settingOf = (point, keys) =>
+  keys.filter(key => point.get(key) !== null).map(key => `${key.split('.').pop()}=${plain(point.get(key))}`).join(' ');
+const goalText = ({field, goal}) => `${goal === 'max' ? 'most' : 'least'} ${field}`;
+
+// The numeric results that differ from point to point, the usual ones first.
+function changingResults({columns, varied, pareto, leading, points}) {
+  const goals = pareto.map(goal => goal.field);
+  const numbersOf = field => distinct(points.map(point => point.get(field)).filter(isNumber));
+  return distinct([...goals, ...leading, ...columns]).filter(field => goals.includes(field) ||
+    (!varied.includes(field) && !field.endsWith('.ci95') && !field.startsWith('scenario.') && numbersOf(field).length > 1));
+}
+
+function pointsTable({varied, points, pareto}, fields) {
+  const rowsAtATime = 200;
+  const hasReasons = points.some(point => point.get('reason'));
+  const columns = present([varied, 'status', points.some(point => point.get('budget.closes') === false) && 'budget.closes', fields, hasReasons && 'reason']);
+  const align = column => ['status', 'reason'].includes(column) ? 'words' : '';
+  const cell = (point, column) => {
+    const [value, spread] = [point.get(column), spreadOf(point, column)];
+    const tone = column === 'status' && value !== 'ok' ? toneOf(value) : column === 'budget.closes' && value === false ? 'bad' : '';
+    const text = column === 'reason' ? value : plain(value, varied.includes(column) ? 10 : 4);
+    return element(`td.${align(column)}.${tone}`, text, spread > 0 && element('small', ` ± ${figure(spread, 2)}`));
+  };
+  const ordered = [...points].sort((one, other) => isOnFront(other) - isOnFront(one));
+  const body = element('tbody');
+  const more = button('Show more', showMore);
+  function showMore() {
+    const next = ordered.slice(body.rows.length, body.rows.length + rowsAtATime);
+    body.append(...next.map(point => element(isOnFront(point) ? 'tr.front' : 'tr', columns.map(column => cell(point, column)))));
+    more.hidden = body.rows.length === ordered.length;
+  }
+  let sorted = {};
+  function sortBy(column) {
+    sorted = {column, sign: sorted.column === column ? -sorted.sign : 1};
+    const order = (one, other) => (one === null) - (other === null) || sorted.sign * ((one > other) - (one < other));
+    ordered.sort((one, other) => order(one.get(column), other.get(column)));
+    body.replaceChildren();
+    showMore();
+  }
+  showMore();
+  const head = element('tr', columns.map(column => element(`th.${align(column)}`, button(titleOf(column), () => sortBy(column)))));
+  const caption = `${pareto.length > 0 ? 'The Pareto front is shaded. ' : ''}Click a heading to sort by it.`;
+  return card({title: 'Results', width: 'wide', caption, action: more}, element('div.scroll.long', element('table', element('thead', head), body)));
+}
+
+function variedText({varied, points}) {
+  return definitions(varied.map(key => {
+    const values = distinct(points.map(point => point.get(key))).map(value => plain(value, 10));
+    return [key, values.length <= 24 ? values.join(', ') : `${values.slice(0, 4).join(', ')} … ${values.at(-1)}`];
+  }));
+}
+
+function showSweep(data) {
+  const sweep = {...data, points: data.rows.map(row => new Map(data.columns.map((column, at) => [column, row[at]])))};
+  const {points, varied, pareto, scenario_file: file} = sweep;
+  const results = changingResults(sweep);
+  const goals = pareto.map(goal => goal.field);
+  const chief = results.filter(field => goals.includes(field) || sweep.leading.includes(field)).slice(0, Math.max(6, goals.length));
+  const shown = chief.length > 0 ? chief : results.slice(0, 6);
+  const listed = shown.length > 0 ? shown : sweep.leading.filter(field => sweep.columns.includes(field)).slice(0, 6);
+  const isCut = points.length < sweep.all_points || sweep.columns.length < sweep.all_columns;
+  showPage({
+    kind: 'sweep', title: sweep.title,
+    lead: `${counted(sweep.all_points, 'point')}${varied.length > 0 ? ` over ${varied.join(', ')}` : ''}`,
+    badges: [
+      sweep.statuses.map(({status, points: count}) => badge(toneOf(status), `${figure(count)} ${status}`)),
+      sweep.unclosed > 0 && badge('bad', `${counted(sweep.unclosed, 'budget')} not closing`),
+    ],
+  },
+  isCut && notice('warn', `To stay small, this page has ${figure(points.length)} of the ${figure(sweep.all_points)} points and ` +
+                          `${sweep.columns.length} of the ${sweep.all_columns} columns. results.csv has them all.`),
+  pareto.length > 0 && sweep.front_size === 0 && notice('warn', 'There is no Pareto front: no point is ok with a budget that closes.'),
+  section('Load', loadCards(sweep)),
+  tradeOffSection(sweep, results),
+  trendSection(sweep, results, shown),
+  section('Light and energy', sweepBerCard(sweep), sweepEnergyCard(sweep)),
+  section('Points', pointsTable(sweep, listed)),
+  section('Scenario', varied.length > 0 && card({title: 'Varied', width: 'wide'}, variedText(sweep)),
+          file && card({title: 'The same at every point', width: 'wide', action: scenarioButton(file)}, scenarioText(file))));
+}
