@@ -46,9 +46,9 @@ struct Shown {
 FabricDrawing draw_pops(std::uint32_t d, std::uint32_t g) {
   constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7"};
   constexpr double height = 110;
-  const Shown groups(g, colours.size());
-  const Shown members(d, 4);
-  const double span = 46 * std::max(members.width(), groups.width());
+  const Shown groups(g, g <= colours.size() ? g : 3);
+  const Shown members(d, d <= 4 ? d : 3);
+  const double span = 44 * std::max(members.width(), groups.width());
   GraphDrawing drawing("");
   // Each group has a column: its senders on top, the couplers that lead to it, and its listeners.
   const auto add_row = [&](std::size_t group, const Shown& row, double y, std::string_view style,
@@ -125,7 +125,7 @@ void add_torus(GraphDrawing& drawing, const Shown& columns, const Shown& rows, P
 
 FabricDrawing draw_sparse_torus(const planning::TorusShape& shape) {
   GraphDrawing drawing("");
-  const Shown side(shape.side, 6);
+  const Shown side(shape.side, 8);
   add_torus(drawing, side, side, {64, 52}, [&](std::uint32_t column, std::uint32_t row, Point place) {
     const std::uint32_t position = row * shape.side + column;
     return drawing.node(std::to_string(position), shape.level_of(position) == 0 ? processor_style : "",
@@ -170,10 +170,8 @@ FabricDrawing draw_scopin(std::uint32_t cluster_size, std::uint32_t rows, std::u
   const Point centre{pitch.x * across.width() + 110, -pitch.y * (down.width() - 1) / 2};
   add_star(drawing, "star", cluster_size, centre, light_style);
   drawing.caption("inside cluster 0", caption_colour, {centre.x, centre.y + 112});
-  return {drawing.svg(),
-          fmt::format("{} x {} clusters on a torus of fibres. Each has {} nodes on a star, with as "
-                      "many wavelengths.",
-                      rows, cols, cluster_size)};
+  return {drawing.svg(), fmt::format("{} x {} clusters on a torus of fibres. Each has {} nodes on a star.",
+                                     rows, cols, cluster_size)};
 }
 
 FabricDrawing draw_highway(std::uint32_t nodes) {

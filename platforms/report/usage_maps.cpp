@@ -28,7 +28,10 @@ std::pair<std::string_view, std::string_view> kind_and_place(std::string_view na
   const std::size_t gap = name.starts_with("busiest ") ? name.rfind(' ') : name.find(' ');
   if (gap == std::string_view::npos) return {name, ""};
   const std::string_view rest = name.substr(gap + 1);
-  return {name.substr(0, gap), rest.substr(0, std::min(rest.find(' '), rest.find("->")))};
+  // A router's name, from a file, may hold spaces.
+  const std::size_t far_end = rest.find(" to ");
+  return {name.substr(0, gap),
+          rest.substr(0, far_end != std::string_view::npos ? far_end : rest.find_first_of(" -"))};
 }
 
 std::size_t row_length(std::size_t places) {
@@ -64,6 +67,7 @@ scenario::Value usage_map(const ResourceKind& kind, core::Time span) {
       .set("columns", columns)
       .set("rows", rows)
       .set("step", step)
+      .set("row_length", length)
       .set("shares", std::move(shares))
       .set("names", std::move(names));
 }

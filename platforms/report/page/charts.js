@@ -67,7 +67,7 @@ const namesAxis = more => ({
 function logAxis(title, low, high) {
   const [first, last] = [Math.floor(Math.log10(low)) - 1, Math.ceil(Math.log10(high)) + 1];
   const stride = Math.ceil((last - first) / 12);
-  const steps = high / low > 500 ? [1] : [1, 2, 5];
+  const steps = high / low > 150 ? [1] : [1, 2, 5];
   const all = [];
   for (let power = first; power < last + stride; power += stride) all.push(...steps.map(step => Number(`${step}e${power}`)));
   const [min, max] = [greatest(all.filter(tick => tick < low)), least(all.filter(tick => tick > high))];
@@ -90,7 +90,7 @@ function fieldAxis(field, values) {
 function barCard(about, {names, parts, axisTitle, totals, describe, max}) {
   const datasets = parts.map(({label, values, colour}, index) =>
     ({label, data: values, backgroundColor: colour ?? colourOf(index), maxBarThickness: 26, pointStyle: 'rect'}));
-  return chartCard({height: 30 * names.length + (parts.length > 1 ? 110 : 70), ...about}, {
+  return chartCard({height: 30 * names.length + (parts.length > 1 ? 110 : 70) + (parts.length > 5 ? 24 : 0), ...about}, {
     type: 'bar', labels: names, datasets,
     scales: {x: axis(axisTitle, {stacked: true, max}), y: namesAxis({stacked: true})},
     tooltip: {label: item => present([item.dataset.label, describe(item.raw, item.dataIndex)]).join(': ')},
@@ -117,7 +117,7 @@ function amountsCard(about, {name, unit, amounts}) {
 // How each row's total divides. Totals can differ a thousandfold, so the bars show shares. A row is [name, {part: amount}].
 function sharesCard(about, {name, unit, rows}) {
   const totals = rows.map(([, amounts]) => sum(Object.values(amounts)));
-  const parts = distinct(rows.flatMap(([, amounts]) => Object.keys(amounts).filter(part => amounts[part] > 0)));
+  const parts = distinct(rows.flatMap(([, amounts]) => Object.keys(amounts))).filter(part => rows.some(([, amounts]) => amounts[part] > 0));
   return parts.length > 0 && barCard(about, {
     names: rows.map(([label]) => label),
     parts: parts.map(label => ({label, values: rows.map(([, amounts], row) => 100 * (amounts[label] ?? 0) / (totals[row] || 1))})),

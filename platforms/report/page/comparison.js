@@ -28,7 +28,7 @@ function comparisonTable(runs) {
       numbers(nameOf('energy.laser_w'), 'W', run => run.budget && run.energy.laser_w, least),
       field('budget.laser_dbm'), field('budget.loss_db'), field('budget.margin_db', greatest),
       words('Budget closes', run => run.budget && plain(run.budget.closes), run => run.budget?.closes === false ? 'bad' : ''),
-      group('Hardware'), parts.map(part => numbers(part[0].toUpperCase() + part.slice(1), '', run => run.hardware[part])))));
+      group('Hardware'), parts.map(part => numbers(capitalised(part), '', run => run.hardware[part])))));
 }
 
 function comparisonFrontCard(runs) {
@@ -69,8 +69,6 @@ function showComparison({runs, warnings}) {
   },
   runs.map(run => run.failures.map(failure => notice('bad', `${run.name}: ${failure}`))),
   warnings.map(warning => notice('warn', warning)),
-  section('Side by side', card({title: 'Results', width: 'wide', caption: 'Shaded: the best of the runs that are ok and whose budgets close.'},
-                               comparisonTable(runs))),
   section('Speed and energy', comparisonFrontCard(runs), loadCard(runs),
           !runs.some(run => run.load) && amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: runs.map(run => [run.name, run.time_ns])}),
           shares('Parts of the mean latency', 'latency', 'ns', run => Object.fromEntries(latencyParts.map(part => [part, run.latency_ns[part]]))),
@@ -79,6 +77,8 @@ function showComparison({runs, warnings}) {
             names: runs.map(run => run.name), parts: [{values: runs.map(run => 100 * run.utilisation.peak)}], axisTitle: 'Busy (% of time)',
             totals: runs.map(run => clipped(run.utilisation.busiest ?? '', 26)), describe: share => `${figure(share)}%`,
           })),
+  section('Side by side', card({title: 'Results', width: 'wide', caption: 'Shaded: the best of the runs that are ok and whose budgets close.'},
+                               comparisonTable(runs))),
   section('Optical budgets', optical.map(([name, path]) => waterfallCard(`Budget of ${name}: ${path.path} path`, path)),
           optical.length > 0 && berCard(optical)),
   section('Topologies', runs.map(run => drawingCard(`${run.name}: ${run.fabric}`, run.design.drawing))),

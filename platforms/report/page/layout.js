@@ -32,7 +32,7 @@ function section(title, ...cards) {
   return present(cards).length > 0 && element('section', element('h2', title), element('div.cards', cards));
 }
 
-// `width` is "narrow", "wide" or neither.
+// `width` is "narrow", "broad", "wide" or none.
 function card({title, caption, width = '', action}, ...body) {
   return element(`figure.${width}`, element('figcaption', element('h3', title), action), body, note(caption));
 }

@@ -2,10 +2,12 @@
 
 const leastBerPower = -24;
 
-// An amplified path repeats its parts, so those of one name make one step.
+// Parts of one name make one step. That would hide how low the light falls before an amplifier, so there
+// they stay apart if they fit.
 function budgetSteps(path) {
+  const apart = path.losses.length <= 24 && path.losses.some(loss => loss.kind === 'gain');
   let level = path.laser_dbm;
-  return [...groupedBy(path.losses, loss => `${loss.kind} ${loss.name}`).values()].map(alike => {
+  return [...groupedBy(path.losses, loss => apart ? loss : `${loss.kind} ${loss.name}`).values()].map(alike => {
     const {name, kind} = alike[0];
     const change = sum(alike.map(loss => loss.db)) * (kind === 'gain' ? 1 : -1);
     return {name: alike.length > 1 ? `${name} × ${alike.length}` : name, kind, from: level, to: level += change};
@@ -24,7 +26,7 @@ function waterfallCard(title, path) {
   if (isNumber(needed)) steps.push({name: 'margin', kind: path.margin_db < 0 ? 'shortfall' : 'margin', from: needed, to: path.received_dbm});
   const colours = {loss: blue, gain: palette[6], penalty: amber, reserve: faint, margin: green, shortfall: red};
   const levels = steps.flatMap(({from, to}) => [from, to]);
-  const room = Math.max(1, (greatest(levels) - least(levels)) * 0.17);
+  const room = Math.max(1, (greatest(levels) - least(levels)) * 0.05);
   const change = ({from, to}) => (to > from ? '+' : '') + quantity(to - from, 'dB');
   const caption = `At the weak corner, ${quantity(path.laser_dbm, 'dBm')} from the laser becomes ` +
                   `${quantity(path.received_dbm, 'dBm')}. ${verdictOf(path)}`;
@@ -35,11 +37,11 @@ function waterfallCard(title, path) {
       data: steps.map(step => step.kind === kind ? [step.from, step.to] : null),
     })),
     scales: {
-      x: axis('Optical power (dBm)', {beginAtZero: false, min: least(levels) - room / 3, max: greatest(levels) + room, ticks: {includeBounds: false}}),
+      x: axis('Optical power (dBm)', {beginAtZero: false, min: least(levels) - room, max: greatest(levels) + room, ticks: {includeBounds: false}}),
       y: namesAxis(),
     },
     tooltip: {label: ({dataIndex}) => `${change(steps[dataIndex])}, to ${quantity(steps[dataIndex].to, 'dBm')}`},
-    more: {indexAxis: 'y', layout: {padding: {top: 20}}},
+    more: {indexAxis: 'y', layout: {padding: {top: 20, right: 56}}},
     overlay(chart) {
       const [x, y] = [chart.scales.x, chart.scales.y].map(scale => value => scale.getPixelForValue(value));
       const {top, bottom} = chart.chartArea;
@@ -67,11 +69,11 @@ function berCard(paths) {
   const point = (dbm, ber) => ({x: dbm, y: berPower(ber), tip: () => `${quantity(dbm, 'dBm')}: ${berText(ber)}`});
   const datasets = paths.flatMap(([name, path], index) => [
     series(null, colourOf(index), [{...point(path.received_dbm, path.ber), name}], {pointRadius: 6, borderColor: '#fff'}),
-    // Paths with the same receiver share a curve, so the later ones are dashed.
     series(paths.length > 1 && name, colourOf(index), path.curve.map(([dbm, ber]) => ({...point(dbm, ber), y: Math.log10(Math.max(ber, 1e-99))})),
-           {showLine: true, pointRadius: 0, clip: 0, borderDash: index > 0 ? [6, 6 * index] : [], order: paths.length - index}),
+           {showLine: true, pointRadius: 0, clip: 0}),
   ]);
-  const caption = 'A dot marks the power that a path receives. On the bottom edge, its rate is lower than the axis goes.';
+  const caption = 'A dot marks the power that a path receives. On the bottom edge, its rate is lower than the axis goes.' +
+                  (paths.length > 1 ? ' Paths with like receivers share a curve.' : '');
   return scatterCard({title: 'Bit-error rate against received power', caption, height: 320}, {
     datasets, x: axis('Received power (dBm)'), y: berAxis(),
     overlay(chart) {

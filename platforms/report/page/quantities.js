@@ -52,6 +52,7 @@ const nameOf = field => fieldNames.get(field) ?? field;
 const unitOf = field => unitsByName.find(([pattern]) => pattern.test(field))?.[1] ?? '';
 const titled = (name, unit) => unit ? `${name} (${unit})` : name;
 const titleOf = field => titled(nameOf(field), unitOf(field));
+const capitalised = text => text[0].toUpperCase() + text.slice(1);
 const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 // The multiple of `unit` that suits numbers up to `most`.
@@ -73,7 +74,7 @@ function figure(number, digits = 3) {
 
 function quantity(number, unit) {
   if (!isNumber(number)) return '–';
-  if (unit.startsWith('dB')) return `${number.toFixed(2).replace('-', '−')} ${unit}`;
+  if (unit.startsWith('dB')) return `${number.toFixed(2).replace('-0.00', '0.00').replace('-', '−')}\u00a0${unit}`;
   if (unit.startsWith('share')) return `${figure(100 * number)}%`;
   const {name, size} = multipleFor(unit, number);
   return `${figure(number / size)} ${name}`.trim();

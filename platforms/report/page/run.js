@@ -17,7 +17,7 @@ function runTiles(run) {
 
 function factsCard(run) {
   const {messages, schedule, utilisation} = run;
-  const hardware = Object.entries(run.hardware ?? {}).filter(([, count]) => count > 0);
+  const hardware = Object.entries(run.hardware ?? {}).filter(([part, count]) => count > 0 && !run.seen.remarks.some(({topic}) => topic === part));
   return card({title: 'In brief', width: 'narrow'}, definitions(present([
     hardware.map(([part, count]) => ({term: part, text: figure(count)})),
     {term: 'messages', text: ['created', 'delivered', 'dropped', 'pending'].map(kind => `${figure(messages[kind])} ${kind}`).join(', ')},

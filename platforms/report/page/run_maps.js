@@ -9,7 +9,7 @@ function countColours({counts}) {
   return most > 1 ? {scale: {title: 'Packets in a cell', most, precision: 0}} : {kinds: {names: [], of: () => 0}};
 }
 
-function scheduleCard(run, tally, title) {
+function scheduleCard(run, tally, title, width = 'broad') {
   const place = placeOf(run);
   const {first = 0} = tally;
   const slotted = isNumber(run.slots);
@@ -22,7 +22,7 @@ function scheduleCard(run, tally, title) {
     : countColours(tally);
   const length = slotted ? counted(tally.x_step, 'slot') : quantity(tally.x_step, 'ns');
   const caption = `A cell is ${length} of ${counted(tally.y_step, place)}, and is white if nothing was sent.`;
-  return heatCard({title, caption, width: 'wide', height: Math.min(400, 130 + 14 * tally.rows)}, {
+  return heatCard({title, caption, width, height: Math.min(400, 150 + 14 * tally.rows)}, {
     grid: gridOf(tally), x, y: cellAxis(`Sending ${place}`, tally.rows, tally.y_step), ...colours,
     describe: (index, column, row) =>
       `${slotted ? 'slot' : 'ns'} ${spanOf(first + column, tally.x_step)}, ${place} ${spanOf(row, tally.y_step)}: ${counted(tally.counts[index], 'packet')}`,
@@ -35,7 +35,7 @@ function scheduleCards(run) {
   if (!isNumber(run.slots)) return scheduleCard(run, schedule, 'Packets over time');
   if (schedule.x_step === 1) return scheduleCard(run, schedule, 'Schedule, slot by slot');
   return [
-    scheduleCard(run, schedule, 'Schedule of the whole run'),
+    scheduleCard(run, schedule, 'Schedule of the whole run', 'wide'),
     opening.rows > 0 && scheduleCard(run, opening, 'Start of the schedule, slot by slot'),
   ];
 }
@@ -44,7 +44,7 @@ function matrixCard(run) {
   const {matrix} = run.seen;
   const place = placeOf(run);
   const caption = place === 'node' ? 'A broadcast counts once for each listener.' : 'A packet counts on each link that it crosses.';
-  return matrix.rows > 0 && heatCard({title: 'Who sends to whom', caption, height: 400}, {
+  return matrix.rows > 0 && heatCard({title: 'Who sends to whom', caption, height: 320}, {
     grid: gridOf(matrix), ...countColours(matrix),
     x: cellAxis(`Receiving ${place}`, matrix.columns, matrix.x_step), y: cellAxis(`Sending ${place}`, matrix.rows, matrix.y_step),
     describe: (index, column, row) =>
@@ -52,19 +52,29 @@ function matrixCard(run) {
   });
 }
 
+// Places are numbered row by row, so a cell's number is the sum of its two ticks.
+function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
+  const place = capitalised({link: placeOf(run), star: 'cluster', fibre: 'cluster', switch: 'switch'}[kind] ?? 'node');
+  const [across, down] = kind === 'coupler' ? ['From group', 'To group'] : [`${place}, along the row`, `${place} that starts the row`];
+  const y = cellAxis(down, rows, step);
+  if (kind !== 'coupler') y.ticks.callback = row => figure(row * rowLength);
+  return {x: cellAxis(across, columns, step), y};
+}
+
 // All on one scale, so that the bottleneck is the darkest.
 function usageCards(run) {
   const maps = run.seen.usage.filter(map => map.shares.some(share => share > 0));
-  const most = 100 * greatest(maps.flatMap(map => map.shares));
+  const busiest = 100 * greatest(maps.flatMap(map => map.shares));
+  const most = [1, 2, 5, 10].map(step => step * 10 ** Math.floor(Math.log10(busiest))).find(round => round >= busiest);
   return maps.map(map => {
     const peak = map.shares.indexOf(greatest(map.shares));
     const describe = index => map.names[index] === null ? '' : `${map.names[index]}: ${quantity(map.shares[index], 'share')}`;
     const cells = map.names.filter(name => name !== null).length;
-    const caption = `${cells < map.resources ? `A cell has the busiest of its part of the ${figure(map.resources)}. ` : ''}` +
-                    `Over the whole run, the peak is ${describe(peak)}.`;
-    return heatCard({title: `Use of each ${map.kind}`, caption, width: 'narrow', height: 270}, {
+    const caption = `The peak of the whole run is ${describe(peak)}.` +
+                    (cells < map.resources ? ` There are ${figure(map.resources)}, so a cell has the busiest of several.` : '');
+    return heatCard({title: `Utilisation: ${map.kind}`, caption, width: 'narrow', height: 270}, {
       grid: {...map, values: map.shares.map(share => 100 * share)}, describe, scale: {title: 'Busy (% of time)', most},
-      x: cellAxis('Column', map.columns, map.step), y: cellAxis('Row', map.rows, map.step),
+      ...usageAxes(run, map),
     });
   });
 }

@@ -82,7 +82,7 @@ function trendSection(sweep, results, shown) {
   const key = numeric.sort((one, other) => valuesOf(other) - valuesOf(one))[0] ?? sweep.varied[0];
   const choices = [{label: 'Against', fields: sweep.varied, chosen: key}, {label: 'First result', fields: results, chosen: shown[0]}];
   return chooserSection('Trends', choices, (against, first) =>
-    distinct([first, ...shown]).slice(0, shown.length).map(field => trendCard(sweep, against, field, {width: shown.length === 4 ? '' : 'narrow', height: 260})));
+    distinct([first, ...shown]).slice(0, shown.length).map(field => trendCard(sweep, against, field, {width: 'narrow', height: 260})));
 }
 
 function sweepBerCard({points, varied}) {
