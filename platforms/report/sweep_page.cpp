@@ -15,10 +15,19 @@ constexpr double most_table_bytes = 3e6;
 constexpr std::size_t bytes_a_number = 9;
 
 /// What a page shows first, and all that it keeps of a large sweep's results.
-constexpr std::array leading_fields{"time_ns",         "latency_ns.mean", "latency_ns.p99",
-                                    "load.accepted",   "load.offered",    "energy.pj_per_bit",
-                                    "energy.mean_w",   "energy.laser_w",  "budget.margin_db",
-                                    "least_laser_dbm", "slots",           "nodes"};
+constexpr std::array leading_fields{"saturation.load",
+                                    "saturation.load_gbps",
+                                    "time_ns",
+                                    "latency_ns.mean",
+                                    "latency_ns.p99",
+                                    "load.accepted",
+                                    "energy.pj_per_bit",
+                                    "energy.mean_w",
+                                    "energy.laser_w",
+                                    "budget.margin_db",
+                                    "least_laser_dbm",
+                                    "slots",
+                                    "nodes"};
 
 std::string text_of(const scenario::Value& cell) {
   const auto* text = std::get_if<std::string>(&cell.content());
@@ -85,8 +94,9 @@ class PageTable {
   }
 
   std::int64_t unclosed() const {
-    return std::ranges::count_if(
-        rows_, [this](const scenario::Value& row) { return flag(row, "budget.closes") == false; });
+    return std::ranges::count_if(rows_, [this](const scenario::Value& row) {
+      return text_of(cell(row, "status")) == "ok" && flag(row, "budget.closes") == false;
+    });
   }
 
  private:
@@ -136,6 +146,8 @@ std::string sweep_page(const scenario::Value& sweep) {
   scenario::Value data;
   data.set("scenario_file", keys != nullptr ? scenario_file(*keys) : "")
       .set("title", title_of(keys != nullptr ? *keys : scenario::Value()))
+      .set("command", list_in(sweep, "command"))
+      .set("seeds", sweep.number("seeds"))
       .set("varied", list_in(sweep, "varied"))
       .set("pareto", list_in(sweep, "pareto"))
       .set("leading", scenario::Value::List(leading_fields.begin(), leading_fields.end()))

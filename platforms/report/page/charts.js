@@ -30,6 +30,10 @@ function rule(chart, [x1, y1], [x2, y2], colour, dashes = []) {
 
 const clipped = (text, most = 32) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
+// A hollow first point must not make its series hollow in the legend.
+const legendItems = chart => Chart.defaults.plugins.legend.labels.generateLabels(chart).filter(item => item.text)
+  .map(item => ({...item, fillStyle: chart.data.datasets[item.datasetIndex].backgroundColor}));
+
 // `overlay` draws on the finished chart. `more` is for Chart.js's options, and `plugin` for its hooks.
 function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, more, plugin = {}}) {
   const canvas = element('canvas');
@@ -45,7 +49,7 @@ function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, mor
       chart.ctx.restore();
     },
   };
-  const legend = {display: datasets.some(set => set.label), labels: {filter: item => item.text}};
+  const legend = {display: datasets.some(set => set.label), labels: {generateLabels: legendItems}};
   const options = {scales, plugins: {legend, tooltip: {displayColors: false, callbacks: tooltip}}, ...more};
   // Later, when the canvas has its place and size.
   queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [paper, plugin]}));
@@ -78,7 +82,7 @@ function logAxis(title, low, high) {
 function fieldAxis(field, values) {
   const [low, high] = [least(values), greatest(values)];
   const spansDecades = low > 0 && high / low > 30 && !unitOf(field).startsWith('dB');
-  const {name, size} = multipleFor(unitOf(field), spansDecades ? low : high / 2);
+  const {name, size} = multipleFor(unitOf(field), spansDecades ? Math.sqrt(low * high) : high / 2);
   const title = titled(nameOf(field), name);
   const ticks = size === 1 && values.every(Number.isInteger) ? {precision: 0} : {};
   const scale = spansDecades ? logAxis(title, low / size, high / size)
@@ -155,7 +159,7 @@ function drawIntervals(chart) {
     const ends = [y - spread, y + spread].map(end =>
       Math.min(bottom, Math.max(top, chart.scales.y.getPixelForValue(Math.max(end, chart.scales.y.min)))));
     rule(chart, [x, ends[0]], [x, ends[1]], set.borderColor);
-    for (const end of ends) rule(chart, [x - 3, end], [x + 3, end], set.borderColor);
+    for (const end of ends.filter(each => each > top && each < bottom)) rule(chart, [x - 3, end], [x + 3, end], set.borderColor);
   }));
 }
 

@@ -34,7 +34,7 @@ function comparisonTable(runs) {
 function comparisonFrontCard(runs) {
   // Under traffic the time is mostly the window's.
   const fields = [runs.some(run => run.load) ? 'latency_ns.mean' : 'time_ns', 'energy.pj_per_bit'];
-  const points = runs.map(run => ({name: run.name, sound: isSound(run), values: fields.map(field => valueAt(run, field))}))
+  const points = runs.filter(run => ranToItsEnd(run.status)).map(run => ({name: run.name, sound: isSound(run), values: fields.map(field => valueAt(run, field))}))
     .filter(point => point.values.every(isNumber));
   const beats = (one, other) => one.sound && one.values.every((value, at) => value <= other.values[at]) &&
                                 one.values.some((value, at) => value < other.values[at]);
@@ -54,8 +54,9 @@ function loadCard(runs) {
 }
 
 function showComparison({runs, warnings}) {
+  const finished = runs.filter(run => ranToItsEnd(run.status));
   const shares = (title, name, unit, amountsOf) => sharesCard({title}, {
-    name, unit, rows: runs.map(run => [run.name, amountsOf(run)]).filter(([, amounts]) => Object.values(amounts).every(isNumber)),
+    name, unit, rows: finished.map(run => [run.name, amountsOf(run)]).filter(([, amounts]) => Object.values(amounts).every(isNumber)),
   });
   const optical = runs.filter(run => run.budget).map(run => [run.name, run.design.paths.find(path => path.path === run.budget.path)]);
   const unclosed = optical.filter(([, path]) => !path.closes).length;
@@ -70,10 +71,11 @@ function showComparison({runs, warnings}) {
   runs.map(run => run.failures.map(failure => notice('bad', `${run.name}: ${failure}`))),
   warnings.map(warning => notice('warn', warning)),
   section('Speed and energy', comparisonFrontCard(runs), loadCard(runs),
-          !runs.some(run => run.load) && amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: runs.map(run => [run.name, run.time_ns])}),
+          finished.length > 0 && !runs.some(run => run.load) &&
+            amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: finished.map(run => [run.name, run.time_ns])}),
           shares('Parts of the mean latency', 'latency', 'ns', run => Object.fromEntries(latencyParts.map(part => [part, run.latency_ns[part]]))),
           shares('Energy by part', 'energy', 'pJ/bit', run => Object.fromEntries(Object.entries(run.energy.parts).map(([name, part]) => [name, part.pj_per_bit]))),
-          barCard({title: 'Busiest resource'}, {
+          runs.some(run => run.utilisation.peak > 0) && barCard({title: 'Busiest resource'}, {
             names: runs.map(run => run.name), parts: [{values: runs.map(run => 100 * run.utilisation.peak)}], axisTitle: 'Busy (% of time)',
             totals: runs.map(run => clipped(run.utilisation.busiest ?? '', 26)), describe: share => `${figure(share)}%`,
           })),

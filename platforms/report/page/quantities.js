@@ -13,6 +13,8 @@ const fieldNames = new Map(Object.entries({
   'load.offered': 'Offered load',
   'load.accepted': 'Accepted load',
   'load.accepted_gbps': 'Accepted load a node',
+  'saturation.load': 'Saturation load',
+  'saturation.load_gbps': 'Saturation load a node',
   'utilisation.peak': 'Busiest resource',
   'energy.total_j': 'Energy',
   'energy.pj_per_bit': 'Energy a bit',
@@ -22,6 +24,9 @@ const fieldNames = new Map(Object.entries({
   'budget.loss_db': 'Path loss',
   'budget.received_dbm': 'Received power',
   'budget.margin_db': 'Margin',
+  'budget.closes': 'Budget closes',
+  'status': 'Status',
+  'reason': 'Reason',
   'budget.ber': 'Bit-error rate',
   'least_laser_dbm': 'Least laser that closes',
 }));
@@ -32,7 +37,7 @@ const unitsByName = [
   [/_ns(\.|$)|\.ns_per_/, 'ns'], [/_dbm$/, 'dBm'], [/_db$|^optics\.losses\./, 'dB'], [/_gbps$/, 'Gb/s'],
   [/_j$|^energy\.breakdown\./, 'J'], [/_pj$/, 'pJ'], [/_w$/, 'W'], [/_mw$/, 'mW'], [/_mhz$/, 'MHz'], [/_ghz$/, 'GHz'],
   [/_nm$/, 'nm'], [/_m$/, 'm'], [/_k$/, 'K'], [/_ohm$/, 'Ω'], [/bytes$/, 'bytes'], [/_flits$/, 'flits'],
-  [/(^|\.)load(\.|$)/, 'share of line rate'], [/^utilisation\.peak$/, 'share of time'],
+  [/(^|\.|saturated_)load(\.|$)/, 'share of line rate'], [/^utilisation\.peak$/, 'share of time'],
 ];
 
 const multiples = {
@@ -48,6 +53,9 @@ const least = numbers => numbers.reduce((fewest, each) => Math.min(fewest, each)
 const distinct = items => [...new Set(items)];
 const valueAt = (record, field) => field.split('.').reduce((inner, name) => inner?.[name], record);
 
+// Any other run stopped at a fault, so its time and energy are those of a part.
+const ranToItsEnd = status => ['ok', 'saturated', 'expectation-failed', 'does-not-close'].includes(status);
+
 const nameOf = field => fieldNames.get(field) ?? field;
 const unitOf = field => unitsByName.find(([pattern]) => pattern.test(field))?.[1] ?? '';
 const titled = (name, unit) => unit ? `${name} (${unit})` : name;
@@ -62,13 +70,15 @@ function multipleFor(unit, most) {
   return {name, size};
 }
 
+const numberFormats = [];
+
 // Large numbers whole, and the rest to `digits`.
 function figure(number, digits = 3) {
   if (!isNumber(number)) return '–';
   const size = Math.abs(number);
-  const text = size !== 0 && (size < 1e-4 || size >= 1e12)
-    ? Number(number.toPrecision(digits)).toExponential()
-    : (number + 0).toLocaleString('en', size >= 10 ** digits ? {maximumFractionDigits: 0} : {maximumSignificantDigits: digits});
+  numberFormats[digits] ??= new Intl.NumberFormat('en', {maximumSignificantDigits: digits});
+  const text = size !== 0 && (size < 1e-4 || size >= 1e12) ? Number(number.toPrecision(digits)).toExponential()
+             : size >= 10 ** digits ? Math.round(number).toLocaleString('en') : numberFormats[digits].format(number + 0);
   return text.replace(/^-/, '−');
 }
 

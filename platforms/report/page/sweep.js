@@ -8,9 +8,9 @@ const settingOf = (point, keys) =>
 const goalText = ({field, goal}) => `${goal === 'max' ? 'most' : 'least'} ${field}`;
 
 // The numeric results that differ from point to point, the usual ones first.
-function changingResults({columns, varied, pareto, leading, points}) {
+function changingResults({columns, varied, pareto, leading, finished}) {
   const goals = pareto.map(goal => goal.field);
-  const numbersOf = field => distinct(points.map(point => point.get(field)).filter(isNumber));
+  const numbersOf = field => distinct(finished.map(point => point.get(field)).filter(isNumber));
   return distinct([...goals, ...leading, ...columns]).filter(field => goals.includes(field) ||
     (!varied.includes(field) && !field.endsWith('.ci95') && !field.startsWith('scenario.') && numbersOf(field).length > 1));
 }
@@ -48,38 +48,45 @@ function pointsTable({varied, points, pareto}, fields) {
   return card({title: 'Results', width: 'wide', caption, action: more}, element('div.scroll.long', element('table', element('thead', head), body)));
 }
 
-function variedText({varied, points}) {
-  return definitions(varied.map(key => {
+const shellWord = word => /^[\w.,:=\/+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+function sweepText({command, varied, points}) {
+  return definitions([['command', element('pre', command.map(shellWord).join(' '))], ...varied.map(key => {
     const values = distinct(points.map(point => point.get(key))).map(value => plain(value, 10));
     return [key, values.length <= 24 ? values.join(', ') : `${values.slice(0, 4).join(', ')} … ${values.at(-1)}`];
-  }));
+  })]);
 }
 
 function showSweep(data) {
-  const sweep = {...data, points: data.rows.map(row => new Map(data.columns.map((column, at) => [column, row[at]])))};
-  const {points, varied, pareto, scenario_file: file} = sweep;
-  const results = changingResults(sweep);
+  const points = data.rows.map(row => new Map(data.columns.map((column, at) => [column, row[at]])));
+  const sweep = {...data, points, finished: points.filter(point => ranToItsEnd(point.get('status')))};
+  const {varied, pareto, scenario_file: file} = sweep;
   const goals = pareto.map(goal => goal.field);
-  const chief = results.filter(field => goals.includes(field) || sweep.leading.includes(field)).slice(0, Math.max(6, goals.length));
-  const shown = chief.length > 0 ? chief : results.slice(0, 6);
-  const listed = shown.length > 0 ? shown : sweep.leading.filter(field => sweep.columns.includes(field)).slice(0, 6);
+  // Under traffic these mostly measure the window.
+  if (sweep.columns.includes('load.accepted')) sweep.leading = sweep.leading.filter(field => !['time_ns', 'slots'].includes(field));
+  const results = changingResults(sweep);
+  const chief = results.filter(field => goals.includes(field) || sweep.leading.includes(field));
+  const listed = distinct([...chief, ...sweep.leading.filter(field => sweep.columns.includes(field))]).slice(0, Math.max(7, goals.length));
+  const stopped = points.length - sweep.finished.length;
   const isCut = points.length < sweep.all_points || sweep.columns.length < sweep.all_columns;
   showPage({
     kind: 'sweep', title: sweep.title,
-    lead: `${counted(sweep.all_points, 'point')}${varied.length > 0 ? ` over ${varied.join(', ')}` : ''}`,
+    lead: `${counted(sweep.all_points, 'point')}${varied.length > 0 ? ` over ${varied.join(', ')}` : ''}` +
+          (sweep.seeds > 1 ? `, each the mean of ${sweep.seeds} seeds` : ''),
     badges: [
-      sweep.statuses.map(({status, points: count}) => badge(toneOf(status), `${figure(count)} ${status}`)),
-      sweep.unclosed > 0 && badge('bad', `${counted(sweep.unclosed, 'budget')} not closing`),
+      sweep.statuses.sort((one, other) => other.points - one.points).map(({status, points: count}) => badge(toneOf(status), `${figure(count)} ${status}`)),
+      sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} of the ok do not close`),
     ],
   },
   isCut && notice('warn', `To stay small, this page has ${figure(points.length)} of the ${figure(sweep.all_points)} points and ` +
                           `${sweep.columns.length} of the ${sweep.all_columns} columns. results.csv has them all.`),
   pareto.length > 0 && sweep.front_size === 0 && notice('warn', 'There is no Pareto front: no point is ok with a budget that closes.'),
+  stopped > 0 && note(`The table has ${counted(stopped, 'point')} that did not run to the end, which the charts of results leave out.`),
   section('Load', loadCards(sweep)),
   tradeOffSection(sweep, results),
-  trendSection(sweep, results, shown),
+  trendSection(sweep, results, chief.length > 0 ? chief : results),
   section('Light and energy', sweepBerCard(sweep), sweepEnergyCard(sweep)),
   section('Points', pointsTable(sweep, listed)),
-  section('Scenario', varied.length > 0 && card({title: 'Varied', width: 'wide'}, variedText(sweep)),
+  section('Scenario', card({title: 'The sweep', width: 'wide'}, sweepText(sweep)),
           file && card({title: 'The same at every point', width: 'wide', action: scenarioButton(file)}, scenarioText(file))));
 }

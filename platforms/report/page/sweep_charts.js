@@ -11,36 +11,41 @@ function tradeOffSection(sweep, results) {
     : distinct([results[0], ...['energy.pj_per_bit', 'energy.laser_w', ...fields].filter(field => fields.includes(field))]);
   const choices = [{label: 'Across', fields, chosen: x}, {label: 'Up', fields, chosen: y}];
   return chooserSection('Trade-offs', choices, (...chosen) => {
-    const points = havingNumbers(sweep.points, ...chosen).map(point => ({
+    const points = havingNumbers(sweep.finished, ...chosen).map(point => ({
       name: settingOf(point, varied), values: chosen.map(field => point.get(field)), spread: spreadOf(point, chosen[1]),
       sound: isSoundPoint(point), onFront: isOnFront(point),
     }));
     const isWholeFront = goals.length === 2 && goals.every(field => chosen.includes(field));
     const caption = goals.length > 0 && `The front has ${counted(frontSize, 'point')}, for the ${pareto.map(goalText).join(' and the ')}.`;
     return paretoCard({title: goals.length > 0 ? 'Pareto plot' : 'One result against another', caption, width: 'wide', height: 420}, {
-      fields: chosen, points, goals: isWholeFront && chosen.map(field => pareto[goals.indexOf(field)].goal),
+      fields: chosen, points, nameAll: points.length <= 12, goals: isWholeFront && chosen.map(field => pareto[goals.indexOf(field)].goal),
     }) ?? note('No point has both of these.');
   });
 }
 
-// `field` against the varied `key`, with a line for each setting of the keys that are crossed with it.
-function trendCard(sweep, key, field, about) {
-  const points = havingNumbers(sweep.points, field);
+// The series of a chart against `key`: a line for each setting of the keys that are crossed with it. If there
+// are too many to tell apart, the points are loose, and only one key colours them.
+function seriesAgainst({finished, varied}, key) {
+  const settings = keys => distinct(finished.map(point => keys.map(each => point.get(each)).join('\n'))).length;
+  const crossed = varied.filter(other => settings([key, other]) > settings([key]));
+  const joined = settings(crossed) <= palette.length;
+  const colouring = joined ? crossed : crossed.filter(other => settings([other]) <= palette.length).slice(0, 1);
+  return {key, joined, groups: [...groupedBy(finished, point => settingOf(point, colouring))]};
+}
+
+function trendCard(sweep, {key, joined, groups}, field, about) {
+  const points = havingNumbers(sweep.finished, field);
   if (points.length === 0) return null;
-  const values = distinct(sweep.points.map(point => point.get(key)));
-  const isPaired = other => distinct(sweep.points.map(point => settingOf(point, [key, other]))).length === values.length;
-  const crossed = sweep.varied.filter(other => !isPaired(other));
-  const lines = [...groupedBy(points, point => settingOf(point, crossed))];
+  const values = distinct(sweep.finished.map(point => point.get(key)));
   const y = fieldAxis(field, points.map(point => point.get(field)));
   const x = values.every(isNumber) ? keyAxis(key, values) : wordsAxis(key, values);
-  const many = lines.length > palette.length;
-  const datasets = (many ? [['', points]] : lines).map(([name, members], index) => {
-    const data = members.map(point => ({
+  const datasets = groups.map(([name, members], index) => {
+    const data = havingNumbers(members, field).map(point => ({
       x: x.place(point.get(key)), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)), sound: isSoundPoint(point),
       tip: () => [settingOf(point, sweep.varied), `${quantity(point.get(field), unitOf(field))}, ${point.get('status')}`],
     })).sort((one, other) => one.x - other.x);
-    return series(lines.length > 1 && name, colourOf(index), data, {
-      showLine: !many && values.every(isNumber), pointRadius: data.length > 60 ? 2 : 4, pointBorderWidth: data.length > 60 ? 1 : 2,
+    return series(name, colourOf(index), data, {
+      showLine: joined && values.every(isNumber), pointRadius: data.length > 60 ? 2 : 4, pointBorderWidth: data.length > 60 ? 1 : 2,
       pointBackgroundColor: ({raw}) => raw?.sound === false ? '#fff' : colourOf(index),
     });
   });
@@ -55,7 +60,13 @@ function trendCard(sweep, key, field, about) {
 function keyAxis(key, values) {
   const sorted = [...values].sort((one, other) => one - other);
   const doubles = sorted.length > 3 && sorted.length <= 12 && sorted[0] > 0 && sorted.slice(1).every((value, at) => value >= 2 * sorted[at]);
-  if (!doubles) return fieldAxis(key, values);
+  if (!doubles) {
+    const {scale, place} = fieldAxis(key, values);
+    const [low, high] = [place(sorted[0]), place(sorted.at(-1))];
+    const room = (high - low) / 25;
+    if (scale.type === 'linear' && room > 0) Object.assign(scale, {min: low - room, max: high + room, ticks: {...scale.ticks, includeBounds: false}});
+    return {scale, place};
+  }
   const ends = {min: sorted[0] / 1.3, max: sorted.at(-1) * 1.3};
   return {scale: axis(titleOf(key), {type: 'logarithmic', ...ends, afterBuildTicks: fixedTicks(sorted)}), place: value => value};
 }
@@ -67,22 +78,25 @@ function wordsAxis(key, values) {
   return {scale, place: value => places.get(value)};
 }
 
+const loadFields = new Map([['workload.load', ['latency_ns.mean', 'load.accepted']], ['workload.load_gbps', ['latency_ns.mean', 'load.accepted_gbps']]]);
+
 function loadCards(sweep) {
-  const key = sweep.varied.find(each => ['workload.load', 'workload.load_gbps'].includes(each));
-  return key && [
-    trendCard(sweep, key, 'latency_ns.mean', {title: 'Latency against load', height: 340}),
-    trendCard(sweep, key, key === 'workload.load' ? 'load.accepted' : 'load.accepted_gbps', {title: 'Throughput against load', height: 340}),
-  ];
+  const key = sweep.varied.find(each => loadFields.has(each));
+  return key && loadFields.get(key).map((field, at) =>
+    trendCard(sweep, seriesAgainst(sweep, key), field, {title: `${['Latency', 'Throughput'][at]} against load`, height: 340}));
 }
 
-function trendSection(sweep, results, shown) {
+function trendSection(sweep, results, chief) {
   if (sweep.varied.length === 0 || results.length === 0) return null;
   const numeric = sweep.varied.filter(key => havingNumbers(sweep.points, key).length === sweep.points.length);
   const valuesOf = key => distinct(sweep.points.map(point => point.get(key))).length;
   const key = numeric.sort((one, other) => valuesOf(other) - valuesOf(one))[0] ?? sweep.varied[0];
+  const shown = chief.filter(field => !loadFields.get(key)?.includes(field)).slice(0, 4);
   const choices = [{label: 'Against', fields: sweep.varied, chosen: key}, {label: 'First result', fields: results, chosen: shown[0]}];
-  return chooserSection('Trends', choices, (against, first) =>
-    distinct([first, ...shown]).slice(0, shown.length).map(field => trendCard(sweep, against, field, {width: 'narrow', height: 260})));
+  return chooserSection('Trends', choices, (against, first) => {
+    const lines = seriesAgainst(sweep, against);
+    return distinct([first, ...shown]).slice(0, 4).map(field => trendCard(sweep, lines, field));
+  });
 }
 
 function sweepBerCard({points, varied}) {
@@ -99,11 +113,11 @@ function sweepBerCard({points, varied}) {
                      {datasets: datasets.filter(set => set.data.length > 0), x: axis('Received power (dBm)'), y: berAxis()});
 }
 
-function sweepEnergyCard({points, varied, columns}) {
+function sweepEnergyCard({finished, varied, columns}) {
   const mostRows = 12;
   const prefix = 'energy.breakdown.';
   const parts = columns.filter(column => column.startsWith(prefix) && !column.endsWith('.ci95'));
-  const all = points.filter(point => parts.some(part => point.get(part) > 0));
+  const all = finished.filter(point => parts.some(part => point.get(part) > 0));
   const front = all.length > mostRows && all.some(isOnFront);
   const pool = front ? all.filter(isOnFront) : all;
   const count = Math.min(pool.length, mostRows);
