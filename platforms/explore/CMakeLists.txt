@@ -1,1 +1,1 @@
-lightloom_layer(USES lightloom_report)
+lightloom_layer(USES lightloom_report PRIVATE nlohmann_json::nlohmann_json)

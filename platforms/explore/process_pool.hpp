@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <sys/types.h>
+
+#include "lightloom/platforms/explore/held_signals.hpp"
+
+namespace lightloom::explore {
+
+/// The cores that this process may use.
+std::size_t usable_cores();
+
+/// Runs functions in forked processes, since SystemC elaborates once in each. None outlives the pool, or the
+/// process that holds it.
+class ProcessPool {
+ public:
+  struct Ending {
+    std::size_t tag = 0;
+    std::string answer;  ///< What the function returned, if `failure` is empty.
+    std::string failure;
+    bool timed_out = false;
+  };
+
+  ProcessPool() = default;
+  ProcessPool(const ProcessPool&) = delete;
+  ProcessPool& operator=(const ProcessPool&) = delete;
+  ~ProcessPool();
+
+  /// A timeout of 0 is none.
+  void start(std::size_t tag, const std::function<std::string()>& work, double timeout_s = 0);
+  /// Empty if none ends within a second. Throws Interrupted.
+  std::optional<Ending> next_ending();
+  std::size_t running() const { return children_.size(); }
+
+ private:
+  struct Child {
+    std::size_t tag;
+    int answer_file;
+  };
+
+  std::optional<Ending> reap();
+
+  HeldSignals signals_;
+  std::map<pid_t, Child> children_;
+};
+
+}  // namespace lightloom::explore

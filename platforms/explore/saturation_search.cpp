@@ -1,0 +1,87 @@
+#include "lightloom/platforms/explore/saturation_search.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/explore/sweep_run.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+constexpr double saturation_precision = 0.01;
+constexpr double least_searched_load = 1e-6;
+
+struct LoadTrial {
+  double load = 0;
+  scenario::Value record;
+};
+
+/// In place of the scenario's own load, in whichever unit that is. Four digits are easy to type again.
+scenario::Settings with_load(scenario::Settings settings, double load) {
+  settings.by_key.erase("workload.load_gbps");
+  settings.assign(fmt::format("workload.load={:.4g}", load));
+  return settings;
+}
+
+std::string reason_in(const scenario::Value& record) {
+  return scenario::joined(texts_at(record, "failures"), "; ");
+}
+
+}  // namespace
+
+void require_steady_traffic(const scenario::Settings& settings) {
+  const auto kind = settings.by_key.find("workload.kind");
+  if (kind == settings.by_key.end() ||
+      scenario::lower_case(scenario::joined(kind->second.items)) != "traffic" ||
+      settings.by_key.contains("workload.messages")) {
+    scenario::refuse("--saturation needs workload.kind=traffic, without workload.messages");
+  }
+}
+
+scenario::Value search_saturation(const scenario::Settings& settings,
+                                  const std::function<scenario::Value(const scenario::Settings&)>& simulate) {
+  require_steady_traffic(settings);
+  // The bounds are for the load that is found, and a broken one would hide that a trial saturated.
+  scenario::Settings unbounded = settings;
+  const bool has_bounds = std::erase_if(unbounded.by_key, [](const auto& entry) {
+                            return entry.first.starts_with("expect.");
+                          }) > 0;
+
+  std::optional<LoadTrial> carried;
+  std::optional<LoadTrial> too_much;  // Saturated, or more than the sources can offer.
+  std::size_t trials = 0;
+  for (std::optional<double> load;
+       !carried || !too_much || too_much->load > carried->load * (1 + saturation_precision);) {
+    scenario::Value record = simulate(load ? with_load(unbounded, *load) : unbounded);
+    ++trials;
+    load = record.number("load.requested").value_or(load.value_or(0));
+    const std::string status = record.text("status");
+    if (status == sweep_status::invalid && !carried) return record;
+    if (!is_passing_status(status) && status != sweep_status::invalid)
+      return failure_record(status, fmt::format("at load {:.4g}: {}", *load, reason_in(record)));
+    if (*load < least_searched_load) {
+      if (!too_much)
+        scenario::refuse("--saturation starts from the scenario's load, which must be 1e-6 or more");
+      return failure_record(sweep_status::no_saturation,
+                            "every load saturates it; lengthen workload.drain_ns");
+    }
+    (status == "ok" ? carried : too_much) = {*load, std::move(record)};
+    load = !too_much ? *load * 2 : !carried ? *load / 2 : std::sqrt(carried->load * too_much->load);
+  }
+  if (too_much->record.text("status") == sweep_status::invalid) {
+    return failure_record(sweep_status::no_saturation,
+                          fmt::format("it carries load {:.4g}, and no more can be offered: {}", carried->load,
+                                      reason_in(too_much->record)));
+  }
+
+  scenario::Value record = has_bounds ? simulate(with_load(settings, carried->load)) : carried->record;
+  return record.set("saturation.load", carried->load)
+      .set("saturation.load_gbps", carried->load * carried->record.number("line_rate_gbps").value_or(0))
+      .set("saturation.saturated_load", too_much->load)
+      .set("saturation.trials", trials);
+}
+
+}  // namespace lightloom::explore

@@ -1,0 +1,189 @@
+#include "lightloom/platforms/explore/slurm.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <iostream>
+#include <optional>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <unistd.h>
+
+#include "lightloom/platforms/explore/held_signals.hpp"
+#include "lightloom/platforms/explore/progress_bar.hpp"
+#include "lightloom/platforms/explore/sweep_runner.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+/// Empty if the command fails. Its own complaint goes to standard error.
+std::optional<std::string> output_of(const std::vector<std::string>& command) {
+  std::FILE* pipe = popen(shell_line(command).c_str(), "re");
+  if (pipe == nullptr) return std::nullopt;
+  std::string output;
+  std::array<char, 4096> block{};
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), pipe))
+    output.append(block.data(), size);
+  return pclose(pipe) == 0 ? std::optional(output) : std::nullopt;
+}
+
+std::optional<std::size_t> number_after(std::string_view text, std::string_view name) {
+  const std::size_t found = text.find(name);
+  if (found == std::string_view::npos) return std::nullopt;
+  text.remove_prefix(std::min(text.find_first_not_of(" =", found + name.size()), text.size()));
+  std::size_t number = 0;
+  if (std::from_chars(text.begin(), text.end(), number).ec != std::errc()) return std::nullopt;
+  return number;
+}
+
+/// The most tasks that an array may have; 0 where the cluster allows no arrays.
+std::size_t array_limit() {
+  const std::string config = scenario::lower_case(output_of({"scontrol", "show", "config"}).value_or(""));
+  const std::optional<std::size_t> size = number_after(config, "\nmaxarraysize");
+  if (!size)
+    scenario::refuse("--slurm needs a Slurm cluster, but `scontrol show config` gives no MaxArraySize");
+  return std::min(*size, number_after(config, "max_array_tasks").value_or(*size));
+}
+
+/// A line a task. Runs are dealt in turn, so that each task gets its share of the long ones.
+std::string task_list(const std::vector<std::size_t>& runs, std::size_t tasks) {
+  std::string text;
+  for (std::size_t task = 0; task < tasks; ++task) {
+    for (std::size_t index = task; index < runs.size(); index += tasks)
+      text += fmt::format("{} ", runs[index]);
+    text.back() = '\n';
+  }
+  return text;
+}
+
+/// The user's options override its #SBATCH line.
+std::string job_script(const SweepFolder& folder) {
+  return fmt::format(R"sh(#!/bin/sh
+#SBATCH --job-name=lightloom-sweep
+sed -n "$((${{SLURM_ARRAY_TASK_ID:-0}} + 1))p" {} |
+  xargs {} --jobs "${{SLURM_CPUS_PER_TASK:-1}}" --run
+)sh",
+                     shell_line({folder.slurm_folder() / "tasks"}), worker_command(folder));
+}
+
+/// Slurm expands "%" anywhere in the path, unless that holds a backslash, which it takes for an escape.
+std::string log_pattern(const SweepFolder& folder) {
+  const std::string path = folder.slurm_folder();
+  return path.find('\\') == std::string::npos
+             ? boost::algorithm::replace_all_copy(path, "%", "%%") + "/%A_%a.log"
+             : boost::algorithm::replace_all_copy(path, "\\", "\\\\") + "/tasks.log";
+}
+
+class SlurmJob {
+ public:
+  /// From what `sbatch --parsable` prints: "ID", or "ID;CLUSTER".
+  explicit SlurmJob(std::string_view receipt) {
+    const std::vector<std::string> lines = scenario::split(receipt, "\n");
+    const std::vector<std::string> parts = scenario::split(lines.empty() ? "" : lines.back(), ";");
+    if (parts.empty() || parts.front().find_first_not_of("0123456789") != std::string::npos) return;
+    id_ = parts.front();
+    if (parts.size() > 1) cluster_ = parts[1];
+  }
+
+  /// Empty if the receipt names no job.
+  const std::string& id() const { return id_; }
+
+  /// Empty if Slurm does not answer. Asking by the job's number would fail too once Slurm has forgotten it.
+  std::optional<bool> is_queued() const {
+    const std::optional<std::string> queue =
+        output_of(on_cluster({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "-u", "SQUEUE_ACCOUNT",
+                              "-u", "SQUEUE_QOS", "-u", "SQUEUE_NAMES", "squeue", "--noheader", "--all",
+                              "--format=%F", fmt::format("--user={}", getuid())}));
+    if (!queue) return std::nullopt;
+    return std::ranges::count(scenario::split(*queue, " \n"), id_) > 0;
+  }
+
+  bool cancel() const { return output_of(on_cluster({"scancel", id_})).has_value(); }
+
+ private:
+  std::vector<std::string> on_cluster(std::vector<std::string> command) const {
+    if (!cluster_.empty()) command.push_back("--clusters=" + cluster_);
+    return command;
+  }
+
+  std::string id_;
+  std::string cluster_;
+};
+
+std::filesystem::path receipt_file(const SweepFolder& folder) { return folder.slurm_folder() / "job"; }
+
+SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
+                const SlurmOptions& options) {
+  const std::size_t limit = array_limit();
+  const std::size_t tasks = std::min({runs.size(), std::max<std::size_t>(limit, 1), options.most_tasks});
+  const std::filesystem::path script = folder.slurm_folder() / "job.sh";
+  create_directory(folder.slurm_folder());
+  write_whole(folder.slurm_folder() / "tasks", task_list(runs, tasks));
+  write_whole(script, job_script(folder));
+  for (const std::size_t run : runs) folder.forget(run);  // Or those that crashed would count as progress.
+
+  std::vector<std::string> command{"sbatch", "--chdir=" + folder.slurm_folder().string(),
+                                   "--open-mode=append", "--output=" + log_pattern(folder)};
+  command.insert(command.end(), options.sbatch.begin(), options.sbatch.end());
+  if (limit > 0) {
+    command.push_back(fmt::format("--array=0-{}", tasks - 1));
+    if (options.tasks_at_once > 0) command.back() += fmt::format("%{}", options.tasks_at_once);
+  }
+  command.insert(command.end(), {"--parsable", script});
+  const std::string receipt = output_of(command).value_or("");
+  SlurmJob job(receipt);
+  if (job.id().empty()) scenario::refuse("Slurm took no job from: {}", shell_line(command));
+  write_whole(receipt_file(folder), receipt);
+  std::cerr << fmt::format("Slurm job {} has {} runs in {} tasks\n", job.id(), runs.size(), tasks);
+  return job;
+}
+
+/// It asks ever less often, to spare a controller that many people share.
+void wait_for(const SlurmJob& job, const Sweep& sweep, const SweepFolder& folder,
+              const HeldSignals& signals) {
+  using namespace std::chrono_literals;
+  constexpr int most_silences = 10;
+  ProgressBar progress(folder.count_records(), sweep.runs());
+  std::chrono::milliseconds pause = 500ms;
+  for (int silences = 0; silences < most_silences;
+       pause = std::min<std::chrono::milliseconds>(pause * 11 / 10, 30s)) {
+    signals.wait(0s);  // Takes the SIGCHLD of the last question.
+    signals.wait(pause);
+    progress.show(folder.count_records());
+    const std::optional<bool> queued = job.is_queued();
+    if (queued && !*queued) return;
+    silences = queued ? 0 : silences + 1;
+  }
+  scenario::refuse(
+      "Slurm does not answer; job {} may still be running, and the same command waits for it again",
+      job.id());
+}
+
+}  // namespace
+
+void run_on_slurm(const Sweep& sweep, const SweepFolder& folder, const SlurmOptions& options) {
+  const std::vector<std::size_t> runs = pending_runs(sweep, folder);
+  if (runs.empty()) return;
+  SlurmJob job(exists(receipt_file(folder)) ? scenario::read_text_file(receipt_file(folder)) : "");
+  if (!job.id().empty() && job.is_queued().value_or(true)) {
+    std::cerr << fmt::format("Waiting for Slurm job {}, which is this sweep's\n", job.id());
+  } else {
+    job = submit(folder, runs, options);
+  }
+  const HeldSignals signals;
+  try {
+    wait_for(job, sweep, folder, signals);
+  } catch (const Interrupted& interrupted) {
+    // A dropped connection should not cost a night's work.
+    if (interrupted.signal == SIGHUP || !job.cancel()) throw;
+    std::cerr << fmt::format("Cancelled Slurm job {}\n", job.id());
+    remove(receipt_file(folder));
+    throw;
+  }
+  remove(receipt_file(folder));
+}
+
+}  // namespace lightloom::explore

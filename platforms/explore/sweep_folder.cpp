@@ -1,0 +1,139 @@
+#include "lightloom/platforms/explore/sweep_folder.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include <fcntl.h>
+
+#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/explore/sweep_manifest.hpp"
+#include "lightloom/platforms/explore/sweep_run.hpp"
+#include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+// Bytes of the lock file. The process that owns the sweep holds one, and those that do its runs share the
+// other.
+constexpr off_t owners_byte = 0;
+constexpr off_t workers_byte = 1;
+
+std::string bytes_of(const std::filesystem::path& file) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(file, std::ios::binary).rdbuf();
+  return std::move(bytes).str();
+}
+
+/// What a process that was killed outright left of the files whose names start with `stem`.
+void remove_drafts_in(const std::filesystem::path& folder, const std::string& stem) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("." + stem) && name.ends_with(".draft")) remove(entry.path());
+  }
+}
+
+}  // namespace
+
+void write_whole(const std::filesystem::path& file, std::string_view text) {
+  report::StagedFile staged(file);
+  staged.stream() << text;
+  staged.commit();
+}
+
+SweepFolder::SweepFolder(const std::filesystem::path& path) : name_(path) {
+  if (path.empty()) scenario::refuse("--out needs the name of a folder");
+  path_ = absolute(path);
+}
+
+std::vector<std::filesystem::path> SweepFolder::own_paths() const {
+  return {manifest_file(), results_file(), seeds_file(), runs_folder(), slurm_folder()};
+}
+
+Sweep SweepFolder::stored_sweep() const {
+  if (!exists(manifest_file())) scenario::refuse("{} holds no sweep; start one with --vary key=a,b,c", name_);
+  return sweep_in_manifest(scenario::read_text_file(manifest_file()), manifest_file());
+}
+
+void SweepFolder::claim(const Sweep& sweep) {
+  std::error_code error;
+  is_new_ = create_directories(path_, error);
+  if (error) scenario::refuse("cannot make the folder {}: {}", name_, error.message());
+  for (const std::filesystem::path& own : own_paths()) {
+    if (exists(own) && !exists(manifest_file()))
+      scenario::refuse("{} holds no sweep, and its {} is in the way; give another --out", name_,
+                       own.filename().string());
+  }
+  lock(F_WRLCK, owners_byte, 2);
+  if (exists(manifest_file())) refuse_another(sweep);
+  write_whole(manifest_file(), manifest_text(sweep));
+  create_directory(runs_folder());
+  for (const std::filesystem::path& own : own_paths()) remove_drafts_in(path_, own.filename());
+  remove_drafts_in(runs_folder(), "");
+  lock(F_UNLCK, workers_byte, 1);
+}
+
+void SweepFolder::join(const Sweep& sweep) {
+  lock(F_RDLCK, workers_byte, 1);
+  refuse_another(sweep);
+}
+
+// These locks end with their process however it dies, do not pass to its children, and work over NFS.
+void SweepFolder::lock(short type, off_t first_byte, off_t bytes) {
+  if (!lock_) lock_.reset(std::fopen(lock_file().c_str(), "a+e"));
+  if (!lock_) scenario::refuse("cannot write in {}: {}", name_, std::strerror(errno));
+  struct flock range{.l_type = type, .l_whence = SEEK_SET, .l_start = first_byte, .l_len = bytes};
+  // A worker waits, since an owner holds its byte only while it tidies.
+  const bool refused = fcntl(fileno(lock_.get()), type == F_RDLCK ? F_SETLKW : F_SETLK, &range) != 0;
+  // Some cluster file systems have no locks. Records are whole and the same whoever writes them, so go on.
+  if (refused && (errno == EACCES || errno == EAGAIN))
+    scenario::refuse("another sweep is using {}; wait for it to end, or give another --out", name_);
+}
+
+void SweepFolder::refuse_another(const Sweep& sweep) const {
+  // Through JSON on both sides, which replaces bytes that are not UTF-8.
+  const std::string difference =
+      first_difference(stored_sweep(), sweep_in_manifest(manifest_text(sweep), name_));
+  if (!difference.empty())
+    scenario::refuse("{} holds a different sweep: {}; give another --out, or remove it", name_, difference);
+}
+
+void SweepFolder::discard() {
+  for (const std::filesystem::path& own : own_paths()) remove_all(own);
+  remove(lock_file());
+  std::error_code holds_more;
+  if (is_new_) remove(path_, holds_more);
+}
+
+std::filesystem::path SweepFolder::record_file(std::size_t run) const {
+  return runs_folder() / fmt::format("{}.json", run);
+}
+
+void SweepFolder::save(std::size_t run, std::string_view record) const {
+  write_whole(record_file(run), record);
+}
+
+scenario::Value SweepFolder::load(std::size_t run) const {
+  scenario::Value record = from_json(bytes_of(record_file(run)));
+  if (!record.text("status").empty()) return record;
+  return failure_record(sweep_status::missing, "it has not run to its end; run the sweep again");
+}
+
+bool SweepFolder::is_done(std::size_t run) const {
+  const std::string status = load(run).text("status");
+  return status != sweep_status::missing && status != sweep_status::crashed &&
+         status != sweep_status::timed_out;
+}
+
+void SweepFolder::forget(std::size_t run) const { remove(record_file(run)); }
+
+std::size_t SweepFolder::count_records() const {
+  return std::ranges::count_if(std::filesystem::directory_iterator(runs_folder()),
+                               [](const auto& entry) { return entry.path().extension() == ".json"; });
+}
+
+}  // namespace lightloom::explore

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lightloom/platforms/explore/sweep.hpp"
+
+namespace lightloom::explore {
+
+/// Writes a file that appears whole or not at all.
+void write_whole(const std::filesystem::path& file, std::string_view text);
+
+/// Where a sweep keeps its description and a record a run. docs/sweep.md lists the files.
+class SweepFolder {
+ public:
+  explicit SweepFolder(const std::filesystem::path& path);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path results_file() const { return path_ / "results.csv"; }
+  std::filesystem::path seeds_file() const { return path_ / "seeds.csv"; }
+  std::filesystem::path slurm_folder() const { return path_ / "slurm"; }
+  /// All that a sweep may write, for refusing clashes.
+  std::vector<std::filesystem::path> own_paths() const;
+
+  Sweep stored_sweep() const;
+
+  /// Takes the folder for this process, making it if need be. Refuses one that is in use, or holds a
+  /// different sweep.
+  void claim(const Sweep& sweep);
+  /// For a process that does some of the runs beside others.
+  void join(const Sweep& sweep);
+  /// Removes what `claim` and `save` made.
+  void discard();
+
+  void save(std::size_t run, std::string_view record) const;
+  /// A `missing` record if there is none, or it is damaged.
+  scenario::Value load(std::size_t run) const;
+  /// A run that crashed or timed out is not, since it may do better another time.
+  bool is_done(std::size_t run) const;
+  void forget(std::size_t run) const;
+  std::size_t count_records() const;
+
+ private:
+  std::filesystem::path manifest_file() const { return path_ / "sweep.json"; }
+  std::filesystem::path lock_file() const { return path_ / ".lock"; }
+  std::filesystem::path runs_folder() const { return path_ / "runs"; }
+  std::filesystem::path record_file(std::size_t run) const;
+  void lock(short type, off_t first_byte, off_t bytes);
+  void refuse_another(const Sweep& sweep) const;
+
+  std::filesystem::path path_;
+  std::string name_;  ///< As the user gave it.
+  bool is_new_ = false;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_{nullptr, std::fclose};
+};
+
+}  // namespace lightloom::explore

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lightloom/platforms/explore/sweep.hpp"
+#include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/settings.hpp"
+
+namespace lightloom::explore {
+
+/// The settings of a sweep's runs, and the files that they read.
+class SweepScenarios {
+ public:
+  /// Reads the files, and from them fills in the sweep's `sources` and `scenario`. Throws
+  /// std::invalid_argument for what would be wrong at any point.
+  SweepScenarios(const scenario::Registry& registry, Sweep sweep);
+
+  const scenario::Registry& registry() const { return registry_; }
+  const Sweep& sweep() const { return sweep_; }
+  scenario::Settings settings_at(std::size_t point) const;
+  std::vector<std::filesystem::path> inputs() const;
+
+  /// Refuses a result that may have come from other data than the rest.
+  void refuse_changed_inputs(std::size_t point) const;
+
+ private:
+  void load(const std::string& varied_file);
+  void refuse_contradictions() const;
+  void note_inputs(const scenario::Settings& settings, const std::string& prefix);
+  /// By the names that the settings give them.
+  std::map<std::string, std::filesystem::path> files_named_in(const scenario::Settings& settings) const;
+
+  const scenario::Registry& registry_;
+  std::vector<scenario::Key> keys_;
+  Sweep sweep_;
+  /// By the value of `scenario_file_key`, or under "" where that is not varied.
+  std::map<std::string, scenario::Settings> shared_;
+  std::map<std::filesystem::path, std::filesystem::file_time_type> written_at_;
+};
+
+}  // namespace lightloom::explore

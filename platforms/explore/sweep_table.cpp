@@ -1,0 +1,127 @@
+#include "lightloom/platforms/explore/sweep_table.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/settings.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+scenario::Value varied_cell(const VariedKey& key, const std::string& value) {
+  if (value == key_left_out) return {};
+  if (key.is_numeric) return number_or_text(value);
+  if (!value.starts_with('"')) return value;
+  scenario::Settings unquoted;
+  unquoted.assign("value=" + value);
+  return scenario::joined(unquoted.by_key["value"].items);
+}
+
+/// Gives each scalar field of the records a column. Points need not have the same fields.
+class TableBuilder {
+ public:
+  explicit TableBuilder(std::vector<std::string> varied) : table_{.columns = std::move(varied)} {
+    table_.varied = table_.columns.size();
+    table_.columns.insert(table_.columns.end(), {"status", "reason"});
+    for (std::size_t place = 0; place < table_.columns.size(); ++place) order_.push_back(place);
+  }
+
+  void add(scenario::Value::List varied, const scenario::Value& record) {
+    scenario::Value::List& row = table_.rows.emplace_back(std::move(varied));
+    row.reserve(table_.columns.size());
+    row.emplace_back(record.text("status"));
+    row.emplace_back(scenario::joined(texts_at(record, "failures"), "; "));
+    row.resize(table_.columns.size());
+    last_place_ = table_.varied + 1;
+    for (const auto& [name, value] : std::get<scenario::Value::Record>(record.content())) {
+      if (name != "scenario" && name != "status") add_field(name, value);
+    }
+  }
+
+  SweepTable finish() {
+    table_.columns = reordered(std::move(table_.columns));
+    for (scenario::Value::List& row : table_.rows) row = reordered(std::move(row));
+    return std::move(table_);
+  }
+
+ private:
+  void add_field(const std::string& name, const scenario::Value& value) {
+    if (std::holds_alternative<scenario::Value::List>(value.content())) return;
+    if (const auto* fields = std::get_if<scenario::Value::Record>(&value.content())) {
+      for (const auto& [inner, field] : *fields) add_field(fmt::format("{}.{}", name, inner), field);
+      return;
+    }
+    const auto [entry, is_new] = places_.try_emplace(name, table_.columns.size());
+    if (is_new) {
+      // `energy.lasers` is both a key and a result.
+      table_.columns.push_back(table_.find(name) ? "result." + name : name);
+      table_.rows.back().emplace_back();
+      // After its neighbour in this record, which keeps a group's fields together.
+      order_.insert(std::ranges::find(order_, last_place_) + 1, entry->second);
+    }
+    last_place_ = entry->second;
+    table_.rows.back()[last_place_] = value;
+  }
+
+  template <class Cell>
+  std::vector<Cell> reordered(std::vector<Cell> cells) const {
+    cells.resize(order_.size());
+    std::vector<Cell> ordered;
+    ordered.reserve(order_.size());
+    for (const std::size_t place : order_) ordered.push_back(std::move(cells[place]));
+    return ordered;
+  }
+
+  SweepTable table_;  ///< Its columns are in the order of their discovery, until `finish`.
+  std::unordered_map<std::string, std::size_t> places_;
+  std::vector<std::size_t> order_;
+  std::size_t last_place_ = 0;
+};
+
+}  // namespace
+
+std::optional<std::size_t> SweepTable::find(std::string_view column) const {
+  const auto found = std::ranges::find(columns, column);
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
+}
+
+std::size_t SweepTable::require(std::string_view column, std::string_view option) const {
+  if (const std::optional<std::size_t> found = find(column)) return *found;
+  scenario::refuse(
+      "{} {}: no point has this field; did you mean {}? The runs are saved, and will not be done again",
+      option, column, scenario::nearest(column, columns));
+}
+
+std::string SweepTable::status(std::size_t row) const { return scalar_in<std::string>(&rows[row][varied]); }
+std::string SweepTable::reason(std::size_t row) const {
+  return scalar_in<std::string>(&rows[row][varied + 1]);
+}
+
+std::optional<double> number_in(const scenario::Value& cell) {
+  if (const auto* integer = std::get_if<std::int64_t>(&cell.content())) return static_cast<double>(*integer);
+  if (const auto* real = std::get_if<double>(&cell.content())) return *real;
+  return std::nullopt;
+}
+
+SweepTable tabulate_runs(const Sweep& sweep,
+                         const std::function<scenario::Value(std::size_t run)>& record_of) {
+  std::vector<std::string> names(sweep.varied.size());
+  std::ranges::transform(sweep.varied, names.begin(), &VariedKey::name);
+  if (sweep.seeds > 1) names.emplace_back("seed");
+  TableBuilder builder(std::move(names));
+  for (std::size_t run = 0; run < sweep.runs(); ++run) {
+    const scenario::Value record = record_of(run);
+    scenario::Value::List cells;
+    std::ranges::transform(sweep.varied, sweep.values_at(run / sweep.seeds), std::back_inserter(cells),
+                           varied_cell);
+    if (const scenario::Value* seed = record.find("scenario.seed"); sweep.seeds > 1)
+      cells.push_back(seed != nullptr ? *seed : scenario::Value());
+    builder.add(std::move(cells), record);
+  }
+  return builder.finish();
+}
+
+}  // namespace lightloom::explore

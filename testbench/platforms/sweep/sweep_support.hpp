@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "lightloom/testbench/support/program.hpp"
+
+namespace lightloom::testbench::sweeps {
+
+using Row = std::map<std::string, std::string>;
+
+/// A CSV file of the scratch folder, with each row's cells by their headings.
+std::vector<Row> rows_of(const std::string& file);
+/// One column of FOLDER/results.csv, with spaces between its cells.
+std::string column_of(const std::string& folder, const std::string& heading);
+
+/// `lightloom sweep ARGUMENTS`, which must exit with `status`.
+Outcome swept(const std::string& arguments, int status = 0);
+
+/// Whether it comes to hold within a minute.
+bool comes_true(const std::function<bool()>& condition);
+
+/// A shell command that runs in the scratch folder, with the program on its path, while the test goes on.
+class Background {
+ public:
+  explicit Background(const std::string& command);
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+  ~Background();
+
+  pid_t id() const { return id_; }
+  std::vector<pid_t> children() const;
+  /// Waits for it, and gives its status as a shell would.
+  int finish();
+
+ private:
+  pid_t id_;
+};
+
+}  // namespace lightloom::testbench::sweeps
