@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iomanip>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -15,7 +16,6 @@ namespace lightloom::explore {
 namespace {
 
 constexpr std::size_t most_printed_rows = 50;
-constexpr std::size_t most_printed_reasons = 5;
 
 /// A number keeps every digit that tells it from its neighbours.
 std::string cell_text(const scenario::Value& cell) {
@@ -101,10 +101,12 @@ std::string printed_rows(const SweepTable& table, const std::vector<std::size_t>
          (left_out > 0 ? fmt::format("and {} more\n", left_out) : "");
 }
 
+/// That of the first point with each status.
 std::string printed_reasons(const SweepTable& table) {
+  std::set<std::string> explained;
   std::vector<std::string> lines;
-  for (std::size_t row = 0; row < table.rows.size() && lines.size() < most_printed_reasons; ++row) {
-    if (is_passing_status(table.status(row))) continue;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    if (is_passing_status(table.status(row)) || !explained.insert(table.status(row)).second) continue;
     std::vector<std::string> point;
     point.reserve(table.varied);
     for (std::size_t column = 0; column < table.varied; ++column)
@@ -142,12 +144,16 @@ scenario::Value sweep_fields(const Sweep& sweep, SweepTable table, std::span<con
   using scenario::Value;
   Value::List varied;
   for (const VariedKey& key : sweep.varied) varied.emplace_back(key.name);
+  Value::List command(sweep.command.begin(), sweep.command.end());
   Value::List pareto;
-  for (const ParetoGoal& goal : goals)
-    pareto.push_back(Value().set("field", goal.field).set("goal", goal.maximises ? "max" : "min"));
+  for (const ParetoGoal& goal : goals) {
+    const std::string sense = goal.maximises ? "max" : "min";
+    pareto.push_back(Value().set("field", goal.field).set("goal", sense));
+    command.insert(command.end(), {"--pareto", sense + ":" + goal.field});
+  }
   Value fields;
   fields.set("schema", 1)
-      .set("command", Value::List(sweep.command.begin(), sweep.command.end()))
+      .set("command", std::move(command))
       .set("scenario", sweep.scenario)
       .set("varied", std::move(varied))
       .set("seeds", sweep.seeds)

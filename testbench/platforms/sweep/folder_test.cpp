@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -137,6 +139,20 @@ BOOST_AUTO_TEST_CASE(a_folder_that_holds_a_different_sweep_is_refused_and_kept) 
   check_refused("sweep in/s.toml --vary seed=1,2 --out mine", {"results.csv is in the way"});
   check_refused("sweep in/s.toml --vary seed=1,2 --out mine/results.csv", {"cannot make the folder"});
   BOOST_TEST(read_file("mine/results.csv") == "precious");
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_changes_meanwhile_stops_the_sweep) {
+  write_file("net.edges", "0 1\n");
+  Background sweep(
+      "exec lightloom sweep fabric.kind=packet fabric.topology=net.edges workload.kind=traffic "
+      "--vary workload.duration_ns=1e12,9e11,1000 --out a --jobs 2 2>err");
+  const std::vector<pid_t> runs = endless_runs_of(sweep);
+  last_write_time(scratch() / "net.edges", fs::file_time_type::clock::now() + std::chrono::hours(1));
+  kill(runs.front(), SIGKILL);
+  BOOST_TEST(sweep.finish() == 2);
+  BOOST_TEST(read_file("err").find("net.edges changed while the sweep ran") != std::string::npos);
+  BOOST_TEST(files_in("a/runs", ".json") == 1);
+  BOOST_TEST(has_ended(runs.back()));
 }
 
 BOOST_AUTO_TEST_CASE(a_write_that_fails_spoils_nothing) {
