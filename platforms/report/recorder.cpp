@@ -85,6 +85,7 @@ void Recorder::barrier_left(core::Time time, core::NodeId node) {
   histories_[node].left_barrier = true;
   histories_[node].latest = time;
   last_delivery_ = {histories_[node].barrier, time};
+  write_complete_rows();
 }
 
 void Recorder::staged(core::Time time, core::NodeId node, std::uint64_t address, std::uint32_t bytes) {
@@ -126,7 +127,11 @@ void Recorder::frame_received(core::Time time, core::NodeId node, const core::Pa
   write_complete_rows();
 }
 
-void Recorder::finish(const scenario::Result& /*result*/) {
+void Recorder::finish(const scenario::Result& result) {
+  // The work after the last message, so that a replay ends when the run did.
+  const core::Time end = core::from_ns(result.fields.number("time_ns").value_or(0));
+  if (const std::optional<core::NodeId> node = last_to_compute_; node && result.passed() && end > origin_)
+    add_act(*node, {.kind = Row::Kind::wait, .source = *node, .time = end - origin_}, true);
   for (Unwritten& each : unwritten_) each.complete = true;
   write_complete_rows();
 }

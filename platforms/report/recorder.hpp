@@ -21,6 +21,9 @@ class Recorder final : public RunWriter {
   /// `slot_work` is the part of a fixed schedule's slot before its lasers turn on.
   Recorder(std::ostream& out, core::NodeId nodes, core::Time slot_work);
 
+  void task_switched(core::Time /*time*/, core::NodeId node, const char* /*task*/) override {
+    last_to_compute_ = node;
+  }
   void message_moved(const core::MessageEvent& event) override;
   void barrier_entered(core::Time time, core::NodeId node, bool settled) override;
   void barrier_left(core::Time time, core::NodeId node) override;
@@ -69,6 +72,7 @@ class Recorder final : public RunWriter {
   /// Frames come from a pool, so this holds as many as were ever in flight at once.
   std::unordered_map<const core::Packet*, Moment> launches_;
   Moment last_delivery_;
+  std::optional<core::NodeId> last_to_compute_;
   std::deque<Unwritten> unwritten_;
   std::uint64_t rows_written_ = 0;
 };

@@ -7,7 +7,8 @@
 namespace lightloom::workloads {
 
 std::optional<std::uint64_t> ReplayAgenda::begin_next(core::Time now) {
-  while (source_->earliest_unread() <= now) read_row();
+  while (source_->earliest_unread() <= now && (due_.empty() || source_->earliest_unread() < due_.top().first))
+    read_row();
   if (due_.empty() || due_.top().first > now) return std::nullopt;
   const std::uint64_t row = due_.top().second;
   due_.pop();

@@ -20,9 +20,9 @@ class ReplayAgenda {
   ReplayAgenda(std::string file, std::unique_ptr<ReplaySource> source)
       : file_(std::move(file)), source_(std::move(source)) {}
 
-  void open(std::uint64_t seed) { source_->open(seed); }
+  ReplaySource& source() { return *source_; }
 
-  /// Begins a row that is due, and gives its number. Rows of one instant begin in the order of the file.
+  /// Begins the first row that is due, by time and then by place in the file, and gives its number.
   std::optional<std::uint64_t> begin_next(core::Time now);
   void end(std::uint64_t row, core::Time now);
   /// When `begin_next` must next be called, unless a row ends first.

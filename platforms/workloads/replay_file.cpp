@@ -57,11 +57,13 @@ void ReplayFile::survey(const scenario::FabricDesign& fabric) {
   ReplayReader reader(file_);
   WaitCheck waits(file_.string());
   NodeCensus census(fabric);
+  std::vector<std::uint64_t> rows_of_node(nodes_);
   while (const std::optional<ReplayRow> row = reader.next()) {
     std::vector<std::string> awaited = reader.ids(ReplayReader::after);
     std::ranges::move(reader.ids(ReplayReader::follows), std::back_inserter(awaited));
     waits.add(row->name, row->line, awaited);
     census.add(*row);
+    if (row->source < nodes_) ++rows_of_node[row->source];
     if (rows_++ % block_rows == 0) earliest_.push_back(core::never);
     if (awaited.empty()) earliest_.back() = std::min(earliest_.back(), std::max(row->time, row->delay));
     has_waits_ = has_waits_ || !awaited.empty();
@@ -72,6 +74,7 @@ void ReplayFile::survey(const scenario::FabricDesign& fabric) {
   census.check(file_.string(), reader.recorded_nodes());
   ids_ = waits.finish();
   reach_ = waits.reach();
+  if (!has_waits_ && messages_ == rows_) independent_messages_ = std::move(rows_of_node);
   std::partial_sum(earliest_.rbegin(), earliest_.rend(), earliest_.rbegin(), std::ranges::min);
 }
 

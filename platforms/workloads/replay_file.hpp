@@ -26,6 +26,7 @@ class ReplayFile final : public ReplaySource {
   std::optional<ReplayRow> next() override;
   core::Time earliest_unread() const override;
   std::uint64_t reach() const override { return reach_; }
+  std::vector<std::uint64_t> independent_messages() const override { return independent_messages_; }
 
  private:
   static constexpr std::uint64_t block_rows = 1024;
@@ -40,6 +41,7 @@ class ReplayFile final : public ReplaySource {
   RowIds ids_;
   /// For each block of rows, the earliest start in it or below it. So the rows may be in any order.
   std::vector<core::Time> earliest_;
+  std::vector<std::uint64_t> independent_messages_;
   std::uint64_t rows_ = 0;
   std::uint64_t messages_ = 0;
   std::uint64_t reach_ = 0;

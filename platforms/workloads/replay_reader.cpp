@@ -14,6 +14,9 @@ namespace {
 std::string plain_heading(std::string_view text) {
   std::string name = scenario::joined(scenario::split(scenario::lower_case(text), " _-()[]#\""), "_");
   if (name == "src") return "source";
+  for (const char* word : {"note", "remark", "comment"}) {
+    if (name.starts_with(word)) return "note";
+  }
   return name == "dst" || name == "dest" ? "destination" : name;
 }
 
@@ -67,11 +70,11 @@ void ReplayReader::read_header(std::string_view line) {
   const std::vector<std::string> known(headings.begin(), headings.end());
   for (std::size_t place = 0; place < width_; ++place) {
     const std::string name = plain_heading(cells_[place]);
-    if (name.empty()) continue;
+    if (name.empty() || name == headings[note]) continue;
     const auto column = std::ranges::find(known, name);
     if (column == known.end()) {
-      lines_.reject("unknown column \"{:.40}\"; did you mean {}? The columns are {}", cells_[place],
-                    scenario::nearest(name.substr(0, 40), known), scenario::joined(known));
+      lines_.reject("unknown column \"{:.40}\"; did you mean {}? The columns are {}; a note is ignored",
+                    cells_[place], scenario::nearest(name.substr(0, 40), known), scenario::joined(known));
     }
     if (std::exchange(places_[column - known.begin()], place))
       lines_.reject("two columns are named {}", name);
@@ -103,6 +106,8 @@ ReplayRow ReplayReader::parse() const {
   constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
   ReplayRow row{.kind = read_kind(), .held = flag(held, false), .measured = flag(measured, true)};
   row.line = lines_.number();
+  if (scenario::lower_case(cell(id)) == "total")
+    reject(id, "another word, or this may be a spreadsheet's row of totals");
   if (!cell(id).empty()) row.name = plain_id(id, cell(id));
   if (!cell(time_ns).empty() || (cell(after).empty() && cell(follows).empty())) row.time = span(time_ns);
   if (!cell(delay_ns).empty()) row.delay = span(delay_ns);

@@ -54,6 +54,8 @@ class ReplaySource {
   virtual core::Time earliest_unread() const = 0;
   /// No row waits for one that is more than this many above it.
   virtual std::uint64_t reach() const { return 0; }
+  /// How many each node sends, if that is known and all rows are messages that wait for nothing. Else empty.
+  virtual std::vector<std::uint64_t> independent_messages() const { return {}; }
 };
 
 }  // namespace lightloom::workloads

@@ -33,7 +33,11 @@ void ReplayRun::start(core::Context& context, node::MessageService& messages) {
   messages_ = &messages;
   nodes_.resize(messages.nodes());
   for (core::NodeId node = 0; node < messages.nodes(); ++node) messages.attach(node, *this);
-  agenda_.open(context.seed);
+  const std::vector<std::uint64_t> counts = agenda_.source().independent_messages();
+  for (std::size_t node = 0; node < counts.size(); ++node) nodes_[node].to_come = counts[node];
+  may_lag_ = !counts.empty();
+  takers_ = std::ranges::count_if(nodes_, &Node::could_take_more);
+  agenda_.source().open(context.seed);
   ask_to_wake();
 }
 
@@ -41,15 +45,23 @@ void ReplayRun::start(core::Context& context, node::MessageService& messages) {
 void ReplayRun::ask_to_wake() {
   if (agenda_.done()) return context_->wheel.halt();
   const core::Time next = std::max(agenda_.next_time(), context_->now());
-  if (next == core::never || (!wakes_.empty() && *wakes_.begin() <= next)) return;
+  if (next == core::never || backed_up() || (!wakes_.empty() && *wakes_.begin() <= next)) return;
   wakes_.insert(next);
   context_->wheel.early_at<&ReplayRun::wake>(next, *this);
 }
 
 void ReplayRun::wake() {
-  while (const std::optional<std::uint64_t> row = agenda_.begin_next(context_->now())) begin(*row);
+  begin_due_rows();
   wakes_.erase(wakes_.begin());
   ask_to_wake();
+}
+
+void ReplayRun::begin_due_rows() {
+  while (!backed_up()) {
+    const std::optional<std::uint64_t> row = agenda_.begin_next(context_->now());
+    if (!row) return;
+    begin(*row);
+  }
 }
 
 void ReplayRun::begin(std::uint64_t number) {
@@ -86,7 +98,7 @@ void ReplayRun::queue(std::uint64_t number) {
   ++created_;
   for (core::Probe* probe : context_->probes) {
     probe->message_moved({.step = core::MessageEvent::Step::queued,
-                          .time = context_->now(),
+                          .time = agenda_.start_of(number),
                           .source = row.source,
                           .destination = row.destination,
                           .bytes = row.bytes,
@@ -96,11 +108,23 @@ void ReplayRun::queue(std::uint64_t number) {
                           .staged_at = row.address,
                           .name = row.name});
   }
-  nodes_[row.source].unsent.push(number);
-  room_freed(row.source);
+  Node& node = nodes_[row.source];
+  takers_ -= node.could_take_more() ? 1 : 0;
+  node.to_come -= may_lag_ ? 1 : 0;
+  node.unsent.push(number);
+  send_queued(row.source);
 }
 
 void ReplayRun::room_freed(core::NodeId node) {
+  const bool lagging = backed_up();
+  if (!nodes_[node].unsent.empty()) send_queued(node);
+  enter_barrier(node);
+  if (!lagging) return;
+  begin_due_rows();
+  ask_to_wake();
+}
+
+void ReplayRun::send_queued(core::NodeId node) {
   core::Fifo<std::uint64_t>& unsent = nodes_[node].unsent;
   while (!unsent.empty() && messages_->can_send(node)) {
     const std::uint64_t number = unsent.pop();
@@ -116,7 +140,7 @@ void ReplayRun::room_freed(core::NodeId node) {
                      .exchange = row.kind == ReplayRow::Kind::post ? 1U : 0U,
                      .staged = row.address.has_value()});
   }
-  enter_barrier(node);
+  takers_ += nodes_[node].could_take_more() ? 1 : 0;
 }
 
 void ReplayRun::stage(const ReplayRow& row) {
@@ -209,6 +233,12 @@ void ReplayRun::delivered(const node::Message& message, core::Time /*arrival*/) 
 }
 
 std::string ReplayRun::finish(scenario::Result& result) {
+  // A fault can end the run with messages that are due still in the file.
+  for (const core::Time last = context_->wheel.last_call(); may_lag_; ++created_) {
+    const std::optional<std::uint64_t> row = agenda_.begin_next(last);
+    if (!row) break;
+    agenda_.end(*row, last);
+  }
   const core::MessageCounts& counts = context_->activity.messages;
   result.fields.set("messages.created", created_)
       .set("messages.pending", created_ - counts.delivered - counts.dropped);

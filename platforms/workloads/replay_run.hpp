@@ -29,8 +29,11 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
     core::Fifo<std::uint64_t> unsent;    ///< Messages for which the service has no room yet.
     core::Fifo<std::uint64_t> barriers;  ///< The first may have been entered.
     bool in_barrier = false;
+    std::uint64_t to_come = 0;  ///< Of its independent messages.
     /// Packets that stay in the node's buffer until its barrier ends, by their place in its inbox.
     std::map<std::pair<std::uint64_t, std::uint32_t>, core::PacketPtr> parked;
+
+    bool could_take_more() const { return to_come > 0 && unsent.empty(); }
   };
   /// Between a pair of nodes, either `receive` rows wait for held messages or one of those waits for a row.
   struct Gate {
@@ -38,11 +41,15 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
     std::optional<std::uint64_t> held;
   };
 
+  /// While every sender has a queue, rows that are due would only join one, so they stay in the file.
+  bool backed_up() const { return may_lag_ && takers_ == 0; }
   void ask_to_wake();
   void wake();
+  void begin_due_rows();
   void begin(std::uint64_t number);
   void end(std::uint64_t number);
   void queue(std::uint64_t number);
+  void send_queued(core::NodeId node);
   void stage(const ReplayRow& row);
   void enter_barrier(std::uint64_t node);
   void try_gate(core::NodeId source, core::NodeId destination);
@@ -68,6 +75,8 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
   std::map<std::uint64_t, std::uint64_t> inbox_places_;  ///< Of the posts that are arriving.
   std::uint64_t posts_accepted_ = 0;
   std::set<core::Time> wakes_;
+  bool may_lag_ = false;
+  std::int64_t takers_ = 0;  ///< The nodes that could take more.
 
   std::uint64_t created_ = 0;
   std::uint64_t with_recorded_time_ = 0;
