@@ -12,6 +12,7 @@ namespace lightloom::report {
 namespace {
 
 constexpr double most_table_bytes = 3e6;
+constexpr double most_table_rows = 5000;  // Beyond this, a browser is slow to draw them.
 constexpr std::size_t bytes_a_number = 9;
 
 /// What a page shows first, and all that it keeps of a large sweep's results.
@@ -68,7 +69,8 @@ class PageTable {
   /// The front has first call on the room. Steps of the golden ratio spread the sample over every key's
   /// values, where each nth row could miss some.
   scenario::Value::List rows() const {
-    const double share = most_table_bytes / std::max(bytes(), 1.0);
+    const double share = std::min(most_table_bytes / std::max(bytes(), 1.0),
+                                  most_table_rows / std::max(static_cast<double>(rows_.size()), 1.0));
     const auto on_front = static_cast<double>(front_size());
     const double front_share = share * static_cast<double>(rows_.size()) / std::max(2 * on_front, 1.0);
     scenario::Value::List rows;

@@ -28,7 +28,7 @@ function rule(chart, [x1, y1], [x2, y2], colour, dashes = []) {
   pen.setLineDash([]);
 }
 
-const clipped = (text, most = 32) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+const clipped = (text, most = 38) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
 // A hollow first point must not make its series hollow in the legend.
 const legendItems = chart => Chart.defaults.plugins.legend.labels.generateLabels(chart).filter(item => item.text)
@@ -50,7 +50,7 @@ function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, mor
     },
   };
   const legend = {display: datasets.some(set => set.label), labels: {generateLabels: legendItems}};
-  const options = {scales, plugins: {legend, tooltip: {displayColors: false, callbacks: tooltip}}, ...more};
+  const options = {scales, plugins: {legend, tooltip: {displayColors: false, filter: (_, at) => at < 3, callbacks: tooltip}}, ...more};
   // Later, when the canvas has its place and size.
   queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [paper, plugin]}));
   const action = button('PNG', () => save(`${about.title}.png`, canvas.toDataURL()));

@@ -14,7 +14,7 @@ function paretoCard(about, {fields, points, goals, nameAll}) {
   const pointRadius = points.length > 500 ? 2 : 4.5;
   const datasets = [
     series('Pareto front', blue, front, {pointRadius: pointRadius + 1, showLine: Boolean(goals), stepped: goals?.[0] === 'max' ? 'after' : 'before'}),
-    series(front.length > 0 ? 'others' : 'points', front.length > 0 ? '#8fa6bd' : blue, dots(point => point.sound && !point.onFront), {pointRadius, borderWidth: 0}),
+    series(front.length > 0 ? 'others' : !points.every(point => point.sound) && 'ok', front.length > 0 ? '#8fa6bd' : blue, dots(point => point.sound && !point.onFront), {pointRadius, borderWidth: 0}),
     series('failed, saturated or not closing', red, dots(point => !point.sound && !point.onFront), {pointRadius, pointStyle: 'crossRot'}),
   ];
   return scatterCard(about, {datasets: datasets.filter(set => set.data.length > 0), x: x.scale, y: y.scale});

@@ -3,8 +3,9 @@
 const isSoundPoint = point => point.get('status') === 'ok' && point.get('budget.closes') !== false;
 const isOnFront = point => point.get('pareto') === true;
 const spreadOf = (point, field) => point.get(`${field}.ci95`);
-const settingOf = (point, keys) =>
-  keys.filter(key => point.get(key) !== null).map(key => `${key.split('.').pop()}=${plain(point.get(key))}`).join(' ');
+// A word such as "tornado" needs no key to explain it.
+const settingOf = (point, keys) => keys.filter(key => point.get(key) !== null).map(key =>
+  typeof point.get(key) === 'string' && !unitOf(key) ? point.get(key) : `${key.split('.').pop()}=${plain(point.get(key))}`).join(' ');
 const goalText = ({field, goal}) => `${goal === 'max' ? 'most' : 'least'} ${field}`;
 
 // The numeric results that differ from point to point, the usual ones first.

@@ -23,12 +23,14 @@ function tradeOffSection(sweep, results) {
   });
 }
 
+const mostLines = 32;
+
 // The series of a chart against `key`: a line for each setting of the keys that are crossed with it. If there
 // are too many to tell apart, the points are loose, and only one key colours them.
 function seriesAgainst({finished, varied}, key) {
   const settings = keys => distinct(finished.map(point => keys.map(each => point.get(each)).join('\n'))).length;
   const crossed = varied.filter(other => settings([key, other]) > settings([key]));
-  const joined = settings(crossed) <= palette.length;
+  const joined = settings(crossed) <= mostLines;
   const colouring = joined ? crossed : crossed.filter(other => settings([other]) <= palette.length).slice(0, 1);
   return {key, joined, groups: [...groupedBy(finished, point => settingOf(point, colouring))]};
 }
@@ -44,16 +46,21 @@ function trendCard(sweep, {key, joined, groups}, field, about) {
       x: x.place(point.get(key)), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)), sound: isSoundPoint(point),
       tip: () => [settingOf(point, sweep.varied), `${quantity(point.get(field), unitOf(field))}, ${point.get('status')}`],
     })).sort((one, other) => one.x - other.x);
-    return series(name, colourOf(index), data, {
-      showLine: joined && values.every(isNumber), pointRadius: data.length > 60 ? 2 : 4, pointBorderWidth: data.length > 60 ? 1 : 2,
-      pointBackgroundColor: ({raw}) => raw?.sound === false ? '#fff' : colourOf(index),
+    // Past the palette's end the lines are shaded in order, and the legend names a few.
+    const shaded = groups.length > palette.length;
+    const colour = shaded ? shade(0.2 + 0.8 * index / (groups.length - 1)) : colourOf(index);
+    const named = !shaded || index % Math.ceil(groups.length / 5) === 0 || index === groups.length - 1;
+    return series(named && name, colour, data, {
+      showLine: joined && values.every(isNumber), pointRadius: points.length > 100 ? 2.5 : 4, pointBorderWidth: points.length > 100 ? 1 : 2,
+      pointBackgroundColor: data.every(dot => dot.sound) ? colour : data.map(dot => dot.sound ? colour : '#fff'),
     });
   });
   const caption = present([
     !points.every(isSoundPoint) && 'Hollow: saturated, failed or not closing.',
     points.some(point => spreadOf(point, field) > 0) && 'Bars are 95% confidence intervals.',
   ]).join(' ');
-  return scatterCard({title: `${nameOf(field)} against ${key}`, caption, ...about}, {datasets, x: x.scale, y: y.scale});
+  const legendRows = Math.ceil(sum(datasets.map(set => set.label ? set.label.length + 6 : 0)) / 70);
+  return scatterCard({title: `${nameOf(field)} against ${key}`, caption, height: 290 + 24 * legendRows, ...about}, {datasets, x: x.scale, y: y.scale});
 }
 
 // Sizes that double are spaced evenly, each with its own tick.
@@ -83,7 +90,7 @@ const loadFields = new Map([['workload.load', ['latency_ns.mean', 'load.accepted
 function loadCards(sweep) {
   const key = sweep.varied.find(each => loadFields.has(each));
   return key && loadFields.get(key).map((field, at) =>
-    trendCard(sweep, seriesAgainst(sweep, key), field, {title: `${['Latency', 'Throughput'][at]} against load`, height: 340}));
+    trendCard(sweep, seriesAgainst(sweep, key), field, {title: `${['Latency', 'Throughput'][at]} against load`}));
 }
 
 function trendSection(sweep, results, chief) {

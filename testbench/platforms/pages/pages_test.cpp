@@ -232,12 +232,12 @@ BOOST_AUTO_TEST_CASE(at_scale_a_large_sweep_keeps_its_front_its_counts_and_every
           .set("pareto", Value::List{Value().set("field", "time_ns").set("goal", "min")})
           .set("columns", Value::List{"fabric.d", "status", "pareto", "time_ns", "time_ns.ci95", "hops"})
           .set("rows", std::move(rows)));
-  BOOST_TEST(page.size() < 4'000'000U);
+  BOOST_TEST(page.size() < 1'000'000U);
   const Json data = data_in(page);
   BOOST_TEST(data["columns"].dump() == R"(["fabric.d","status","pareto","time_ns","time_ns.ci95"])");
   BOOST_TEST(data["statuses"].dump() ==
              R"([{"points":25000,"status":"invalid"},{"points":75000,"status":"ok"}])");
-  BOOST_TEST(data["rows"].size() < points);
+  BOOST_TEST(data["rows"].size() < 5200U);
   std::set<int> sizes;
   int on_front = 0;
   for (const Json& row : data["rows"]) {
