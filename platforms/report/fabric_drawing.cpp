@@ -96,7 +96,7 @@ using TorusNode = std::function<GraphDrawing::Node(std::uint32_t column, std::ui
 
 /// A dotted link stands for the places that are left out.
 void add_torus(GraphDrawing& drawing, const Shown& columns, const Shown& rows, Point pitch,
-               const TorusNode& add_node) {
+               const TorusNode& add_node, bool wraps = true) {
   const auto place = [&](std::size_t index) {
     return Point{pitch.x * columns.place(index % columns.size()),
                  -pitch.y * rows.place(index / columns.size())};
@@ -112,7 +112,7 @@ void add_torus(GraphDrawing& drawing, const Shown& columns, const Shown& rows, P
     if (along + 1 < ring.size()) {
       drawing.line(shapes[index], shapes[index + stride],
                    fmt::format("{} {}", light_style, ring.follows_gap(along + 1) ? "style=dotted" : ""));
-    } else if (ring.size() > 2) {
+    } else if (wraps && ring.size() > 2) {
       drawing.arc(shapes[first], place(first), shapes[index], place(index),
                   0.42 * (stride == 1 ? pitch.y : pitch.x), "color=\"#0072b255\"");
     }
@@ -227,6 +227,19 @@ topology::Topology neighbourhood(const topology::Topology& whole, topology::Rout
   return part;
 }
 
+/// The first plane of a mesh or a torus.
+std::string plane_of(const topology::Topology& grid) {
+  const std::vector<std::uint32_t>& sides = grid.parameters;
+  GraphDrawing drawing("");
+  const auto add_router = [&](std::uint32_t column, std::uint32_t row, Point place) {
+    return drawing.node(std::to_string(row * sides[0] + column),
+                        fmt::format("{} width=0.46", processor_style), place);
+  };
+  add_torus(drawing, Shown(sides[0], 8), Shown(sides.size() > 1 ? sides[1] : 1, 6), {60, 54}, add_router,
+            grid.family == topology::Family::torus);
+  return drawing.svg();
+}
+
 FabricDrawing draw_packet(const scenario::Value& keys, std::span<const std::filesystem::path> inputs) {
   // The scenario noted a topology's file as an input, with the folder that it is relative to.
   const auto as_input = [&](const std::string& name) {
@@ -240,6 +253,8 @@ FabricDrawing draw_packet(const scenario::Value& keys, std::span<const std::file
       "{} routers and {} links{}. Routers with processors are shaded.", whole.routers(), whole.links.size(),
       list_in(keys, "fabric.reconfigure_to").empty() ? "" : ", as the run starts");
   if (whole.routers() <= 256 && whole.links.size() <= 1024) return {to_svg(whole), caption};
+  if (whole.family == topology::Family::mesh || whole.family == topology::Family::torus)
+    return {plane_of(whole), caption + (whole.parameters.size() > 2 ? " This is the first plane." : "")};
   const topology::Topology part = neighbourhood(whole, 45);
   return {to_svg(part),
           fmt::format("{} Only {} that lie close together are drawn.", caption, part.routers())};

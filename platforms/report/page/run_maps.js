@@ -43,7 +43,8 @@ function scheduleCards(run) {
 function matrixCard(run) {
   const {matrix} = run.seen;
   const place = placeOf(run);
-  const caption = place === 'node' ? 'A broadcast counts once for each listener.' : 'A packet counts on each link that it crosses.';
+  const caption = (place === 'node' ? 'A broadcast counts once for each listener.' : 'A packet counts on each link that it crosses.') +
+                  (matrix.x_step * matrix.y_step > 1 ? ` A cell is ${figure(matrix.y_step)} senders by ${figure(matrix.x_step)} receivers.` : '');
   return matrix.rows > 0 && heatCard({title: 'Who sends to whom', caption, height: 320}, {
     grid: gridOf(matrix), ...countColours(matrix),
     x: cellAxis(`Receiving ${place}`, matrix.columns, matrix.x_step), y: cellAxis(`Sending ${place}`, matrix.rows, matrix.y_step),
