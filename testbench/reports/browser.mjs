@@ -16,6 +16,7 @@ export class Browser {
     ];
     if (process.getuid() === 0) flags.push('--no-sandbox');
     this.#process = spawn('chromium', flags, {stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe']});
+    process.on('exit', () => this.#process.kill());
     let log = '';
     this.#process.stderr.on('data', text => { log += text; });
     this.#process.on('exit', () => { throw new Error(`Chromium stopped:\n${log}`); });

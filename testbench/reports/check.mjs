@@ -1,0 +1,140 @@
+// Makes reports in the current folder with the program given, and checks them in Chromium. See scripts/test-reports.
+import assert from 'node:assert/strict';
+import {spawnSync} from 'node:child_process';
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {fileURLToPath} from 'node:url';
+
+import {Browser} from './browser.mjs';
+import {chartData, inspect, use} from './inspect.mjs';
+
+const program = process.argv[2];
+const examples = fileURLToPath(new URL('../../platforms/examples/', import.meta.url));
+const browser = new Browser('profile');
+const words = text => text.split(' ');
+const near = (one, other) => assert.ok(Math.abs(one - other) <= 1e-5 * Math.abs(other), `${one} is not ${other}`);
+
+async function look(file, more) {
+  const tab = await browser.open(file);
+  const {faults, drawn, text} = await tab.call(inspect);
+  if (faults.length + tab.complaints.length === 0) await more?.(title => tab.call(chartData, title));
+  await tab.call(use);
+  const later = await tab.call(inspect);
+  await tab.close();
+  return {faults: [...new Set([...tab.complaints, ...faults, ...later.faults])], drawn, text};
+}
+
+// `charts` must be drawn and `says` must be on the page. `more` gets the program's JSON, and a way to read a chart.
+async function check(name, args, {exits = 0, charts = [], says = [], more}) {
+  const out = args[0] === 'sweep' ? ['--out', name] : [];
+  const ran = spawnSync(program, [...args, ...out, '--json', '--report', `${name}.html`], {encoding: 'utf8', maxBuffer: Infinity});
+  assert.equal(ran.status, exits, `${name}: ${ran.stderr}`);
+  const {faults, drawn, text} = await look(`${name}.html`, more && (chart => more(JSON.parse(ran.stdout), chart)));
+  faults.push(...charts.filter(title => !drawn.some(each => each.startsWith(title))).map(title => `no chart: ${title}`));
+  faults.push(...says.filter(part => !text.includes(part)).map(part => `no text: ${part}`));
+  console.log(`${faults.length > 0 ? 'FAILED' : 'ok'} ${name}: ${drawn.length} charts`);
+  for (const fault of faults) console.log(`    ${fault}`);
+  if (faults.length > 0) process.exitCode = 1;
+}
+
+const example = (file, settings) => ['run', `${examples}${file}.toml`, ...(settings ? words(settings) : [])];
+const anyRun = ['Topology', 'Who sends to whom', 'Utilisation', 'Latency of the messages', 'Energy by part'];
+const optical = ['Budget of', 'Bit-error rate against received power'];
+
+await check('pops', example('pops_sum'), {
+  charts: [...anyRun, ...optical, 'Schedule, slot by slot', 'Utilisation: coupler', 'Parts of a slot'],
+  says: ['budget closes', 'problems = 2'],
+  async more({budget, energy}, chart) {
+    const {labels, datasets} = await chart('Budget of the coupler path');
+    const bar = name => datasets.map(set => set.data[labels.indexOf(name)]).find(Boolean);
+    near(bar('star')[0] - bar('star')[1], 10 * Math.log10(16));
+    near(bar('reserve')[1], budget.received_dbm);
+    near(bar('margin')[1] - bar('margin')[0], budget.margin_db);
+    const microjoules = (await chart('Energy by part')).datasets.flatMap(set => set.data);
+    near(microjoules.reduce((total, each) => total + each), energy.total_j * 1e6);
+  },
+});
+await check('sparse-torus', example('torus_traffic', 'fabric.side=8 workload.duration_ns=50000'),
+            {charts: [...anyRun, ...optical, 'Schedule of the whole run', 'Start of the schedule', 'Utilisation: link']});
+await check('scopin', example('scopin_testbench', 'optics.laser_dbm=2 workload.messages=10'), {
+  exits: 1, charts: [...anyRun, ...optical, 'Budget of the local path', 'Budget of the remote path', 'Packets over time'],
+  says: ['budget does not close', 'expect.min_margin_db'],
+});
+await check('highway', example('highway_sort', 'fabric.nodes=8 workload.items=9999'), {charts: [...anyRun, ...optical, 'Parts of the critical path']});
+await check('packet', example('packet_two_phases', 'workload.messages=20'), {charts: [...anyRun, 'Packets over time', 'Utilisation: link']});
+await check('cluster', example('cluster_sort', 'fabric.nodes=8 workload.items=9999'), {charts: anyRun});
+await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['of 32 nodes']});
+await check('large-mesh', words('run fabric.kind=packet fabric.topology=mesh:20x16 workload.kind=traffic workload.messages=1'), {charts: anyRun});
+await check('silent', words('run fabric.kind=pops fabric.d=1 fabric.g=1 workload.kind=sum'), {charts: ['Topology', ...optical]});
+await check('faulty', example('pops_sum', 'optics.laser_dbm=-30'), {exits: 1, charts: optical, says: ['corruption', 'short']});
+
+const five = readdirSync(`${examples}compare`).map(file => `${examples}compare/${file}`);
+await check('comparison', ['compare', ...five, 'workload.duration_ns=50000'], {
+  charts: ['Speed against energy', 'Parts of the mean latency', 'Energy by part', ...optical, 'pops: POPS(8,8)'],
+  says: ['line rates differ'],
+  async more(_, chart) {
+    // The electrical torus is the quickest and POPS the thriftiest; the highway is neither.
+    const front = (await chart('Speed against energy')).datasets[0].data.map(point => point.name);
+    assert.deepEqual([front[0], front.at(-1), front.includes('highway')], ['packet', 'pops', false]);
+  },
+});
+
+const traffic = 'sweep fabric.kind=packet workload.kind=traffic workload.warmup_ns=500 workload.duration_ns=1000';
+await check('load', words(`${traffic} --vary fabric.topology=mesh:4x4,torus:4x4 --vary workload.load=0.2,0.6,1 --seeds 2`), {
+  charts: ['Latency against load', 'Throughput against load', 'Energy by part'], says: ['saturated', '±'],
+  async more({columns, rows}, chart) {
+    const {datasets} = await chart('Throughput against load');
+    assert.deepEqual(datasets.map(set => set.label), ['mesh:4x4', 'torus:4x4']);
+    datasets.flatMap(set => set.data).forEach(({x, y, spread}, row) => {
+      const cells = ['workload.load', 'load.accepted', 'load.accepted.ci95'].map(name => rows[row][columns.indexOf(name)]);
+      [x, y, spread].forEach((value, at) => near(value, cells[at]));
+    });
+  },
+});
+await check('saturation', words(`${traffic} --vary fabric.topology=mesh:3x3,mesh:6x1 --saturation`), {charts: ['Saturation load against']});
+await check('pareto', words('sweep fabric.kind=pops workload.kind=sum workload.problems=4 --vary fabric.d=4,8,16,0 --with fabric.g=16,8,4,1 ' +
+                            '--vary optics.laser_dbm=-14..-5:3 --pareto time_ns,energy.laser_w'), {
+  exits: 1, charts: ['Pareto plot', 'Time against', 'Bit-error rate against received power'], says: ['invalid', 'corruption'],
+  async more({columns, rows}, chart) {
+    const marked = rows.filter(row => row[columns.indexOf('pareto')]).map(([d, g, dbm]) => `d=${d} g=${g} laser_dbm=−${-dbm}`);
+    assert.deepEqual((await chart('Pareto plot')).datasets[0].data.map(point => point.name).sort(), marked.sort());
+  },
+});
+await check('budgets', words('sweep fabric.kind=pops --budget --vary fabric.d=2..13 --vary optics.laser_dbm=-9..2 fabric.g=4 ' +
+                             '--pareto energy.laser_w,max:budget.margin_db'),
+            {charts: ['Pareto plot', 'Margin against']});
+await check('seeds', words(`${traffic} fabric.topology=mesh:2x2 --seeds 2`), {says: ['mean of 2 seeds']});
+
+// Each name would run, or vanish from the text, if it were taken for markup.
+const names = ['<script>injected=1', '<!--<marquee>', `a"b'c&amp;`, '$(touch x)', '=1+1'];
+const closing = '</script><script>injected=1</script>';
+const quoted = JSON.stringify;
+const ring = [...names, closing, names[0]];
+writeFileSync('names.dot', `graph { ${ring.map(name => quoted(name)).join(' -- ')} }`);
+await check('named-routers', words('run fabric.kind=packet fabric.topology=names.dot workload.kind=all-to-all'), {charts: anyRun});
+const losses = [...names, closing].map(name => `${quoted(name)} = 0.5`).join('\n');
+const scenario = (d, more = '') => `fabric = {kind = "pops", d = ${d}, g = 2}\nworkload.kind = "sum"\n${more}`;
+writeFileSync('losses.toml', scenario(2, `[optics.losses]\n${losses}`));
+await check('named-losses', words('run losses.toml'), {
+  charts: optical, says: [closing, '$(touch x)', '=1+1'],
+  more: async (_, chart) => assert.ok((await chart('Budget of the coupler path')).labels.includes(closing)),
+});
+const files = names.map(name => `./${name}.toml`);
+files.forEach((file, index) => writeFileSync(file, scenario(2 + index)));
+await check('named-files', ['compare', ...files], {charts: ['Time to finish', ...names], says: names});
+await check('named-values', ['sweep', '--vary', `scenario=${files}`, '--pareto', 'time_ns,max:nodes'],
+            {charts: ['Pareto plot', 'Time against scenario'], says: names});
+
+// The checks above mean something only if a spoilt page fails them.
+const sound = readFileSync('silent.html', 'utf8').replace(/<meta http-equiv[^>]*>/, '');
+for (const [expected, script] of [
+  ['console:', 'console.error("spoilt")'],
+  ['error:', 'spoilt()'],
+  ['request:', 'new Image().src = "spoilt.png"'],
+  ['undrawn:', 'for (const chart of Object.values(Chart.instances)) { chart.data.datasets = []; chart.update(); }'],
+]) {
+  writeFileSync('spoilt.html', sound.replace('<body>', `<body onload='${script}'>`));
+  const {faults} = await look('spoilt.html');
+  assert.ok(faults.some(fault => fault.startsWith(expected)), `a page with ${script} gave only: ${faults}`);
+}
+console.log('ok spoilt pages are caught');
+await browser.close();

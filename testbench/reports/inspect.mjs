@@ -1,0 +1,69 @@
+// These functions run in the page.
+
+// What is wrong with the page's charts and text, and the titles of the charts that are drawn.
+export async function inspect() {
+  await new Promise(requestAnimationFrame);
+  const faults = [];
+  const drawn = [];
+  const colouredPixels = (pen, ...area) => {
+    const {data} = pen.getImageData(...area);
+    let count = 0;
+    // Paper, grid lines and lettering are nearly grey, or dark.
+    for (let at = 0; at < data.length; at += 4) {
+      const [most, least] = [Math.max(data[at], data[at + 1], data[at + 2]), Math.min(data[at], data[at + 1], data[at + 2])];
+      if (most - least > 40 || (most - least > 20 && most > 225)) ++count;
+    }
+    return count;
+  };
+  // Reading the chart's own canvas twice would make Chromium warn.
+  const copyOf = (source, width, height) => {
+    const pen = new OffscreenCanvas(width, height).getContext('2d');
+    pen.drawImage(source, 0, 0, width, height);
+    return pen;
+  };
+  for (const picture of document.querySelectorAll('figure canvas, figure img')) {
+    const title = picture.closest('figure').querySelector('h3').textContent;
+    const chart = picture instanceof HTMLCanvasElement && Chart.getChart(picture);
+    if (picture instanceof HTMLImageElement) await picture.decode();
+    const {left = 0, top = 0, width, height} = chart?.chartArea ?? picture;
+    const isDrawn = chart !== undefined && width > 60 && height > 20 &&
+      colouredPixels(copyOf(picture, picture.clientWidth, picture.clientHeight), left, top - 4, width, height + 8) > 12;
+    if (isDrawn) drawn.push(title); else faults.push(`undrawn: ${title}`);
+    for (const scale of Object.values(chart?.scales ?? {})) {
+      const {text} = scale.options.title;
+      if (scale.type !== 'category' && !text) faults.push(`an axis has no title: ${title}`);
+      if (/time|latency|power|energy(?!\.)|margin/i.test(text) && !/\(.+\)$/.test(text)) faults.push(`no unit on "${text}": ${title}`);
+      if (scale.ticks.length === 0) faults.push(`no ticks on "${text}": ${title}`);
+    }
+  }
+  const text = document.querySelector('main').textContent;
+  const slip = text.match(/.{0,30}(NaN|undefined|Infinity|\[object).{0,30}/);
+  if (slip) faults.push(`a slip in the text: ${slip[0]}`);
+  if (document.scripts.length !== 3 || document.querySelector('main script, main marquee') || window.injected)
+    faults.push('a name became markup');
+  if (document.documentElement.scrollWidth > innerWidth) faults.push('the page is wider than its window');
+  return {faults, drawn, text};
+}
+
+// Picks each menu's last choice, sorts each table, and points at each chart.
+export async function use() {
+  for (const menu of document.querySelectorAll('select')) {
+    menu.selectedIndex = menu.length - 1;
+    menu.dispatchEvent(new Event('change'));
+    await null;
+  }
+  for (const heading of document.querySelectorAll('th button')) heading.click();
+  for (const chart of Object.values(Chart.instances)) {
+    const {left, top} = chart.canvas.getBoundingClientRect();
+    const {x, y} = chart.getDatasetMeta(0).data[0]?.getCenterPoint() ?? {x: chart.chartArea.left + 5, y: chart.chartArea.top + 5};
+    if (x >= 0 && y >= 0) chart.canvas.dispatchEvent(new MouseEvent('mousemove', {clientX: left + x, clientY: top + y}));
+  }
+  await new Promise(requestAnimationFrame);
+}
+
+// The labels and data of the chart with this title.
+export function chartData(title) {
+  const canvas = [...document.querySelectorAll('canvas')].find(each => each.getAttribute('aria-label') === title);
+  const {labels, datasets} = Chart.getChart(canvas).data;
+  return JSON.parse(JSON.stringify({labels, datasets: datasets.map(({label, data}) => ({label, data}))}));
+}
