@@ -57,6 +57,7 @@ FabricDrawing draw_pops(std::uint32_t d, std::uint32_t g) {
       return groups.place(group) * (span + 16) + span * (place + 0.5) / row.width();
     };
     std::vector<GraphDrawing::Node> shapes;
+    shapes.reserve(row.size());
     for (std::size_t index = 0; index < row.size(); ++index)
       shapes.push_back(drawing.node(label(row.numbers[index]), style, {x(row.place(index)), y}));
     if (row.skips) drawing.caption("…", caption_colour, {x(row.width() - 1.75), y});
