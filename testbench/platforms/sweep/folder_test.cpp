@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(an_input_that_changes_meanwhile_stops_the_sweep) {
   write_file("net.edges", "0 1\n");
   Background sweep(
       "exec lightloom sweep fabric.kind=packet fabric.topology=net.edges workload.kind=traffic "
-      "--vary workload.duration_ns=1e12,9e11,1000 --out a --jobs 2 2>err");
+      "--vary workload.duration_ns=1e11,9e10,1000 --out a --jobs 2 2>err");
   const std::vector<pid_t> runs = endless_runs_of(sweep);
   last_write_time(scratch() / "net.edges", fs::file_time_type::clock::now() + std::chrono::hours(1));
   kill(runs.front(), SIGKILL);
