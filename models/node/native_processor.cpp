@@ -110,7 +110,9 @@ void NativeProcessor::run() {
       executive_.handle_interrupt();
     } else {
       if (owed > 0) {
-        context_.wheel.early_at<&NativeProcessor::on_wake>(paid_until_ + owed * config_.cycle, *this,
+        // Longer work is paid for in parts, so that its time cannot overflow.
+        const hal::Cycles part = std::min(owed, hal::Cycles{1} << 34);
+        context_.wheel.early_at<&NativeProcessor::on_wake>(paid_until_ + part * config_.cycle, *this,
                                                            ++wake_generation_);
       }
       return;

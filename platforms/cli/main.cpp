@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/cli/memory_guard.hpp"
 #include "lightloom/platforms/report/drafts.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
 
@@ -62,6 +63,7 @@ int sc_main(int argc, char* argv[]) {
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
   sc_core::sc_report_handler::set_handler(keep_what_was_thrown);
   lightloom::report::remove_drafts_on_signals();
+  guard_memory();
   try {
     const int exit_status = run_command_line(argc, argv);
     return std::cout.flush() ? exit_status : complain(exit_bad_input, "cannot write to standard output");

@@ -2,11 +2,13 @@
 
 #include <deque>
 
+#include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::explore {
 
 std::vector<scenario::Result> run_together(std::vector<systems::RunPlan> plans) {
+  systems::require_memory_for(plans);
   std::deque<systems::System> built;
   for (systems::RunPlan& plan : plans)
     built.emplace_back(fmt::format("system_{}", built.size()).c_str(), std::move(plan));

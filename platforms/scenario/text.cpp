@@ -18,6 +18,7 @@
 #include <unicode/unistr.h>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
 
 namespace lightloom::scenario {
 namespace {
@@ -38,11 +39,20 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 std::string read_bytes(const std::filesystem::path& file) {
+  const auto check_size = [&file](std::uintmax_t size) {
+    if (size > largest_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
+  };
+  std::error_code has_no_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
+    check_size(size);
+    // The bytes, and their text in UTF-16 and in UTF-8.
+    require_memory(4 * static_cast<double>(size), "reading " + file.string());
+  }
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
   for (std::array<char, 65536> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
     bytes.append(block.data(), stream.gcount());
-    if (bytes.size() > largest_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
+    check_size(bytes.size());
   }
   if (!stream.eof()) refuse("cannot read {}: {}", file.string(), std::strerror(errno));
   return bytes;

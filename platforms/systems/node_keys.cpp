@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "lightloom/platforms/scenario/memory.hpp"
+
 namespace lightloom::systems {
 namespace node_key {
 
@@ -133,6 +135,8 @@ node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenari
     scenario.reject(node_key::cpu,
                     fmt::format("it runs at most {} nodes, not {}; use native", most_cores, nodes));
   }
+  scenario::require_memory(nodes * 0x1p21, fmt::format("node.cpu=cortex-m3 on {} nodes", nodes),
+                           nodes * 0x1p30);
   node::FirmwareConfig firmware{program.name, scenario.input_file(node_key::firmware)};
   if (!scenario.is_unset(node_key::max_instructions))
     firmware.max_instructions = scenario.integer(node_key::max_instructions);

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
@@ -83,6 +84,12 @@ class PacketDesign final : public scenario::FabricDesign {
         {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits a port",
                                 config_.topologies.front().routers(), routing, config_.link.vcs,
                                 config_.link.buffer_flits)});
+  }
+
+  void plan_access(scenario::Scenario& /*scenario*/) override {
+    const auto ports = static_cast<double>(2 * config_.topologies.front().links.size() + nodes_);
+    scenario::require_memory(ports * (128 + 16 * config_.link.vcs),
+                             fmt::format("{} with fabric.vcs = {}", title(), config_.link.vcs));
   }
 
   std::unique_ptr<core::Fabric> build(core::Context& context) override {

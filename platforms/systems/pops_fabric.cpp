@@ -2,6 +2,7 @@
 #include "lightloom/models/fabrics/pops/pops_tdma.hpp"
 #include "lightloom/models/planning/pops_compiler.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
 
 namespace lightloom::systems {
@@ -78,8 +79,12 @@ class PopsDesign final : public scenario::SlottedDesign {
 
   std::unique_ptr<core::Fabric> build(core::Context& context) override {
     const core::Time slot = slot_timing().length();
-    if (!request_slots_) return std::make_unique<fabrics::PopsTdma>("pops", context, config_, slot);
-    return std::make_unique<fabrics::PopsReservation>("pops", context, config_, slot, *request_slots_);
+    if (request_slots_)
+      return std::make_unique<fabrics::PopsReservation>("pops", context, config_, slot, *request_slots_);
+    const std::uint64_t frame = planning::PopsShape{config_.d, config_.g}.frame_slots();
+    require_within_longest_run(static_cast<double>(frame) * static_cast<double>(slot),
+                               fmt::format("with fabric.access = tdma, one frame of {} slots", frame));
+    return std::make_unique<fabrics::PopsTdma>("pops", context, config_, slot);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include "lightloom/kernels/comm/table_runner.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 
@@ -30,6 +31,9 @@ core::Time worst_slot_work(const planning::Schedule& schedule, const node::Proce
   for (core::NodeId node = 0; node < schedule.nodes(); ++node) {
     worst = std::max(worst, comm::worst_response(schedule.table(node), processor.costs));
   }
+  require_within_longest_run(
+      static_cast<double>(worst) * static_cast<double>(processor.cycle) * schedule.slots(),
+      fmt::format("with {} cycles of work in a slot, a schedule of {} slots", worst, schedule.slots()));
   return worst * processor.cycle;
 }
 
@@ -49,6 +53,7 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
 
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario) {
   RunPlan plan{.seed = scenario.integer(scenario::seed_key), .fabric = design_fabric(registry, scenario)};
+  require_memory_for(*plan.fabric);
   plan.workload = choose_kind(scenario, workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
   if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
   if (plan.kernels() != nullptr) {
@@ -71,6 +76,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   plan.inputs = scenario.inputs();
   plan.resolved = scenario.resolved();
   plan.remarks = scenario.remarks();
+  require_memory_for(std::span(&plan, 1));
   return plan;
 }
 

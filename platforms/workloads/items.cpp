@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lightloom/models/core/random.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::workloads {
@@ -51,6 +52,9 @@ scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::
     scenario::refuse("{} items of {} words each are more than the limit of {} words", rows, columns,
                      most_words);
   }
+  // The table, and the nodes' shares of it.
+  scenario::require_memory(static_cast<double>(rows * columns * (sizeof(std::int32_t) + format.bits / 8U)),
+                           fmt::format("a workload of {} words", rows * columns));
   const fixed::Wide least = std::min<fixed::Wide>(-1, format.min_raw() / static_cast<fixed::Wide>(headroom));
   const fixed::Wide most = std::min(-least, format.max_raw());
   core::Random random(seed, "data");

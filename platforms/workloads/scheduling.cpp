@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
 
 namespace lightloom::workloads {
 namespace {
@@ -17,6 +18,10 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
         "a larger fabric.slot_bytes or a portable workload.algorithm",
         nodes, frames, most_frames);
   }
+  // A step to take each frame, and as a rule one to send it, in the plan and again in the nodes.
+  const std::uint64_t steps = (operation == planning::Operation::broadcast ? 1 : 2) * frames;
+  scenario::require_memory(static_cast<double>(2 * steps * sizeof(hal::Step)),
+                           fmt::format("a fixed schedule of {} frames", frames));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "lightloom/models/planning/arithmetic.hpp"
 #include "lightloom/models/planning/network_capacity.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 #include "lightloom/platforms/workloads/memory_program.hpp"
 
@@ -179,6 +180,12 @@ std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scena
                     fmt::format("with {} steps on {} nodes that is more than {} accesses", config.steps,
                                 config.nodes, most_accesses));
   }
+  // The accesses and the memory's words, in the program and again in the nodes.
+  const std::uint64_t accesses = std::uint64_t{config.slackness} * config.steps * config.nodes;
+  scenario::require_memory(
+      2 * static_cast<double>(accesses * sizeof(route::Access) +
+                              (sizeof(std::uint32_t) << config.address_bits)),
+      fmt::format("a shared memory of 2^{} words with {} accesses", config.address_bits, accesses));
   // Every pair has a batch each way, of two words at the least.
   check_words_held(config.nodes, std::uint64_t{4} * config.nodes);
   const auto dims = static_cast<std::uint32_t>(scenario.resolved().number("fabric.dims").value_or(2));

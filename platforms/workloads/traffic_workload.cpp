@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/workloads/traffic_runs.hpp"
 
@@ -116,6 +117,28 @@ core::Time read_span(scenario::Scenario& scenario, const scenario::Key& key, dou
   return core::from_ns(span_ns);
 }
 
+void check_traffic_size(const Injection& injection, const scenario::FabricDesign& fabric,
+                        double messages_a_sender, std::size_t phases, const scenario::Key& to_lower) {
+  constexpr double most_messages = 1e10;
+  constexpr double most_bytes = 1e12;
+  const double a_phase = messages_a_sender * static_cast<double>(injection.senders.size());
+  const double messages = a_phase * static_cast<double>(phases);
+  const double bytes = messages * injection.message_bytes;
+  if (messages > most_messages || bytes > most_bytes) {
+    scenario::refuse(
+        "this traffic has {:.3g} messages and {:.3g} bytes, and the limits are {:g} and {:g}; lower {} or {}",
+        messages, bytes, most_messages, most_bytes, to_lower.name, traffic_key::bytes.name);
+  }
+  // What a node's transmitters and its loop-back cannot carry waits at the source.
+  constexpr double waiting_message_bytes = 16;
+  const double most_load =
+      1 + static_cast<double>(fabric.hardware().most_lit) / static_cast<double>(injection.senders.size());
+  if (injection.load <= most_load) return;
+  scenario::require_memory(
+      a_phase * (1 - most_load / injection.load) * waiting_message_bytes,
+      fmt::format("at a load of {:g}, the backlog of {:.3g} messages", injection.load, a_phase));
+}
+
 std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPattern>& patterns,
                                                  scenario::Scenario& scenario,
                                                  const scenario::FabricDesign& fabric) {
@@ -128,8 +151,10 @@ std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPatter
   if (names.size() == 1) scenario.resolve(traffic_key::pattern, names.front());
   const Injection injection = read_injection(scenario, fabric);
   if (scenario.given(traffic_key::messages) && !phases.empty()) {
-    return std::make_unique<BatchTraffic>(injection, scenario::joined(names), phases,
-                                          scenario.integer(traffic_key::messages));
+    const std::uint64_t messages = scenario.integer(traffic_key::messages);
+    check_traffic_size(injection, fabric, static_cast<double>(messages), phases.size(),
+                       traffic_key::messages);
+    return std::make_unique<BatchTraffic>(injection, scenario::joined(names), phases, messages);
   }
   if (phases.size() != 1)
     scenario.reject(traffic_key::pattern, "give one pattern, or several with workload.messages");
@@ -139,6 +164,9 @@ std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPatter
                              read_span(scenario, traffic_key::duration, 3750 * message_ns)};
   times.drain =
       read_span(scenario, traffic_key::drain, std::max(core::to_ns(times.window), 3750 * message_ns));
+  const double message_times = static_cast<double>(times.warm_up + times.window) / injection.message_time();
+  check_traffic_size(injection, fabric, message_times * injection.load, 1,
+                     times.warm_up > times.window ? traffic_key::warm_up : traffic_key::duration);
   return std::make_unique<SteadyTraffic>(injection, names.front(), phases.front(), times);
 }
 
