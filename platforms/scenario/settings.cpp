@@ -11,6 +11,17 @@
 namespace lightloom::scenario {
 namespace {
 
+constexpr std::size_t longest_key = 200;
+constexpr std::size_t most_keys = 2000;
+
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+toml::table parse_toml(std::string_view text, std::string_view source) {
+  constexpr std::ptrdiff_t most_dots = 10'000;
+  if (std::ranges::count(text, '.') > most_dots)
+    refuse("{} has more than the limit of {} dots in a scenario", source, most_dots);
+  return toml::parse(text);
+}
+
 /// Turns a TOML tree into settings with dotted keys.
 class Flattener {
  public:
@@ -19,6 +30,10 @@ class Flattener {
   std::map<std::string, Setting, std::less<>> found;
 
   void add(const std::string& key, const toml::node& node) {
+    if (key.size() > longest_key)
+      refuse("{}{:.40}... is longer than a key's limit of {} letters", prefix(node), key, longest_key);
+    if (found.size() == most_keys)
+      refuse("{}there are more than the limit of {} keys", prefix(node), most_keys);
     const toml::table* table = node.as_table();
     if (table != nullptr && !is_tolerance(*table)) {
       for (const auto& [name, child] : *table)
@@ -74,7 +89,7 @@ class Flattener {
 void Settings::load(const std::filesystem::path& toml_file) {
   Flattener flattener(toml_file);
   try {
-    flattener.add("", toml::parse(read_text_file(toml_file)));
+    flattener.add("", parse_toml(read_text_file(toml_file), toml_file.string()));
   } catch (const toml::parse_error& error) {
     refuse("{}:{}: {}", toml_file.string(), error.source().begin.line, error.description());
   }
@@ -88,6 +103,8 @@ void Settings::assign(std::string_view assignment) {
   if (equals == std::string_view::npos) refuse("\"{}\" is not of the form key=value", assignment);
   const std::string key = lower_case(trimmed(assignment.substr(0, equals)));
   std::string value(trimmed(assignment.substr(equals + 1)));
+  if (key.size() > longest_key)
+    refuse("{:.40}... is longer than a key's limit of {} letters", key, longest_key);
   if (value.find_first_of("[{\"") != 0) {
     by_key[key] = {{value}};
     return;
@@ -97,7 +114,7 @@ void Settings::assign(std::string_view assignment) {
   }
   Flattener flattener;
   try {
-    flattener.add(key, *toml::parse("value = " + value).get("value"));
+    flattener.add(key, *parse_toml("value = " + value, key).get("value"));
   } catch (const toml::parse_error& error) {
     refuse("{}: {}", assignment, error.description());
   }
