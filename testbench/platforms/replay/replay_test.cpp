@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_its_cause) {
   check_file_refused("time_ns,source,destination\n", {"in.csv:1", "no column bytes"});
   check_file_refused("time_ns,source,src,bytes\n", {"two columns are named source"});
   check_file_refused("# lightloom-messages version=2\n", {"in.csv:1", "version 2", "up to version 1"});
-  check_file_refused("id,time_ns,source,destination,bytes,after,delay_ns\n1,1e15,0,1,8\n2,,0,1,8,1,5\n",
+  check_file_refused("id,time_ns,source,destination,bytes,after,delay_ns\n1,9e14,0,1,8\n2,,0,1,8,1,2e14\n",
                      {"in.csv:3", "after the limit"});
   const std::string run = std::string("run ") + on_pops;
   check_refused(run + " workload.input=absent.csv", {"absent.csv", "No such file"});
