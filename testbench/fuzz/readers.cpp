@@ -1,0 +1,122 @@
+// libFuzzer's way in to the readers that the project wrote. scripts/fuzz builds and runs it.
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <map>
+
+#include <sys/mman.h>
+
+#include "lightloom/models/node/cortex_m/elf_image.hpp"
+#include "lightloom/platforms/scenario/data_table.hpp"
+#include "lightloom/platforms/scenario/scenario.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/topology_files.hpp"
+#include "lightloom/platforms/workloads/noxim_table.hpp"
+#include "lightloom/platforms/workloads/replay_agenda.hpp"
+#include "lightloom/platforms/workloads/replay_file.hpp"
+
+namespace lightloom::fuzz {
+namespace {
+
+using std::filesystem::path;
+
+/// A refusal is a reader's right. Anything else that it throws is a finding.
+void allow_refusal(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const std::invalid_argument& refusal) {
+    if (*refusal.what() == '\0') std::abort();
+  }
+}
+
+void read_as_every_type(const scenario::Settings& settings) {
+  using scenario::Scenario;
+  Scenario scenario(settings);
+  for (const auto& [name, setting] : settings.by_key) {
+    const scenario::Key key{name, scenario::KeyType::integer, "", "", 0, 9e18, "auto none"};
+    const auto read_with = [&](auto... reads) { (allow_refusal([&] { (scenario.*reads)(key); }), ...); };
+    read_with(&Scenario::optional_number, &Scenario::tolerance, &Scenario::flag, &Scenario::list,
+              &Scenario::input_file);
+  }
+  scenario.refuse_unknown(std::array{scenario::Key{"seed"}, scenario::Key{"optics.losses.*"}});
+}
+
+void read_scenario_file(const path& file) {
+  scenario::Settings settings;
+  settings.load(file);
+  read_as_every_type(settings);
+}
+
+void read_overrides(const path& file) {
+  scenario::Settings settings;
+  std::ifstream lines(file);
+  // An argument ends at its first zero byte.
+  for (std::string line; std::getline(lines, line);) settings.assign(line.substr(0, line.find('\0')));
+  read_as_every_type(settings);
+}
+
+void read_data(const path& file) {
+  for (const fixed::Format format : {fixed::Format{32, 16}, fixed::Format{8, 0}}) {
+    allow_refusal([&] {
+      const scenario::DataTable table = scenario::read_data_table(file, format);
+      if (table.rows() == 0 || table.rows() * table.columns != table.words.size()) std::abort();
+    });
+  }
+}
+
+template <auto Read>
+void read_topology(const path& file) {
+  topology::require_connected(Read(file));
+}
+
+struct FourNodes final : scenario::FabricDesign {
+  std::string title() const override { return "four nodes"; }
+  core::NodeId nodes() const override { return 4; }
+  double line_rate_gbps() const override { return 1; }
+  scenario::HardwareCounts hardware() const override { return {}; }
+  std::unique_ptr<core::Fabric> build(core::Context& /*context*/) override { return nullptr; }
+};
+
+/// On a fabric that takes no time, every row of a file that was accepted must get its turn.
+void play(std::unique_ptr<workloads::ReplaySource> source) {
+  workloads::ReplayAgenda agenda("input", std::move(source));
+  agenda.open(1);
+  for (core::Time now = 0; !agenda.done(); now = std::max(now, agenda.next_time())) {
+    if (now == core::never) std::abort();
+    while (const std::optional<std::uint64_t> row = agenda.begin_next(now)) agenda.end(*row, now);
+  }
+}
+
+void read_replay(const path& file) { play(std::make_unique<workloads::ReplayFile>(file, FourNodes())); }
+
+void read_noxim(const path& file) {
+  play(std::make_unique<workloads::NoximTable>(
+      file, workloads::NoximTable::Config{1000, 10, 100, 10, 0.1, 32}, FourNodes()));
+}
+
+const std::map<std::string_view, void (*)(const path&)> readers{
+    {"replay", read_replay},
+    {"noxim", read_noxim},
+    {"scenario", read_scenario_file},
+    {"overrides", read_overrides},
+    {"data", read_data},
+    {"edges", read_topology<scenario::read_edge_list>},
+    {"matrix", read_topology<scenario::read_adjacency_matrix>},
+    {"graphml", read_topology<scenario::read_graphml>},
+    {"dot", read_topology<scenario::read_dot>},
+    {"elf", [](const path& file) { cortex_m::read_flash_image(file); }}};
+
+}  // namespace
+}  // namespace lightloom::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  using namespace lightloom::fuzz;
+  static const char* const name = std::getenv("LIGHTLOOM_READER");
+  static const auto read = readers.at(name != nullptr ? name : "scenario");
+  static const path file = fmt::format("/proc/self/fd/{}", memfd_create("input", 0));
+  std::ofstream(file, std::ios::binary).write(bytes, static_cast<std::streamsize>(size));
+  allow_refusal([] { read(file); });
+  return 0;
+}
