@@ -101,6 +101,8 @@ void check_refused(std::string_view arguments, std::initializer_list<std::string
   }
 }
 
+scenario::Value parse_json(const std::string& text) { return value_of(nlohmann::json::parse(text)); }
+
 const std::filesystem::path& scratch() {
   static const ScratchFolder folder;
   return folder.path;

@@ -1,0 +1,73 @@
+#include "lightloom/testbench/platforms/robust/file_draws.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "lightloom/testbench/support/program.hpp"
+
+namespace lightloom::testbench {
+namespace {
+
+std::string saved_as(const char* name, std::string_view content) {
+  write_file(name, content);
+  return scratch() / name;
+}
+
+}  // namespace
+
+std::string draw_numbers(ValueDraws& draw, std::uint32_t nodes) {
+  const std::uint64_t rows = draw.one_of<std::uint64_t>({1 + draw.below(64), 2 * nodes, nodes * nodes});
+  const std::uint64_t columns = 1 + draw.below(2) * draw.below(4);
+  // Equal items are the worst case for a sort.
+  const std::uint64_t values = draw.one_of<std::uint64_t>({1, 3, 256});
+  std::string text;
+  for (std::uint64_t cell = 1; cell <= rows * columns; ++cell)
+    text += fmt::format("{}{}", 127 - static_cast<int>(draw.below(values)), cell % columns == 0 ? '\n' : ',');
+  return saved_as("numbers.csv", text);
+}
+
+std::string draw_destinations(ValueDraws& draw, std::uint32_t nodes) {
+  std::vector<std::uint32_t> destinations(nodes);
+  std::iota(destinations.begin(), destinations.end(), 0);
+  for (std::uint64_t swaps = draw.below(nodes); swaps > 0; --swaps)
+    std::swap(destinations[swaps], destinations[draw.below(nodes)]);
+  return saved_as("destinations.csv", fmt::format("{}\n", fmt::join(destinations, "\n")));
+}
+
+std::string draw_noxim_table(ValueDraws& draw, std::uint32_t nodes) {
+  std::string text;
+  for (std::uint64_t flows = 1 + draw.below(4); flows > 0; --flows) {
+    const std::uint64_t source = draw.below(nodes);
+    text += fmt::format("{} {}", source, draw.below(nodes));
+    text += draw.one_of<const char*>({"\n", " 0.01\n", " 0.005 0.6\n", " 0.2 0.2 3 9 500\n"});
+  }
+  return saved_as("table.txt", text);
+}
+
+std::string draw_replay(ValueDraws& draw, std::uint32_t nodes) {
+  const bool has_steps = draw.chance(0.3);
+  const std::vector<std::string> kinds{"message", "message", "post",    "post",  "receive",
+                                       "barrier", "sync",    "unstage", "stage", "wait"};
+  std::string text = "id,kind,source,destination,bytes,time_ns,after,address,held\n";
+  for (std::uint64_t id = 0, rows = 1 + draw.below(40); id < rows;) {
+    const std::string kind = has_steps ? draw.one_of(kinds) : "message";
+    const bool by_all = kind == "barrier" || kind == "sync";
+    for (std::uint32_t node = 0; node < (by_all ? nodes : 1); ++node, ++id) {
+      const bool staged = kind == "stage" || (kind == "post" && draw.chance(0.5));
+      // Braces fix the order of the draws.
+      const std::vector<std::string> cells{std::to_string(by_all ? node : draw.below(nodes)),
+                                           std::to_string(draw.below(nodes)),
+                                           std::to_string(draw.below(600)),
+                                           std::to_string(250 * draw.below(20)),
+                                           id > 0 && draw.chance(0.3) ? std::to_string(draw.below(id)) : "",
+                                           staged ? std::to_string(draw.below(64)) : "",
+                                           has_steps && draw.chance(0.03) ? "1" : ""};
+      text += fmt::format("{},{},{}\n", id, kind, fmt::join(cells, ","));
+    }
+  }
+  return saved_as(has_steps ? "steps.csv" : "messages.csv", text);
+}
+
+}  // namespace lightloom::testbench

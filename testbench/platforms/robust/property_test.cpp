@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <map>
+
+#include <boost/test/unit_test.hpp>
+
+#include "lightloom/models/core/random.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/testbench/platforms/robust/scenario_draws.hpp"
+#include "lightloom/testbench/support/confined.hpp"
+
+BOOST_AUTO_TEST_SUITE(drawn_scenarios)
+
+using namespace lightloom::testbench;
+namespace scenario = lightloom::scenario;
+using Arguments = std::vector<std::string>;
+
+std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+/// The promises that one run's result breaks.
+class Audit {
+ public:
+  Audit(const Arguments& arguments, const Ending& ending) : arguments_(arguments), ending_(ending) {
+    require(ending.is_orderly(), fmt::format("exits 0, 1 or 2, not {}", ending.exit_status));
+    if (!broken.empty()) return;
+    const bool wrote_data = std::filesystem::remove(scratch() / "workload.output");
+    require(wrote_data == (given("workload.output") && ending.exit_status < 2 && ending.flag("verified")),
+            "writes its data if and only if that is verified");
+    if (ending.exit_status == 2) {
+      require(ending.out.empty() && ending.err.starts_with("lightloom: "),
+              "a refusal prints only its reason");
+      return;
+    }
+    check_status();
+    check_messages();
+    check_figures();
+  }
+
+  std::vector<std::string> broken;
+
+ private:
+  void require(bool holds, std::string_view promise) {
+    if (!holds) broken.emplace_back(promise);
+  }
+  bool given(std::string_view start) const {
+    return std::ranges::any_of(arguments_,
+                               [start](const std::string& each) { return each.starts_with(start); });
+  }
+  bool replays(const char* file) const {
+    return ending_.json.text("scenario.workload.input") == scratch() / file;
+  }
+  double count(const std::string& name) const { return ending_.number("messages." + name); }
+  std::optional<double> setting(const std::string& name) const {
+    return ending_.json.number("scenario." + name);
+  }
+
+  void check_status() {
+    const std::string status = ending_.text("status");
+    const bool passed = status == "ok" || status == "saturated";
+    require(passed == (ending_.exit_status == 0), "the exit status follows the status");
+    require(passed == ending_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
+    require(ending_.flag("verified") == (passed || status == "expectation-failed"),
+            "verified follows the status");
+    require(has_cause(status), "the scenario holds a cause for " + status);
+  }
+
+  /// With sound hardware and room enough, nothing may fail.
+  bool has_cause(const std::string& status) const {
+    const bool bit_errors = ending_.json.number("errors.bit_errors") > 0;
+    const bool stuck = setting("faults.stuck_router").has_value();
+    const bool firmware = given("node.cpu=cortex-m3");
+    if (status == "saturated") return setting("workload.duration_ns").has_value();
+    if (status == "expectation-failed") return given("expect.");
+    if (status == "stall") return replays("steps.csv");
+    if (status == "corruption") return bit_errors;
+    if (status == "conflict" || status == "misdelivery") return stuck;
+    if (status == "missed-deadline") return given("fabric.slot_ns") || firmware;
+    if (status == "firmware-fault") return given("node.frame_bytes") || given("node.max_instructions");
+    if (status == "link-down") {
+      const bool contention = ending_.json.number("scopin.bursts") > 0 && !given("fabric.access=reservation");
+      return bit_errors || stuck || contention || given("faults.fibres") || given("faults.routing_nodes") ||
+             given("faults.lasers");
+    }
+    return status == "ok";
+  }
+
+  void check_messages() {
+    require(std::min({count("delivered"), count("dropped"), count("pending")}) >= 0, "no count is negative");
+    require(count("created") == count("delivered") + count("dropped") + count("pending"),
+            "created = delivered + dropped + pending");
+    if (const std::optional<double> bytes = setting("workload.message_bytes"))
+      require(count("delivered_bytes") == count("delivered") * *bytes, "each message is delivered whole");
+    if (!ending_.flag("verified")) return;
+    require(count("dropped") == 0, "a run that passes drops nothing");
+    require(count("pending") == 0 || setting("workload.drain_ns"),
+            "only steady traffic leaves messages behind");
+    if (replays("messages.csv")) {
+      const auto lines = static_cast<double>(std::ranges::count(read_file("messages.csv"), '\n'));
+      require(count("delivered") == lines - 1, "a replay delivers a message for each row");
+    }
+    if (const std::optional<double> each = setting("workload.messages")) {
+      const scenario::Value::List& listed = ending_.list("scenario.workload.senders");
+      const bool all = std::get<std::string>(listed.front().content()) == "all";
+      const double senders = all ? ending_.number("nodes") : static_cast<double>(listed.size());
+      require(
+          count("delivered") == *each * senders * static_cast<double>(ending_.list("phase_ends_ns").size()),
+          "a batch delivers exactly what was asked for");
+    }
+  }
+
+  /// JSON has null for a figure that is not finite.
+  void check_figures() {
+    for (const char* name : {"time_ns", "hops", "energy.total_j", "energy.mean_w", "utilisation.peak"})
+      require(ending_.json.number(name) >= 0, fmt::format("{} is finite and not negative", name));
+    const std::optional<double> longest = ending_.json.number("latency_ns.max");
+    if (!longest) return;
+    require(*longest <= ending_.number("time_ns"), "no message takes longer than the run");
+    for (const std::string part :
+         {"p50", "p99", "mean", "queueing", "arbitration", "serialisation", "flight"}) {
+      const double share = ending_.number("latency_ns." + part) / std::max(*longest, 1.0);
+      require(share > -1e-9 && share < 1 + 1e-9,
+              fmt::format("latency_ns.{} lies from 0 to the longest", part));
+    }
+  }
+
+  const Arguments& arguments_;
+  const Ending& ending_;
+};
+
+/// The options of `run` that name a file to write.
+Arguments output_options() {
+  Arguments options;
+  for (const std::string& line : scenario::split(ConfinedRun("run --help").wait().out, "\n")) {
+    const Arguments words = scenario::split(line, " ");
+    if (words.size() > 1 && words[0].starts_with("--") && words[1] == "TEXT") options.push_back(words[0]);
+  }
+  return options;
+}
+
+BOOST_AUTO_TEST_CASE(each_is_refused_or_ends_honestly) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr std::uint64_t usual_count = 60;
+#else
+  constexpr std::uint64_t usual_count = 500;
+#endif
+  const std::uint64_t first = from_environment("LIGHTLOOM_FIRST_DRAW", 1);
+  const std::uint64_t count = from_environment("LIGHTLOOM_DRAWS", usual_count);
+  const scenario::Registry registry = registry_for_planning();
+  const Arguments outputs = output_options();
+  BOOST_REQUIRE(!outputs.empty());
+
+  std::map<std::string, std::uint64_t> endings;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    Arguments arguments = draw_scenario(registry, seed);
+    arguments.insert(arguments.begin(), {"run", "--json"});
+    lightloom::core::Random random(seed, "outputs");
+    for (const std::string& option : outputs) {
+      if (random.below(10) == 0) arguments.insert(arguments.end(), {option, "output" + option});
+    }
+    const Ending ending = ConfinedRun(arguments).wait();
+    const std::vector<std::string> broken = Audit(arguments, ending).broken;
+    BOOST_CHECK_MESSAGE(broken.empty(), fmt::format("draw {} breaks: {}\nlightloom {}\n{:.3000}", seed,
+                                                    scenario::joined(broken, "; "),
+                                                    scenario::joined(arguments, " "), ending.err));
+    BOOST_WARN_MESSAGE(ending.cpu_seconds < 2,
+                       fmt::format("draw {} takes {:.1f} s: {}", seed, ending.cpu_seconds,
+                                   scenario::joined(arguments, " ")));
+    ++endings[ending.exit_status == 2 ? "refused" : ending.json.text("status")];
+  }
+  for (const auto& [status, times] : endings) std::cout << status << ' ' << times << '\n';
+  if (count >= usual_count) BOOST_TEST(endings["ok"] > count / 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,156 @@
+#include "lightloom/testbench/platforms/robust/scenario_draws.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/systems/built_in.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+#include "lightloom/testbench/platforms/robust/file_draws.hpp"
+
+namespace lightloom::testbench {
+namespace {
+
+using DrawnValues = std::map<std::string, std::string>;
+
+std::vector<std::string> arguments_of(const DrawnValues& values) {
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : values) arguments.push_back(fmt::format("{}={}", name, value));
+  return arguments;
+}
+
+class ScenarioDraw {
+ public:
+  ScenarioDraw(const scenario::Registry& registry, std::uint64_t seed)
+      : registry_(registry),
+        draw_(seed),
+        fabric_(draw_.one_of(registry.fabrics)),
+        workload_(draw_.one_of(registry.workloads)) {}
+
+  DrawnValues finished(std::string_view wanted) {
+    const int attempts = draw_.chance(0.1) ? 1 : 40;
+    std::vector<const scenario::Key*> keys;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      // Keeping the keys for a while gives a chance to those whose values must agree.
+      if (attempt % 8 == 0) keys = choose_keys(wanted);
+      values_.clear();
+      for (const scenario::Key* key : keys) draw_value(*key);
+      values_["fabric.kind"] = fabric_.name;
+      values_["workload.kind"] = workload_.name;
+      if (fit()) break;
+    }
+    return values_;
+  }
+
+ private:
+  std::vector<const scenario::Key*> choose_keys(std::string_view wanted) {
+    draw_.extremes = draw_.one_of<double>({0, 0.15, 0.5});
+    const double shared_density = draw_.one_of<double>({0.03, 0.1, 0.3});
+    std::vector<const scenario::Key*> keys{&scenario::seed_key};
+    const auto choose_from = [&](const scenario::KeyGroup& group, double share) {
+      for (const scenario::Key& key : group.keys) {
+        if (draw_.chance(share) || key.name == wanted) keys.push_back(&key);
+      }
+    };
+    for (const scenario::KeyGroup& group : registry_.shared)
+      choose_from(group, group.name == "data" ? 0.3 : shared_density);
+    choose_from(fabric_, 0.3);
+    choose_from(workload_, 0.35);
+    return keys;
+  }
+
+  void draw_value(const scenario::Key& key) {
+    std::string name(key.name);
+    if (name.ends_with('*')) name.replace(name.size() - 1, 1, "drawn");
+    values_[name] = name == "workload.algorithm" ? any_algorithm() : draw_.value_for(key);
+  }
+
+  void write_inputs() {
+    scenario::Scenario scenario(scenario::Settings::from_arguments(arguments_of(values_)));
+    const core::NodeId nodes = systems::design_fabric(registry_, scenario)->nodes();
+    if (values_.contains("workload.payload")) values_["workload.payload"] = draw_numbers(draw_, nodes);
+    if (workload_.name == "replay") {
+      const auto format = values_.find("workload.input_format");
+      const bool is_table = format != values_.end() && format->second == "noxim";
+      values_["workload.input"] = (is_table ? draw_noxim_table : draw_replay)(draw_, nodes);
+    } else if (values_.contains("workload.input")) {
+      values_["workload.input"] =
+          (workload_.name == "permute" ? draw_destinations : draw_numbers)(draw_, nodes);
+    }
+  }
+
+  /// `list workloads` names them after each colon.
+  std::string any_algorithm() {
+    std::vector<std::string> names{"auto"};
+    for (const std::string& sentence : scenario::split(workload_.help, ".")) {
+      if (sentence.find(':') == std::string::npos) continue;
+      std::ranges::copy(scenario::split(sentence.substr(sentence.find(':') + 1), ", "), back_inserter(names));
+    }
+    return draw_.one_of(names);
+  }
+
+  /// Adds the keys that the planner misses, and takes away those that it does not use. False if it refuses.
+  bool fit() {
+    for (;;) {
+      try {
+        write_inputs();
+        scenario::Scenario scenario(scenario::Settings::from_arguments(arguments_of(values_)));
+        const systems::RunPlan plan = systems::read_run(registry_, scenario);
+        if (!draw_.chance(0.02)) {
+          for (const std::string& name : scenario.unused()) values_.erase(name);
+        }
+        shorten_windows(plan);
+        return true;
+      } catch (const std::invalid_argument& refusal) {
+        if (!supply_missing_key(refusal.what())) return false;
+      }
+    }
+  }
+
+  bool supply_missing_key(std::string_view refusal) {
+    for (const auto* keys : {&fabric_.keys, &workload_.keys}) {
+      for (const scenario::Key& key : *keys) {
+        if (values_.contains(std::string(key.name))) continue;
+        if (!refusal.starts_with(fmt::format("{} is missing", key.name))) continue;
+        draw_value(key);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Steady traffic lasts for a few dozen messages a sender, whatever the fabric's rate.
+  void shorten_windows(const systems::RunPlan& plan) {
+    const auto number = [&plan](const char* name) { return plan.resolved.number(name); };
+    if (!number("workload.duration_ns")) return;
+    const double rate = plan.fabric->line_rate_gbps();
+    const double gbps = number("workload.load_gbps").value_or(number("workload.load").value_or(0) * rate);
+    const double gap_ns = 8 * number("workload.message_bytes").value_or(32) / std::max(gbps, rate / 100);
+    for (const char* span : {"workload.warmup_ns", "workload.duration_ns", "workload.drain_ns"})
+      values_[span] = fmt::format("{:.3f}", gap_ns * draw_.between(0, 30));
+  }
+
+  const scenario::Registry& registry_;
+  ValueDraws draw_;
+  const scenario::FabricKind& fabric_;
+  const scenario::WorkloadKind& workload_;
+  DrawnValues values_;
+};
+
+}  // namespace
+
+scenario::Registry registry_for_planning() {
+  scenario::Registry registry = systems::built_in_registry();
+  registry.cortex_m3 = [](const node::FirmwareConfig&, const node::ProcessorConfig&) {
+    return node::ProcessorFactory();
+  };
+  return registry;
+}
+
+std::vector<std::string> draw_scenario(const scenario::Registry& registry, std::uint64_t seed,
+                                       std::string_view wanted) {
+  return arguments_of(ScenarioDraw(registry, seed).finished(wanted));
+}
+
+}  // namespace lightloom::testbench

@@ -1,0 +1,95 @@
+#include "lightloom/testbench/platforms/robust/value_draws.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/testbench/support/program.hpp"
+
+namespace lightloom::testbench {
+namespace {
+
+/// The most to draw of the keys that make a run longer. A new key of that kind belongs here.
+const std::map<std::string_view, double> small_sizes{{"fabric.d", 6},
+                                                     {"fabric.g", 5},
+                                                     {"fabric.side", 4},
+                                                     {"fabric.dims", 3},
+                                                     {"fabric.cluster_size", 8},
+                                                     {"fabric.rows", 3},
+                                                     {"fabric.cols", 3},
+                                                     {"fabric.nodes", 16},
+                                                     {"node.frame_bytes", 16384},
+                                                     {"workload.items", 150},
+                                                     {"workload.problems", 5},
+                                                     {"workload.vector_length", 10},
+                                                     {"workload.slackness", 16},
+                                                     {"workload.steps", 3},
+                                                     {"workload.address_bits", 12},
+                                                     {"workload.access_interval", 100},
+                                                     {"workload.message_bytes", 300},
+                                                     {"workload.messages", 12},
+                                                     {"workload.noxim.cycles", 4000},
+                                                     {"workload.noxim.packet_bytes", 300},
+                                                     {"workload.noxim.pir", 0.03}};
+
+/// Values for text and lists, which a declaration cannot describe.
+const std::map<std::string_view, std::string_view> sample_texts{
+    {"fabric.topology",
+     "mesh:1 mesh:2 mesh:5 mesh:3x3 mesh:4x4 mesh:2x3x2 torus:2 torus:7 torus:4x4 torus:3x5 torus:2x2x4 "
+     "hypercube:1 hypercube:4 fat-tree:2 fat-tree:4 dragonfly:1x2x1 dragonfly:2x3x1 dragonfly-plus:4"},
+    {"fabric.reconfigure_to", "torus:4x4 hypercube:4 mesh:16 torus:4x4,mesh:2x8 torus:3x3 dragonfly-plus:4"},
+    {"fabric.reconfigure_at_ns", "0 50 900 20000 10,11 300,4000"},
+    {"faults.fibres", "0-1 1-2 0-2 0-1,0-3"},
+    {"faults.routing_nodes", "0 1 4 1,2"},
+    {"faults.lasers", "0 1 3,5"},
+    {"workload.format", "q16.16 q1.31 q8.8 q1.7 int8 int16 int32"},
+    {"workload.pattern",
+     "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour "
+     "uniform,neighbour"},
+    {"workload.senders", "all 0 1 0,1 3,1,2"}};
+
+}  // namespace
+
+std::string ValueDraws::value_for(const scenario::Key& key) {
+  using enum scenario::KeyType;
+  const std::vector<std::string> words = scenario::split(key.words, " ");
+  if (key.type == choice || (!words.empty() && chance(0.1))) return one_of(words);
+  if (key.type == boolean) return chance(0.5) ? "true" : "false";
+  if (key.type == file) return scratch() / key.name;
+  if (key.type == text || key.type == list) {
+    const auto samples = sample_texts.find(key.name);
+    return samples == sample_texts.end() ? std::string(key.fallback)
+                                         : one_of(scenario::split(samples->second, " "));
+  }
+  if (key.type == integer) return fmt::format("{:.0f}", number_for(key));
+  if (key.type == number || chance(0.5)) return fmt::format("{:.6g}", number_for(key));
+  std::array corners{number_for(key), number_for(key), number_for(key)};
+  std::ranges::sort(corners);
+  return fmt::format("{{{:.6g}}}", fmt::join(corners, ","));
+}
+
+double ValueDraws::number_for(const scenario::Key& key) {
+  if (const auto size = small_sizes.find(key.name); size != small_sizes.end())
+    return between(key.min, size->second);
+  const auto usual = static_cast<double>(scenario::parse_number(key.fallback).value_or(0));
+  if (chance(extremes))
+    return chance(0.5) ? one_of(std::vector{key.min, key.max}) : anywhere_in(key.min, key.max);
+  if (usual != 0) return std::clamp(usual * std::exp2(between(-2, 2)), key.min, key.max);
+  // A bound is mostly loose, and a key with no usual value mostly small.
+  if (key.name.starts_with("expect.max")) return anywhere_in(key.min, key.max);
+  if (key.name == "fabric.slot_ns") return anywhere_in(100, 100'000);
+  return anywhere_in(key.min, std::min(key.max, std::max(key.min, 0.0) + 16));
+}
+
+/// Each order of magnitude is as likely as any other.
+double ValueDraws::anywhere_in(double least, double most) {
+  if (least < 0) return between(least, most);
+  const double smallest = least > 0 ? least : std::min(most * 1e-6, 0.1);
+  return std::exp(between(std::log(smallest), std::log(most)));
+}
+
+}  // namespace lightloom::testbench

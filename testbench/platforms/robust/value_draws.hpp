@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lightloom/models/core/random.hpp"
+#include "lightloom/platforms/scenario/key.hpp"
+
+namespace lightloom::testbench {
+
+/// Values for keys. A declaration is enough for a number, a choice or a flag.
+class ValueDraws {
+ public:
+  explicit ValueDraws(std::uint64_t seed) : random_(seed, "draws") {}
+
+  /// The share of numbers that come from a key's whole range, and not from near its default.
+  double extremes = 0;
+
+  std::string value_for(const scenario::Key& key);
+
+  std::uint64_t below(std::uint64_t limit) { return random_.below(limit); }
+  bool chance(double share) { return random_.fraction() < share; }
+  double between(double least, double most) { return least + (most - least) * random_.fraction(); }
+  template <class T>
+  const T& one_of(const std::vector<T>& all) {
+    return all[random_.below(all.size())];
+  }
+
+ private:
+  double number_for(const scenario::Key& key);
+  double anywhere_in(double least, double most);
+
+  core::Random random_;
+};
+
+}  // namespace lightloom::testbench

@@ -1,0 +1,82 @@
+#include "lightloom/testbench/support/confined.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lightloom/platforms/scenario/text.hpp"
+
+namespace lightloom::testbench {
+namespace {
+
+void lower_limit(int resource, rlim_t to) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, to);
+  setrlimit(resource, &limit);
+}
+
+[[noreturn]] void become_the_program(const std::vector<char*>& arguments, Caps caps) {
+  if (chdir(scratch().c_str()) != 0 || std::freopen("/dev/null", "r", stdin) == nullptr ||
+      std::freopen(".out", "w", stdout) == nullptr || std::freopen(".err", "w", stderr) == nullptr)
+    _exit(126);
+  lower_limit(RLIMIT_CPU, caps.cpu_seconds);
+  lower_limit(RLIMIT_RSS, caps.resident_bytes);
+  lower_limit(RLIMIT_AS, caps.mapped_bytes);
+  lower_limit(RLIMIT_FSIZE, caps.file_bytes);
+  lower_limit(RLIMIT_CORE, 0);
+  // A shell's background jobs, and nohup's, inherit these as ignored.
+  for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_DFL);
+  alarm(280);  // For a hang that uses no processor time.
+  execv(arguments.front(), arguments.data());
+  _exit(127);
+}
+
+double seconds_of(timeval time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
+}  // namespace
+
+bool Ending::is_orderly() const { return exit_status <= 2 && !says("Sanitizer") && !says("runtime error"); }
+
+ConfinedRun::ConfinedRun(std::string_view arguments, Caps caps)
+    : ConfinedRun(scenario::split(arguments, " "), caps) {}
+
+ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
+  const char* other_build = std::getenv("LIGHTLOOM_TEST_PROGRAM");
+  std::string program = std::filesystem::absolute(other_build != nullptr ? other_build : LIGHTLOOM_PROGRAM);
+  std::vector<char*> pointers{program.data()};
+  for (std::string& argument : arguments) pointers.push_back(argument.data());
+  pointers.push_back(nullptr);
+  scratch();  // It is named after the process that first asks for it.
+  std::fflush(nullptr);
+  child_ = fork();
+  if (child_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  if (child_ == 0) become_the_program(pointers, caps);
+}
+
+void ConfinedRun::send(int signal) const { kill(child_, signal); }
+
+Ending ConfinedRun::wait() const {
+  int status = 0;
+  rusage used{};
+  if (wait4(child_, &status, 0, &used) < 0) throw std::system_error(errno, std::generic_category(), "wait4");
+  Ending ending{{WEXITSTATUS(status), read_file(".out"), read_file(".err")}};
+  if (WIFSIGNALED(status)) {
+    ending.signal = WTERMSIG(status);
+    ending.exit_status = 128 + ending.signal;
+  }
+  ending.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
+  ending.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
+  if (ending.exit_status < 2 && ending.out.starts_with('{')) ending.json = parse_json(ending.out);
+  return ending;
+}
+
+}  // namespace lightloom::testbench
