@@ -22,8 +22,17 @@ class Pool {
     return index;
   }
 
+  /// A place that holds a new value, or one as `release` left it, with whatever memory that owns.
+  std::uint32_t reuse() {
+    if (free_.empty()) return put({});
+    const std::uint32_t index = free_.back();
+    free_.pop_back();
+    return index;
+  }
+  void release(std::uint64_t index) { free_.push_back(static_cast<std::uint32_t>(index)); }
+
   T take(std::uint64_t index) {
-    free_.push_back(static_cast<std::uint32_t>(index));
+    release(index);
     return std::move(values_[index]);
   }
 

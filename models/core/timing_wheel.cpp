@@ -22,28 +22,33 @@ void TimingWheel::run_until(Time limit) {
     now_ = cursor_ = buckets_[bucket].earliest;
     // A bucket of the lowest level holds one time. A higher one is spread over the levels below.
     const bool due = bucket >> level_bits == 0;
-    for (std::uint32_t index = detach(bucket); index != none && !halted_;) {
-      const Call call = calls_[index];
-      if (due) {
-        calls_[index].next = std::exchange(free_, index);
-        call.callback(call.object, call.argument);
-      } else {
-        link(index);
-      }
-      index = call.next;
+    if (due && open_train(now_).when == now_) open_train(now_) = {};
+    for (std::uint32_t train = detach(bucket); train != none;) {
+      const std::uint32_t next_train = calls_[train].next;
+      due ? run_train(train) : link(train);
+      train = next_train;
     }
   }
 }
 
-void TimingWheel::insert(Time when, void* object, std::uint64_t argument, Callback callback, bool early) {
-  if (when < now_) throw std::logic_error("a model asked the timing wheel for a time in the past");
-  if (free_ == none) {
-    free_ = static_cast<std::uint32_t>(calls_.size());
-    calls_.push_back({.next = none});
+void TimingWheel::run_train(std::uint32_t first) {
+  for (std::uint32_t index = first; index != none && !halted_;) {
+    const Action action = calls_[index].action;
+    index = std::exchange(calls_[index].follower, std::exchange(free_, index));
+    action.callback(action.object, action.argument);
   }
-  const std::uint32_t index = std::exchange(free_, calls_[free_].next);
-  calls_[index] = {when, callback, object, argument, none, early};
-  link(index);
+}
+
+void TimingWheel::grow() {
+  free_ = static_cast<std::uint32_t>(calls_.size());
+  calls_.push_back({.follower = none});
+}
+
+void TimingWheel::start_train(Time when, std::uint32_t call, bool early) {
+  if (when < now_) throw std::logic_error("a model asked the timing wheel for a time in the past");
+  calls_[call].when = when;
+  calls_[call].early = early;
+  link(call);
 }
 
 void TimingWheel::link(std::uint32_t call) {

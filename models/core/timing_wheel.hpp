@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "lightloom/models/core/time.hpp"
@@ -16,14 +17,14 @@ class TimingWheel {
   /// Calls `object.*Method` at `when`, which is not before `now()`. The method takes nothing, or an integer.
   template <auto Method, class Object>
   void at(Time when, Object& object, std::uint64_t argument = 0) {
-    insert(when, &object, argument, invoke<Method, Object>, false);
+    insert(when, {invoke<Method, Object>, &object, argument});
   }
   /// The same, but ahead of the calls that `at` has asked for that time. Whatever makes messages acts so. Its
   /// place among the fabric's calls then does not depend on when it asked, and a replay can take the same
   /// place.
   template <auto Method, class Object>
   void early_at(Time when, Object& object, std::uint64_t argument = 0) {
-    insert(when, &object, argument, invoke<Method, Object>, true);
+    insert_early(when, {invoke<Method, Object>, &object, argument});
   }
 
   Time now() const { return now_; }
@@ -42,13 +43,24 @@ class TimingWheel {
   static constexpr unsigned level_count = 6;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  struct Call {
-    Time when;
+  struct Action {
     Callback callback;
     void* object;
     std::uint64_t argument;
-    std::uint32_t next;
+  };
+  /// Clocked models ask for the same few times again and again. Such calls form a train, and only its first
+  /// is sorted into buckets.
+  struct Call {
+    Action action;
+    std::uint32_t follower;  ///< In its train, or among the free calls.
+    std::uint32_t next;      ///< The next train of its bucket.
+    Time when;
     bool early;
+  };
+  /// A train that can still take calls.
+  struct OpenTrain {
+    Time when = never;
+    std::uint32_t last = none;
   };
   struct Bucket {
     Time earliest = never;
@@ -71,7 +83,29 @@ class TimingWheel {
     }
   }
 
-  void insert(Time when, void* object, std::uint64_t argument, Callback callback, bool early);
+  OpenTrain& open_train(Time when) { return open_trains_[when * 0x9e37'79b9'7f4a'7c15 >> 56]; }
+
+  std::uint32_t new_call(const Action& action) {
+    if (free_ == none) grow();
+    Call& call = calls_[free_];
+    call.action = action;
+    return std::exchange(free_, std::exchange(call.follower, none));
+  }
+  void insert(Time when, const Action& action) {
+    OpenTrain& train = open_train(when);
+    const std::uint32_t call = new_call(action);
+    if (train.when == when && train.last != none) {
+      calls_[train.last].follower = call;
+    } else {
+      start_train(when, call, false);
+    }
+    train = {when, call};
+  }
+  void insert_early(Time when, const Action& action) { start_train(when, new_call(action), true); }
+
+  void grow();
+  void start_train(Time when, std::uint32_t call, bool early);
+  void run_train(std::uint32_t first);
   void link(std::uint32_t call);
   std::uint32_t first_bucket() const;
   std::uint32_t detach(std::uint32_t bucket);
@@ -79,6 +113,7 @@ class TimingWheel {
   std::vector<Call> calls_;
   std::vector<Bucket> buckets_ = std::vector<Bucket>(level_count << level_bits);
   std::array<Occupancy, level_count> occupancy_;
+  std::array<OpenTrain, 256> open_trains_;
   std::uint32_t free_ = none;
   Time cursor_ = 0;  ///< Buckets are relative to this: the time of the last call.
   Time now_ = 0;

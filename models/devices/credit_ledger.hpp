@@ -14,7 +14,8 @@ class CreditLedger {
  public:
   static constexpr std::uint32_t no_buffer = ~std::uint32_t{0};
 
-  CreditLedger(std::uint32_t buffers, std::uint32_t buffer_flits) : room_(buffers, buffer_flits) {}
+  CreditLedger(std::uint32_t buffers, std::uint32_t buffer_flits)
+      : room_(buffers, buffer_flits), full_(buffer_flits) {}
 
   void spend(std::uint32_t buffer, std::uint32_t flits) { room_[buffer] -= flits; }
   void expect(core::Time time, std::uint32_t buffer, std::uint32_t flits) {
@@ -47,6 +48,7 @@ class CreditLedger {
     std::uint32_t best = no_buffer;
     for (std::uint32_t buffer = first; buffer < first + count; ++buffer) {
       if (room_[buffer] < flits || buffer == except) continue;
+      if (room_[buffer] == full_) return buffer;
       best = buffer;
       flits = room_[buffer] + 1;
     }
@@ -63,6 +65,7 @@ class CreditLedger {
   std::vector<std::uint32_t> room_;
   std::vector<Returning> returning_;
   core::Time next_return_ = core::never;
+  std::uint32_t full_;
 };
 
 }  // namespace lightloom::devices

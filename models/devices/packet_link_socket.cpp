@@ -51,6 +51,14 @@ void LinkInput::b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_t
   }
 }
 
+void LinkOutput::write_flits(std::uint32_t address, const Flits& flits) {
+  write_to_target(address, flits.head, flits);
+}
+
+void LinkOutput::write_credit(std::uint32_t address, const Credit& credit) {
+  write_to_target(address, credit.time, credit);
+}
+
 void LinkOutput::write_to_target(std::uint32_t address, core::Time when, std::variant<Flits, Credit> signal) {
   if (size() == 0) return;
   LinkExtension extension;

@@ -46,14 +46,16 @@ class LinkOutput : public DeviceOutput<1> {
 
   void emit(std::uint32_t address, Flits&& flits) {
     if (sink_ != nullptr) return sink_->receive(address, std::move(flits));
-    write_to_target(address, flits.head, flits);
+    write_flits(address, flits);
   }
   void emit(std::uint32_t address, const Credit& credit) {
     if (sink_ != nullptr) return sink_->credit(address, credit);
-    write_to_target(address, credit.time, credit);
+    write_credit(address, credit);
   }
 
  private:
+  void write_flits(std::uint32_t address, const Flits& flits);
+  void write_credit(std::uint32_t address, const Credit& credit);
   void write_to_target(std::uint32_t address, core::Time when, std::variant<Flits, Credit> signal);
 
   LinkSink* sink_ = nullptr;

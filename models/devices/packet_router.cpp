@@ -9,12 +9,13 @@
 namespace lightloom::devices {
 
 PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& context, const Config& config,
-                           RouteFunction& routes)
+                           RouteFunction& routes, std::shared_ptr<Store> store)
     : sc_module(name),
       in("in", context, *this, config.ports, config.link),
       context_(context),
       routes_(routes),
       config_(config),
+      store_(std::move(store)),
       ports_(config.ports),
       buffers_(std::size_t{config.ports} * config.link.vcs),
       credits_(config.ports * config.link.vcs, config.link.buffer_flits) {
@@ -29,56 +30,38 @@ PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& c
 }
 
 void PacketRouter::receive(std::uint32_t port, Flits&& flits) {
-  const std::uint32_t index = port * config_.link.vcs + flits.vc;
-  Buffer& buffer = buffers_[index];
-  if (buffer.flits + flits.count > config_.link.buffer_flits) {
-    context_.report(core::fault::conflict,
-                    fmt::format("at {} ns: a packet sent without credit overflows virtual channel {} of port "
-                                "{} of router {}",
-                                core::to_ns(flits.head), flits.vc, port, config_.number));
-    return;
-  }
+  Buffer& buffer = buffer_of(port, flits.vc);
+  if (buffer.flits + flits.count > config_.link.buffer_flits) return report_overflow(port, flits);
   buffer.flits += flits.count;
-  if (free_store_ == none) {
-    free_store_ = static_cast<std::uint32_t>(store_.size());
-    store_.emplace_back();
+  if (store_->free_ == none) {
+    store_->free_ = static_cast<std::uint32_t>(store_->places_.size());
+    store_->places_.emplace_back();
   }
-  const std::uint32_t place = free_store_;
-  free_store_ = std::exchange(store_[place].next, none);
-  store_[place].flits = std::move(flits);
+  const std::uint32_t index = store_->free_;
+  Place& stored = place(index);
+  store_->free_ = std::exchange(stored.behind, none);
+  stored.flits = std::move(flits);
+  stored.input = static_cast<std::uint16_t>(port);
 
-  if (buffer.first != none) {
-    store_[std::exchange(buffer.last, place)].next = place;
-    return;
-  }
-  buffer.first = buffer.last = place;
-  request(port, index);
+  const std::uint32_t ahead = std::exchange(buffer.last, index);
+  if (ahead == none) return request(index, buffer.free);
+  place(ahead).behind = index;
 }
 
-void PacketRouter::credit(std::uint32_t port, const Credit& credit) {
-  credits_.expect(credit.time, port * config_.link.vcs + credit.vc, credit.flits);
-  if (short_of_credit_) wake_at(std::max(credit.time, context_.now()));
+inline void PacketRouter::request(std::uint32_t index, core::Time buffer_free) {
+  Place& waiting = place(index);
+  const Turn turn = waiting.turn = routes_.route(config_.number, waiting.flits);
+  if (turn.port >= config_.ports || turn.vcs == 0 || turn.first_vc + turn.vcs > config_.link.vcs)
+    return report_bad_turn(waiting);
+  waiting.ready = std::max(std::max(waiting.flits.head, buffer_free), context_.now()) + config_.link.cycle;
+  append_request(index);
+  wake_at(waiting.ready);
 }
 
-void PacketRouter::request(std::uint32_t input, std::uint32_t buffer) {
-  Flits& flits = store_[buffers_[buffer].first].flits;
-  const Turn turn = routes_.route(config_.number, flits);
-  if (turn.port >= config_.ports || turn.vcs == 0 || turn.first_vc + turn.vcs > config_.link.vcs) {
-    context_.report(
-        core::fault::misdelivery,
-        fmt::format("router {} has no port {} with virtual channels {} to {}, for node {}", config_.number,
-                    turn.port, turn.first_vc, turn.first_vc + turn.vcs - 1, flits.destination));
-    return;
-  }
-  const core::Time ready = std::max({flits.head, buffers_[buffer].free, context_.now()}) + config_.link.cycle;
-  requests_.push_back({ready, buffer, static_cast<std::uint16_t>(input), flits.count, turn});
-  wake_at(ready);
-}
-
-void PacketRouter::wake_at(core::Time time) {
-  if (time >= wake_) return;
-  wake_ = time;
-  if (!allocating_) context_.wheel.at<&PacketRouter::allocate>(time, *this);
+inline void PacketRouter::append_request(std::uint32_t index) {
+  place(index).next_request = none;
+  (first_request_ == none ? first_request_ : place(last_request_).next_request) = index;
+  last_request_ = index;
 }
 
 void PacketRouter::allocate() {
@@ -88,72 +71,95 @@ void PacketRouter::allocate() {
   short_of_credit_ = false;
   credits_.settle(context_.now());
 
-  // By index, because a grant appends the request of the packet behind.
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < requests_.size(); ++index) {  // NOLINT(modernize-loop-convert)
-    const Request waiting = requests_[index];
-    if (!try_to_grant(waiting)) requests_[kept++] = waiting;
+  // A grant appends the request of the packet behind, which this pass then reaches.
+  std::uint32_t kept = none;
+  const auto after_kept = [&]() -> std::uint32_t& {
+    return kept == none ? first_request_ : place(kept).next_request;
+  };
+  for (std::uint32_t index = first_request_; index != none; index = after_kept()) {
+    const Grant grant = try_to_grant(place(index));
+    if (grant.channel == none) {
+      kept = index;
+      continue;
+    }
+    after_kept() = place(index).next_request;
+    if (last_request_ == index) last_request_ = kept;
+    forward(index, grant);
   }
-  requests_.resize(kept);
 
   if (short_of_credit_) wake_at(credits_.next_return());
   allocating_ = false;
   if (wake_ != core::never) context_.wheel.at<&PacketRouter::allocate>(wake_, *this);
 }
 
-bool PacketRouter::try_to_grant(const Request& request) {
+inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
   const core::Time now = context_.now();
   const core::Time cycle = config_.link.cycle;
-  const Port& output = ports_[request.turn.port];
+  const Turn turn = waiting.turn;
+  const Port& output = ports_[turn.port];
   const core::Time start =
-      std::max({now, request.ready, ports_[request.input].input_free, output.output_free});
-  const bool overdue = now >= request.ready + patience_cycles * cycle;
+      std::max(std::max(now, waiting.ready), std::max(ports_[waiting.input].input_free, output.output_free));
+  const bool overdue = now >= waiting.ready + patience_cycles * cycle;
   if (start > now && !overdue) {
     wake_at(start);
-    return false;
+    return {};
   }
 
-  const std::uint32_t first = request.turn.port * config_.link.vcs + request.turn.first_vc;
+  const std::uint32_t first = turn.port * config_.link.vcs + turn.first_vc;
   const std::uint32_t just_used = start < output.output_free + cycle ? output.last_channel : none;
-  const std::uint32_t channel = credits_.emptiest(first, request.turn.vcs, request.flits, just_used);
-  if (channel != CreditLedger::no_buffer) {
-    forward(request, channel, start);
-    return true;
-  }
-  if (just_used - first < request.turn.vcs && credits_.room(just_used) >= request.flits) {
-    if (overdue) {
-      forward(request, just_used, start + cycle);
-      return true;
-    }
+  const std::uint32_t channel = credits_.emptiest(first, turn.vcs, waiting.flits.count, just_used);
+  if (channel != CreditLedger::no_buffer) return {start, channel};
+  if (just_used - first < turn.vcs && credits_.room(just_used) >= waiting.flits.count) {
+    if (overdue) return {start + cycle, just_used};
     wake_at(start + cycle);
   }
   short_of_credit_ = true;
-  return false;
+  return {};
 }
 
-void PacketRouter::forward(const Request& request, std::uint32_t channel, core::Time start) {
+inline void PacketRouter::forward(std::uint32_t index, Grant grant) {
   const LinkFormat& link = config_.link;
-  Buffer& buffer = buffers_[request.buffer];
-  const std::uint32_t place = buffer.first;
-  Flits flits = std::move(store_[place].flits);
-  buffer.first = std::exchange(store_[place].next, std::exchange(free_store_, place));
-  buffer.flits -= flits.count;
+  Place& stored = place(index);
+  Flits flits = std::move(stored.flits);
+  const std::uint32_t input = stored.input;
+  const std::uint32_t output = stored.turn.port;
+  flits.arbitration += grant.start - stored.ready;
+  const std::uint32_t behind = std::exchange(stored.behind, std::exchange(store_->free_, index));
 
-  Port& output = ports_[request.turn.port];
-  buffer.free = ports_[request.input].input_free = output.output_free = start + link.duration_of(flits);
-  output.last_channel = channel;
-  credits_.spend(channel, flits.count);
+  Buffer& buffer = buffer_of(input, flits.vc);
+  buffer.flits -= flits.count;
+  buffer.free = ports_[input].input_free = ports_[output].output_free = grant.start + link.duration_of(flits);
+  ports_[output].last_channel = grant.channel;
+  credits_.spend(grant.channel, flits.count);
   ++context_.activity.hops;
   context_.activity.routed_bits += link.bits_of(flits);
-  if (buffer.first != none) this->request(request.input, request.buffer);
+  if (behind == none) {
+    buffer.last = none;
+  } else {
+    request(behind, buffer.free);
+  }
 
-  const Credit credit{start + (1 + config_.credit_cycles) * link.cycle, flits.count, flits.vc};
-  flits.head = start + (config_.pipeline_cycles - 1) * link.cycle;
-  flits.arbitration += start - request.ready;
+  const Credit credit{grant.start + (1 + config_.credit_cycles) * link.cycle, flits.count, flits.vc};
+  flits.head = grant.start + (config_.pipeline_cycles - 1) * link.cycle;
   flits.flight += config_.pipeline_cycles * link.cycle;
-  flits.vc = static_cast<std::uint8_t>(channel - request.turn.port * link.vcs);
-  out.emit(config_.first_address + request.input, credit);
-  out.emit(config_.first_address + request.turn.port, std::move(flits));
+  flits.vc = static_cast<std::uint8_t>(grant.channel - output * link.vcs);
+  out.emit(config_.first_address + input, credit);
+  out.emit(config_.first_address + output, std::move(flits));
+}
+
+void PacketRouter::report_overflow(std::uint32_t port, const Flits& flits) {
+  context_.report(core::fault::conflict,
+                  fmt::format("at {} ns: a packet sent without credit overflows virtual channel {} of port "
+                              "{} of router {}",
+                              core::to_ns(flits.head), flits.vc, port, config_.number));
+}
+
+void PacketRouter::report_bad_turn(const Place& waiting) {
+  const Turn turn = waiting.turn;
+  context_.report(
+      core::fault::misdelivery,
+      fmt::format("router {} has no port {} with virtual channels {} to {}, for node {}", config_.number,
+                  turn.port, turn.first_vc, turn.first_vc + turn.vcs - 1, waiting.flits.destination));
 }
 
 }  // namespace lightloom::devices

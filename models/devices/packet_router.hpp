@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "lightloom/models/devices/credit_ledger.hpp"
@@ -37,28 +39,43 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     std::uint32_t first_address = 0;  ///< What leaves by port p has this plus p as its address.
   };
 
+  /// Where packets wait. A network's routers share one, which then stays in the host's cache.
+  class Store {
+    friend PacketRouter;
+    struct alignas(64) Place {
+      Flits flits;
+      core::Time ready = 0;
+      std::uint32_t behind = none;        ///< In its buffer, or among the free places.
+      std::uint32_t next_request = none;  ///< Of its router, if it is first in its buffer.
+      Turn turn;
+      std::uint16_t input = 0;
+    };
+
+    std::vector<Place> places_;
+    std::uint32_t free_ = none;
+  };
+
   PacketRouter(const sc_core::sc_module_name& name, core::Context& context, const Config& config,
-               RouteFunction& routes);
+               RouteFunction& routes, std::shared_ptr<Store> store = std::make_shared<Store>());
 
   LinkInput in;
   LinkOutput out{"out"};
 
   void receive(std::uint32_t port, Flits&& flits) override;
-  void credit(std::uint32_t port, const Credit& credit) override;
+  void credit(std::uint32_t port, const Credit& credit) override {
+    credits_.expect(credit.time, port * config_.link.vcs + credit.vc, credit.flits);
+    if (short_of_credit_) wake_at(std::max(credit.time, context_.now()));
+  }
 
  private:
+  using Place = Store::Place;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
   /// A packet that has had room ahead and waited this long books its ports, so that it cannot starve.
   static constexpr core::Time patience_cycles = 64;
 
-  struct Stored {
-    Flits flits;
-    std::uint32_t next = none;
-  };
   /// One virtual channel of one input.
   struct Buffer {
     core::Time free = 0;  ///< When its last packet has left.
-    std::uint32_t first = none;
     std::uint32_t last = none;
     std::uint32_t flits = 0;
   };
@@ -67,20 +84,27 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     core::Time output_free = 0;
     std::uint32_t last_channel = none;  ///< Of the output; allocating it again takes a cycle.
   };
-  /// The first packet of a buffer.
-  struct Request {
-    core::Time ready;
-    std::uint32_t buffer;
-    std::uint16_t input;
-    std::uint16_t flits;
-    Turn turn;
+  struct Grant {
+    core::Time start = 0;
+    std::uint32_t channel = none;
   };
 
-  void request(std::uint32_t input, std::uint32_t buffer);
-  void wake_at(core::Time time);
+  Place& place(std::uint32_t index) const { return store_->places_[index]; }
+  /// A quiet network uses only the lowest virtual channels, so those lie together.
+  Buffer& buffer_of(std::uint32_t input, std::uint32_t vc) { return buffers_[vc * config_.ports + input]; }
+
+  void request(std::uint32_t index, core::Time buffer_free);
+  void append_request(std::uint32_t index);
+  void wake_at(core::Time time) {
+    if (time >= wake_) return;
+    wake_ = time;
+    if (!allocating_) context_.wheel.at<&PacketRouter::allocate>(time, *this);
+  }
   void allocate();
-  bool try_to_grant(const Request& request);
-  void forward(const Request& request, std::uint32_t channel, core::Time start);
+  Grant try_to_grant(const Place& waiting);
+  void forward(std::uint32_t index, Grant grant);
+  [[gnu::cold]] void report_overflow(std::uint32_t port, const Flits& flits);
+  [[gnu::cold]] void report_bad_turn(const Place& waiting);
 
   core::Context& context_;
   RouteFunction& routes_;
@@ -88,11 +112,12 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   core::Time wake_ = core::never;
   bool allocating_ = false;
   bool short_of_credit_ = false;
-  std::uint32_t free_store_ = none;
-  std::vector<Request> requests_;  ///< Oldest first.
+  /// The first packets of the buffers, oldest first.
+  std::uint32_t first_request_ = none;
+  std::uint32_t last_request_ = none;
+  std::shared_ptr<Store> store_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
-  std::vector<Stored> store_;
   CreditLedger credits_;
 };
 

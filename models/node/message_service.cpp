@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -42,7 +41,7 @@ bool MessageService::send(const Message& message) {
 }
 
 void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note) {
-  const std::uint32_t flow = flow_of_pair_.at(pair_key(source, destination, false));
+  const std::uint32_t flow = flows_.index_of(pair_key(source, destination, false));
   Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
   transfer.accepted = true;
   transfer.message.receiver_note = receiver_note;
@@ -52,8 +51,8 @@ void MessageService::accept(core::NodeId destination, core::NodeId source, std::
 
 std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
   std::vector<std::string> lines;
-  for (const auto& [key, index] : std::map(flow_of_pair_.begin(), flow_of_pair_.end())) {
-    const Flow& flow = flows_[index];
+  for (const std::uint64_t pair : flows_.open_pairs()) {
+    const Flow& flow = flows_[flows_.index_of(pair)];
     if (flow.window.empty() || lines.size() == most) continue;
     const Transfer& transfer = transfers_[flow.window.front().transfer];
     if (!transfer.announced || transfer.accepted) continue;
@@ -85,15 +84,15 @@ void MessageService::enqueue(const Message& message, bool control) {
 }
 
 std::uint32_t MessageService::open_flow(core::NodeId source, core::NodeId destination, bool control) {
-  const auto [entry, is_new] = flow_of_pair_.try_emplace(pair_key(source, destination, control));
+  const auto [index, is_new] = flows_.open(pair_key(source, destination, control));
   if (is_new) {
-    entry->second = flows_.put({.key = entry->first,
-                                .source = source,
-                                .destination = destination,
-                                .control = control,
-                                .credits = config_.window_packets});
+    Flow& flow = flows_[index];
+    flow.source = source;
+    flow.destination = destination;
+    flow.control = control;
+    flow.credits = config_.window_packets;
   }
-  return entry->second;
+  return index;
 }
 
 // A packet's handle is its flow and its sequence number.
@@ -226,7 +225,8 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
     --end.unacknowledged;
     if (end.client != nullptr) end.client->room_freed(flow.source);
   }
-  if (flow.credits == config_.window_packets) flow_of_pair_.erase(flows_.take(flow_index).key);
+  if (flow.credits == config_.window_packets)
+    flows_.close(pair_key(flow.source, flow.destination, flow.control));
 }
 
 // A dissemination barrier: in round k each node signals the node 2^k after it.

@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "lightloom/models/core/context.hpp"
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/fifo.hpp"
-#include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/node/message.hpp"
 
 namespace lightloom::node {
@@ -65,7 +64,6 @@ class MessageService final : core::PacketSink {
   };
   /// The state of one ordered pair, which exists only while it has traffic. Barriers have flows of their own.
   struct Flow {
-    std::uint64_t key = 0;
     core::NodeId source = 0;
     core::NodeId destination = 0;
     bool control = false;
@@ -116,8 +114,7 @@ class MessageService final : core::PacketSink {
   std::uint32_t segment_bytes_;
   std::vector<End> ends_;
   core::Pool<Transfer> transfers_;
-  core::Pool<Flow> flows_;
-  std::unordered_map<std::uint64_t, std::uint32_t> flow_of_pair_;
+  core::PairTable<Flow> flows_;
   std::uint64_t packets_made_ = 0;
 };
 

@@ -12,7 +12,7 @@ bool NodeMemory::read(std::uint64_t address, std::span<std::byte> into) {
 
 bool NodeMemory::write(std::uint64_t address, std::span<const std::byte> from) {
   if (address + from.size() > bytes_.size()) return false;
-  std::ranges::copy(from, bytes_.data() + address);
+  std::copy_n(from.data(), from.size(), bytes_.data() + address);
   return true;
 }
 

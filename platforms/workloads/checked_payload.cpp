@@ -1,23 +1,52 @@
 #include "lightloom/platforms/workloads/checked_payload.hpp"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 namespace lightloom::workloads {
 namespace {
 
-std::byte payload_byte(std::uint64_t message, std::uint64_t place) {
+constexpr std::size_t payload_word_bytes = sizeof(std::uint64_t);
+
+std::uint64_t payload_word(std::uint64_t message, std::uint64_t place) {
   constexpr std::uint64_t odd_scrambler = 0x9e37'79b9'7f4a'7c15;
-  return static_cast<std::byte>(((message + 1) * odd_scrambler ^ place) * odd_scrambler >> 56);
+  const std::uint64_t product = ((message + 1) * odd_scrambler ^ place) * odd_scrambler;
+  return product ^ product >> 32;
+}
+
+std::byte payload_byte(std::uint64_t message, std::uint64_t place) {
+  const auto bytes = std::bit_cast<std::array<std::byte, payload_word_bytes>>(
+      payload_word(message, place / payload_word_bytes));
+  return bytes[place % payload_word_bytes];
+}
+
+/// How many of `size` bytes from `offset` can be handled a word at a time.
+std::size_t in_whole_words(std::uint32_t offset, std::size_t size) {
+  return offset % payload_word_bytes == 0 ? size - size % payload_word_bytes : 0;
 }
 
 }  // namespace
 
 void fill_payload(std::uint64_t message, std::uint32_t offset, std::span<std::byte> into) {
-  for (std::byte& byte : into) byte = payload_byte(message, offset++);
+  std::size_t done = 0;
+  for (; done < in_whole_words(offset, into.size()); done += payload_word_bytes) {
+    const std::uint64_t word = payload_word(message, (offset + done) / payload_word_bytes);
+    std::memcpy(&into[done], &word, payload_word_bytes);
+  }
+  for (; done < into.size(); ++done) into[done] = payload_byte(message, offset + done);
 }
 
 bool payload_matches(std::uint64_t message, std::uint32_t offset, std::span<const std::byte> bytes) {
-  std::byte difference{};
-  for (const std::byte byte : bytes) difference |= byte ^ payload_byte(message, offset++);
-  return difference == std::byte{};
+  std::size_t done = 0;
+  for (; done < in_whole_words(offset, bytes.size()); done += payload_word_bytes) {
+    const std::uint64_t word = payload_word(message, (offset + done) / payload_word_bytes);
+    if (std::memcmp(&bytes[done], &word, payload_word_bytes) != 0) return false;
+  }
+  for (; done < bytes.size(); ++done) {
+    if (bytes[done] != payload_byte(message, offset + done)) return false;
+  }
+  return true;
 }
 
 }  // namespace lightloom::workloads

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <map>
 
 #include <boost/test/unit_test.hpp>
 
+#include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/core/wheel_driver.hpp"
 
 BOOST_AUTO_TEST_SUITE(core_models)
@@ -38,6 +40,19 @@ BOOST_AUTO_TEST_CASE(the_wheel_calls_in_order_of_time_then_of_asking) {
   BOOST_TEST((chatter.called == chatter.asked));
 }
 
+BOOST_AUTO_TEST_CASE(the_order_holds_when_many_calls_share_each_of_many_times) {
+  TimingWheel wheel;
+  Chatter chatter{wheel};
+  for (std::uint64_t number = 0; number < 20'000; ++number) {
+    const Time when = 1000 * chatter.random.below(2000);
+    wheel.at<&Chatter::call>(when, chatter, number);
+    chatter.asked.emplace_back(when, number);
+  }
+  wheel.run_until(never);
+  std::ranges::sort(chatter.asked);
+  BOOST_TEST((chatter.called == chatter.asked));
+}
+
 BOOST_AUTO_TEST_CASE(early_calls_go_first_in_their_instant_in_order_of_asking) {
   struct Log {
     void call(std::uint64_t number) { numbers.push_back(number); }
@@ -55,6 +70,27 @@ BOOST_AUTO_TEST_CASE(early_calls_go_first_in_their_instant_in_order_of_asking) {
   wheel.at<&Log::call>(far + 1, log, 7);
   wheel.run_until(never);
   BOOST_TEST((log.numbers == std::vector<std::uint64_t>{1, 2, 3, 4, 5, 6, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(a_pair_table_holds_what_a_map_would) {
+  PairTable<int> table;
+  std::map<std::uint64_t, int> expected;
+  Random random(1, "pairs");
+  for (int step = 0; step < 20'000; ++step) {
+    const std::uint64_t pair = random.below(20) << 32 | random.below(20);
+    const auto [index, is_new] = table.open(pair);
+    BOOST_TEST_REQUIRE(is_new == !expected.contains(pair));
+    if (is_new) {
+      table[index] = expected[pair] = step;
+      continue;
+    }
+    BOOST_TEST_REQUIRE(table[table.index_of(pair)] == expected[pair]);
+    table.close(pair);
+    expected.erase(pair);
+    BOOST_CHECK_THROW(table.index_of(pair), std::out_of_range);
+  }
+  BOOST_TEST(
+      std::ranges::equal(table.open_pairs(), expected, {}, {}, [](auto entry) { return entry.first; }));
 }
 
 struct Stamps {

@@ -20,6 +20,7 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
   }
   routing_ = routings_.front().get();
   devices::RouteFunction& routes = *this;
+  const auto store = std::make_shared<devices::PacketRouter::Store>();
   for (topology::Router router = 0; router < config.topologies.front().routers(); ++router) {
     const devices::PacketRouter::Config part{.number = router,
                                              .ports = ports_.ports_of(router),
@@ -27,7 +28,7 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
                                              .pipeline_cycles = config.router_cycles,
                                              .credit_cycles = config.credit_cycles,
                                              .first_address = ports_.first_address(router)};
-    routers_.push_back(&router_modules_.add(context, part, routes));
+    routers_.push_back(&router_modules_.add(context, part, routes, store));
     routers_.back()->out.connect(router_wires_);
   }
   injectors_.reserve(nodes());
@@ -123,13 +124,17 @@ void PacketNetwork::cross_link(topology::Router from, PortMap::Attachment to, co
                                devices::Flits&& flits) {
   flits.head += delay;
   flits.flight += delay;
+  if (error_rate_.hazard() > 0 || !context_.probes.empty()) damage_and_trace(from, to.router, flits);
+  routers_[to.router]->receive(to.port, std::move(flits));
+}
+
+void PacketNetwork::damage_and_trace(topology::Router from, topology::Router to, devices::Flits& flits) {
   if (error_rate_.hazard() > 0)
     flits.packet = context_.bit_errors.pass(flits.packet, config_.link.bits_of(flits), error_rate_);
   if (!context_.probes.empty()) {
     context_.wheel.at<&PacketNetwork::trace_crossing>(config_.link.tail_of(flits), *this,
-                                                      crossings_.put({flits.packet, from, to.router}));
+                                                      crossings_.put({flits.packet, from, to}));
   }
-  routers_[to.router]->receive(to.port, std::move(flits));
 }
 
 void PacketNetwork::trace_crossing(std::uint64_t crossing) {

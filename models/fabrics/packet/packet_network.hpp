@@ -60,6 +60,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
   void cross_switches(const PortMap::Port& port, devices::Flits&& flits);
   void cross_link(topology::Router from, PortMap::Attachment to, core::Time delay, devices::Flits&& flits);
+  void damage_and_trace(topology::Router from, topology::Router to, devices::Flits& flits);
   void trace_crossing(std::uint64_t crossing);
   void eject(core::NodeId node, devices::Flits&& flits);
   void deliver(std::uint64_t arrival);

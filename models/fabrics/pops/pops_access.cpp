@@ -10,22 +10,21 @@ PopsAccess::PopsAccess(const char* name, core::Context& shared, const PopsConfig
 }
 
 bool PopsAccess::enqueue(core::PacketPtr packet) {
-  const auto [entry, is_new] = queues_.try_emplace(pair_of(*packet));
-  if (is_new) entry->second.first_since = context.now();
-  entry->second.packets.push(std::move(packet));
+  const auto [index, is_new] = queues_.open(pair_of(*packet));
+  if (is_new) queues_[index].first_since = context.now();
+  queues_[index].packets.push(std::move(packet));
   return is_new;
 }
 
 bool PopsAccess::launch(std::uint64_t pair) {
-  const auto entry = queues_.find(pair);
-  Queue& queue = entry->second;
+  Queue& queue = queues_[queues_.index_of(pair)];
   const core::PacketPtr packet = queue.packets.pop();
   packet->delays.arbitration = context.now() - std::exchange(queue.first_since, context.now());
   const core::SlotRef slot{context.now() / slot_length, context.now()};
   network_.listen(packet->destination, packet->source / config.d, slot);
   network_.transmit(packet->source, packet->destination / config.d, slot, packet);
   if (!queue.packets.empty()) return true;
-  queues_.erase(entry);
+  queues_.close(pair);
   return false;
 }
 

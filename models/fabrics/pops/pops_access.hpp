@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/fabrics/pops/pops_network.hpp"
 
 namespace lightloom::fabrics {
@@ -50,7 +50,7 @@ class PopsAccess : public core::Fabric, core::FrameSink {
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
 
   PopsNetwork network_;
-  std::map<std::uint64_t, Queue> queues_;
+  core::PairTable<Queue> queues_;
 };
 
 }  // namespace lightloom::fabrics

@@ -35,8 +35,8 @@ TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusCo
 
 void TorusAccess::inject(core::PacketPtr packet) {
   const std::uint64_t pair = std::uint64_t{packet->source} << 32 | packet->destination;
-  const auto [entry, is_new] = queues_.try_emplace(pair);
-  Queue& queue = entry->second;
+  const auto [index, is_new] = queues_.open(pair);
+  Queue& queue = queues_[index];
   if (is_new) {
     queue.first_since = context_.now();
     queue.offset = shape_.offset_between(packet->source, packet->destination);
@@ -73,8 +73,7 @@ void TorusAccess::serve(std::uint64_t pair) {
   const auto node = static_cast<core::NodeId>(pair >> 32);
   const core::SlotRef slot{context_.now() / timing_.length(), context_.now()};
   first_unserved_slot_ = slot.number + 1;
-  const auto entry = queues_.find(pair);
-  Queue& queue = entry->second;
+  Queue& queue = queues_[queues_.index_of(pair)];
   if (queue.offset == 0) {
     looping_.push(take_first(queue));
     context_.wheel.at<&TorusAccess::loop_back>(context_.now() + timing_.burst(), *this);
@@ -85,7 +84,7 @@ void TorusAccess::serve(std::uint64_t pair) {
     }
   }
   if (queue.packets.empty()) {
-    queues_.erase(entry);
+    queues_.close(pair);
   } else {
     await_departure(pair, queue.offset, slot.number + 1);
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
 #include "lightloom/models/planning/torus_timetable.hpp"
 
@@ -50,7 +50,7 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   std::uint32_t period_;
   std::vector<std::vector<Departure>> departures_;  ///< By offset.
   TorusNetwork network_;
-  std::unordered_map<std::uint64_t, Queue> queues_;  ///< Only pairs with packets waiting have one.
+  core::PairTable<Queue> queues_;  ///< Only pairs with packets waiting have one.
   std::uint64_t first_unserved_slot_ = 0;
   core::Fifo<core::PacketPtr> looping_;
   std::vector<core::Time> loops_busy_;
