@@ -33,5 +33,7 @@ if(TARGET test_models_node)
   target_compile_definitions(test_models_node PRIVATE LIGHTLOOM_BUILD_DIR="${PROJECT_BINARY_DIR}")
 endif()
 
+add_subdirectory(bench)
+
 file(GENERATE OUTPUT cases.cmake CONTENT "include(\"${CMAKE_CURRENT_SOURCE_DIR}/support/discover.cmake\")\n${discovery}")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)

@@ -1,0 +1,3 @@
+add_executable(yardstick EXCLUDE_FROM_ALL yardstick.cpp)
+lightloom_compile_options(yardstick)
+target_link_libraries(yardstick PRIVATE lightloom_platforms)

@@ -1,0 +1,134 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034,SC2154 # The variables are shared with scripts/bench and measure.sh.
+# Each function bench_NAME makes one round of a benchmark. docs/performance.md has the figures.
+
+benchmarks=(mesh16 mesh32 optical sums all_to_all sort synth length sweep)
+
+# mesh SIDE LOAD CYCLES: the same work on each simulator in turn.
+mesh() {
+  simulate fabric.kind=packet "fabric.topology=mesh:$1x$1" workload.kind=traffic "workload.load=$2" \
+    "workload.warmup_ns=$(($3 / 2))" "workload.duration_ns=$(($3 / 2))"
+  local hop_rate packet_rate
+  hop_rate=$(calculate "$(field hops) / $cpu")
+  packet_rate=$(calculate "$(field messages.delivered) / $cpu")
+  figure 'packet-hops a CPU second' "$hop_rate"
+  if [[ $booksim ]]; then
+    booksim_mesh "$@"
+    figure "BookSim's" "$hops / $cpu"
+    figure "times BookSim's" "$hop_rate / ($hops / $cpu)"
+  fi
+  if [[ $noxim ]]; then
+    noxim_mesh "$@"
+    figure "packets a CPU second, times Noxim's" "$packet_rate / ($packets / $cpu)"
+  fi
+}
+bench_mesh16() { mesh 16 0.06 20000; }
+bench_mesh32() { mesh 32 0.03 20000; }
+
+bench_optical() {
+  local booksim_rate='' shape load
+  if [[ $booksim ]]; then
+    booksim_mesh 16 0.06 20000
+    booksim_rate=$(calculate "$packets / $cpu")
+    figure "BookSim's messages a CPU second on mesh:16x16" "$booksim_rate"
+  fi
+  while read -r -a shape; do
+    shape=("${shape[@]/#/fabric.}" workload.kind=traffic)
+    load=$(calculate "$(saturation_of "${shape[@]}") / 2")
+    simulate "${shape[@]}" "workload.load=$load" workload.messages=2000
+    figure "$(field fabric), load" "$load"
+    figure "$(field fabric), messages a CPU second" "$(field messages.delivered) / $cpu"
+    [[ ! $booksim ]] || figure "$(field fabric), times BookSim's" "$(field messages.delivered) / $cpu / $booksim_rate"
+  done <<'SHAPES'
+kind=pops d=8 g=8
+kind=pops d=16 g=16
+kind=sparse-torus side=8 dims=3
+kind=sparse-torus side=16 dims=3
+kind=scopin cluster_size=4 rows=4 cols=4
+kind=scopin cluster_size=16 rows=4 cols=4
+kind=highway nodes=64
+kind=highway nodes=235
+SHAPES
+}
+
+bench_sums() {
+  local side each=()
+  for side in 32 256; do
+    simulate fabric.kind=pops "fabric.d=$side" "fabric.g=$side" workload.problems=64 workload.algorithm=pipelined
+    each+=("$(calculate "$cpu / $(field messages.delivered)")")
+    figure "$(field fabric), us a message" "${each[-1]} * 1e6"
+  done
+  figure 'ratio' "${each[1]} / ${each[0]}"
+  figure "$(field fabric), KiB a node" "$peak_kib / $(field nodes)"
+}
+
+bench_all_to_all() {
+  local side each=()
+  for side in 16 32; do
+    simulate fabric.kind=sparse-torus "fabric.side=$side" fabric.dims=3 workload.kind=all-to-all
+    each+=("$(calculate "$cpu / $(field hops)")")
+    figure "$(field fabric), ns a hop" "${each[-1]} * 1e9"
+  done
+  figure 'ratio' "${each[1]} / ${each[0]}"
+}
+
+bench_sort() {
+  local keys=10000000 plain
+  plain=$("$yardstick" sort $keys)
+  simulate fabric.kind=highway fabric.nodes=235 workload.kind=sort workload.items=$keys workload.format=int32
+  figure 'CPU seconds' "$cpu"
+  figure "std::sort's" "$plain"
+  figure 'ratio' "$cpu / $plain"
+  figure 'MB' "$peak_kib * 1024 / 1e6"
+}
+
+bench_synth() {
+  local nodes each=()
+  for nodes in 1000 10000; do
+    "$yardstick" regular-graph $nodes 1 >one.edges
+    "$yardstick" regular-graph $nodes 2 >other.edges
+    measure "$lightloom" synth one.edges other.edges --radix 16 --json
+    each+=("$cpu")
+    figure "$nodes nodes, CPU seconds" "$cpu"
+  done
+  figure 'ratio' "${each[1]} / ${each[0]}"
+}
+
+bench_length() {
+  local file short_cpu short_kib
+  for file in "$root"/platforms/examples/compare/*.toml; do
+    simulate "$file" workload.duration_ns=5e6
+    short_cpu=$cpu short_kib=$peak_kib
+    simulate "$file" workload.duration_ns=5e7
+    figure "$(field fabric), ratio of time" "$cpu / $short_cpu"
+    figure "$(field fabric), ratio of memory" "$peak_kib / $short_kib"
+  done
+}
+
+bench_sweep() {
+  local jobs each=()
+  for jobs in 1 2; do
+    rm -rf points
+    measure "$lightloom" sweep "$root/platforms/examples/packet_mesh.toml" --vary "seed=$(seq -s, 40)" \
+      --out points --jobs $jobs
+    each+=("$wall")
+    figure "--jobs $jobs, seconds" "$wall"
+  done
+  figure 'speed-up' "${each[0]} / ${each[1]}"
+}
+
+# The simulated times of docs/sort.md, which are the same in every round.
+bench_sort_table() {
+  local nodes format streaming part
+  for nodes in 64 235; do
+    for format in int16 int32; do
+      for streaming in none up both; do
+        simulate fabric.kind=highway fabric.nodes=$nodes workload.kind=sort workload.items=10000000 \
+          workload.format=$format workload.streaming=$streaming
+        for part in time_ns bsp.compute_ns bsp.communicate_ns bsp.model.communicate_ns; do
+          figure "$nodes nodes, $format, $streaming, $part" "$(field $part)"
+        done
+      done
+    done
+  done
+}
