@@ -8,7 +8,7 @@ function tradeOffSection(sweep, results) {
   const fields = distinct([...results, ...varied.filter(key => havingNumbers(sweep.points, key).length > 0)]);
   if (fields.length < 2 || results.length === 0) return null;
   const [y, x] = goals.length > 1 ? [goals[0], goals[1]]
-    : distinct([results[0], ...['energy.pj_per_bit', 'energy.laser_w', ...fields].filter(field => fields.includes(field))]);
+    : distinct([results[0], ...['energy.laser_w', 'energy.pj_per_bit', ...fields].filter(field => fields.includes(field))]);
   const choices = [{label: 'Across', fields, chosen: x}, {label: 'Up', fields, chosen: y}];
   return chooserSection('Trade-offs', choices, (...chosen) => {
     const points = havingNumbers(sweep.finished, ...chosen).map(point => ({
@@ -66,7 +66,7 @@ function trendCard(sweep, {key, joined, groups}, field, about) {
 // Sizes that double are spaced evenly, each with its own tick.
 function keyAxis(key, values) {
   const sorted = [...values].sort((one, other) => one - other);
-  const doubles = sorted.length > 3 && sorted.length <= 12 && sorted[0] > 0 && sorted.slice(1).every((value, at) => value >= 2 * sorted[at]);
+  const doubles = sorted.length > 2 && sorted.length <= 12 && sorted[0] > 0 && sorted.slice(1).every((value, at) => value >= 2 * sorted[at]);
   if (!doubles) {
     const {scale, place} = fieldAxis(key, values);
     const [low, high] = [place(sorted[0]), place(sorted.at(-1))];
@@ -108,7 +108,8 @@ function trendSection(sweep, results, chief) {
 
 function sweepBerCard({points, varied}) {
   const lit = havingNumbers(points, 'budget.received_dbm', 'budget.ber');
-  if (distinct(lit.map(point => berPower(point.get('budget.ber')))).length < 2) return null;
+  const powers = lit.map(point => berPower(point.get('budget.ber')));
+  if (!(greatest(powers) - least(powers) >= 1)) return null;
   const dots = closes => lit.filter(point => point.get('budget.closes') === closes).map(point => ({
     x: point.get('budget.received_dbm'), y: berPower(point.get('budget.ber')),
     tip: () => [settingOf(point, varied), berText(point.get('budget.ber'))],
