@@ -20,14 +20,6 @@ namespace {
 
 constexpr int exit_internal_error = 70;  // EX_SOFTWARE
 
-/// SystemC turns whatever a process throws into a report, which keeps only its text.
-std::exception_ptr thrown_in_simulation;
-
-void keep_what_was_thrown(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-  if (report.get_severity() == sc_core::SC_ERROR) thrown_in_simulation = std::current_exception();
-  sc_core::sc_report_handler::default_handler(report, actions);
-}
-
 int run_command_line(int argc, char* argv[]) {
   scenario::Registry registry = systems::built_in_registry();
 #ifdef LIGHTLOOM_CORTEX_M3
@@ -43,9 +35,6 @@ int run_command_line(int argc, char* argv[]) {
     return commands.exit_status;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? exit_ok : exit_bad_input;
-  } catch (const sc_core::sc_report&) {
-    if (thrown_in_simulation) std::rethrow_exception(thrown_in_simulation);
-    throw;
   }
 }
 
@@ -61,7 +50,6 @@ int sc_main(int argc, char* argv[]) {
   using namespace lightloom::cli;
   // SystemC prints its notices on standard output, which belongs to the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
-  sc_core::sc_report_handler::set_handler(keep_what_was_thrown);
   lightloom::report::remove_drafts_on_signals();
   guard_memory();
   try {

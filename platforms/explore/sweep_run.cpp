@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <systemc>
 
 #include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/saturation_search.hpp"
@@ -25,40 +24,12 @@ std::string record_or_failure(const std::function<std::string()>& work) {
   }
 }
 
-/// SystemC turns whatever a process throws into a report, which would hide that it was bad input.
-void simulate_and_rethrow() {
-  static std::exception_ptr thrown;
-  sc_core::sc_report_handler::set_handler(
-      [](const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-        if (report.get_severity() == sc_core::SC_ERROR) thrown = std::current_exception();
-        sc_core::sc_report_handler::default_handler(report, actions);
-      });
-  try {
-    systems::simulate();
-  } catch (const sc_core::sc_report&) {
-    if (thrown) std::rethrow_exception(thrown);
-    throw;
-  }
-}
-
 std::string simulated_record(const scenario::Registry& registry, const scenario::Settings& settings) {
   systems::System system("system", systems::plan_run(registry, settings));
-  simulate_and_rethrow();
+  systems::simulate();
   scenario::Result result = system.result();
   result.fields.set("utilisation.resources", scenario::Value::List());
   return report::to_json(result);
-}
-
-scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings) {
-  ProcessPool pool;
-  pool.start(0, [&] { return record_or_failure([&] { return simulated_record(registry, settings); }); });
-  std::optional<ProcessPool::Ending> ending;
-  try {
-    while (!ending) ending = pool.next_ending();
-  } catch (const Interrupted&) {
-    return failure_record(sweep_status::crashed, "it was interrupted");
-  }
-  return from_json(record_from(*ending));
 }
 
 scenario::Result budget_at(const SweepScenarios& scenarios, const scenario::Settings& settings) {
@@ -71,6 +42,18 @@ scenario::Result budget_at(const SweepScenarios& scenarios, const scenario::Sett
 }
 
 }  // namespace
+
+scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings) {
+  ProcessPool pool;
+  pool.start(0, [&] { return record_or_failure([&] { return simulated_record(registry, settings); }); });
+  std::optional<ProcessPool::Ending> ending;
+  try {
+    while (!ending) ending = pool.next_ending();
+  } catch (const Interrupted&) {
+    return failure_record(sweep_status::crashed, "it was interrupted");
+  }
+  return from_json(record_from(*ending));
+}
 
 std::string record_of_run(const SweepScenarios& scenarios, std::size_t run) {
   return record_or_failure([&] {

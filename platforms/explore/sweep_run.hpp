@@ -9,6 +9,9 @@
 /// A run's record is what `run --json` or `budget --json` prints, without the list of resources.
 namespace lightloom::explore {
 
+/// The record of one simulation, which a process of its own does.
+scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings);
+
 /// Does one run of a sweep, and gives its record as JSON, whatever comes of it. It needs a process to itself.
 std::string record_of_run(const SweepScenarios& scenarios, std::size_t run);
 

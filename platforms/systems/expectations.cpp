@@ -31,13 +31,19 @@ constexpr std::array bounds{
              "The lasers' highest peak power at the wall plug"),
 };
 
+/// Six digits, unless they would make the figure look like its bound.
+std::string told_apart(double figure, double bound) {
+  const std::string rounded = fmt::format("{:.6g}", figure);
+  return figure < 1e6 && rounded != fmt::format("{:.6g}", bound) ? rounded : fmt::format("{}", figure);
+}
+
 }  // namespace
 
 void Expectation::check(scenario::Result& result) const {
   const std::optional<double> found = result.fields.number(field);
   if (found && (is_least ? *found >= bound : *found <= bound)) return;
   result.fail("expectation-failed", fmt::format("{} = {}, but {} is {}", key, bound, field,
-                                                found ? fmt::format("{}", *found) : "undefined"));
+                                                found ? told_apart(*found, bound) : "undefined"));
 }
 
 scenario::KeyGroup expect_keys() {

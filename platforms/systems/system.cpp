@@ -7,7 +7,6 @@
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/usage.hpp"
 #include "lightloom/platforms/systems/figures.hpp"
-#include "lightloom/platforms/systems/run_limits.hpp"
 
 namespace lightloom::systems {
 
@@ -147,19 +146,6 @@ std::string System::slot_advice() const {
       "; task {} needs {} cycles in its busiest slot, so {}the shortest slot that works is fabric.slot_ns={}",
       plan_.kernels()->program().name, plan_.needed_slot_work / plan_.processor.cycle,
       too_short ? "" : "with no other task in its way ", core::to_ns(shortest));
-}
-
-void simulate() {
-  for (const std::string_view kind : core::fault::kinds) {
-    sc_core::sc_report_handler::set_actions(core::report_type(kind).c_str(), sc_core::SC_DO_NOTHING);
-  }
-  // At a fine resolution SystemC's own clock ends sooner.
-  if (sc_core::sc_max_time().to_seconds() < core::to_seconds(longest_run)) return sc_core::sc_start();
-  const sc_core::sc_time too_late = core::to_sc_time(longest_run + 1);
-  sc_core::sc_start(too_late - sc_core::sc_time_stamp(), sc_core::SC_EXIT_ON_STARVATION);
-  if (sc_core::sc_get_status() == sc_core::SC_PAUSED && sc_core::sc_pending_activity() &&
-      sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity() >= too_late)
-    refuse_as_too_long("the run");
 }
 
 }  // namespace lightloom::systems

@@ -66,6 +66,7 @@ class System {
 };
 
 /// Runs the simulation to its end, with Lightloom's own reports kept for the result and not printed.
+/// What a process throws comes out as it was thrown.
 void simulate();
 
 }  // namespace lightloom::systems

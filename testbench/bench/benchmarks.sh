@@ -25,6 +25,12 @@ mesh() {
 bench_mesh16() { mesh 16 0.06 20000; }
 bench_mesh32() { mesh 32 0.03 20000; }
 
+# saturation_of SETTING...: the highest load that the network carries.
+saturation_of() {
+  "$lightloom" sweep "$@" --vary workload.load=0.005 --saturation --out "knee $*" --json 2>/dev/null |
+    jq -e '.rows[0][.columns | index("saturation.load")]'
+}
+
 bench_optical() {
   local booksim_rate='' shape load
   if [[ $booksim ]]; then
@@ -109,8 +115,7 @@ bench_sweep() {
   local jobs each=()
   for jobs in 1 2; do
     rm -rf points
-    measure "$lightloom" sweep "$root/platforms/examples/packet_mesh.toml" --vary "seed=$(seq -s, 40)" \
-      --out points --jobs $jobs
+    measure "$lightloom" sweep "$root/platforms/examples/packet_mesh.toml" --vary seed=1..40 --out points --jobs $jobs
     each+=("$wall")
     figure "--jobs $jobs, seconds" "$wall"
   done

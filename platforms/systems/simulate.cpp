@@ -1,0 +1,59 @@
+#include <exception>
+#include <systemc>
+#include <utility>
+
+#include "lightloom/models/core/wheel_driver.hpp"
+#include "lightloom/platforms/systems/run_limits.hpp"
+#include "lightloom/platforms/systems/system.hpp"
+
+namespace lightloom::systems {
+namespace {
+
+/// SystemC turns whatever a process throws into a report, which keeps only its text.
+class ThrownKeeper {
+ public:
+  ThrownKeeper() { usual_handler_ = sc_core::sc_report_handler::set_handler(keep); }
+  ThrownKeeper(const ThrownKeeper&) = delete;
+  ThrownKeeper& operator=(const ThrownKeeper&) = delete;
+  ~ThrownKeeper() { sc_core::sc_report_handler::set_handler(usual_handler_); }
+
+  static void rethrow_if_any() {
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+  }
+
+ private:
+  static void keep(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+    if (report.get_severity() == sc_core::SC_ERROR) thrown_ = std::current_exception();
+    usual_handler_(report, actions);
+  }
+
+  static inline sc_core::sc_report_handler_proc usual_handler_ = nullptr;
+  static inline std::exception_ptr thrown_;
+};
+
+void run_to_the_end() {
+  // At a fine resolution SystemC's own clock ends sooner.
+  if (sc_core::sc_max_time().to_seconds() < core::to_seconds(longest_run)) return sc_core::sc_start();
+  const sc_core::sc_time too_late = core::to_sc_time(longest_run + 1);
+  sc_core::sc_start(too_late - sc_core::sc_time_stamp(), sc_core::SC_EXIT_ON_STARVATION);
+  if (sc_core::sc_get_status() == sc_core::SC_PAUSED && sc_core::sc_pending_activity() &&
+      sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity() >= too_late)
+    refuse_as_too_long("the run");
+}
+
+}  // namespace
+
+void simulate() {
+  for (const std::string_view kind : core::fault::kinds) {
+    sc_core::sc_report_handler::set_actions(core::report_type(kind).c_str(), sc_core::SC_DO_NOTHING);
+  }
+  const ThrownKeeper keeper;
+  try {
+    run_to_the_end();
+  } catch (const sc_core::sc_report&) {
+    ThrownKeeper::rethrow_if_any();
+    throw;
+  }
+}
+
+}  // namespace lightloom::systems

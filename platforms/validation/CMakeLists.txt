@@ -1,0 +1,1 @@
+lightloom_layer(USES lightloom_explore)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lightloom/platforms/scenario/registry.hpp"
+
+namespace lightloom::validation {
+
+/// One way to get a figure from the models. It throws if they give none.
+struct Measurement {
+  std::string_view method;
+  std::function<double(const scenario::Registry&)> take;
+};
+
+/// A field of `lightloom run SETTINGS`, which must pass its own checks.
+Measurement simulated(std::string field, std::string settings);
+/// A field of `lightloom budget SETTINGS`.
+Measurement budgeted(std::string field, std::string settings);
+Measurement calculated(std::function<double()> closed_form);
+Measurement planned(std::function<double()> search);
+
+/// The result of `lightloom run SETTINGS`, from a process of its own. Throws unless it passes its checks.
+scenario::Value checked_run(const scenario::Registry& registry, const std::string& settings);
+
+struct Expected {
+  double value = 0;
+  double tolerance = 0;
+  bool is_upper_bound = false;
+
+  bool admits(double measured) const;
+};
+
+inline Expected exactly(double value) { return {value}; }
+inline Expected within(double value, double tolerance) { return {value, tolerance}; }
+inline Expected within_percent(double value, double percent) { return {value, value * percent / 100}; }
+inline Expected at_most(double value) { return {value, 0, true}; }
+
+struct PublishedCase {
+  std::string quantity;
+  Expected expected;
+  Measurement measurement;
+  /// What the source says instead, where it is wrong. `expected` is then the corrected figure.
+  std::string erratum;
+};
+
+struct Source {
+  std::string name;
+  std::string citation;
+  std::vector<PublishedCase> cases;
+};
+
+Source pops_source();
+Source sparse_torus_source();
+Source scopin_source();
+Source highway_source();
+Source synthesis_source();
+Source booksim_source();
+
+}  // namespace lightloom::validation
