@@ -68,7 +68,7 @@ void GraphDrawing::arc(Node from, Point start, Node to, Point end, double bulge,
 
 std::string GraphDrawing::svg() const {
   if (nodes_ > most_drawn_nodes || lines_ > most_drawn_lines) {
-    scenario::refuse("the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
+    scenario::refuse("--svg: the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
                      lines_, most_drawn_nodes, most_drawn_lines);
   }
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> source(std::tmpfile(), std::fclose);
