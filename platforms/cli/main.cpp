@@ -50,6 +50,10 @@ int sc_main(int argc, char* argv[]) {
   using namespace lightloom::cli;
   // SystemC prints its notices on standard output, which belongs to the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
+  // A fault is in the result too, and one can come while the system is still being built.
+  for (const std::string_view kind : lightloom::core::fault::kinds)
+    sc_core::sc_report_handler::set_actions(lightloom::core::report_type(kind).c_str(),
+                                            sc_core::SC_DO_NOTHING);
   lightloom::report::remove_drafts_on_signals();
   guard_memory();
   try {
