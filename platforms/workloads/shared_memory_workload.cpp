@@ -180,6 +180,13 @@ std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scena
                     fmt::format("with {} steps on {} nodes that is more than {} accesses", config.steps,
                                 config.nodes, most_accesses));
   }
+  constexpr double most_batches = 1e10;
+  if (static_cast<double>(config.steps) * config.nodes * config.nodes > most_batches) {
+    scenario.reject(
+        memory_key::steps,
+        fmt::format("in each step every pair of the {} nodes has a batch, and the limit is {:g} in all",
+                    config.nodes, most_batches));
+  }
   // The accesses and the memory's words, in the program and again in the nodes.
   const std::uint64_t accesses = std::uint64_t{config.slackness} * config.steps * config.nodes;
   scenario::require_memory(

@@ -49,6 +49,9 @@ BOOST_AUTO_TEST_CASE(too_much_data) {
   check_refused_at_once(
       small_pops + "workload.kind=shared-memory workload.steps=1048576 workload.slackness=1048576",
       "67108864 accesses");
+  check_refused_at_once(
+      "run fabric.kind=pops fabric.d=64 fabric.g=64 workload.kind=shared-memory workload.steps=1000",
+      "limit is 1e+10");
   write_file("big.csv", "1\n");
   std::filesystem::resize_file(scratch() / "big.csv", 512 * mib + 1);
   check_refused_at_once(small_pops + "workload.input=big.csv", "limit of 512 MiB");

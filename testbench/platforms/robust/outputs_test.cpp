@@ -111,6 +111,11 @@ BOOST_FIXTURE_TEST_CASE(a_sweep_refuses_its_outputs_before_it_makes_its_folder, 
   check_refusal({"sweep s.toml --vary seed=1,2 --out {}"}, "earlier/points", "earlier/points");
 }
 
+BOOST_AUTO_TEST_CASE(a_fault_before_the_simulation_starts_leaves_the_json_clean) {
+  BOOST_TEST(run("fabric.kind=cluster fabric.nodes=2 node.frame_bytes=64").text("status") ==
+             "firmware-fault");
+}
+
 BOOST_FIXTURE_TEST_CASE(a_full_standard_output_is_an_error, Inputs) {
   for (const char* command : {"list keys", "run s.toml --json", "compare s.toml --json"})
     check_refusal({command}, "", "cannot write to standard output", {.file_bytes = 1024});

@@ -26,6 +26,7 @@ class Audit {
  public:
   Audit(const Arguments& arguments, const Ending& ending) : arguments_(arguments), ending_(ending) {
     require(ending.is_orderly(), fmt::format("exits 0, 1 or 2, not {}", ending.exit_status));
+    require(ending.exit_status > 1 || ending.out.starts_with('{'), "prints JSON and nothing else");
     if (!broken.empty()) return;
     const bool wrote_data = std::filesystem::remove(scratch() / "workload.output");
     require(wrote_data == (given("workload.output") && ending.exit_status < 2 && ending.flag("verified")),
