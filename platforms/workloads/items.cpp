@@ -53,7 +53,8 @@ scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::
                      most_words);
   }
   // The table, and the nodes' shares of it.
-  scenario::require_memory(static_cast<double>(rows * columns * (sizeof(std::int32_t) + format.bits / 8U)),
+  const std::size_t word_bytes = sizeof(std::int32_t) + format.bits / 8U;
+  scenario::require_memory(static_cast<double>(rows * columns * word_bytes),
                            fmt::format("a workload of {} words", rows * columns));
   const fixed::Wide least = std::min<fixed::Wide>(-1, format.min_raw() / static_cast<fixed::Wide>(headroom));
   const fixed::Wide most = std::min(-least, format.max_raw());

@@ -81,7 +81,7 @@ struct FourNodes final : scenario::FabricDesign {
 /// On a fabric that takes no time, every row of a file that was accepted must get its turn.
 void play(std::unique_ptr<workloads::ReplaySource> source) {
   workloads::ReplayAgenda agenda("input", std::move(source));
-  agenda.open(1);
+  agenda.source().open(1);
   for (core::Time now = 0; !agenda.done(); now = std::max(now, agenda.next_time())) {
     if (now == core::never) std::abort();
     while (const std::optional<std::uint64_t> row = agenda.begin_next(now)) agenda.end(*row, now);
