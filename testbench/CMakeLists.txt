@@ -5,7 +5,7 @@ add_library(lightloom_test_support STATIC ${sources})
 lightloom_compile_options(lightloom_test_support)
 target_link_libraries(lightloom_test_support
   PUBLIC lightloom_platforms Boost::unit_test_framework
-  PRIVATE Boost::filesystem nlohmann_json::nlohmann_json)
+  PRIVATE Boost::filesystem)
 target_compile_definitions(lightloom_test_support
   PUBLIC BOOST_TEST_DYN_LINK BOOST_TEST_NO_MAIN
   PRIVATE LIGHTLOOM_PROGRAM="$<TARGET_FILE:lightloom>" LIGHTLOOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

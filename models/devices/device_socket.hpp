@@ -7,7 +7,7 @@ namespace lightloom::devices {
 /// A target socket that may stay unbound, completes every transaction at once, and has no memory to offer.
 /// The sockets of tlm_utils would take kilobytes a device.
 class DeviceInput
-    : tlm::tlm_fw_transport_if<>,
+    : protected tlm::tlm_fw_transport_if<>,
       public tlm::tlm_target_socket<32, tlm::tlm_base_protocol_types, 0, sc_core::SC_ZERO_OR_MORE_BOUND> {
  protected:
   explicit DeviceInput(const char* name) : tlm_target_socket(name) {
@@ -30,7 +30,7 @@ class DeviceInput
 
 /// An initiator socket for blocking transport to at most `Targets` targets, or to any number if that is 0.
 template <int Targets>
-class DeviceOutput : tlm::tlm_bw_transport_if<>,
+class DeviceOutput : protected tlm::tlm_bw_transport_if<>,
                      public tlm::tlm_initiator_socket<32, tlm::tlm_base_protocol_types, Targets,
                                                       sc_core::SC_ZERO_OR_MORE_BOUND> {
  public:

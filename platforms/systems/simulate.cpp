@@ -12,23 +12,23 @@ namespace {
 /// SystemC turns whatever a process throws into a report, which keeps only its text.
 class ThrownKeeper {
  public:
-  ThrownKeeper() { usual_handler_ = sc_core::sc_report_handler::set_handler(keep); }
+  ThrownKeeper() { usual_handler = sc_core::sc_report_handler::set_handler(keep); }
   ThrownKeeper(const ThrownKeeper&) = delete;
   ThrownKeeper& operator=(const ThrownKeeper&) = delete;
-  ~ThrownKeeper() { sc_core::sc_report_handler::set_handler(usual_handler_); }
+  ~ThrownKeeper() { sc_core::sc_report_handler::set_handler(usual_handler); }
 
   static void rethrow_if_any() {
-    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (thrown) std::rethrow_exception(std::exchange(thrown, nullptr));
   }
 
  private:
   static void keep(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-    if (report.get_severity() == sc_core::SC_ERROR) thrown_ = std::current_exception();
-    usual_handler_(report, actions);
+    if (report.get_severity() == sc_core::SC_ERROR) thrown = std::current_exception();
+    usual_handler(report, actions);
   }
 
-  static inline sc_core::sc_report_handler_proc usual_handler_ = nullptr;
-  static inline std::exception_ptr thrown_;
+  static inline sc_core::sc_report_handler_proc usual_handler = nullptr;
+  static inline std::exception_ptr thrown;
 };
 
 void run_to_the_end() {

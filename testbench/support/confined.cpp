@@ -75,7 +75,7 @@ Ending ConfinedRun::wait() const {
   }
   ending.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
   ending.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
-  if (ending.exit_status < 2 && ending.out.starts_with('{')) ending.json = parse_json(ending.out);
+  ending.json = explore::from_json(ending.out);
   return ending;
 }
 

@@ -8,28 +8,12 @@
 #include <boost/process/io.hpp>
 #include <boost/process/start_dir.hpp>
 #include <boost/test/unit_test.hpp>
-#include <nlohmann/json.hpp>
 
+#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::testbench {
 namespace {
-
-scenario::Value value_of(const nlohmann::json& json) {
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (json.is_number()) return json.get<double>();
-  if (json.is_string()) return json.get<std::string>();
-  if (json.is_array()) {
-    scenario::Value::List list;
-    for (const nlohmann::json& item : json) list.push_back(value_of(item));
-    return list;
-  }
-  scenario::Value record;
-  if (json.is_null()) return record;
-  for (const auto& field : json.items()) record.set(field.key(), value_of(field.value()));
-  return record;
-}
 
 struct ScratchFolder {
   std::filesystem::path path =
@@ -79,7 +63,7 @@ Outcome lightloom(const std::vector<std::string>& arguments) {
   Outcome outcome{child.exit_code(), read_file(".out"), read_file(".err")};
   // The sanitizers exit 1, as a failed check does.
   BOOST_REQUIRE_MESSAGE(!outcome.says("Sanitizer") && !outcome.says("runtime error"), outcome.err);
-  if (outcome.out.starts_with('{')) outcome.json = value_of(nlohmann::json::parse(outcome.out));
+  outcome.json = explore::from_json(outcome.out);
   return outcome;
 }
 
@@ -100,8 +84,6 @@ void check_refused(std::string_view arguments, std::initializer_list<std::string
     BOOST_CHECK_MESSAGE(outcome.says(word), "\"" << word << "\" is not in: " << outcome.err);
   }
 }
-
-scenario::Value parse_json(const std::string& text) { return value_of(nlohmann::json::parse(text)); }
 
 const std::filesystem::path& scratch() {
   static const ScratchFolder folder;

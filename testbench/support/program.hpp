@@ -37,8 +37,6 @@ Outcome run_verified(std::string_view settings);
 /// Checks that `lightloom ARGUMENTS` exits 2, prints no result, and has each of `words` in its message.
 void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words);
 
-scenario::Value parse_json(const std::string& text);
-
 /// A folder of this process's own, removed when it ends.
 const std::filesystem::path& scratch();
 void write_file(const std::filesystem::path& in_scratch, std::string_view content);
