@@ -27,7 +27,8 @@ bench_mesh32() { mesh 32 0.03 20000; }
 
 # saturation_of SETTING...: the highest load that the network carries.
 saturation_of() {
-  "$lightloom" sweep "$@" --vary workload.load=0.005 --saturation --out "knee $*" --json 2>/dev/null |
+  "$lightloom" sweep "$@" workload.load=0.005 workload.warmup_ns=1e5 workload.duration_ns=1e5 --vary seed=1 \
+    --saturation --out "knee $*" --json |
     jq -e '.rows[0][.columns | index("saturation.load")]'
 }
 

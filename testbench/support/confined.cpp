@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::testbench {

@@ -67,6 +67,7 @@ void PopsNetwork::into_coupler(std::uint32_t laser, const devices::Light& light)
 void PopsNetwork::out_of_coupler(std::uint32_t coupler, const devices::Light& light) {
   // By index, because a node that hears this slot's frame may ask at once to listen in the next.
   std::vector<Listener>& listeners = listeners_[coupler];
+  // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
     if (listeners[index].slot == light.slot)
       receivers_[listeners[index].node].shine(coupler % config_.g, light);
