@@ -1,3 +1,5 @@
+#include <systemc>
+
 #include <sysc/tracing/sc_tracing_ids.h>
 
 #include "lightloom/platforms/cli/run_outputs.hpp"
