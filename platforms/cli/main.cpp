@@ -10,6 +10,7 @@
 #include "lightloom/platforms/cli/memory_guard.hpp"
 #include "lightloom/platforms/report/drafts.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
+#include "lightloom/platforms/systems/fault_reports.hpp"
 
 #ifdef LIGHTLOOM_CORTEX_M3
 #include "lightloom/models/node/cortex_m/loader.hpp"
@@ -50,10 +51,7 @@ int sc_main(int argc, char* argv[]) {
   using namespace lightloom::cli;
   // SystemC prints its notices on standard output, which belongs to the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
-  // A fault is in the result too, and one can come while the system is still being built.
-  for (const std::string_view kind : lightloom::core::fault::kinds)
-    sc_core::sc_report_handler::set_actions(lightloom::core::report_type(kind).c_str(),
-                                            sc_core::SC_DO_NOTHING);
+  lightloom::systems::silence_fault_reports();
   lightloom::report::remove_drafts_on_signals();
   guard_memory();
   try {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lightloom/models/core/wheel_driver.hpp"
+#include "lightloom/platforms/systems/fault_reports.hpp"
 #include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
@@ -43,10 +44,14 @@ void run_to_the_end() {
 
 }  // namespace
 
-void simulate() {
+void silence_fault_reports() {
   for (const std::string_view kind : core::fault::kinds) {
     sc_core::sc_report_handler::set_actions(core::report_type(kind).c_str(), sc_core::SC_DO_NOTHING);
   }
+}
+
+void simulate() {
+  silence_fault_reports();
   const ThrownKeeper keeper;
   try {
     run_to_the_end();
