@@ -1,0 +1,86 @@
+#include "lightloom/kernels/comm/bsp.hpp"
+#include "lightloom/kernels/fixed/q.hpp"
+#include "lightloom/platforms/workloads/bsp_program.hpp"
+#include "lightloom/platforms/workloads/items.hpp"
+
+namespace lightloom::workloads {
+namespace dot {
+
+using Number = fixed::Q<16, 16>;
+
+struct Job {
+  comm::BspRoom bsp;                 // The library's memory comes first.
+  hal::Array<std::int32_t> pairs;    // This node's rows: x, y, x, y and so on.
+  hal::Array<fixed::Wide> partials;  // One for each node.
+  fixed::Wide total = 0;
+};
+
+rt::Routine kernel(rt::Task& task) {
+  const hal::Memory memory = task.memory();
+  Job& job = memory.job<Job>();
+  comm::Bsp bsp(task, job.bsp);
+  const auto partials = bsp.share(memory[job.partials]);
+
+  const std::span<const std::int32_t> pairs = memory[job.pairs];
+  fixed::Accumulator<Number> sum;
+  for (std::size_t index = 0; index < pairs.size(); index += 2)
+    sum.add_product(Number::from_raw(pairs[index]), Number::from_raw(pairs[index + 1]));
+  task.charge(pairs.size() / 2 * (task.costs().multiply + task.costs().add));
+
+  const fixed::Wide partial = sum.wide();
+  for (std::uint32_t node = 0; node < bsp.nodes(); ++node) bsp.put(node, {&partial, 1}, partials, bsp.node());
+  co_await bsp.sync();
+
+  for (const fixed::Wide each : memory[job.partials]) job.total += each;
+  task.charge(bsp.nodes() * task.costs().add);
+}
+
+class Workload final : public BspProgram {
+ public:
+  Workload(scenario::Scenario& scenario, const scenario::FabricDesign& fabric)
+      : BspProgram(scenario, fabric, sizeof(fixed::Wide)) {
+    const std::size_t rows = scenario.is_unset(items_key) ? 1000 : scenario.integer(items_key);
+    items_.table = random_table(scenario.integer(scenario::seed_key), Number::format, rows, 2, 32768);
+  }
+
+  std::string algorithm() const override { return "direct"; }
+  scenario::Program program() const override { return {"dot_product", kernel}; }
+
+  node::NodeMemory load(core::NodeId node) const override {
+    const std::size_t bytes = nodes() * sizeof(fixed::Wide);
+    const BspNeeds needs{
+        .operations_out = nodes(), .bytes_out = bytes, .operations_in = nodes(), .bytes_in = bytes};
+    auto memory = node::NodeMemory::for_job<Job>();
+    memory.set_job(Job{reserve_bsp(memory, needs), memory.place(items_.of_node(node, nodes())),
+                       memory.reserve<fixed::Wide>(nodes())});
+    return memory;
+  }
+
+ private:
+  std::string check(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
+    const std::vector<std::int32_t>& words = items_.table.words;
+    fixed::Wide expected = 0;
+    for (std::size_t index = 0; index < words.size(); index += 2)
+      expected += fixed::round_off(fixed::Wide{words[index]} * words[index + 1], 16);
+    for (node::NodeMemory& memory : memories) {
+      if (memory.view().job<Job>().total != expected) return "a node has the wrong product";
+    }
+    const std::string product = scenario::decimal(expected, Number::format);
+    result.fields.set("product", product);
+    result.remarks.push_back({"product", product});
+    return {};
+  }
+
+  Items items_;
+};
+
+}  // namespace dot
+
+void add_dot_product_workload(scenario::Registry& all) {
+  all.workloads.push_back({{"dot-product", "The dot product of two vectors from the seed"},
+                           [](scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+                             return std::make_unique<dot::Workload>(scenario, fabric);
+                           }});
+}
+
+}  // namespace lightloom::workloads
