@@ -1,65 +1,39 @@
 #include "lightloom/platforms/scenario/csv_file.hpp"
 
-#include <memory>
-#include <utility>
+#include <algorithm>
 
-#include <csv.h>
-
-#include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/csv_parser.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::scenario {
 namespace {
 
+/// The last row decides, because a title above the table may hold any punctuation.
 char separator_of(std::string_view text) {
-  const std::string_view rows = trimmed(text);
-  const std::string_view last_row = rows.substr(rows.find_last_of('\n') + 1);
-  if (last_row.find(';') != std::string_view::npos) return ';';
-  return last_row.find('\t') != std::string_view::npos ? '\t' : ',';
+  const std::string unquoted = without_quoted_text(text);
+  const std::string_view rows = trimmed(unquoted);
+  std::string_view row = rows.substr(rows.find_last_of('\n') + 1);
+  // A label may hold the other separators without quotation marks, so only the end of its row counts.
+  const bool has_label = row.find_first_of("0123456789+-.#,;") != 0;
+  if (const std::size_t last = row.find_last_of(",;\t"); has_label && last != std::string_view::npos)
+    row.remove_prefix(row.find_last_not_of(",;\t ", last) + 1);
+  if (row.find(';') != std::string_view::npos) return ';';
+  return row.find('\t') != std::string_view::npos ? '\t' : ',';
 }
-
-struct PendingRow {
-  CsvRow row;
-  bool complete = false;
-};
-
-void add_cell(void* cell, std::size_t size, void* pending) {
-  static_cast<PendingRow*>(pending)->row.cells.emplace_back(trimmed({static_cast<const char*>(cell), size}));
-}
-
-void end_row(int /*terminator*/, void* pending) { static_cast<PendingRow*>(pending)->complete = true; }
 
 }  // namespace
 
 void read_csv_file(const std::filesystem::path& file, const std::function<void(const CsvRow&)>& visit) {
-  const std::string text = read_text_file(file) + '\n';
-  PendingRow pending{{.separator = separator_of(text)}};
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
-  csv_set_delim(&parser, pending.row.separator);
-  csv_set_space_func(&parser, [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
-
-  // A line at a time, to know its number, and so that `visit` does not throw through C.
-  std::vector<std::string>& cells = pending.row.cells;
-  std::size_t unfinished_since = 0;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::string_view line(&text[start], text.find('\n', start) + 1 - start);
-    start += line.size();
-    ++pending.row.line;
-    csv_parse(&parser, line.data(), line.size(), add_cell, end_row, &pending);
-    if (!std::exchange(pending.complete, false)) {
-      if (unfinished_since == 0 && line.find('"') != std::string_view::npos)
-        unfinished_since = pending.row.line;
-      continue;
-    }
-    unfinished_since = 0;
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (!cells.empty()) visit(pending.row);
-    cells.clear();
+  const std::string text = read_text_file(file);
+  CsvParser parser(file.string(), separator_of(text));
+  for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    if (parser.add_line(std::string_view(text).substr(start, end - start), number) &&
+        !parser.row().cells.empty())
+      visit(parser.row());
+    start = end + 1;
   }
-  if (unfinished_since != 0)
-    refuse("{}:{}: a quotation mark is never closed", file.string(), unfinished_since);
+  parser.finish();
 }
 
 }  // namespace lightloom::scenario

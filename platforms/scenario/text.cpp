@@ -14,11 +14,11 @@
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 #include <unicode/uchar.h>
-#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/scenario/text_decoder.hpp"
 
 namespace lightloom::scenario {
 namespace {
@@ -38,14 +38,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-std::string read_bytes(const std::filesystem::path& file) {
+}  // namespace
+
+std::string read_file_bytes(const std::filesystem::path& file) {
   const auto check_size = [&file](std::uintmax_t size) {
     if (size > largest_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
   };
   std::error_code has_no_size;
   if (const std::uintmax_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
     check_size(size);
-    // The bytes, and their text in UTF-16 and in UTF-8.
+    // The bytes, their text, and what the reader makes of it.
     require_memory(4 * static_cast<double>(size), "reading " + file.string());
   }
   std::ifstream stream(file, std::ios::binary);
@@ -58,25 +60,8 @@ std::string read_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
-}  // namespace
-
 std::string read_text_file(const std::filesystem::path& file) {
-  const std::string bytes = read_bytes(file);
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  std::int32_t mark_size = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_size, &status);
-  std::string text;
-  icu::UnicodeString(bytes.data() + mark_size, size - mark_size, marked != nullptr ? marked : "UTF-8")
-      .toUTF8String(text);
-  if (text.find('\0') != std::string::npos) refuse("{} is not a text file", file.string());
-
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\r' || text[at + 1] != '\n') text[kept++] = text[at] == '\r' ? '\n' : text[at];
-  }
-  text.resize(kept);
-  return text;
+  return decode_text(read_file_bytes(file), file.string());
 }
 
 std::string lower_case(std::string_view text) {

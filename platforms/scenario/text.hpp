@@ -11,6 +11,8 @@ namespace lightloom::scenario {
 
 /// A file's text as UTF-8 with LF line ends, without its byte-order mark. Refuses one that cannot be read.
 std::string read_text_file(const std::filesystem::path& file);
+/// For a format that declares its own encoding. Refuses a file that cannot be read.
+std::string read_file_bytes(const std::filesystem::path& file);
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);

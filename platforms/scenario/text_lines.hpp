@@ -10,8 +10,7 @@
 #include <vector>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
-
-struct UConverter;
+#include "lightloom/platforms/scenario/text_decoder.hpp"
 
 namespace lightloom::scenario {
 
@@ -36,11 +35,10 @@ class TextLines {
 
   std::string file_;
   std::ifstream stream_;
-  std::unique_ptr<UConverter, void (*)(UConverter*)> decoder_;
+  TextDecoder decoder_;
   std::string text_;
   std::size_t start_ = 0;
   std::size_t number_ = 0;
-  bool after_return_ = false;
 };
 
 /// The trimmed cells of one line of CSV, without empty ones at its end. False if a quotation mark stays open.

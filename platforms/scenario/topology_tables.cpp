@@ -5,6 +5,7 @@
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/csv_file.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/text_decoder.hpp"
 #include "lightloom/platforms/scenario/topology_draft.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
 
@@ -45,7 +46,8 @@ class MatrixReader {
     const std::vector<std::string> names = take_names();
     for (const CsvRow& row : rows_) check_row(row);
     for (const std::string& name : names) {
-      if (draft_.has_node(name)) refuse("{}: two nodes are named \"{}\"", file_, name);
+      if (draft_.has_node(name))
+        refuse("{}: two nodes are named \"{}\"{}", file_, name, encoding_advice(name));
       draft_.node(name);
     }
     const auto size = static_cast<topology::Router>(rows_.size());

@@ -13,7 +13,7 @@ namespace {
 
 /// "Time (ns)" is time_ns.
 std::string plain_heading(std::string_view text) {
-  std::string name = scenario::joined(scenario::split(scenario::lower_case(text), " _-()[]#\""), "_");
+  std::string name = scenario::joined(scenario::split(scenario::lower_case(text), " \n_-()[]#\""), "_");
   if (name == "src") return "source";
   for (const char* word : {"note", "remark", "comment"}) {
     if (name.starts_with(word)) return "note";
@@ -27,6 +27,15 @@ bool is_header_line(std::string_view line) {
          }) >= 2;
 }
 
+bool has_unpaired_quote(std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; }
+
+/// Whether the line's first quotation mark ends a cell that began on an earlier line.
+bool closes_quoted_cell(std::string_view line) {
+  const std::size_t quote = line.find('"');
+  return quote != std::string_view::npos &&
+         std::min(line.find_first_of(",;\t", quote), line.size()) == quote + 1;
+}
+
 /// Spreadsheets and data frames write 32 as 32.0. But 32.000 is also a way to write thousands.
 std::optional<std::uint64_t> parse_whole(std::string_view text) {
   const std::optional<long double> number = scenario::parse_number(text);
@@ -38,9 +47,17 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
 }  // namespace
 
 ReplayReader::ReplayReader(const std::filesystem::path& file) : lines_(file) {
+  // A quoted heading may span lines, but the lines above the header are free text and need not be CSV.
+  constexpr std::size_t longest_header_bytes = 4096;
+  std::string text;
+  std::size_t first_line = 0;
   while (const std::optional<std::string_view> line = lines_.next()) {
-    if (is_header_line(*line)) {
-      read_header(*line);
+    const bool continues = text.size() < longest_header_bytes && has_unpaired_quote(text) &&
+                           (closes_quoted_cell(*line) || !is_header_line(*line));
+    if (!continues) first_line = lines_.number();
+    text = continues ? fmt::format("{}\n{}", text, *line) : std::string(*line);
+    if (is_header_line(text)) {
+      read_header(text, first_line);
       return;
     }
     read_signature(scenario::lower_case(*line));
@@ -64,49 +81,56 @@ void ReplayReader::read_signature(const std::string& line) {
   }
 }
 
-void ReplayReader::read_header(std::string_view line) {
-  separator_ = line[line.find_first_of(",;\t", line.find_first_not_of(" \t"))];
-  split(line);
-  width_ = cells_.size();
+void ReplayReader::read_header(std::string_view text, std::size_t first_line) {
+  const std::string unquoted = scenario::without_quoted_text(text);
+  const std::size_t separator = unquoted.find_first_of(",;\t", unquoted.find_first_not_of(" \t"));
+  csv_.emplace(lines_.file(), separator != std::string::npos ? unquoted[separator] : ',');
+  read_row(text, first_line);
+  width_ = cells().size();
   const std::vector<std::string> known(headings.begin(), headings.end());
   for (std::size_t place = 0; place < width_; ++place) {
-    const std::string name = plain_heading(cells_[place]);
+    const std::string name = plain_heading(cells()[place]);
     if (name.empty() || name == headings[note]) continue;
     const auto column = std::ranges::find(known, name);
     if (column == known.end()) {
-      lines_.reject("unknown column \"{:.40}\"; did you mean {}? The columns are {}; a note is ignored",
-                    cells_[place], scenario::nearest(name.substr(0, 40), known), scenario::joined(known));
+      reject_row(
+          fmt::format("unknown column \"{:.40}\"; did you mean {}? The columns are {}; a note is ignored",
+                      cells()[place], scenario::nearest(name.substr(0, 40), known), scenario::joined(known)));
     }
-    if (std::exchange(places_[column - known.begin()], place))
-      lines_.reject("two columns are named {}", name);
+    if (std::exchange(places_[column - known.begin()], place)) reject_row("two columns are named " + name);
   }
   for (const Column column : {time_ns, source, destination, bytes}) {
-    if (!places_[column]) lines_.reject("the header has no column {}", headings[column]);
+    if (!places_[column]) reject_row(fmt::format("the header has no column {}", headings[column]));
   }
 }
 
-bool ReplayReader::split(std::string_view line) {
-  if (!scenario::split_csv_line(line, separator_, cells_))
-    lines_.reject("a quotation mark is not closed on this line");
-  return !cells_.empty();
+void ReplayReader::read_row(std::string_view start, std::size_t first_line) {
+  for (std::optional<std::string_view> line = start; line && !csv_->add_line(*line, first_line);)
+    line = lines_.next();
+  csv_->finish();
 }
 
 std::optional<ReplayRow> ReplayReader::next() {
   while (const std::optional<std::string_view> line = lines_.next()) {
-    const bool is_comment = scenario::trimmed(*line).starts_with('#') || line->starts_with("\"#");
-    if (!is_comment && split(*line)) return parse();
+    if (scenario::trimmed(*line).starts_with('#')) continue;
+    // A spreadsheet saves a comment as a quoted cell, which may span lines.
+    const bool is_comment = line->starts_with("\"#");
+    if (is_comment && !has_unpaired_quote(*line)) continue;
+    read_row(*line, lines_.number());
+    if (!is_comment && !cells().empty()) return parse();
   }
   return std::nullopt;
 }
 
 ReplayRow ReplayReader::parse() const {
-  if (cells_.size() > width_) {
-    lines_.reject("this row has {} values and the header {}; use decimal points, and spaces between ids",
-                  cells_.size(), width_);
+  if (cells().size() > width_) {
+    reject_row(
+        fmt::format("this row has {} values and the header {}; use decimal points, and spaces between ids",
+                    cells().size(), width_));
   }
   constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
   ReplayRow row{.kind = read_kind(), .held = flag(held, false), .measured = flag(measured, true)};
-  row.line = lines_.number();
+  row.line = csv_->row().line;
   if (scenario::lower_case(cell(id)) == "total")
     reject(id, "another word, or this may be a spreadsheet's row of totals");
   if (!cell(id).empty()) row.name = plain_id(id, cell(id));
@@ -129,7 +153,7 @@ ReplayRow ReplayReader::parse() const {
 
 std::vector<std::string> ReplayReader::ids(Column column) const {
   if (cell(column).empty()) return {};
-  std::vector<std::string> names = scenario::split(cell(column), " ,;\t");
+  std::vector<std::string> names = scenario::split(cell(column), " ,;\t\n");
   if (names.empty()) reject(column, "ids with spaces between them");
   for (std::string& name : names) name = plain_id(column, name);
   return names;
@@ -137,12 +161,17 @@ std::vector<std::string> ReplayReader::ids(Column column) const {
 
 const std::string& ReplayReader::cell(Column column) const {
   static const std::string absent;
-  return places_[column] && *places_[column] < cells_.size() ? cells_[*places_[column]] : absent;
+  return places_[column] && *places_[column] < cells().size() ? cells()[*places_[column]] : absent;
+}
+
+void ReplayReader::reject_row(const std::string& why) const {
+  scenario::refuse("{}:{}: {}", lines_.file(), csv_->row().line, why);
 }
 
 void ReplayReader::reject(Column column, std::string_view allowed) const {
-  lines_.reject("{} is {}: it must be {}", headings[column],
-                cell(column).empty() ? "missing" : fmt::format("\"{:.40}\"", cell(column)), allowed);
+  reject_row(fmt::format("{} is {}: it must be {}", headings[column],
+                         cell(column).empty() ? "missing" : fmt::format("\"{:.40}\"", cell(column)),
+                         allowed));
 }
 
 std::uint32_t ReplayReader::whole(Column column, std::uint32_t most) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/platforms/scenario/csv_parser.hpp"
 #include "lightloom/platforms/scenario/text_lines.hpp"
 #include "lightloom/platforms/workloads/replay_row.hpp"
 
@@ -49,11 +50,13 @@ class ReplayReader {
 
  private:
   void read_signature(const std::string& line);
-  void read_header(std::string_view line);
-  bool split(std::string_view line);
+  void read_header(std::string_view text, std::size_t first_line);
+  void read_row(std::string_view start, std::size_t first_line);
   ReplayRow parse() const;
 
+  const std::vector<std::string>& cells() const { return csv_->row().cells; }
   const std::string& cell(Column column) const;
+  [[noreturn]] void reject_row(const std::string& why) const;
   [[noreturn]] void reject(Column column, std::string_view allowed) const;
   std::uint32_t whole(Column column, std::uint32_t most) const;
   core::Time span(Column column) const;
@@ -62,10 +65,9 @@ class ReplayReader {
   std::string plain_id(Column column, const std::string& text) const;
 
   scenario::TextLines lines_;
-  char separator_ = ',';
+  std::optional<scenario::CsvParser> csv_;  ///< Made at the header, which gives the separator.
   std::array<std::optional<std::size_t>, headings.size()> places_;
   std::size_t width_ = 0;
-  std::vector<std::string> cells_;
   std::uint64_t recorded_nodes_ = 0;
 };
 

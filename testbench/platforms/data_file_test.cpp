@@ -49,6 +49,13 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_clean_sums) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_quoted_heading_may_span_lines_but_a_stray_quote_hides_no_row) {
+  const std::string heading = "\"left;\n(\"\"mV\"\")\",right\n";
+  BOOST_TEST(sums_of(heading + "1.5,-2\n3,4.25\n") == "4.5,2.25\n");
+  check_file_refused(heading + "1.5,-2\n3,x\n", {"in.csv:4", "\"x\""});
+  check_file_refused("\"Readings\n1\n\"two\"\n3\n", {"in.csv:1", "quotation mark"});
+}
+
 BOOST_AUTO_TEST_CASE(the_summary_shows_what_was_skipped) {
   write_file("in.csv", "about 1.5\n2\n3\n");
   BOOST_TEST(lightloom::testbench::lightloom("run " + std::string(sum_file))

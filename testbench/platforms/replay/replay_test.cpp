@@ -209,6 +209,35 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_run) {
   check_file_refused("time_ns,source,destination,bytes\r\n" + padding + "x", {"in.csv:40002:"});
 }
 
+BOOST_AUTO_TEST_CASE(a_quoted_cell_may_span_lines) {
+  const std::string header = "id,time_ns,source,destination,bytes,after,note\n";
+  const auto clean = replayed(header + "1,5,0,1,40\n2,0,2,3,8\n3,0,1,2,8,1 2\n");
+  BOOST_TEST(clean.size() == 3U);
+  const std::string rows =
+      "1,5,0,1,40,,\"first\r\n\r\n# \"\"second\"\"\n9,0,0,1,8\"\n2,0,2,3,8,,a 5\" disk\n"
+      "\"# a comment\nof two lines\"\n3,0,1,2,8,\"1\n2\"\n";
+  for (const std::string& top :
+       {header, "\"A title with a stray quote\n" + header,
+        std::string("id,\"Time\n(ns)\",source,destination,bytes,after,\"Note\n(free text)\"\n")}) {
+    BOOST_TEST((replayed(top + rows) == clean), top);
+  }
+  BOOST_TEST(replayed("\"note; any\",id,time_ns,source,destination,bytes\n\"a\nb\",1,0,0,1,8\n").size() ==
+             1U);
+
+  // A message names the line on which its row starts.
+  check_file_refused(header + rows + "4,soon,0,1,8,,\"a\nb\"\n", {"in.csv:11: ", "time_ns is \"soon\""});
+  check_file_refused(header + rows + "4,0,0,99,8,,\"a\nb\"\n", {"in.csv:11: ", "no node 99"});
+}
+
+BOOST_AUTO_TEST_CASE(a_stray_quotation_mark_hides_no_rows) {
+  const std::string top = "time_ns,source,destination,bytes,note\n0,0,1,8,\"open\n";
+  check_file_refused(top + "1,0,1,8\n2,0,1,8,\"closed\"\n",
+                     {"in.csv:2: ", "not closed at the end of its cell"});
+  std::string endless = top;
+  for (int line = 0; line < 17; ++line) endless += std::string(1 << 20, 'x') + '\n';
+  check_file_refused(endless, {"in.csv:2: ", "not closed within the limit of 16 MiB"});
+}
+
 BOOST_AUTO_TEST_CASE(a_held_message_waits_for_its_receive_and_a_stall_says_so) {
   const std::string held = "id,time_ns,source,destination,bytes,held,kind\nletter,0,0,1,8,1\n";
   BOOST_TEST(replayed(held + ",7000,0,1,,,receive\n")["letter"].picoseconds("delivered_ns") == 7'000'000);

@@ -17,9 +17,7 @@ namespace lightloom::testbench::sweeps {
 std::vector<Row> rows_of(const std::string& file) {
   std::vector<std::string> headings;
   std::vector<Row> rows;
-  // The reader would take a semicolon in the last row for the separator.
-  write_file("copy.csv", read_file(file) + "end\n");
-  scenario::read_csv_file(scratch() / "copy.csv", [&](const scenario::CsvRow& line) {
+  scenario::read_csv_file(scratch() / file, [&](const scenario::CsvRow& line) {
     if (headings.empty()) {
       headings = line.cells;
       return;
@@ -29,8 +27,7 @@ std::vector<Row> rows_of(const std::string& file) {
     for (std::size_t index = 0; index < headings.size(); ++index)
       row[headings[index]] = index < line.cells.size() ? line.cells[index] : "";
   });
-  BOOST_REQUIRE(!rows.empty());
-  rows.pop_back();
+  BOOST_REQUIRE(!headings.empty());
   return rows;
 }
 
