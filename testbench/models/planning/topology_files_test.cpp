@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "lightloom/platforms/scenario/topology_source.hpp"
 #include "lightloom/testbench/support/program.hpp"
@@ -56,6 +57,112 @@ BOOST_AUTO_TEST_CASE(named_nodes_are_numbered_in_natural_order) {
                               "<edge source='n1' target='n9'/><edge source='n9' target='n2'/>")) == paw);
   BOOST_TEST(std::get<std::string>(bench::lightloom("topology paw.dot --json").list("labels")[3].content()) ==
              "r10");
+}
+
+/// The labels of the file's nodes, in order, each followed by a bar.
+std::string labels_in(const std::string& name) {
+  const bench::Outcome outcome = bench::lightloom("topology --json " + name);
+  std::string labels;
+  for (const auto& label : outcome.list("labels")) labels += std::get<std::string>(label.content()) + "|";
+  return labels;
+}
+
+std::string utf16_from_latin1(std::string_view text) {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : text) wide += {letter, '\0'};
+  return wide;
+}
+
+/// Zür - a - b - Zär, whose nodes are numbered Zär, Zür, a, b.
+constexpr std::string_view path_of_four = "0 3\n1 2\n2 3\n";
+
+BOOST_AUTO_TEST_CASE(dot_is_read_in_its_declared_charset) {
+  const std::string latin1 = "\"Z\xFCr\" -- a; a -- b; b -- \"Z\xE4r\"; }";
+  for (const std::string& text :
+       {"graph g { charset=latin1; " + latin1, "graph { graph [charset=\"ISO-8859-1\"]\r" + latin1,
+        utf16_from_latin1("graph { charset=latin1; " + latin1),
+        std::string("graph { Zür -- a -- b -- Zär }")}) {
+    BOOST_TEST(links_in("path.dot", text) == path_of_four);
+    BOOST_TEST(labels_in("path.dot") == "Zär|Zür|a|b|");
+  }
+  BOOST_TEST(links_in("pair.dot", "graph { charset=big5; \"\xA4\xA4\" -- \"\xA4\xE5\" }") == "0 1\n");
+  BOOST_TEST(labels_in("pair.dot") == "中|文|");
+
+  bench::write_file("path.dot", "graph { charset=latin1; " + latin1);
+  BOOST_TEST(bench::lightloom("topology path.dot --svg path.svg").exit_status == 0);
+  BOOST_TEST(bench::read_file("path.svg").find(">Zür<") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(names_that_cannot_be_decoded_are_never_merged) {
+  check_file_refused("a.dot", "graph { Z\xFCr -- a -- b -- Z\xE4r }", {"a.dot", "UTF-8", "charset=latin1"});
+  check_file_refused("a.dot", "graph { charset=runic; Z\xFCr -- a }",
+                     {"a.dot", "unknown encoding \"runic\""});
+  check_file_refused("a.graphml", graphml("<node id='Z\xFCr'/><node id='Z\xE4r'/>"),
+                     {"a.graphml:3", "UTF-8"});
+  check_file_refused("a.csv", "Z\xFCr,0,1\nZ\xE4r,1,0\n", {"a.csv", "UTF-8"});
+  BOOST_TEST(links_in("a.dot", "graph { Z\xFCr -- a } // caf\xE9") == "0 1\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_second_graph_in_a_dot_file_is_not_taken_for_the_next_file) {
+  bench::write_file("two.dot", "graph { a -- b -- c -- d } graph { x -- y }");
+  bench::write_file("one.dot", "graph { a -- c -- b -- d }");
+  BOOST_TEST(bench::lightloom("synth two.dot one.dot --radix 4").exit_status == 0);
+  BOOST_TEST(links_in("two.dot", "graph { Zür -- a -- b -- Zär } graph { x -- y }") == path_of_four);
+}
+
+BOOST_AUTO_TEST_CASE(graphml_is_read_in_its_declared_encoding) {
+  const auto file = [](std::string_view encoding, std::string_view first, std::string_view last) {
+    return fmt::format(
+        "<?xml version='1.0' encoding='{0}'?><graphml><graph><node id='{1}'/><node id='a'/><node id='b'/>"
+        "<node id='{2}'/><edge source='{1}' target='a'/><edge source='a' target='b'/>"
+        "<edge source='b' target='{2}'/></graph></graphml>",
+        encoding, first, last);
+  };
+  for (const std::string& text :
+       {file("ISO-8859-1", "Z\xFCr", "Z\xE4r"), file("windows-1252", "Z\xFCr", "Z\xE4r"),
+        file("macintosh", "Z\x9Fr", "Z\x8Ar"), file("UTF-8", "Zür", "Zär"), file("utf-16", "Zür", "Zär"),
+        file("ANSI", "Z&#252;r", "Z&#xE4;r"), utf16_from_latin1(file("UTF-16", "Z\xFCr", "Z\xE4r")),
+        utf16_from_latin1(file("UTF-8", "Z\xFCr", "Z\xE4r")),
+        utf16_from_latin1(file("UTF-16LE", "Z\xFCr", "Z\xE4r")).substr(2)}) {
+    BOOST_TEST(links_in("path.graphml", text) == path_of_four);
+    BOOST_TEST(labels_in("path.graphml") == "Zär|Zür|a|b|");
+  }
+  bench::write_file("path.graphml", file("Shift_JIS", "\x93\x8C", "\x90\xBC"));
+  BOOST_TEST(labels_in("path.graphml") == "a|b|東|西|");
+  check_file_refused("a.graphml", file("runic", "Z\xFCr", "c"), {"a.graphml", "unknown encoding \"runic\""});
+}
+
+BOOST_AUTO_TEST_CASE(graphml_elements_are_known_by_namespace_and_place) {
+  const std::string pair = "<node id='a'/><node id='b'/><edge source='a' target='b'/>";
+  for (const std::string& text : {
+           std::string("<g:graphml xmlns:g='http://graphml.graphdrawing.org/xmlns'><g:graph><g:node id='a'/>"
+                       "<g:node id='b'/><g:edge source='a' target='b'/></g:graph></g:graphml>"),
+           graphml("<data key='k'><node xmlns='urn:other' id='c'/></data>" + pair),
+           graphml("<data key='k'><x><graph><node id='c'/><edge/><hyperedge/></graph></x></data>" + pair),
+           graphml("<node xmlns='urn:other' id='c'><edge/></node>" + pair),
+           "<graphml><key id='k'><default><node id='c'/></default></key><graph>" + pair +
+               "</graph></graphml>",
+           "<graphml xsi:type='t'><graph><data><y:Shape/><node id='c'/></data>" + pair + "</graph></graphml>",
+           "<graphml xmlns='http://graphml.graphdrawing.org/xmlns/1.0rc'><graph>" + pair +
+               "</graph></graphml>",
+       }) {
+    BOOST_TEST(links_in("pair.graphml", text) == "0 1\n", text);
+    BOOST_TEST(labels_in("pair.graphml") == "a|b|", text);
+  }
+  check_file_refused("a.graphml", graphml("<node id='a'><graph/></node>"), {"a.graphml:3", "one <graph>"});
+}
+
+BOOST_AUTO_TEST_CASE(a_matrix_label_may_hold_any_separator) {
+  for (const auto& [text, labels] : {std::pair{",a,\"b;2\"\na,0,1\n\"b;2\",1,0\n", "a|b;2|"},
+                                     {",a,b;2\na,0,1\nb;2,1,0\n", "a|b;2|"},
+                                     {"\ta\tb;2\na\t0\t1\nb;2\t1\t0\n", "a|b;2|"},
+                                     {";a;b,2\na;0;1\nb,2;1;0\n", "a|b,2|"},
+                                     {"a,0,1\n\"b\t2\",1,0\n", "a|b\t2|"},
+                                     {"a,0,1\r\n\"b\"\";\r\n;2\",1,0\r\n", "a|b\";\n;2|"}}) {
+    BOOST_TEST(links_in("pair.csv", text) == "0 1\n", text);
+    BOOST_TEST(labels_in("pair.csv") == labels);
+  }
+  check_file_refused("a.csv", "\"a\n1\",0,1\n\"b\n2\",1,7\n", {"a.csv:3", "\"7\""});
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_is_refused_with_its_place) {
