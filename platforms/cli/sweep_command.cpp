@@ -14,6 +14,8 @@
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/report/pages.hpp"
 #include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/scenario/spelling.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::cli {
 namespace {
@@ -160,9 +162,14 @@ class SweepCommand {
       explore::write_csv(files.emplace_back(folder_.seeds_file()).stream(), table);
       table = explore::average_seeds(table, sweep_.seeds);
     }
+    for (explore::ParetoGoal& goal : goals_)
+      goal.field = scenario::declared_spelling(goal.field, table.columns);
+    std::vector<std::string> shown = options_.shown;
+    for (std::string& field : shown)
+      field = scenario::declared_spelling(scenario::lower_case(field), table.columns);
     if (!goals_.empty()) explore::mark_front(table, goals_);
     explore::write_csv(files.emplace_back(folder_.results_file()).stream(), table);
-    const std::string text = explore::sweep_text(table, goals_, options_.shown);
+    const std::string text = explore::sweep_text(table, goals_, shown);
     const scenario::Value fields = explore::sweep_fields(sweep_, std::move(table), goals_);
     if (!report_.empty()) files.emplace_back(report_).stream() << report::sweep_page(fields);
     for (report::StagedFile& file : files) file.close();

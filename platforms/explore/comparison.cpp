@@ -46,12 +46,14 @@ class ComparisonPlanner {
  public:
   ComparisonPlanner(const scenario::Registry& registry, scenario::Settings overrides)
       : registry_(registry), overrides_(std::move(overrides)) {
+    overrides_.use_declared_spellings(registry.all_keys());
     scenario::Scenario(overrides_).refuse_unknown(registry.all_keys());
   }
 
   void add(const std::string& name, const std::filesystem::path& path) {
     scenario::Settings file;
     file.load(path);
+    file.use_declared_spellings(registry_.all_keys());
     try {
       add(name, file);
     } catch (const std::invalid_argument& error) {

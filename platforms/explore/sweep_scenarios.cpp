@@ -62,6 +62,7 @@ void SweepScenarios::load(const std::string& varied_file) {
   if (!varied_file.empty())
     arguments.push_back((scenario::is_assignment(varied_file) ? "./" : "") + varied_file);
   scenario::Settings settings = scenario::Settings::from_arguments(arguments);
+  settings.use_declared_spellings(keys_);
   scenario::Scenario(settings).refuse_unknown(keys_);
   for (const VariedKey& key : sweep_.varied) {
     const auto given = settings.by_key.find(key.name);

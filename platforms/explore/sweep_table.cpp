@@ -6,18 +6,26 @@
 #include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/settings.hpp"
+#include "lightloom/platforms/scenario/spelling.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::explore {
 namespace {
 
-scenario::Value varied_cell(const VariedKey& key, const std::string& value) {
+/// A choice that was typed in another spelling appears as the run resolved it.
+std::string spelled_as_resolved(const std::string& value, const std::string& resolved) {
+  const std::string word = scenario::lower_case(value);
+  return word != resolved && scenario::same_apart_from_spelling(word, resolved) ? resolved : value;
+}
+
+scenario::Value varied_cell(const VariedKey& key, const std::string& value, const scenario::Value& record) {
   if (value == key_left_out) return {};
   if (key.is_numeric) return number_or_text(value);
-  if (!value.starts_with('"')) return value;
+  const std::string resolved = record.text("scenario." + key.name);
+  if (!value.starts_with('"')) return spelled_as_resolved(value, resolved);
   scenario::Settings unquoted;
   unquoted.assign("value=" + value);
-  return scenario::joined(unquoted.by_key["value"].items);
+  return spelled_as_resolved(scenario::joined(unquoted.by_key["value"].items), resolved);
 }
 
 /// Gives each scalar field of the records a column. Points need not have the same fields.
@@ -115,8 +123,9 @@ SweepTable tabulate_runs(const Sweep& sweep,
   for (std::size_t run = 0; run < sweep.runs(); ++run) {
     const scenario::Value record = record_of(run);
     scenario::Value::List cells;
-    std::ranges::transform(sweep.varied, sweep.values_at(run / sweep.seeds), std::back_inserter(cells),
-                           varied_cell);
+    std::ranges::transform(
+        sweep.varied, sweep.values_at(run / sweep.seeds), std::back_inserter(cells),
+        [&](const VariedKey& key, const std::string& value) { return varied_cell(key, value, record); });
     if (const scenario::Value* seed = record.find("scenario.seed"); sweep.seeds > 1)
       cells.push_back(seed != nullptr ? *seed : scenario::Value());
     builder.add(std::move(cells), record);

@@ -113,8 +113,8 @@ void add_varied_key(Sweep& sweep, std::string_view assignment, bool is_paired,
                     std::span<const scenario::Key> known) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) scenario::refuse("\"{}\" is not of the form key=a,b,c", assignment);
-  VariedKey key{.name = scenario::lower_case(scenario::trimmed(assignment.substr(0, equals))),
-                .is_paired = is_paired};
+  const std::string given_name = scenario::lower_case(scenario::trimmed(assignment.substr(0, equals)));
+  VariedKey key{.name = scenario::declared_key_name(given_name, known), .is_paired = is_paired};
   key.is_numeric = takes_numbers(key.name, known);
   if (std::ranges::count(sweep.varied, key.name, &VariedKey::name) > 0)
     scenario::refuse("{} is varied twice", key.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,5 +34,9 @@ struct Key {
   std::string allowed() const;
   bool covers(std::string_view given_name) const;
 };
+
+/// `given_name` as its key among `known` spells it, as in fabric.fibre_m for fabric.fiber_m. The part that
+/// stands for a "*" is the user's own, and stays. So does a name that no key has.
+std::string declared_key_name(std::string_view given_name, std::span<const Key> known);
 
 }  // namespace lightloom::scenario

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lightloom/platforms/scenario/spelling.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::scenario {
@@ -49,10 +50,16 @@ std::string Scenario::choice(const Key& key) { return choice(key, split(key.word
 
 std::string Scenario::choice(const Key& key, std::span<const std::string> values) {
   if (setting_of(key).items.empty()) refuse("{} is missing: it must be one of {}", key.name, joined(values));
-  std::string word = lower_case(read_one(key));
-  if (std::ranges::count(values, word) == 0) reject(key, "it must be one of " + joined(values));
+  std::string word = chosen(key, read_one(key), values);
   resolve(key, word);
   return word;
+}
+
+std::vector<std::string> Scenario::choices(const Key& key, std::span<const std::string> values) {
+  std::vector<std::string> words = list(key);
+  for (std::string& word : words) word = chosen(key, word, values);
+  resolve(key, Value::List(words.begin(), words.end()));
+  return words;
 }
 
 std::string Scenario::text(const Key& key) {
@@ -72,8 +79,9 @@ std::vector<std::string> Scenario::list(const Key& key) {
 bool Scenario::is_unset(const Key& key) {
   const std::vector<std::string> items = read(key);
   if (items.empty()) return !given(key);
-  const std::string word = lower_case(items.front());
-  if (items.size() > 1 || std::ranges::count(split(key.words, " "), word) == 0) return false;
+  const std::vector<std::string> words = split(key.words, " ");
+  const std::string word = declared_spelling(lower_case(items.front()), words);
+  if (items.size() > 1 || std::ranges::count(words, word) == 0) return false;
   resolve(key, word);
   return true;
 }
@@ -145,6 +153,13 @@ std::string Scenario::read_one(const Key& key) {
   if (items.empty()) refuse("{} is missing: it must be {}", key.name, key.allowed());
   if (items.size() > 1) reject(key, "it must be " + key.allowed());
   return items.front();
+}
+
+std::string Scenario::chosen(const Key& key, const std::string& text,
+                             std::span<const std::string> values) const {
+  std::string word = declared_spelling(lower_case(text), values);
+  if (std::ranges::count(values, word) == 0) reject(key, "it must be one of " + joined(values));
+  return word;
 }
 
 long double Scenario::in_range(const Key& key, const std::string& text) const {

@@ -24,6 +24,9 @@ class Scenario {
  public:
   explicit Scenario(Settings settings) : settings_(std::move(settings)), inputs_(settings_.files) {}
 
+  /// Call this before reading keys, so that each is found in its British or its American spelling.
+  void use_declared_spellings(std::span<const Key> known) { settings_.use_declared_spellings(known); }
+
   bool given(const Key& key) const { return settings_.by_key.contains(key.name); }
   /// The names that the user gave under a key that ends in ".*".
   std::vector<std::string> given_under(const Key& key) const;
@@ -41,6 +44,8 @@ class Scenario {
   std::string choice(const Key& key);
   /// A choice among values that are known only at run time.
   std::string choice(const Key& key, std::span<const std::string> values);
+  /// A list, each of whose items is such a choice.
+  std::vector<std::string> choices(const Key& key, std::span<const std::string> values);
   std::string text(const Key& key);
   std::vector<std::string> list(const Key& key);
 
@@ -75,6 +80,7 @@ class Scenario {
   Setting setting_of(const Key& key) const;
   std::vector<std::string> read(const Key& key);
   std::string read_one(const Key& key);
+  std::string chosen(const Key& key, const std::string& text, std::span<const std::string> values) const;
   long double in_range(const Key& key, const std::string& text) const;
   std::string prefix(std::string_view name) const;
 

@@ -122,6 +122,26 @@ void Settings::assign(std::string_view assignment) {
   by_key = std::move(flattener.found);
 }
 
+void Settings::use_declared_spellings(std::span<const Key> known) {
+  std::map<std::string, Setting, std::less<>> renamed;
+  std::map<std::string, std::string> given_names;
+  for (const auto& [given_name, setting] : by_key) {
+    const std::string name = declared_key_name(given_name, known);
+    const auto [entry, is_new] = renamed.try_emplace(name, setting);
+    const std::string& other_name = given_names.try_emplace(name, given_name).first->second;
+    if (is_new) continue;
+    if (setting.place.empty() == entry->second.place.empty()) {
+      const auto located = [](const std::string& key, const Setting& each) {
+        return each.place.empty() ? key : fmt::format("{} ({})", key, each.place);
+      };
+      refuse("{} and {} are two spellings of one key; give only one", located(other_name, entry->second),
+             located(given_name, setting));
+    }
+    if (setting.place.empty()) entry->second = setting;
+  }
+  by_key = std::move(renamed);
+}
+
 Settings Settings::from_arguments(std::span<const std::string> arguments) {
   Settings settings;
   for (const std::string& argument : arguments) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lightloom/platforms/scenario/key.hpp"
+
 namespace lightloom::scenario {
 
 /// A value as the user gave it. A list, and {min, typ, max}, have several items.
@@ -24,6 +26,9 @@ struct Settings {
   void load(const std::filesystem::path& toml_file);
   /// Takes "key=value". A value in brackets, braces or quotes is TOML.
   void assign(std::string_view assignment);
+  /// Renames keys to the spellings in `known`. An assignment overrides a file in either spelling, but two
+  /// spellings of one key are refused if both are in files or both are assignments.
+  void use_declared_spellings(std::span<const Key> known);
 
   /// From a command line: at most one TOML file, and assignments that override it.
   static Settings from_arguments(std::span<const std::string> arguments);

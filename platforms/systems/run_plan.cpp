@@ -45,7 +45,9 @@ scenario::KeyGroup general_keys() {
 
 std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& registry,
                                                       scenario::Scenario& scenario) {
-  scenario.refuse_unknown(registry.all_keys());
+  const std::vector<scenario::Key> keys = registry.all_keys();
+  scenario.use_declared_spellings(keys);
+  scenario.refuse_unknown(keys);
   auto fabric = choose_kind(scenario, fabric_kind_key, registry.fabrics).design(scenario);
   settle_optics(scenario, *fabric);
   return fabric;

@@ -98,11 +98,6 @@ Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDes
 DestinationRule fit_pattern(scenario::Scenario& scenario, const std::vector<TrafficPattern>& patterns,
                             const std::string& name, const scenario::FabricDesign& fabric) {
   const auto pattern = std::ranges::find(patterns, name, &TrafficPattern::name);
-  if (pattern == patterns.end()) {
-    std::vector<std::string> names(patterns.size());
-    std::ranges::transform(patterns, names.begin(), &TrafficPattern::name);
-    scenario.reject(traffic_key::pattern, "it must be one of " + scenario::joined(names));
-  }
   try {
     return pattern->fit(scenario, fabric.nodes());
   } catch (const std::invalid_argument& misfit) {
@@ -142,12 +137,12 @@ void check_traffic_size(const Injection& injection, const scenario::FabricDesign
 std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPattern>& patterns,
                                                  scenario::Scenario& scenario,
                                                  const scenario::FabricDesign& fabric) {
-  std::vector<std::string> names = scenario.list(traffic_key::pattern);
+  std::vector<std::string> known(patterns.size());
+  std::ranges::transform(patterns, known.begin(), &TrafficPattern::name);
+  const std::vector<std::string> names = scenario.choices(traffic_key::pattern, known);
   std::vector<DestinationRule> phases;
-  for (std::string& name : names) {
-    name = scenario::lower_case(name);
-    phases.push_back(fit_pattern(scenario, patterns, name, fabric));
-  }
+  phases.reserve(names.size());
+  for (const std::string& name : names) phases.push_back(fit_pattern(scenario, patterns, name, fabric));
   if (names.size() == 1) scenario.resolve(traffic_key::pattern, names.front());
   const Injection injection = read_injection(scenario, fabric);
   if (scenario.given(traffic_key::messages) && !phases.empty()) {
