@@ -95,9 +95,9 @@ void SweepFolder::lock(short type, off_t first_byte, off_t bytes) {
 }
 
 void SweepFolder::refuse_another(const Sweep& sweep) const {
-  // Through JSON on both sides, which replaces bytes that are not UTF-8.
-  const std::string difference =
-      first_difference(stored_sweep(), sweep_in_manifest(manifest_text(sweep), name_));
+  const Sweep stored = stored_sweep();
+  // A manifest without the exact bytes can be compared only with what JSON keeps of this sweep.
+  const std::string difference = first_difference(stored, has_only_utf8(stored) ? as_utf8(sweep) : sweep);
   if (!difference.empty())
     scenario::refuse("{} holds a different sweep: {}; give another --out, or remove it", name_, difference);
 }

@@ -1,8 +1,14 @@
 #include "lightloom/platforms/explore/sweep_manifest.hpp"
 
+#include <functional>
+#include <utility>
+
+#include <boost/algorithm/hex.hpp>
+
 #include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/text_decoder.hpp"
 
 namespace lightloom::explore {
 namespace {
@@ -24,9 +30,24 @@ bool is_sound(const Sweep& sweep) {
          sweep.timeout_s <= 1e9;
 }
 
-}  // namespace
+/// Applies `convert` to each text that came from the user or the file system.
+Sweep with_texts_converted(Sweep sweep, const std::function<std::string(const std::string&)>& convert) {
+  const auto convert_all = [&convert](std::vector<std::string>& texts) {
+    for (std::string& text : texts) text = convert(text);
+  };
+  convert_all(sweep.arguments);
+  convert_all(sweep.command);
+  sweep.directory = convert(sweep.directory.string());
+  for (VariedKey& key : sweep.varied) {
+    key.name = convert(key.name);
+    convert_all(key.values);
+  }
+  for (const auto& [name, text] : std::exchange(sweep.sources, {}))
+    sweep.sources[convert(name)] = convert(text);
+  return sweep;
+}
 
-std::string manifest_text(const Sweep& sweep) {
+scenario::Value manifest_fields(const Sweep& sweep) {
   using scenario::Value;
   Value::List varied;
   for (const VariedKey& key : sweep.varied) {
@@ -38,27 +59,22 @@ std::string manifest_text(const Sweep& sweep) {
   }
   Value::List sources;
   for (const auto& [name, text] : sweep.sources) sources.push_back(Value().set("name", name).set("is", text));
-  return report::to_json(Value()
-                             .set("sweep_format", sweep_format)
-                             .set("version", sweep.version)
-                             .set("command", listed_texts(sweep.command))
-                             .set("directory", sweep.directory.string())
-                             .set("arguments", listed_texts(sweep.arguments))
-                             .set("scenario", sweep.scenario)
-                             .set("budget", sweep.budgets_only)
-                             .set("saturation", sweep.seeks_saturation)
-                             .set("seeds", sweep.seeds)
-                             .set("timeout_s", sweep.timeout_s)
-                             .set("sources", std::move(sources))
-                             .set("varied", std::move(varied)));
+  return Value()
+      .set("sweep_format", sweep_format)
+      .set("version", sweep.version)
+      .set("command", listed_texts(sweep.command))
+      .set("directory", sweep.directory.string())
+      .set("arguments", listed_texts(sweep.arguments))
+      .set("scenario", sweep.scenario)
+      .set("budget", sweep.budgets_only)
+      .set("saturation", sweep.seeks_saturation)
+      .set("seeds", sweep.seeds)
+      .set("timeout_s", sweep.timeout_s)
+      .set("sources", std::move(sources))
+      .set("varied", std::move(varied));
 }
 
-Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file) {
-  const scenario::Value stored = from_json(text);
-  const auto format = scalar_in<std::int64_t>(stored.find("sweep_format"));
-  if (format > sweep_format)
-    scenario::refuse("{} has format {}, which needs a later Lightloom than this", file.string(), format);
-
+Sweep sweep_in_fields(const scenario::Value& stored) {
   Sweep sweep{.arguments = texts_at(stored, "arguments"),
               .seeds = static_cast<std::size_t>(scalar_in<std::int64_t>(stored.find("seeds"))),
               .budgets_only = scalar_in<bool>(stored.find("budget")),
@@ -74,9 +90,52 @@ Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file
     sweep.varied.push_back({key.text("key"), texts_at(key, "values"), scalar_in<bool>(key.find("numeric")),
                             scalar_in<bool>(key.find("paired"))});
   }
+  return sweep;
+}
+
+}  // namespace
+
+std::string manifest_text(const Sweep& sweep) {
+  scenario::Value fields = manifest_fields(sweep);
+  // This is an optional copy, so that a reader that knows only the ordinary fields can still open the folder.
+  if (!has_only_utf8(sweep)) {
+    const auto to_hex = [](const std::string& text) { return boost::algorithm::hex(text); };
+    fields.set("hex", manifest_fields(with_texts_converted(sweep, to_hex)));
+  }
+  return report::to_json(fields);
+}
+
+Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file) {
+  const scenario::Value stored = from_json(text);
+  const auto format = scalar_in<std::int64_t>(stored.find("sweep_format"));
+  if (format > sweep_format)
+    scenario::refuse("{} has format {}, which needs a later Lightloom than this", file.string(), format);
+
+  Sweep sweep = sweep_in_fields(stored);
+  if (const scenario::Value* hex = stored.find("hex")) {
+    try {
+      sweep = with_texts_converted(sweep_in_fields(*hex),
+                                   [](const std::string& digits) { return boost::algorithm::unhex(digits); });
+    } catch (const boost::algorithm::hex_decode_error&) {
+      scenario::refuse("{} is damaged: its field hex holds text that is not hexadecimal", file.string());
+    }
+  }
   if (format < 1 || !is_sound(sweep))
     scenario::refuse("{} is damaged, or does not describe a sweep", file.string());
   return sweep;
+}
+
+bool has_only_utf8(const Sweep& sweep) {
+  bool all_valid = true;
+  with_texts_converted(sweep, [&all_valid](const std::string& text) {
+    all_valid = all_valid && scenario::is_utf8(text);
+    return text;
+  });
+  return all_valid;
+}
+
+Sweep as_utf8(const Sweep& sweep) {
+  return sweep_in_fields(from_json(report::to_json(manifest_fields(sweep))));
 }
 
 }  // namespace lightloom::explore

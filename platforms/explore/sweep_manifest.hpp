@@ -14,4 +14,9 @@ std::string manifest_text(const Sweep& sweep);
 /// Throws std::invalid_argument, naming `file`, for text that is damaged, or of a later format.
 Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file);
 
+/// File names and arguments are bytes, which JSON can hold directly only if they are UTF-8.
+bool has_only_utf8(const Sweep& sweep);
+/// The sweep with U+FFFD in place of the bytes that are not UTF-8, as the manifest's ordinary fields hold it.
+Sweep as_utf8(const Sweep& sweep);
+
 }  // namespace lightloom::explore
