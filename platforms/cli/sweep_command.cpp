@@ -115,9 +115,7 @@ class SweepCommand {
 
   /// Before any run, so that a mistake costs neither a night nor a place in a queue.
   void claim_outputs() {
-    std::vector<std::filesystem::path> outputs = folder_.own_paths();
-    if (!report_.empty()) outputs.push_back(report_);
-    report::refuse_clashes(outputs, scenarios_ ? scenarios_->inputs() : std::vector<std::filesystem::path>());
+    folder_.refuse_clashes(report_, scenarios_ ? scenarios_->inputs() : explore::recorded_inputs(sweep_));
     if (options_.prints_commands && explore::worker_command(folder_).find('\n') != std::string::npos)
       scenario::refuse("--commands prints a command a line, so the folder's path cannot hold a line break");
     if (options_.on_slurm || options_.prints_commands) {

@@ -54,6 +54,26 @@ std::vector<std::filesystem::path> SweepFolder::own_paths() const {
   return {manifest_file(), results_file(), seeds_file(), runs_folder(), slurm_folder()};
 }
 
+void SweepFolder::refuse_clashes(const std::filesystem::path& report,
+                                 std::span<const std::filesystem::path> inputs) const {
+  std::vector<std::filesystem::path> outputs = own_paths();
+  outputs.push_back(lock_file());
+  if (!report.empty()) outputs.push_back(report);
+  report::refuse_clashes(outputs, inputs);
+
+  if (!report.empty() && report::is_within(path_, report))
+    scenario::refuse("cannot write {}: the sweep needs it as a folder, for --out {}", report.string(), name_);
+  std::vector<std::filesystem::path> files(inputs.begin(), inputs.end());
+  if (!report.empty()) files.push_back(report);
+  for (const std::filesystem::path& folder : {runs_folder(), slurm_folder()}) {
+    for (const std::filesystem::path& file : files) {
+      if (!report::is_within(file, folder)) continue;
+      scenario::refuse("{} is inside {}, which holds only the sweep's own files; choose another place for it",
+                       file.string(), (name_ / folder.filename()).string());
+    }
+  }
+}
+
 Sweep SweepFolder::stored_sweep() const {
   if (!exists(manifest_file())) scenario::refuse("{} holds no sweep; start one with --vary key=a,b,c", name_);
   return sweep_in_manifest(scenario::read_text_file(manifest_file()), manifest_file());

@@ -25,6 +25,9 @@ class SweepFolder {
   std::filesystem::path slurm_folder() const { return path_ / "slurm"; }
   /// All that a sweep may write, for refusing clashes.
   std::vector<std::filesystem::path> own_paths() const;
+  /// Refuses a sweep whose report or own files would overwrite each other or an input. `report` may be empty.
+  void refuse_clashes(const std::filesystem::path& report,
+                      std::span<const std::filesystem::path> inputs) const;
 
   Sweep stored_sweep() const;
 

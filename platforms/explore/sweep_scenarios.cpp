@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <set>
 
 #include <boost/crc.hpp>
 
@@ -11,6 +12,9 @@
 
 namespace lightloom::explore {
 namespace {
+
+/// A file's digest is in `Sweep::sources` under "[SCENARIO: ]the content of FILE (KEY)".
+constexpr std::string_view content_label = "the content of ";
 
 std::string digest_of(const std::filesystem::path& file) {
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693> crc;  // ECMA-182
@@ -124,7 +128,7 @@ void SweepScenarios::note_inputs(const scenario::Settings& settings, const std::
     if (!is_regular_file(file))
       scenario::refuse("{} must be a regular file, since a sweep reads it again for each run", file.string());
     written_at_[file] = last_write_time(file);
-    sweep_.sources[fmt::format("{}the content of {}", prefix, name)] = digest_of(file);
+    sweep_.sources[fmt::format("{}{}{}", prefix, content_label, name)] = digest_of(file);
   }
 }
 
@@ -154,6 +158,28 @@ void SweepScenarios::refuse_changed_inputs(std::size_t point) const {
     if (noted == written_at_.end() || noted->second != last_write_time(file))
       scenario::refuse("{} changed while the sweep ran; the runs from before that are saved", file.string());
   }
+}
+
+std::vector<std::filesystem::path> recorded_inputs(const Sweep& sweep) {
+  std::vector<std::filesystem::path> files;
+  std::ranges::remove_copy_if(sweep.arguments, std::back_inserter(files), scenario::is_assignment);
+  const auto varied = std::ranges::find(sweep.varied, scenario_file_key, &VariedKey::name);
+  if (varied != sweep.varied.end()) files.insert(files.end(), varied->values.begin(), varied->values.end());
+
+  // A data file's name is relative to a scenario file, or to the directory if an argument gave it.
+  std::set<std::filesystem::path> folders{""};
+  for (const std::filesystem::path& file : files) folders.insert(file.parent_path());
+  for (const auto& [name, digest] : sweep.sources) {
+    const std::size_t label = name.find(content_label);
+    if (label == std::string::npos) continue;
+    const std::size_t start = label + content_label.size();
+    for (const std::filesystem::path& folder : folders)
+      files.push_back(folder / name.substr(start, name.rfind(" (") - start));
+  }
+  for (std::filesystem::path& file : files) file = sweep.directory / file;
+  std::error_code unreadable;
+  std::erase_if(files, [&](const std::filesystem::path& file) { return !exists(file, unreadable); });
+  return files;
 }
 
 }  // namespace lightloom::explore

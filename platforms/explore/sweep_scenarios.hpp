@@ -41,4 +41,7 @@ class SweepScenarios {
   std::map<std::filesystem::path, std::filesystem::file_time_type> written_at_;
 };
 
+/// The input files that a stored sweep names and that still exist. None of them is read.
+std::vector<std::filesystem::path> recorded_inputs(const Sweep& sweep);
+
 }  // namespace lightloom::explore

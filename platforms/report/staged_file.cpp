@@ -28,12 +28,16 @@ bool is_stream(const fs::path& path) {
 }
 
 fs::path followed(const fs::path& path) {
+  constexpr int most_links = 40;  // As in Linux.
   std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) return path;
-  // A link to a file that is not there yet.
-  const fs::path pointed_at = fs::read_symlink(real, error);
-  return error ? real : fs::weakly_canonical(real.parent_path() / pointed_at, error);
+  fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  // weakly_canonical does not follow links to a file that does not exist yet.
+  for (int links = 0; !error && links < most_links; ++links) {
+    const fs::path pointed_at = fs::read_symlink(real, error);
+    if (error) return real;
+    real = fs::weakly_canonical(real.parent_path() / pointed_at, error);
+  }
+  return path;
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
@@ -109,6 +113,17 @@ void StagedFile::commit() {
 
 void StagedFile::fail() const {
   scenario::refuse("cannot write {}: {}", target_.string(), std::strerror(errno));
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path real_folder = (followed(folder) / "").parent_path();  // Without a final slash.
+  // Writing through a link in the folder changes what the folder holds, wherever the link leads.
+  for (fs::path place : {followed(path), followed(fs::absolute(path).parent_path()) / path.filename()}) {
+    for (place = place.lexically_normal(); place.has_relative_path(); place = place.parent_path()) {
+      if (is_same_file(place, real_folder)) return true;
+    }
+  }
+  return false;
 }
 
 void refuse_clashes(std::span<const fs::path> outputs, std::span<const fs::path> inputs) {

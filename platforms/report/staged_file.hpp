@@ -44,6 +44,9 @@ class StagedFile {
   std::ostream stream_{&buffer_};
 };
 
+/// Whether `path` is `folder` or lies inside it, by any path or link. Neither needs to exist.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// Refuses an output that is also an input, or another output, by any path or link.
 void refuse_clashes(std::span<const std::filesystem::path> outputs,
                     std::span<const std::filesystem::path> inputs);

@@ -191,6 +191,90 @@ BOOST_AUTO_TEST_CASE(a_folder_of_format_1_opens) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(names_that_are_not_utf8_resume_from_the_folder_alone) {
+  // Latin-1 names that JSON would make equal.
+  write_file("d\xE9/s\xE9.toml", "fabric = {kind = 'pops', d = 2, g = 2}\n");
+  write_file("d\xE9/Z\xFCr.csv", "1\n2\n3\n4\n");
+  write_file("d\xE9/Z\xE4r.csv", "1\n2\n3\n4\n5\n");
+  const auto sweep_over = [](const std::string& inputs) {
+    return Background(
+               "cd d\xE9 && lightloom sweep s\xE9.toml optics.losses.\xE9=1 --out ../o\xFC --vary "
+               "workload.input=" +
+               inputs + " >../out 2>../err")
+        .finish();
+  };
+  BOOST_REQUIRE(sweep_over("Z\xFCr.csv,Z\xE4r.csv") == 0);
+  const std::string results = read_file("o\xFC/results.csv");
+  for (const char* record : {"0.json", "1.json"}) remove(scratch() / "o\xFC/runs" / record);
+  swept("--out o\xFC --run 0");
+  swept("--out o\xFC");
+  BOOST_TEST(read_file("o\xFC/results.csv") == results);
+  BOOST_TEST(read_file("o\xFC/runs/1.json").find("\"items\": 5") != std::string::npos);
+  BOOST_TEST(read_file("o\xFC/sweep.json").find("\"sweep_format\": 1") != std::string::npos);
+
+  BOOST_TEST(sweep_over("Z\xE4r.csv,Z\xFCr.csv") == 2);
+  BOOST_TEST(read_file("err").find("different sweep") != std::string::npos);
+  write_file("o\xFC/sweep.json",
+             R"({"sweep_format": 1, "seeds": 1, "hex": {"seeds": 1, "directory": "2G"}})");
+  check_refused("sweep --out o\xFC", {"sweep.json is damaged"});
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_of_format_1_without_exact_names_resumes_with_its_command) {
+  const std::string version =
+      lightloom::scenario::split(lightloom::testbench::lightloom("--version").out, " \n").at(1);
+  write_file("Z\xFCr.csv", "1\n2\n3\n4\n");
+  write_file("a/sweep.json", R"json({"sweep_format": 1, "command": [], "directory": "/", "scenario": {},
+    "arguments": ["fabric.kind=pops", "fabric.d=2", "fabric.g=2", "workload.input=Z\ufffdr.csv"],
+    "budget": false, "saturation": false, "seeds": 1, "timeout_s": 0.0,
+    "sources": [{"name": "fabric.d", "is": "2"}, {"name": "fabric.g", "is": "2"},
+      {"name": "fabric.kind", "is": "pops"}, {"name": "workload.input", "is": "Z\ufffdr.csv"},
+      {"name": "the content of Z\ufffdr.csv (workload.input)", "is": "8 bytes with CRC cc05c67282a13c00"}],
+    "varied": [{"key": "seed", "numeric": true, "paired": false, "values": ["1", "2"]}],
+    "version": ")json" + version +
+                                 "\"}");
+  write_file("a/runs/0.json", R"({"status": "ok", "slots": 77, "failures": []})");
+  swept(sums + "workload.input=Z\xFCr.csv --vary seed=1,2 --out a");
+  BOOST_TEST(column_of("a", "slots") == "77 2");
+  remove(scratch() / "a/runs/0.json");
+  swept("--out a");
+  BOOST_TEST(column_of("a", "slots") == "2 2");
+}
+
+BOOST_AUTO_TEST_CASE(a_report_cannot_replace_a_file_of_the_sweep_by_any_path) {
+  const std::string sweep = "sweep " + sums + "--vary seed=1,2 --out new/a --report ";
+  fs::create_symlink("new/a/runs/0.json", scratch() / "link");
+  fs::create_symlink("link", scratch() / "link_to_link");
+  const auto check_each_refused = [&sweep] {
+    for (const char* path : {"new/a/runs/0.json", "./new/../new/a/runs/1.json", "new/a/runs/page.html",
+                             "new/a/slurm/job", "link", "link_to_link"})
+      check_refused(sweep + path, {"is inside new/a/", "the sweep's own files"});
+    for (const char* path : {"new/a/.lock", "new/a/sweep.json"}) check_refused(sweep + path, {"two outputs"});
+    for (const char* path : {"new/a", "new/a/", "new"}) check_refused(sweep + path, {"needs it as a folder"});
+  };
+  check_each_refused();
+  BOOST_TEST(!exists(scratch() / "new"));
+
+  swept(sums + "--vary seed=1,2 --out new/a");
+  const std::string record = read_file("new/a/runs/0.json");
+  check_each_refused();
+  fs::create_directory_symlink("new/a/runs", scratch() / "records");
+  check_refused("sweep --out new/a --gather --report records/0.json", {"the sweep's own files"});
+  BOOST_TEST(read_file("new/a/runs/0.json") == record);
+  swept("--out new/a --report new/a/runs.html");
+}
+
+BOOST_AUTO_TEST_CASE(gathering_does_not_overwrite_the_inputs) {
+  write_file("in/s.toml", "fabric.kind = 'packet'\nworkload.input = 'data.csv'\n");
+  write_file("in/data.csv", "1\n2\n3\n");
+  write_file("net.edges", "0 1\n1 2\n");
+  swept("in/s.toml --vary fabric.topology=net.edges,mesh:3 --out a");
+  for (const std::string input : {"in/s.toml", "in/data.csv", "net.edges"}) {
+    check_refused("sweep --out a --gather --report " + input, {"is an input"});
+    remove(scratch() / input);
+  }
+  swept("--out a --gather --report page.html");
+}
+
 BOOST_AUTO_TEST_CASE(printed_commands_do_the_sweep_and_names_stay_text) {
   const std::string name = "=$(touch ran) `touch ran` <script>\"it's\"";
   write_file(name, "1\n2\n3\n4\n");
