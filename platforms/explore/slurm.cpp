@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <optional>
 
@@ -30,6 +31,56 @@ std::optional<std::string> output_of(const std::vector<std::string>& command) {
   return pclose(pipe) == 0 ? std::optional(output) : std::nullopt;
 }
 
+/// Asks one cluster, or the local one if `cluster` is empty. Slurm's programs take filters and a cluster from
+/// the environment, which would hide the job from squeue and scancel, so those variables are left out.
+std::optional<std::string> ask_cluster(const std::string& cluster, const std::string& program,
+                                       const std::vector<std::string>& arguments) {
+  std::vector<std::string> command{"env", "-u", "SLURM_CLUSTERS"};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view entry = *variable;
+    if (entry.starts_with("SQUEUE_") || entry.starts_with("SCANCEL_"))
+      command.insert(command.end(), {"-u", std::string(entry.substr(0, entry.find('=')))});
+  }
+  command.push_back(program);
+  if (!cluster.empty()) command.push_back("--clusters=" + cluster);
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  return output_of(command);
+}
+
+/// The value that sbatch will take for --clusters. Each source overrides those before it.
+std::string clusters_option(const std::vector<std::string>& sbatch) {
+  std::string clusters;
+  for (const char* variable : {"SBATCH_CLUSTERS", "SLURM_CLUSTERS"}) {
+    if (const char* value = std::getenv(variable)) clusters = value;
+  }
+  for (std::size_t index = 0; index < sbatch.size(); ++index) {
+    const std::string& word = sbatch[index];
+    const std::string next = index + 1 < sbatch.size() ? sbatch[index + 1] : "";
+    const std::string name = word.substr(0, word.find('='));
+    // Short options that take no value may stand before the M, as in -HM.
+    const std::size_t letter = word.find_first_not_of("HOQsvW", 1);
+    if (name == "--clusters" || name == "--cluster") {
+      clusters = name == word ? next : word.substr(name.size() + 1);
+    } else if (word.starts_with('-') && letter != std::string::npos && word[letter] == 'M') {
+      clusters = letter + 1 == word.size() ? next : word.substr(letter + 1);
+    }
+  }
+  return clusters;
+}
+
+/// The clusters that sbatch will choose among. The empty name stands for the local cluster.
+std::vector<std::string> candidate_clusters(const SlurmOptions& options) {
+  std::vector<std::string> clusters = scenario::split(clusters_option(options.sbatch), ", ");
+  if (clusters.empty()) return {""};
+  if (std::ranges::count(clusters, "all", scenario::lower_case) == 0) return clusters;
+  const std::vector<std::string> listing{"sacctmgr", "--noheader", "--parsable2",
+                                         "show",     "clusters",   "format=cluster"};
+  clusters = scenario::split(output_of(listing).value_or(""), "\n");
+  if (clusters.empty())
+    scenario::refuse("--clusters=all needs their names, but `{}` gives none", scenario::joined(listing, " "));
+  return clusters;
+}
+
 std::optional<std::size_t> number_after(std::string_view text, std::string_view name) {
   const std::size_t found = text.find(name);
   if (found == std::string_view::npos) return std::nullopt;
@@ -39,13 +90,21 @@ std::optional<std::size_t> number_after(std::string_view text, std::string_view 
   return number;
 }
 
-/// The most tasks that an array may have; 0 where the cluster allows no arrays.
-std::size_t array_limit() {
-  const std::string config = scenario::lower_case(output_of({"scontrol", "show", "config"}).value_or(""));
-  const std::optional<std::size_t> size = number_after(config, "\nmaxarraysize");
-  if (!size)
-    scenario::refuse("--slurm needs a Slurm cluster, but `scontrol show config` gives no MaxArraySize");
-  return std::min(*size, number_after(config, "max_array_tasks").value_or(*size));
+/// The most tasks that an array may have, whichever of the clusters gets it; 0 if one allows no arrays.
+std::size_t array_limit(const std::vector<std::string>& clusters) {
+  std::optional<std::size_t> limit;
+  for (const std::string& cluster : clusters) {
+    const std::string config =
+        scenario::lower_case(ask_cluster(cluster, "scontrol", {"show", "config"}).value_or(""));
+    const std::optional<std::size_t> size = number_after(config, "\nmaxarraysize");
+    if (!size) continue;  // sbatch also passes over a cluster that does not answer.
+    limit = std::min({limit.value_or(*size), *size, number_after(config, "max_array_tasks").value_or(*size)});
+  }
+  if (!limit) {
+    scenario::refuse("--slurm needs a Slurm cluster, but `scontrol show config` gives no MaxArraySize{}",
+                     clusters.front().empty() ? "" : " for " + scenario::joined(clusters));
+  }
+  return *limit;
 }
 
 /// A line a task. Runs are dealt in turn, so that each task gets its share of the long ones.
@@ -93,22 +152,15 @@ class SlurmJob {
 
   /// Empty if Slurm does not answer. Asking by the job's number would fail too once Slurm has forgotten it.
   std::optional<bool> is_queued() const {
-    const std::optional<std::string> queue =
-        output_of(on_cluster({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "-u", "SQUEUE_ACCOUNT",
-                              "-u", "SQUEUE_QOS", "-u", "SQUEUE_NAMES", "squeue", "--noheader", "--all",
-                              "--format=%F", fmt::format("--user={}", getuid())}));
+    const std::optional<std::string> queue = ask_cluster(
+        cluster_, "squeue", {"--noheader", "--all", "--format=%F", fmt::format("--user={}", getuid())});
     if (!queue) return std::nullopt;
     return std::ranges::count(scenario::split(*queue, " \n"), id_) > 0;
   }
 
-  bool cancel() const { return output_of(on_cluster({"scancel", id_})).has_value(); }
+  bool cancel() const { return ask_cluster(cluster_, "scancel", {id_}).has_value(); }
 
  private:
-  std::vector<std::string> on_cluster(std::vector<std::string> command) const {
-    if (!cluster_.empty()) command.push_back("--clusters=" + cluster_);
-    return command;
-  }
-
   std::string id_;
   std::string cluster_;
 };
@@ -117,7 +169,7 @@ std::filesystem::path receipt_file(const SweepFolder& folder) { return folder.sl
 
 SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
                 const SlurmOptions& options) {
-  const std::size_t limit = array_limit();
+  const std::size_t limit = array_limit(candidate_clusters(options));
   const std::size_t tasks = std::min({runs.size(), std::max<std::size_t>(limit, 1), options.most_tasks});
   const std::filesystem::path script = folder.slurm_folder() / "job.sh";
   create_directory(folder.slurm_folder());
