@@ -1,8 +1,24 @@
 #include "lightloom/models/optics/link_budget.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lightloom::optics {
+namespace {
+
+/// One impairment is the cause if the floor goes when it does, and stays when only the other does.
+ErrorFloor cause_of_floor(double target_ber, const Detector& detector, const Impairments& impairments) {
+  Impairments without_crosstalk = impairments;
+  without_crosstalk.crosstalk = 0;
+  Impairments without_intensity_noise = impairments;
+  without_intensity_noise.intensity_noise_per_hz.reset();
+  const bool by_crosstalk = sensitivity(target_ber, detector, without_crosstalk).has_value();
+  const bool by_intensity_noise = sensitivity(target_ber, detector, without_intensity_noise).has_value();
+  if (by_crosstalk == by_intensity_noise) return ErrorFloor::both;
+  return by_crosstalk ? ErrorFloor::crosstalk : ErrorFloor::intensity_noise;
+}
+
+}  // namespace
 
 std::optional<Decibels> LinkBudget::margin() const {
   if (!sensitivity) return std::nullopt;
@@ -25,22 +41,36 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
   const Impairments impairments{
       ends.extinction_ratio, ends.intensity_noise_per_hz, path.crosstalk,
       path.chain.amplifier_noise_density(Corner::weak, ends.detector.wavelength_nm)};
+  Detector detector = ends.detector;
+  detector.bandwidth_hz = path.bandwidth_hz.value_or(detector.bandwidth_hz);
+  const auto least_loss = [&path](Corner corner) {
+    const Decibels own = path.chain.physical_loss(corner);
+    return path.brightest ? std::min(own, path.brightest->physical_loss(corner)) : own;
+  };
+
   LinkBudget budget;
   budget.loss = path.chain.budgeted_loss(Corner::weak);
   budget.received = ends.laser.min - budget.loss;
   budget.detector = ends.laser.min - path.chain.physical_loss(Corner::weak);
-  budget.strongest = ends.laser.max - path.chain.physical_loss(Corner::strong);
-  if (path.brightest) {
-    budget.strongest =
-        std::max(budget.strongest, ends.laser.max - path.brightest->physical_loss(Corner::strong));
-  }
-  budget.sensitivity = sensitivity(ends.target_ber, ends.detector, impairments);
+  budget.strongest = ends.laser.max - least_loss(Corner::strong);
+  budget.sensitivity = sensitivity(ends.target_ber, detector, impairments);
+  if (!budget.sensitivity) budget.floor = cause_of_floor(ends.target_ber, detector, impairments);
   // A receiver that is overloaded even at the weak corner cannot tell a one from a zero.
-  const bool blinded = ends.detector.overload && budget.detector > *ends.detector.overload;
-  budget.q = blinded ? 0 : eye_at(budget.received.watts(), ends.detector, impairments).q();
+  const bool blinded = detector.overload && ends.laser.min - least_loss(Corner::weak) > *detector.overload;
+  budget.q = blinded ? 0 : eye_at(budget.received.watts(), detector, impairments).q();
   budget.ber = ber_of_q(budget.q);
-  budget.overloads = ends.detector.overload && budget.strongest > *ends.detector.overload;
+  if (detector.overload) budget.overload = budget.strongest - *detector.overload;
+  budget.overloads = budget.overload > Decibels{0};
   return budget;
+}
+
+Path weakest_of(Path longest, Path shortest, const Transceiver& ends) {
+  const auto needed = [&ends](const Path& path) {
+    return link_budget(path, ends).least_laser().value_or(Dbm{HUGE_VAL});
+  };
+  if (needed(shortest) > needed(longest)) std::swap(longest, shortest);
+  longest.brightest = std::move(shortest.chain);
+  return longest;
 }
 
 std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends) {

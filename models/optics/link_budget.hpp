@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,7 +26,11 @@ struct Path {
   double crosstalk = 0;  ///< See Impairments.
   /// Where paths of this kind differ, the one that brings the most light. Overload is checked on it too.
   std::optional<LossChain> brightest;
+  std::optional<double> bandwidth_hz;  ///< Where this path's receiver has a bandwidth of its own.
 };
+
+/// What keeps a path's bit-error rate above the target at any power.
+enum class ErrorFloor : std::uint8_t { none, crosstalk, intensity_noise, both };
 
 /// All at the weak corner, except `strongest`.
 struct LinkBudget {
@@ -37,6 +42,8 @@ struct LinkBudget {
   double q = 0;
   double ber = 0;
   bool overloads = false;
+  std::optional<Decibels> overload;  ///< How far `strongest` is above the receiver's limit, if it has one.
+  ErrorFloor floor = ErrorFloor::none;
 
   /// Empty where no power reaches the target.
   std::optional<Decibels> margin() const;
@@ -48,6 +55,10 @@ struct LinkBudget {
 };
 
 LinkBudget link_budget(const Path& path, const Transceiver& ends);
+
+/// One path to stand for all those between two extremes: the one that needs more power, with the other as its
+/// `brightest`.
+Path weakest_of(Path longest, Path shortest, const Transceiver& ends);
 
 /// The least laser power that reaches the target on every path, overload apart. Empty if none does.
 std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends);

@@ -52,12 +52,14 @@ LossChain& LossChain::append(const LossChain& more) {
   return *this;
 }
 
+bool LossChain::is_amplified() const {
+  return std::ranges::count(elements_, ElementKind::gain, &Element::kind) > 0;
+}
+
 Decibels LossChain::physical_loss(Corner corner) const {
   Decibels total;
   for (const Element& element : elements_) {
-    if (element.kind == ElementKind::loss || element.kind == ElementKind::gain) {
-      total = total + element.loss_at(corner);
-    }
+    if (element.changes_the_light()) total = total + element.loss_at(corner);
   }
   return total;
 }
@@ -72,6 +74,7 @@ double LossChain::amplifier_noise_density(Corner corner, double wavelength_nm) c
   const double photon_energy = constants::planck * constants::light_speed / (wavelength_nm * 1e-9);
   double density = 0;
   for (const Element& element : elements_) {
+    if (!element.changes_the_light()) continue;
     const double transmission = 1 / element.loss_at(corner).ratio();
     density *= transmission;
     if (element.kind == ElementKind::gain) {

@@ -23,6 +23,7 @@ struct Element {
   Loss size;              ///< Positive, for a gain too.
   Decibels noise_figure;  ///< Of a gain.
 
+  bool changes_the_light() const { return kind == ElementKind::loss || kind == ElementKind::gain; }
   /// Negative for a gain.
   Decibels loss_at(Corner corner) const;
 };
@@ -41,12 +42,14 @@ class LossChain {
 
   const std::vector<Element>& elements() const { return elements_; }
 
+  bool is_amplified() const;
+
   /// Losses less gains: what separates the laser's power from the detector's.
   Decibels physical_loss(Corner corner) const;
   /// That, with the penalties and the reserve.
   Decibels budgeted_loss(Corner corner) const;
 
-  /// The amplifiers' spontaneous emission in one polarisation, in W/Hz, at the end of the budgeted chain.
+  /// The amplifiers' spontaneous emission in one polarisation, in W/Hz, at the detector.
   double amplifier_noise_density(Corner corner, double wavelength_nm) const;
 
  private:

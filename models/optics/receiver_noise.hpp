@@ -14,6 +14,11 @@ struct Detector {
   double temperature_k = 300;
   double bandwidth_hz = 2e9;
   std::optional<Dbm> overload;
+  /// The optical filter that limits amplifier noise. An ideal one is as narrow as the signal, which is also
+  /// the narrowest that counts.
+  std::optional<double> filter_hz;
+  /// The SCOPIN paper's convention, Q = sqrt(SNR) / 2, which gives zeros the noise of ones.
+  bool equal_noise_on_both_levels = false;
 
   /// In A/W.
   double responsivity() const;
@@ -29,15 +34,16 @@ struct Impairments {
   double amplifier_noise_density = 0;
 };
 
-/// Currents in amperes. The noise is the root mean square on a one.
+/// Currents in amperes. Noise is a root mean square.
 struct Eye {
   double one = 0;
   double zero = 0;
-  double noise = 0;
+  double noise = 0;                  ///< On a one.
+  std::optional<double> zero_noise;  ///< Empty if it is the same as on a one.
 
   double snr() const { return (one - zero) * (one - zero) / (noise * noise); }
-  /// The threshold is midway, and both levels are given the noise of a one, which is the larger.
-  double q() const { return (one - zero) / (2 * noise); }
+  /// The threshold is where both levels have the same Q.
+  double q() const { return (one - zero) / (noise + zero_noise.value_or(noise)); }
 };
 
 Eye eye_at(Watts mean_power, const Detector& detector, const Impairments& impairments = {});

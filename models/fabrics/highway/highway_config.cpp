@@ -1,5 +1,7 @@
 #include "lightloom/models/fabrics/highway/highway_config.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace lightloom::fabrics {
@@ -24,14 +26,16 @@ devices::SmartPixelArray::Config HighwayConfig::array(core::NodeId node) const {
 
 optics::Path HighwayConfig::path(std::uint32_t distance) const {
   const optics::Loss relay = optics::Loss::exactly(optics::Decibels::from_ratio(1 / bus.relay_efficiency));
-  return optics.path("highway",
-                     optics::LossChain().loss(fmt::format("relays ({})", distance), relay * distance));
+  optics::Path whole = optics.path(
+      "highway", optics::LossChain().loss(fmt::format("relays ({})", distance), relay * distance));
+  whole.bandwidth_hz = detector_bandwidth_hz(distance);
+  return whole;
 }
 
-double HighwayConfig::ber_at(std::uint32_t distance) const {
-  optics::Components channel = optics;
-  channel.transceiver.detector.bandwidth_hz = detector_bandwidth_hz(distance);
-  return channel.ber_of(path(distance));
+optics::Path HighwayConfig::weakest_path() const {
+  return weakest_of(path(farthest()), path(std::min(1U, farthest())), optics.transceiver);
 }
+
+double HighwayConfig::ber_at(std::uint32_t distance) const { return optics.ber_of(path(distance)); }
 
 }  // namespace lightloom::fabrics

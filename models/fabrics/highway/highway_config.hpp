@@ -27,8 +27,10 @@ struct HighwayConfig {
   devices::TransceiverPool pool() const { return {channel_rates(), bus.transceivers, bus.buses}; }
   devices::SmartPixelArray::Config array(core::NodeId node) const;
 
-  /// The farthest is the worst: a slower channel has less noise, but not as much less as it has light.
   optics::Path path(std::uint32_t distance) const;
+  /// The farthest has the least light. The nearest has the most, and also the most intensity noise, because
+  /// it is the fastest.
+  optics::Path weakest_path() const;
   double detector_bandwidth_hz(std::uint32_t distance) const {
     return planning::channel_gbps_at(bus, distance) * 1e9;
   }

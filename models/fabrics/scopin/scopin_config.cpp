@@ -42,14 +42,7 @@ optics::Path ScopinConfig::path(std::uint32_t fibres) const {
 std::vector<optics::Path> ScopinConfig::paths() const {
   if (torus.longest_distance() == 0) return {path(0)};
   // Where gain exceeds loss, the shortest way can be the weakest.
-  optics::Path worst = path(torus.longest_distance());
-  optics::Path other = path(1);
-  const auto needed = [this](const optics::Path& each) {
-    return link_budget(each, optics.transceiver).least_laser().value_or(optics::Dbm{HUGE_VAL});
-  };
-  if (needed(other) > needed(worst)) std::swap(worst, other);
-  worst.brightest = other.chain;
-  return {path(0), worst};
+  return {path(0), weakest_of(path(torus.longest_distance()), path(1), optics.transceiver)};
 }
 
 }  // namespace lightloom::fabrics

@@ -37,13 +37,13 @@ BOOST_AUTO_TEST_CASE(physical_accounting_falls_short_and_each_remedy_mends_it) {
   BOOST_TEST(physical.number("paths.remote.loss_db") == 38.5 + 20 * std::log10(8), tolerance(1e-3));
   const Outcome text = lightloom::testbench::lightloom("budget " + paper);
   for (const char* words :
-       {"the remote path is 11.62 dB short", "fabric.gain_db=0.75", "31.63 dBm", "11x11", "dispersion"}) {
+       {"the remote path is 11.60 dB short", "fabric.gain_db=0.75", "31.60 dBm", "11x11", "dispersion"}) {
     BOOST_TEST(text.says(words), words);
   }
   BOOST_TEST(budget_of(paper + "fabric.gain_db=0.75").exit_status == 0);
   BOOST_TEST(budget_of(paper + "fabric.gain_db=0.7").exit_status == 1);
-  BOOST_TEST(budget_of(paper + "optics.laser_dbm=31.63").exit_status == 0);
-  BOOST_TEST(budget_of(paper + "optics.laser_dbm=31.61").exit_status == 1);
+  BOOST_TEST(budget_of(paper + "optics.laser_dbm=31.60").exit_status == 0);
+  BOOST_TEST(budget_of(paper + "optics.laser_dbm=31.58").exit_status == 1);
   BOOST_TEST(budget_of(paper + "fabric.rows=11 fabric.cols=11").exit_status == 0);
   BOOST_TEST(budget_of(paper + "fabric.rows=12 fabric.cols=12").exit_status == 1);
 }
@@ -75,12 +75,12 @@ BOOST_AUTO_TEST_CASE(every_optical_fabric_has_a_budget_that_its_run_shares) {
 }
 
 BOOST_AUTO_TEST_CASE(the_largest_size_closes_and_the_next_does_not) {
-  // 0 dBm, less 4.5 dB of fixed losses, leaves 20.45 dB above the sensitivity of -24.95 dBm: 110 ways.
+  // 0 dBm, less 4.5 dB of fixed losses, leaves 20.47 dB above the sensitivity of -24.97 dBm: 111 ways.
   const std::string weak = pops + "optics.laser_dbm=0 ";
-  BOOST_TEST(budget_of(weak).number("largest.value") == 110);
-  BOOST_TEST(budget_of(weak + "fabric.d=1000").number("largest.nodes") == 220);
-  BOOST_TEST(budget_of(weak + "fabric.d=110").exit_status == 0);
-  BOOST_TEST(budget_of(weak + "fabric.d=111").exit_status == 1);
+  BOOST_TEST(budget_of(weak).number("largest.value") == 111);
+  BOOST_TEST(budget_of(weak + "fabric.d=1000").number("largest.nodes") == 222);
+  BOOST_TEST(budget_of(weak + "fabric.d=111").exit_status == 0);
+  BOOST_TEST(budget_of(weak + "fabric.d=112").exit_status == 1);
   BOOST_TEST(!budget_of(pops + "optics.laser_dbm=-30").json.number("largest.value"));
 }
 
