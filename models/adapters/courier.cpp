@@ -44,16 +44,20 @@ void Courier::announced(const node::Message& message) {
   service_.accept(message.destination, message.source);
 }
 
-void Courier::arrived(core::PacketPtr packet) {
-  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
-  sink().arrived(std::move(packet));
+void Courier::watch_for_drop(std::uint32_t errand, const auto& tell_service) {
+  const std::uint64_t dropped = context_.activity.messages.dropped;
+  tell_service();
+  if (context_.activity.messages.dropped != dropped) finish(errand, false);
 }
 
+void Courier::arrived_at(core::NodeId node, core::PacketPtr packet) {
+  watch_for_drop(packet->tag, [&] { sink().arrived_at(node, packet); });
+}
+
+void Courier::arrived(core::PacketPtr packet) { arrived_at(packet->destination, packet); }
+
 void Courier::lost(core::PacketPtr packet, const std::string& reason) {
-  const std::uint32_t errand = packet->tag;
-  const std::uint64_t dropped = context_.activity.messages.dropped;
-  sink().lost(std::move(packet), reason);
-  if (context_.activity.messages.dropped != dropped) finish(errand, false);
+  watch_for_drop(packet->tag, [&] { sink().lost(packet, reason); });
 }
 
 }  // namespace lightloom::adapters

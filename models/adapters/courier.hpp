@@ -40,8 +40,11 @@ class Courier final : core::Fabric, core::PacketSink, node::MessageClient {
     return fabric_.reply_delay(source, destination);
   }
   std::vector<core::ResourceUse> usage() const override { return fabric_.usage(); }
+  void arrived_at(core::NodeId node, core::PacketPtr packet) override;
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
+  /// Calls `tell_service`, and ends the errand if the service then gives up on it.
+  void watch_for_drop(std::uint32_t errand, const auto& tell_service);
 
   Agenda& agenda_;
   core::Context& context_;

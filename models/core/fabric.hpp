@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lightloom/models/core/packet.hpp"
@@ -14,12 +15,19 @@ namespace lightloom::core {
 struct ResourceUse {
   std::string name;
   Time busy = 0;
+  double ceiling = 1;  ///< Its busy share at full capacity. Below 1 where part of each slot is idle.
 };
 
 /// Where a fabric hands packets back. It calls from the timing wheel, never from inside `inject`.
 class PacketSink {
  public:
-  /// The last bit has reached `packet->destination`. It may be a damaged copy.
+  /// The last bit has reached `node`: the one that the hardware took the packet to, whatever its header says.
+  /// It may be a damaged copy.
+  virtual void arrived_at(NodeId node, PacketPtr packet) {
+    if (node == packet->destination) return arrived(std::move(packet));
+    lost(std::move(packet), "it arrives at node " + std::to_string(node));
+  }
+  /// For a fabric that does not track the node, which is then taken to be `packet->destination`.
   virtual void arrived(PacketPtr packet) = 0;
   /// The packet will never arrive, for the reason given.
   virtual void lost(PacketPtr packet, const std::string& reason) = 0;
@@ -63,6 +71,8 @@ class Fabric {
   /// Always the same resources, in the same order.
   virtual std::vector<ResourceUse> usage() const = 0;
 
+  /// How long it has held new packets back so far, as for a reconfiguration.
+  virtual Time paused_time() const { return 0; }
   /// Null where nodes have none. Staging then does nothing, and no packet is held.
   virtual NodeBuffer* buffer(NodeId /*node*/) { return nullptr; }
 

@@ -27,8 +27,9 @@ Time Histogram::percentile(double fraction) const {
   return max_;
 }
 
-void LatencyStatistics::add(Time latency, const Delays& delays) {
+void LatencyStatistics::add(Time latency, const Delays& delays, Time in_order) {
   totals_.add(latency);
+  in_order_.add(in_order);
   const auto arbitration = static_cast<double>(delays.arbitration);
   const auto serialisation = static_cast<double>(delays.serialisation);
   const auto flight = static_cast<double>(delays.flight);

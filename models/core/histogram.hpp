@@ -41,13 +41,17 @@ class LatencyStatistics {
   };
 
   /// `delays` are those of the message's last packet.
-  void add(Time latency, const Delays& delays);
+  void add(Time latency, const Delays& delays) { add(latency, delays, latency); }
+  /// `in_order` includes the wait for earlier messages between the same two nodes.
+  void add(Time latency, const Delays& delays, Time in_order);
 
   const Histogram& totals() const { return totals_; }
+  const Histogram& in_order() const { return in_order_; }
   Parts mean_parts() const;
 
  private:
   Histogram totals_;
+  Histogram in_order_;
   Parts sums_;
 };
 

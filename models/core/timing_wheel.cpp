@@ -12,6 +12,12 @@ Time TimingWheel::next() const {
   return bucket == none || halted_ ? never : buckets_[bucket].earliest;
 }
 
+std::size_t TimingWheel::pending() const {
+  std::size_t count = calls_.size();
+  for (std::uint32_t call = free_; call != none; call = calls_[call].follower) --count;
+  return count;
+}
+
 void TimingWheel::run_until(Time limit) {
   while (!halted_) {
     const std::uint32_t bucket = first_bucket();

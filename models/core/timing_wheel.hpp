@@ -32,6 +32,8 @@ class TimingWheel {
   /// The time of the earliest call; `never` if there is none, or the wheel is halted.
   Time next() const;
 
+  /// The calls still to be made. This counts them one by one.
+  std::size_t pending() const;
   /// Makes every call up to and including `limit`, and moves `now()` there.
   void run_until(Time limit);
   /// No call is made after the present one.

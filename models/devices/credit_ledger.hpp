@@ -18,6 +18,7 @@ class CreditLedger {
       : room_(buffers, buffer_flits), full_(buffer_flits) {}
 
   void spend(std::uint32_t buffer, std::uint32_t flits) { room_[buffer] -= flits; }
+  void refund(std::uint32_t buffer, std::uint32_t flits) { room_[buffer] += flits; }
   void expect(core::Time time, std::uint32_t buffer, std::uint32_t flits) {
     returning_.push_back({time, buffer, flits});
     next_return_ = std::min(next_return_, time);

@@ -54,7 +54,7 @@ inline void PacketRouter::request(std::uint32_t index, core::Time buffer_free) {
   if (turn.port >= config_.ports || turn.vcs == 0 || turn.first_vc + turn.vcs > config_.link.vcs)
     return report_bad_turn(waiting);
   waiting.ready = std::max(std::max(waiting.flits.head, buffer_free), context_.now()) + config_.link.cycle;
-  append_request(index);
+  config_.arbitration == Arbitration::age ? insert_request_by_age(index) : append_request(index);
   wake_at(waiting.ready);
 }
 
@@ -62,6 +62,14 @@ inline void PacketRouter::append_request(std::uint32_t index) {
   place(index).next_request = none;
   (first_request_ == none ? first_request_ : place(last_request_).next_request) = index;
   last_request_ = index;
+}
+
+void PacketRouter::insert_request_by_age(std::uint32_t index) {
+  const core::Time injected = place(index).flits.packet->injected;
+  std::uint32_t* link = &first_request_;
+  while (*link != none && place(*link).flits.packet->injected <= injected) link = &place(*link).next_request;
+  if (*link == none) last_request_ = index;
+  place(index).next_request = std::exchange(*link, index);
 }
 
 void PacketRouter::allocate() {
@@ -87,6 +95,10 @@ void PacketRouter::allocate() {
     forward(index, grant);
   }
 
+  if (std::exchange(withholding_, false)) {
+    for (const auto& [channel, flits] : withheld_) credits_.refund(channel, flits);
+    withheld_.clear();
+  }
   if (short_of_credit_) wake_at(credits_.next_return());
   allocating_ = false;
   if (wake_ != core::never) context_.wheel.at<&PacketRouter::allocate>(wake_, *this);
@@ -99,7 +111,9 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
   const Port& output = ports_[turn.port];
   const core::Time start =
       std::max(std::max(now, waiting.ready), std::max(ports_[waiting.input].input_free, output.output_free));
-  const bool overdue = now >= waiting.ready + patience_cycles * cycle;
+  // By age only the oldest may book ahead, or younger packets would pass it.
+  const bool overdue = now >= waiting.ready + patience_cycles * cycle &&
+                       (config_.arbitration == Arbitration::arrival || &waiting == &place(first_request_));
   if (start > now && !overdue) {
     wake_at(start);
     return {};
@@ -113,8 +127,19 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
     if (overdue) return {start + cycle, just_used};
     wake_at(start + cycle);
   }
+  if (overdue) withhold_credits(first, turn.vcs);
   short_of_credit_ = true;
   return {};
+}
+
+// Shorter packets would otherwise take each credit as it returns, and the room for a long one never builds
+// up.
+void PacketRouter::withhold_credits(std::uint32_t first_channel, std::uint32_t channels) {
+  const std::uint32_t channel = credits_.emptiest(first_channel, channels, 1);
+  if (channel == CreditLedger::no_buffer) return;
+  withholding_ = true;
+  withheld_.emplace_back(channel, credits_.room(channel));
+  credits_.spend(channel, credits_.room(channel));
 }
 
 inline void PacketRouter::forward(std::uint32_t index, Grant grant) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "lightloom/models/devices/credit_ledger.hpp"
@@ -14,6 +15,12 @@ struct Turn {
   std::uint16_t port = 0;
   std::uint8_t first_vc = 0;
   std::uint8_t vcs = 1;
+};
+
+/// Which of the packets that compete in a router goes first.
+enum class Arbitration : std::uint8_t {
+  arrival,  ///< The one that has waited longest in this router.
+  age,      ///< The one that was injected first.
 };
 
 class RouteFunction {
@@ -37,6 +44,7 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     std::uint32_t pipeline_cycles = 3;
     std::uint32_t credit_cycles = 1;  ///< From the end of a flit's switch allocation until its credit leaves.
     std::uint32_t first_address = 0;  ///< What leaves by port p has this plus p as its address.
+    Arbitration arbitration = Arbitration::arrival;
   };
 
   /// Where packets wait. A network's routers share one, which then stays in the host's cache.
@@ -70,7 +78,8 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
  private:
   using Place = Store::Place;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
-  /// A packet that has had room ahead and waited this long books its ports, so that it cannot starve.
+  /// A packet that has waited this long books its ports, or keeps credits from shorter packets, so that it
+  /// cannot starve.
   static constexpr core::Time patience_cycles = 64;
 
   /// One virtual channel of one input.
@@ -95,6 +104,7 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
 
   void request(std::uint32_t index, core::Time buffer_free);
   void append_request(std::uint32_t index);
+  void insert_request_by_age(std::uint32_t index);
   void wake_at(core::Time time) {
     if (time >= wake_) return;
     wake_ = time;
@@ -102,6 +112,7 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   }
   void allocate();
   Grant try_to_grant(const Place& waiting);
+  void withhold_credits(std::uint32_t first_channel, std::uint32_t channels);
   void forward(std::uint32_t index, Grant grant);
   [[gnu::cold]] void report_overflow(std::uint32_t port, const Flits& flits);
   [[gnu::cold]] void report_bad_turn(const Place& waiting);
@@ -112,13 +123,16 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   core::Time wake_ = core::never;
   bool allocating_ = false;
   bool short_of_credit_ = false;
-  /// The first packets of the buffers, oldest first.
+  bool withholding_ = false;
+  /// The first packets of the buffers, in the order of arbitration.
   std::uint32_t first_request_ = none;
   std::uint32_t last_request_ = none;
   std::shared_ptr<Store> store_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
   CreditLedger credits_;
+  /// Channels and their credits, which the later requests of one allocation may not take.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> withheld_;
 };
 
 }  // namespace lightloom::devices

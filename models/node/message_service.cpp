@@ -33,7 +33,9 @@ bool MessageService::send(const Message& message) {
                                         message.source, message.destination, nodes()));
   }
   if (!can_send(message.source)) return false;
-  ++ends_[message.source].unacknowledged;
+  SenderLoad& load = ends_[message.source].load;
+  load.unacknowledged.enter(context_.now());
+  if (!can_send(message.source)) load.full_queue.enter(context_.now());
   ++context_.activity.messages.created;
   show(MessageStep::sent, message);
   enqueue(message, false);
@@ -58,6 +60,19 @@ std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
     if (!transfer.announced || transfer.accepted) continue;
     lines.push_back(
         fmt::format("a message from node {} waits for node {} to receive it", flow.source, flow.destination));
+  }
+  return lines;
+}
+
+std::vector<std::string> MessageService::unfinished_work(std::size_t most) const {
+  std::vector<std::string> lines = unaccepted(most);
+  const auto absent = std::ranges::find(ends_, false, &End::in_barrier) - ends_.begin();
+  for (core::NodeId node = 0; node < nodes() && lines.size() < most; ++node) {
+    if (const std::optional<core::NodeId> source = ends_[node].awaited_source)
+      lines.push_back(fmt::format("node {} waits for a message from node {}", node, *source));
+    if (!ends_[node].in_barrier) continue;
+    lines.push_back(fmt::format("node {} waits in a barrier{}", node,
+                                absent < nodes() ? fmt::format(" for node {}", absent) : ""));
   }
   return lines;
 }
@@ -101,6 +116,13 @@ MessageService::Segment& MessageService::segment_of(std::uint64_t handle) {
   return flow.window[static_cast<std::uint32_t>(handle) - flow.first_sequence];
 }
 
+bool MessageService::is_on_its_way(const core::Packet& packet) {
+  const Flow& flow = flows_[packet.handle >> 32];
+  if (static_cast<std::uint32_t>(packet.handle) - flow.first_sequence >= flow.window.size()) return false;
+  const Segment& segment = segment_of(packet.handle);
+  return !segment.received && !segment.given_up;
+}
+
 void MessageService::pump(std::uint32_t flow_index) {
   Flow& flow = flows_[flow_index];
   while (flow.credits > 0 && !flow.unsent.empty()) {
@@ -126,19 +148,43 @@ void MessageService::pump(std::uint32_t flow_index) {
 
     MessageClient* client = flow.control ? nullptr : ends_[flow.source].client;
     if (client != nullptr) client->fetch_packet(message, offset, *packet);
+    if (flow.control) packet->payload.front() = static_cast<std::byte>(message.sender_note);
+    under_way_.enter(context_.now());
     fabric_.inject(packet);
     if (client != nullptr && last) client->sent(message);
   }
+  if (flow.control || flow.window_is_full == !flow.unsent.empty()) return;
+  flow.window_is_full = !flow.unsent.empty();
+  core::Occupancy& full_windows = ends_[flow.source].load.full_windows;
+  flow.window_is_full ? full_windows.enter(context_.now()) : full_windows.leave(context_.now());
 }
 
 void MessageService::arrived(core::PacketPtr packet) {
-  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
+  const core::NodeId node = packet->destination;
+  arrived_at(node, std::move(packet));
+}
+
+void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
+  if (!is_on_its_way(*packet)) {
+    return context_.report(core::fault::misdelivery,
+                           fmt::format("packet {} from node {} arrives at node {} a second time", packet->id,
+                                       packet->source, node));
+  }
+  // The flow's own record is compared, because a faulty fabric may have changed the header too.
   const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
+  if (node != flows_[flow].destination) {
+    context_.report(core::fault::misdelivery,
+                    fmt::format("packet {} from node {} to node {} arrives at node {}", packet->id,
+                                flows_[flow].source, flows_[flow].destination, node));
+    return lost(std::move(packet), fmt::format("it arrives at node {}", node));
+  }
+  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
   Segment& segment = segment_of(packet->handle);
   Transfer& transfer = transfers_[segment.transfer];
-  transfer.arrival = context_.now();
+  transfer.arrival = segment.arrival = context_.now();
   transfer.delays = packet->delays;
   segment.received = std::move(packet);
+  under_way_.leave(context_.now());
   drain(flow);
 }
 
@@ -150,6 +196,8 @@ void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
     return;
   }
   segment.given_up = true;
+  under_way_.leave(context_.now());
+  segment.arrival = context_.now();
   const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
   if (!std::exchange(transfers_[segment.transfer].dropped, true) && !flows_[flow].control) {
     ++context_.activity.messages.dropped;
@@ -185,44 +233,59 @@ void MessageService::drain(std::uint32_t flow_index) {
     const Segment segment = flow.window.pop();
     ++flow.first_sequence;
     const bool last = segment.offset + segment.sent->payload.size() == transfer.message.bytes;
-    context_.wheel.at<&MessageService::acknowledge>(
-        context_.now() + fabric_.reply_delay(flow.source, flow.destination), *this,
-        std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
-    if (!transfer.dropped && !flow.control)
+    const core::Time acknowledged = context_.now() + fabric_.reply_delay(flow.source, flow.destination);
+    under_way_.enter(context_.now());
+    context_.wheel.at<&MessageService::acknowledge>(acknowledged, *this,
+                                                    std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
+    flow.complete_since = std::max(flow.complete_since, segment.arrival);
+    if (flow.control) {
+      transfers_.release(segment.transfer);
+      if (segment.received) take_barrier_signal(flow.destination, *segment.received);
+      continue;
+    }
+    if (!transfer.dropped) {
+      count_round_trip(ends_[flow.source].load, segment, acknowledged);
       client->store_packet(transfer.message, segment.offset, segment.received);
-    if (last) finish(transfers_.take(segment.transfer), flow.control);
+    }
+    if (last) finish(transfers_.take(segment.transfer), flow.complete_since);
   }
   flow.draining = false;
 }
 
-void MessageService::finish(const Transfer& transfer, bool control) {
+void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
+                                      core::Time acknowledged) const {
+  const core::Packet& packet = *segment.received;
+  const core::Time moving = packet.delays.arbitration + packet.delays.serialisation + packet.delays.flight;
+  const core::Time queueing = std::max(segment.arrival - packet.injected, moving) - moving;
+  ++load.packets;
+  load.queued_packets += queueing > 0 ? 1 : 0;
+  load.round_trips += static_cast<double>(acknowledged - packet.injected);
+  load.queueing += static_cast<double>(queueing);
+  load.waiting_to_be_received += static_cast<double>(context_.now() - segment.arrival);
+}
+
+void MessageService::finish(const Transfer& transfer, core::Time in_order_arrival) {
   const Message& message = transfer.message;
-  if (transfer.dropped) {
-    if (!control) show(MessageStep::dropped, message);
-    return;
-  }
-  End& end = ends_[message.destination];
-  if (control) {
-    end.barrier_signals.resize(std::bit_width(nodes() - 1));
-    Signals& signals = end.barrier_signals[message.tag];
-    signals.votes |= static_cast<std::uint16_t>(message.sender_note << 8 * signals.count++);
-    return advance_barrier(message.destination);
-  }
+  if (transfer.dropped) return show(MessageStep::dropped, message);
   ++context_.activity.messages.delivered;
   context_.activity.messages.delivered_bytes += message.bytes;
-  if (message.counts_in_latency) context_.latency.add(transfer.arrival - message.created, transfer.delays);
+  if (message.counts_in_latency)
+    context_.latency.add(transfer.arrival - message.created, transfer.delays,
+                         in_order_arrival - message.created);
   show(MessageStep::delivered, message, transfer.arrival);
-  end.client->delivered(message, transfer.arrival);
+  ends_[message.destination].client->delivered(message, transfer.arrival);
 }
 
 void MessageService::acknowledge(std::uint64_t flow_and_last) {
   const auto flow_index = static_cast<std::uint32_t>(flow_and_last >> 1);
   Flow& flow = flows_[flow_index];
   ++flow.credits;
+  under_way_.leave(context_.now());
   pump(flow_index);
   End& end = ends_[flow.source];
   if ((flow_and_last & 1U) != 0 && !flow.control) {
-    --end.unacknowledged;
+    if (!can_send(flow.source)) end.load.full_queue.leave(context_.now());
+    end.load.unacknowledged.leave(context_.now());
     if (end.client != nullptr) end.client->room_freed(flow.source);
   }
   if (flow.credits == config_.window_packets)
@@ -247,9 +310,19 @@ void MessageService::signal_barrier_round(core::NodeId node) {
   if (round == ends_[node].barrier_signals.size()) return;
   enqueue({.source = node,
            .destination = (node + (1U << round)) % nodes(),
+           .bytes = sizeof(End::votes),
            .tag = round,
            .sender_note = ends_[node].votes},
           true);
+}
+
+void MessageService::take_barrier_signal(core::NodeId node, const core::Packet& signal) {
+  End& end = ends_[node];
+  end.barrier_signals.resize(std::bit_width(nodes() - 1));
+  Signals& signals = end.barrier_signals.at(signal.tag);
+  signals.votes |=
+      static_cast<std::uint16_t>(std::to_integer<unsigned>(signal.payload.at(0)) << 8 * signals.count++);
+  advance_barrier(node);
 }
 
 void MessageService::advance_barrier(core::NodeId node) {

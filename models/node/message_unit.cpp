@@ -137,7 +137,7 @@ void MessageUnit::post_receive() {
   const auto waiting = std::ranges::find(unplaced_, peer_, &Message::source);
   if (waiting == unplaced_.end()) {
     posted_.emplace(peer_, Buffer{address_, length_});
-    return;
+    return service_.note_awaited_source(bus_.node, awaited_source());
   }
   const Message message = *waiting;
   unplaced_.erase(waiting);
@@ -189,8 +189,11 @@ void MessageUnit::room_freed(core::NodeId /*node*/) {
 void MessageUnit::announced(const Message& message) {
   if (message.exchange != 0) return exchange_.announced(message);
   const auto posted = posted_.lower_bound(message.source);
-  if (posted != posted_.end() && posted->first == message.source)
-    return place(message, posted_.extract(posted).mapped());
+  if (posted != posted_.end() && posted->first == message.source) {
+    const Buffer buffer = posted_.extract(posted).mapped();
+    service_.note_awaited_source(bus_.node, awaited_source());
+    return place(message, buffer);
+  }
   unplaced_.push_back(message);
   bus_.raise(hal::Irq::message);
 }

@@ -93,6 +93,7 @@ void NativeProcessor::pay_for_elapsed_time() {
   const hal::Cycles to_task = running_ != nullptr ? std::min(elapsed - to_overhead, running_->owed()) : 0;
   overhead_ -= to_overhead;
   if (running_ != nullptr) running_->pay(to_task);
+  busy_cycles_ += to_overhead + to_task;
   context_.activity.processor_cycles += to_overhead + to_task;
   const bool still_busy = overhead_ > 0 || (running_ != nullptr && running_->owed() > 0);
   paid_until_ = still_busy ? paid_until_ + elapsed * config_.cycle : context_.now();

@@ -28,6 +28,7 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   void start(std::function<void()> on_finish) override;
   std::string waiting() const override;
   hal::Cycles worst_response() const override { return tasks_.front().worst_response(); }
+  hal::Cycles busy_cycles() const override { return busy_cycles_; }
 
  private:
   std::uint32_t read(hal::Register source) override { return interface_.read(source); }
@@ -58,6 +59,7 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   std::function<void()> on_finish_;
   rt::Task* running_ = nullptr;
   hal::Cycles overhead_ = 0;  ///< Of interrupts and switches; it passes before any task's own cycles.
+  hal::Cycles busy_cycles_ = 0;
   core::Time paid_until_ = 0;
   std::uint64_t wake_generation_ = 0;
   std::uint64_t alarm_generation_ = 0;

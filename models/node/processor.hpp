@@ -35,6 +35,8 @@ class Processor {
   virtual std::string waiting() const = 0;
   /// The longest that a job of the kernel's task has taken, in cycles.
   virtual hal::Cycles worst_response() const = 0;
+  /// The cycles for which it has not been idle.
+  virtual hal::Cycles busy_cycles() const { return 0; }
 };
 
 using ProcessorFactory =

@@ -8,6 +8,7 @@
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 #include "lightloom/testbench/support/in_process.hpp"
+#include "lightloom/testbench/support/tapped_fabric.hpp"
 
 namespace lightloom::testbench {
 namespace {
@@ -197,6 +198,19 @@ void Conformance::a_stall_is_reported() const {
   BOOST_TEST(result.failures.front().find(
                  "on node 0 task bare waits for its receives (nothing has come from node 1)") !=
              std::string::npos);
+}
+
+void Conformance::a_misrouted_packet_is_a_misdelivery() const {
+  TappedFabric tap(fabric, registry);
+  // The header is right again on arrival, so only the node that the fabric names can give the packet away.
+  tap.on_inject = [](core::Packet& packet) { packet.destination = 0; };
+  tap.on_arrival = [](core::Packet& packet) { packet.destination = 1; };
+  tap.service().send({.source = 1, .destination = 1, .bytes = 1});
+  systems::simulate();
+  const scenario::Result result = tap.result();
+  BOOST_TEST_REQUIRE(result.fields.text("status") == "misdelivery");
+  BOOST_TEST(result.failures.front() == "packet 0 from node 1 to node 1 arrives at node 0");
+  BOOST_TEST(*result.fields.number("messages.delivered") == 0);
 }
 
 }  // namespace lightloom::testbench

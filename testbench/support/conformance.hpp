@@ -19,6 +19,7 @@ struct Conformance {
   void two_instances_repeat_a_seed() const;
   void a_barrier_holds_every_node() const;
   void a_stall_is_reported() const;
+  void a_misrouted_packet_is_a_misdelivery() const;
 };
 
 }  // namespace lightloom::testbench
@@ -35,4 +36,5 @@ struct Conformance {
   LIGHTLOOM_CONFORMANCE_CASE(two_instances_repeat_a_seed, __VA_ARGS__)             \
   LIGHTLOOM_CONFORMANCE_CASE(a_barrier_holds_every_node, __VA_ARGS__)              \
   LIGHTLOOM_CONFORMANCE_CASE(a_stall_is_reported, __VA_ARGS__)                     \
+  LIGHTLOOM_CONFORMANCE_CASE(a_misrouted_packet_is_a_misdelivery, __VA_ARGS__)     \
   BOOST_AUTO_TEST_SUITE_END()

@@ -50,6 +50,10 @@ const scenario::Value::List& Outcome::list(std::string_view path) const {
 
 bool Outcome::says(std::string_view words) const { return (out + err).find(words) != std::string::npos; }
 
+bool Outcome::warns(std::string_view words) const {
+  return scenario::joined(json.texts("warnings"), "\n").find(words) != std::string::npos;
+}
+
 Outcome lightloom(std::string_view arguments) { return lightloom(scenario::split(arguments, " ")); }
 
 Outcome lightloom(const std::vector<std::string>& arguments) {

@@ -24,6 +24,8 @@ struct Outcome {
   const scenario::Value::List& list(std::string_view path) const;
   /// Whether either stream holds `words`.
   bool says(std::string_view words) const;
+  /// Whether one of the result's `warnings` holds `words`.
+  bool warns(std::string_view words) const;
 };
 
 /// Runs the program in the scratch folder. Spaces separate the arguments.

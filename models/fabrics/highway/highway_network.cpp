@@ -21,7 +21,7 @@ HighwayNetwork::HighwayNetwork(const sc_core::sc_module_name& name, core::Contex
   for (core::NodeId node = 0; node < config.nodes; ++node) {
     devices::SmartPixelArray& array = arrays_.add(context, config.array(node), pool);
     array.to_highway.connect(relays_);
-    array.to_host.connect(hosts_);
+    array.to_host.connect(hosts_.emplace_back(*this, node));
     array.connect_credits(by_node_);
     by_node_[node] = &array;
   }
@@ -55,10 +55,6 @@ void HighwayNetwork::along_highway(std::uint32_t destination, const devices::Lig
   arriving.error_rate = way.error_rate;
   arriving.packet->delays.flight += way.flight;
   by_node_[destination]->light_arrives(light.source, arriving);
-}
-
-void HighwayNetwork::into_host(std::uint32_t /*source*/, const devices::Light& light) {
-  sink().arrived(light.packet);
 }
 
 }  // namespace lightloom::fabrics

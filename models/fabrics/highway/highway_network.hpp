@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "lightloom/models/core/module_array.hpp"
@@ -28,8 +29,18 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
     core::ErrorRate error_rate;
   };
 
+  /// Leads one array's output to its own host.
+  struct HostLink final : devices::LightSink {
+    HostLink(HighwayNetwork& owner, core::NodeId host) : network(owner), node(host) {}
+    void shine(std::uint32_t /*source*/, const devices::Light& light) override {
+      network.sink().arrived_at(node, light.packet);
+    }
+
+    HighwayNetwork& network;
+    core::NodeId node;
+  };
+
   void along_highway(std::uint32_t destination, const devices::Light& light);
-  void into_host(std::uint32_t source, const devices::Light& light);
   const Span& span(core::NodeId from, core::NodeId to) const {
     return spans_[devices::ring_distance(from, to, nodes())];
   }
@@ -38,7 +49,7 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
   core::Time electrical_delay_;  ///< Both host links and the arrays.
   std::vector<Span> spans_;      ///< By distance.
   devices::Wiring<HighwayNetwork, &HighwayNetwork::along_highway> relays_{*this};
-  devices::Wiring<HighwayNetwork, &HighwayNetwork::into_host> hosts_{*this};
+  std::deque<HostLink> hosts_;
   core::ModuleArray<devices::SmartPixelArray> arrays_{"array"};
   std::vector<devices::SmartPixelArray*> by_node_;
 };

@@ -39,10 +39,13 @@ void SwitchedCluster::leave_switch(std::uint64_t index) {
   context_.trace({0, context_.now(), packet.source, packet.destination, packet});
   packet.delays.flight = latency_;
   context_.wheel.at<&SwitchedCluster::reach_host>(cross(downlinks_[packet.destination], packet) + latency_,
-                                                  *this, index);
+                                                  *this, std::uint64_t{packet.destination} << 32 | index);
 }
 
-void SwitchedCluster::reach_host(std::uint64_t index) { sink().arrived(in_flight_.take(index)); }
+void SwitchedCluster::reach_host(std::uint64_t host_and_index) {
+  sink().arrived_at(static_cast<core::NodeId>(host_and_index >> 32),
+                    in_flight_.take(static_cast<std::uint32_t>(host_and_index)));
+}
 
 std::vector<core::ResourceUse> SwitchedCluster::usage() const {
   std::vector<core::ResourceUse> uses{{"switch", switch_.busy_time(context_.now())}};

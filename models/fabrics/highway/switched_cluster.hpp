@@ -40,7 +40,7 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
   core::Time cross(devices::SerialLink& link, core::Packet& packet);
   void enter_switch(std::uint64_t index);
   void leave_switch(std::uint64_t index);
-  void reach_host(std::uint64_t index);
+  void reach_host(std::uint64_t host_and_index);
 
   core::Context& context_;
   Config config_;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "lightloom/models/devices/packet_router.hpp"
 #include "lightloom/models/fabrics/packet/routing.hpp"
 #include "lightloom/models/planning/switch_plan.hpp"
 
@@ -30,6 +31,8 @@ struct PacketConfig {
   std::vector<TopologyChange> changes;  ///< In order of time.
   core::Time crosspoint_latency = 2'000;
   core::Time crosspoint_reconfiguration = 1'000'000;
+
+  devices::Arbitration arbitration = devices::Arbitration::arrival;
 };
 
 /// Throws std::invalid_argument unless the topologies can be simulated, each in place of the others.

@@ -27,7 +27,8 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
                                              .link = config.link,
                                              .pipeline_cycles = config.router_cycles,
                                              .credit_cycles = config.credit_cycles,
-                                             .first_address = ports_.first_address(router)};
+                                             .first_address = ports_.first_address(router),
+                                             .arbitration = config.arbitration};
     routers_.push_back(&router_modules_.add(context, part, routes, store));
     routers_.back()->out.connect(router_wires_);
   }
@@ -56,6 +57,13 @@ std::vector<core::ResourceUse> PacketNetwork::usage() const {
     uses.push_back({fmt::format("receiver {}", node), ports_.receiver_busy_time(node)});
   }
   return uses;
+}
+
+core::Time PacketNetwork::paused_time() const {
+  core::Time paused = 0;
+  for (const Outage& outage : outages_)
+    paused += std::min(outage.end, context_.wheel.last_call()) - outage.start;
+  return paused;
 }
 
 devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
@@ -144,22 +152,20 @@ void PacketNetwork::trace_crossing(std::uint64_t crossing) {
 
 void PacketNetwork::eject(core::NodeId node, devices::Flits&& flits) {
   const devices::LinkFormat& link = config_.link;
-  if (node != flits.destination) {
-    context_.report(core::fault::misdelivery,
-                    fmt::format("a packet for node {} reached node {}", flits.destination, node));
-  }
   // The cycle on this link is the head's own share of the serialisation, so it adds no flight.
   flits.head += link.cycle;
   flits.packet->delays = {flits.arbitration, link.duration_of(flits), flits.flight};
   node_wires_.credit(node, {flits.head + link.cycle, flits.count, flits.vc});
   const core::Time tail = link.tail_of(flits);
-  context_.wheel.at<&PacketNetwork::deliver>(tail, *this, arrivals_.put(std::move(flits.packet)));
+  context_.wheel.at<&PacketNetwork::deliver>(
+      tail, *this, std::uint64_t{node} << 32 | arrivals_.put(std::move(flits.packet)));
 }
 
-void PacketNetwork::deliver(std::uint64_t arrival) {
+void PacketNetwork::deliver(std::uint64_t node_and_arrival) {
   --under_way_;
   switch_when_drained();
-  sink().arrived(arrivals_.take(arrival));
+  sink().arrived_at(static_cast<core::NodeId>(node_and_arrival >> 32),
+                    arrivals_.take(static_cast<std::uint32_t>(node_and_arrival)));
 }
 
 void PacketNetwork::await_next_change() {

@@ -32,6 +32,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   void inject(core::PacketPtr packet) override;
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   std::vector<core::ResourceUse> usage() const override;
+  core::Time paused_time() const override;
 
   const std::vector<Outage>& outages() const { return outages_; }
   std::uint64_t crosspoint_crossings() const { return switches_.crossings(); }
@@ -63,7 +64,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   void damage_and_trace(topology::Router from, topology::Router to, devices::Flits& flits);
   void trace_crossing(std::uint64_t crossing);
   void eject(core::NodeId node, devices::Flits&& flits);
-  void deliver(std::uint64_t arrival);
+  void deliver(std::uint64_t node_and_arrival);
 
   void await_next_change();
   void hold_and_drain();

@@ -9,6 +9,13 @@ PopsAccess::PopsAccess(const char* name, core::Context& shared, const PopsConfig
   network_.attach(*this);
 }
 
+std::vector<core::ResourceUse> PopsAccess::usage() const {
+  std::vector<core::ResourceUse> uses = network_.usage();
+  const double ceiling = static_cast<double>(config.slot_timing().burst()) / static_cast<double>(slot_length);
+  for (core::ResourceUse& use : uses) use.ceiling = ceiling;
+  return uses;
+}
+
 bool PopsAccess::enqueue(core::PacketPtr packet) {
   const auto [index, is_new] = queues_.open(pair_of(*packet));
   if (is_new) queues_[index].first_since = context.now();
@@ -28,8 +35,8 @@ bool PopsAccess::launch(std::uint64_t pair) {
   return false;
 }
 
-void PopsAccess::frame_arrived(core::NodeId /*node*/, core::PacketPtr frame) {
-  sink().arrived(std::move(frame));
+void PopsAccess::frame_arrived(core::NodeId node, core::PacketPtr frame) {
+  sink().arrived_at(node, std::move(frame));
 }
 
 }  // namespace lightloom::fabrics

@@ -18,7 +18,7 @@ class PopsAccess : public core::Fabric, core::FrameSink {
   core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
     return slot_length;
   }
-  std::vector<core::ResourceUse> usage() const override { return network_.usage(); }
+  std::vector<core::ResourceUse> usage() const override;
 
  protected:
   /// What a node keeps for each destination.

@@ -92,6 +92,22 @@ std::uint32_t FibreTorus::distance(std::uint32_t from, std::uint32_t to) const {
   return ring_distance(from % cols_, to % cols_, cols_) + ring_distance(from / cols_, to / cols_, rows_);
 }
 
+std::vector<std::uint32_t> FibreTorus::cut_off_clusters() const {
+  if (distances_.empty()) return {};
+  std::vector<std::uint32_t> fewest;
+  for (std::uint32_t to = 0; to < clusters(); ++to) {
+    std::vector<std::uint32_t> apart;
+    for (std::uint32_t from = 0; from < clusters(); ++from) {
+      if (distance(from, to) == unreachable) apart.push_back(from);
+    }
+    // On a tie, blame the cluster whose own routing node has failed.
+    const bool is_better = apart.size() < fewest.size() || (apart.size() == fewest.size() && !has_failed(to));
+    if (to == 0 || is_better) fewest = std::move(apart);
+    if (2 * fewest.size() < clusters()) break;
+  }
+  return fewest;
+}
+
 std::uint32_t FibreTorus::fibre_towards(std::uint32_t from, std::uint32_t to) const {
   std::uint32_t way = from % cols_ != to % cols_
                           ? shorter_way(from % cols_, to % cols_, cols_)

@@ -33,6 +33,8 @@ class FibreTorus {
 
   /// In fibres, or `unreachable`.
   std::uint32_t distance(std::uint32_t from, std::uint32_t to) const;
+  /// The clusters that cannot reach the largest group of connected ones.
+  std::vector<std::uint32_t> cut_off_clusters() const;
   /// Of all pairs that can reach each other.
   std::uint32_t longest_distance() const { return longest_; }
   /// The next fibre to another cluster that can be reached: along the row and then the column, unless a

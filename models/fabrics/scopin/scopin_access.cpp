@@ -21,7 +21,11 @@ void ScopinAccess::prepare(std::uint64_t node) {
 
 std::uint32_t ScopinAccess::launch(std::uint64_t node) {
   ++counts_.bursts;
-  first_packet(node)->delays.arbitration = context.now() - queues_[node].first_since;
+  const core::Time wait = first_packet(node)->delays.arbitration = context.now() - queues_[node].first_since;
+  if (wait > counts_.longest_wait) {
+    counts_.longest_wait = wait;
+    counts_.longest_waiter = static_cast<core::NodeId>(node);
+  }
   return network.launch(first_packet(node));
 }
 
@@ -34,6 +38,10 @@ void ScopinAccess::give_up(std::uint64_t node, const std::string& reason) {
   core::PacketPtr packet = first_packet(node);
   retire(node);
   sink().lost(std::move(packet), reason);
+}
+
+void ScopinAccess::received_at(core::NodeId node, core::PacketPtr packet) {
+  sink().arrived_at(node, std::move(packet));
 }
 
 void ScopinAccess::received(core::PacketPtr packet) { sink().arrived(std::move(packet)); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
@@ -15,6 +16,8 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
     std::uint64_t bursts = 0;
     std::uint64_t collisions = 0;      ///< Bursts that met another on their wavelength.
     std::uint64_t busy_receivers = 0;  ///< Bursts whose receiver was on another wavelength.
+    core::Time longest_wait = 0;       ///< Of a packet that was first in its queue.
+    core::NodeId longest_waiter = 0;
   };
 
   core::NodeId nodes() const override { return network.config().nodes(); }
@@ -25,6 +28,10 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   }
   std::vector<core::ResourceUse> usage() const override { return network.usage(); }
 
+  /// A laser's first tuning holds its packets back once, however light the load.
+  core::Time paused_time() const override {
+    return std::min(context.wheel.last_call(), core::from_ns(network.config().grid.laser_tuning_ns));
+  }
   const Counts& counts() const { return counts_; }
 
  protected:
@@ -34,6 +41,8 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   virtual void contend(std::uint64_t node) = 0;
 
   const core::PacketPtr& first_packet(std::uint64_t node) const { return queues_[node].packets.front(); }
+  /// When that packet became the first.
+  core::Time first_since(std::uint64_t node) const { return queues_[node].first_since; }
   /// Sends the node's first packet, and returns the burst's number.
   std::uint32_t launch(std::uint64_t node);
   /// Takes the first packet off the queue, and turns to the next.
@@ -54,6 +63,7 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   };
 
   void prepare(std::uint64_t node);
+  void received_at(core::NodeId node, core::PacketPtr packet) override;
   void received(core::PacketPtr packet) override;
 
   std::vector<Queue> queues_;

@@ -178,8 +178,8 @@ void ScopinNetwork::out_of_medium(std::uint32_t medium, const devices::Light& li
   observer_.carrier_ended(medium, light.wavelength);
 }
 
-void ScopinNetwork::out_of_receiver(std::uint32_t /*node*/, const devices::Light& light) {
-  observer_.received(light.packet);
+void ScopinNetwork::out_of_receiver(std::uint32_t node, const devices::Light& light) {
+  observer_.received_at(node, light.packet);
 }
 
 std::vector<core::ResourceUse> ScopinNetwork::usage() const {

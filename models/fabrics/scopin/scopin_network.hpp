@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lightloom/models/core/fabric.hpp"
@@ -25,6 +26,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   /// What an access method learns from the hardware.
   class Observer {
    public:
+    /// The network calls this, with the node whose receiver heard the packet.
+    virtual void received_at(core::NodeId /*node*/, core::PacketPtr packet) { received(std::move(packet)); }
     virtual void received(core::PacketPtr packet) = 0;
     /// A burst is lost, and its sender will hear of that at `heard`. Do not call the network from here.
     virtual void obstructed(core::NodeId sender, Obstacle obstacle, core::Time heard) = 0;

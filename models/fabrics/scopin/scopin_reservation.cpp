@@ -1,44 +1,78 @@
 #include "lightloom/models/fabrics/scopin/scopin_reservation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
 namespace lightloom::fabrics {
 
+constexpr core::Time patience_packets = 4;
+
 ScopinReservation::ScopinReservation(const char* name, core::Context& shared, const ScopinConfig& hardware,
                                      std::optional<core::Time> request)
     : ScopinAccess(name, shared, hardware),
       request_(request),
-      medium_free_(std::size_t{network.media()} * hardware.cluster_size),
-      receiver_free_(hardware.nodes()) {}
+      patience_(patience_packets * core::serialisation_time(hardware.payload_bytes + hardware.framing_bytes,
+                                                            hardware.optics.rate_gbps)),
+      media_(std::size_t{network.media()} * hardware.cluster_size),
+      receivers_(hardware.nodes()) {}
 
-// Nothing is booked ahead, so a packet that has to wait keeps no other from its way.
+core::Time ScopinReservation::Bookings::first_gap(core::Time start, core::Time length) const {
+  for (const Interval& booked : intervals_) {
+    if (booked.start >= start + length) break;
+    start = std::max(start, booked.end);
+  }
+  return start;
+}
+
+void ScopinReservation::Bookings::book(core::Time start, core::Time length, core::Time now) {
+  std::erase_if(intervals_, [now](const Interval& booked) { return booked.end <= now; });
+  const auto next = std::ranges::upper_bound(intervals_, start, {}, &Interval::start);
+  if (next != intervals_.begin() && std::prev(next)->end == start) {
+    std::prev(next)->end += length;
+  } else {
+    intervals_.insert(next, {start, start + length});
+  }
+}
+
+// Booking ahead leaves gaps that no burst fits, so a sender first just tries again when its way should be
+// free. That alone would let a sender whose light is earlier take every turn, so one that has waited long
+// enough books.
 void ScopinReservation::contend(std::uint64_t node) {
   const core::Packet& packet = *first_packet(node);
-  const core::Time flight = network.flight(packet.source, packet.destination);
-  const auto free_from = [&,
-                          wavelength = network.wavelength_of(packet)](std::uint32_t medium) -> core::Time& {
-    return medium_free_[std::size_t{medium} * network.config().cluster_size + wavelength];
-  };
+  const core::Time granted =
+      packet.injected + request_.value_or(2 * network.flight(packet.source, packet.destination));
+  if (granted > context.now()) return context.wheel.at<&ScopinReservation::contend>(granted, *this, node);
+  const core::Time start = first_free_start(packet);
+  const core::Time overdue = std::max(granted, first_since(node)) + patience_;
+  if (start > context.now() && context.now() < overdue)
+    return context.wheel.at<&ScopinReservation::contend>(std::min(start, overdue), *this, node);
 
-  core::Time start = std::max(context.now(), packet.injected + request_.value_or(2 * flight));
-  const auto wait_for = [&start](core::Time free, core::Time offset) {
-    if (free > start + offset) start = free - offset;
-  };
-  wait_for(receiver_free_[packet.destination], flight);
-  if (start == context.now()) {
-    network.for_each_medium(
-        packet, [&](std::uint32_t medium, core::Time offset) { wait_for(free_from(medium), offset); });
+  for (const auto& [bookings, offset] : way_)
+    bookings->book(start + offset, network.duration_of(packet), context.now());
+  if (start == context.now()) return send(node);
+  context.wheel.at<&ScopinReservation::send>(start, *this, node);
+}
+
+core::Time ScopinReservation::first_free_start(const core::Packet& packet) {
+  const std::uint32_t wavelength = network.wavelength_of(packet);
+  way_.assign({{&receivers_[packet.destination], network.flight(packet.source, packet.destination)}});
+  network.for_each_medium(packet, [&](std::uint32_t medium, core::Time offset) {
+    way_.push_back({&media_[std::size_t{medium} * network.config().cluster_size + wavelength], offset});
+  });
+  const core::Time length = network.duration_of(packet);
+  core::Time start = context.now();
+  for (core::Time tried = core::never; std::exchange(tried, start) != start;) {
+    for (const auto& [bookings, offset] : way_) start = bookings->first_gap(start + offset, length) - offset;
   }
-  if (start > context.now()) return context.wheel.at<&ScopinReservation::contend>(start, *this, node);
+  return start;
+}
 
-  const core::Time end = start + network.duration_of(packet);
-  receiver_free_[packet.destination] = end + flight;
-  network.for_each_medium(packet,
-                          [&](std::uint32_t medium, core::Time offset) { free_from(medium) = end + offset; });
+void ScopinReservation::send(std::uint64_t node) {
   launch(node);
-  context.wheel.at<&ScopinReservation::retire>(end, *this, node);
+  context.wheel.at<&ScopinReservation::retire>(context.now() + network.duration_of(*first_packet(node)),
+                                               *this, node);
 }
 
 void ScopinReservation::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle,

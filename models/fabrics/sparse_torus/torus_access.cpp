@@ -58,6 +58,8 @@ std::vector<core::ResourceUse> TorusAccess::usage() const {
   for (std::size_t node = 0; node < loops_busy_.size(); ++node) {
     uses.push_back({fmt::format("loop-back {}", node), loops_busy_[node]});
   }
+  const double ceiling = static_cast<double>(timing_.burst()) / static_cast<double>(timing_.length());
+  for (core::ResourceUse& use : uses) use.ceiling = ceiling;
   return uses;
 }
 
@@ -99,12 +101,13 @@ core::PacketPtr TorusAccess::take_first(Queue& queue) {
 void TorusAccess::loop_back() {
   core::PacketPtr packet = looping_.pop();
   packet->delays.serialisation = timing_.burst();
-  loops_busy_[packet->source] += timing_.burst();
-  sink().arrived(std::move(packet));
+  const core::NodeId node = packet->source;
+  loops_busy_[node] += timing_.burst();
+  sink().arrived_at(node, std::move(packet));
 }
 
 void TorusAccess::frame_arrived(core::NodeId node, core::PacketPtr frame) {
-  if (node == frame->destination) return sink().arrived(std::move(frame));
+  if (node == frame->destination) return sink().arrived_at(node, std::move(frame));
   context_.report(core::fault::misdelivery,
                   fmt::format("slot {}: packet {} from node {} to node {} arrives at node {}",
                               (context_.now() - 1) / timing_.length(), frame->id, frame->source,

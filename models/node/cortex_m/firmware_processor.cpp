@@ -180,6 +180,7 @@ std::uint32_t FirmwareProcessor::pending_exception() const {
 
 void FirmwareProcessor::wake_after(hal::Cycles cycles) {
   if (std::exchange(wake_is_due_, true)) return;
+  busy_cycles_ += cycles;
   context_.activity.processor_cycles += cycles;
   context_.wheel.early_at<&FirmwareProcessor::on_wake>(context_.now() + cycles * cycle_, *this);
 }

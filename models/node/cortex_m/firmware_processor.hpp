@@ -35,6 +35,7 @@ class FirmwareProcessor final : public node::Processor, Devices, node::Interrupt
   void start(std::function<void()> on_finish) override;
   std::string waiting() const override;
   hal::Cycles worst_response() const override { return worst_response_; }
+  hal::Cycles busy_cycles() const override { return busy_cycles_; }
 
   std::size_t stack_bytes() const { return cpu_.stack_bytes(); }
   std::size_t frame_bytes() const { return frames_used_; }
@@ -70,6 +71,7 @@ class FirmwareProcessor final : public node::Processor, Devices, node::Interrupt
   Cpu cpu_;
   std::uint64_t max_instructions_;
   std::uint64_t instructions_ = 0;
+  hal::Cycles busy_cycles_ = 0;
   std::function<void()> on_finish_;
   State state_ = State::running;
   bool wake_is_due_ = false;

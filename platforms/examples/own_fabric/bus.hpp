@@ -36,7 +36,9 @@ class Bus final : public core::Fabric {
     core::PacketPtr packet = queue_.pop();
     busy_ += packet->delays.serialisation;
     ++context_.activity.hops;
-    sink().arrived(std::move(packet));
+    // Every station hears the bus, and the one that is addressed takes the packet.
+    const core::NodeId station = packet->destination;
+    sink().arrived_at(station, std::move(packet));
   }
 
   core::Context& context_;

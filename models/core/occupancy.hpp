@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lightloom/models/core/time.hpp"
+
+namespace lightloom::core {
+
+/// Counts things that come and go, and the time for which there was at least one.
+class Occupancy {
+ public:
+  void enter(Time now) {
+    if (count_++ == 0) since_ = now;
+  }
+  void leave(Time now) {
+    if (--count_ == 0) total_ += now - since_;
+  }
+
+  std::uint64_t count() const { return count_; }
+  Time occupied_time(Time now) const { return total_ + (count_ > 0 && now > since_ ? now - since_ : 0); }
+
+ private:
+  std::uint64_t count_ = 0;
+  Time since_ = 0;
+  Time total_ = 0;  ///< Of the periods that have ended.
+};
+
+}  // namespace lightloom::core
