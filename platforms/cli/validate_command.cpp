@@ -33,8 +33,8 @@ int validate_sources(const ValidateOptions& options, const scenario::Registry& r
 }  // namespace
 
 void add_validate_command(Commands& all) {
-  auto [command, options] =
-      all.add("validate", "Check the models against published figures", validate_sources);
+  auto [command, options] = all.add(
+      "validate", "Check the models against published figures and other references", validate_sources);
   std::vector<std::string> names;
   for (const validation::Source& source : validation::published_sources()) names.push_back(source.name);
   command.add_option("sources", options.sources, "Only the cases of these")->check(CLI::IsMember(names));

@@ -49,15 +49,15 @@ Source booksim_source() {
   Source source{"packet", "BookSim 2 at commit 28f43299, with the same router"};
   for (const BookSimCurve& curve : booksim_curves) {
     const std::string name = fmt::format("{}, {}", curve.topology, curve.pattern);
-    source.cases.push_back({name + ", ns at zero load", within_percent(curve.idle_latency, 3),
-                            simulated("latency_ns.mean", curve.at(idle_load))});
-    source.cases.push_back({fmt::format("{}, ns at load {}", name, curve.busy_load),
-                            within_percent(curve.busy_latency, 10),
-                            simulated("latency_ns.mean", curve.at(curve.busy_load))});
+    source.cases.push_back(peer({name + ", ns at zero load", within_percent(curve.idle_latency, 3),
+                                 simulated("latency_ns.mean", curve.at(idle_load))}));
     source.cases.push_back(
+        peer({fmt::format("{}, ns at load {}", name, curve.busy_load), within_percent(curve.busy_latency, 10),
+              simulated("latency_ns.mean", curve.at(curve.busy_load))}));
+    source.cases.push_back(peer(
         {name + ", saturation load",
          within_percent(curve.saturation, 15),
-         {"simulated", [&curve](const scenario::Registry& registry) { return knee_of(curve, registry); }}});
+         {"simulated", [&curve](const scenario::Registry& registry) { return knee_of(curve, registry); }}}));
   }
   return source;
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lightloom/platforms/scenario/registry.hpp"
@@ -38,13 +41,36 @@ inline Expected within(double value, double tolerance) { return {value, toleranc
 inline Expected within_percent(double value, double percent) { return {value, value * percent / 100}; }
 inline Expected at_most(double value) { return {value, 0, true}; }
 
+/// Where an expected figure comes from. Only the first counts as a published figure reproduced.
+enum class Basis : std::uint8_t {
+  published,   ///< The source prints it, or the formula for it.
+  derived,     ///< Worked out from the source's rules.
+  calibrated,  ///< A parameter of the model was solved from it.
+  peer,        ///< Measured with another simulator.
+  own,         ///< A bound or a result of Lightloom's own.
+};
+
+inline constexpr std::array<std::string_view, 5> basis_names{"published", "derived", "calibrated", "peer",
+                                                             "own"};
+
 struct PublishedCase {
   std::string quantity;
   Expected expected;
   Measurement measurement;
   /// What the source says instead, where it is wrong. `expected` is then the corrected figure.
   std::string erratum;
+  Basis basis = Basis::own;
 };
+
+inline PublishedCase with_basis(Basis basis, PublishedCase unlabelled) {
+  unlabelled.basis = basis;
+  return unlabelled;
+}
+inline PublishedCase published(PublishedCase each) { return with_basis(Basis::published, std::move(each)); }
+inline PublishedCase derived(PublishedCase each) { return with_basis(Basis::derived, std::move(each)); }
+inline PublishedCase calibrated(PublishedCase each) { return with_basis(Basis::calibrated, std::move(each)); }
+inline PublishedCase peer(PublishedCase each) { return with_basis(Basis::peer, std::move(each)); }
+inline PublishedCase own(PublishedCase each) { return with_basis(Basis::own, std::move(each)); }
 
 struct Source {
   std::string name;

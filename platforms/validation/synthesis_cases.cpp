@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 
 #include <fmt/core.h>
 
@@ -48,20 +49,24 @@ double switches_once_renumbered() {
 Source synthesis_source() {
   Source source{"synthesis",
                 "Pan, \"Crosspoint Switches for Reconfigurable Networks\": hypercube:4 to torus:4x4"};
-  source.cases.push_back({"link deltas", exactly(64), thesis_count(2, &planning::ThesisCounts::link_deltas)});
+  source.cases.push_back(
+      published({"link deltas", exactly(64), thesis_count(2, &planning::ThesisCounts::link_deltas)}));
   for (const ThesisColumn& column : thesis_table) {
-    source.cases.push_back({fmt::format("filtered group pairs at radix {}", column.radix),
-                            exactly(column.group_pairs),
-                            thesis_count(column.radix, &planning::ThesisCounts::candidates)});
+    source.cases.push_back(
+        published({fmt::format("filtered group pairs at radix {}", column.radix), exactly(column.group_pairs),
+                   thesis_count(column.radix, &planning::ThesisCounts::candidates)}));
   }
   for (const ThesisColumn& column : thesis_table) {
-    source.cases.push_back({fmt::format("fewest switches at radix {}", column.radix),
-                            exactly(column.fewest_switches),
-                            planned([&column] { return switches_for(thesis_pair(), column.radix); }),
-                            std::string(column.erratum)});
+    // The thesis reports its count for the powers of two. The others follow from the links that change.
+    const Basis basis = std::has_single_bit(column.radix) ? Basis::published : Basis::derived;
+    source.cases.push_back(with_basis(
+        basis, {fmt::format("fewest switches at radix {}", column.radix), exactly(column.fewest_switches),
+                planned([&column] { return switches_for(thesis_pair(), column.radix); }),
+                std::string(column.erratum)}));
   }
-  source.cases.push_back({"switches with the nodes renumbered", exactly(0), planned(switches_once_renumbered),
-                          "It reconfigures between two numberings of one graph"});
+  source.cases.push_back(
+      own({"switches with the nodes renumbered", exactly(0), planned(switches_once_renumbered),
+           "It reconfigures between two numberings of one graph"}));
   return source;
 }
 

@@ -1,5 +1,6 @@
 #include "lightloom/platforms/validation/validation.hpp"
 
+#include <algorithm>
 #include <exception>
 
 #include "lightloom/platforms/explore/json_value.hpp"
@@ -33,6 +34,7 @@ scenario::Value verdict_on(const CaseInSource& entry, const explore::ProcessPool
       .set("citation", entry.source.citation)
       .set("quantity", entry.published.quantity)
       .set("method", entry.published.measurement.method)
+      .set("basis", basis_names.at(static_cast<std::size_t>(entry.published.basis)))
       .set("expected", expected.value)
       .set("tolerance", expected.tolerance)
       .set("at_most", expected.is_upper_bound)
@@ -67,10 +69,17 @@ scenario::Value validate(const scenario::Registry& registry, std::span<const Sou
       if (explore::scalar_in<bool>(verdicts[ending->tag].find("passed"))) ++passed;
     }
   }
+  scenario::Value by_basis;
+  for (const std::string_view basis : basis_names) {
+    by_basis.set(basis, std::ranges::count_if(verdicts, [basis](const scenario::Value& verdict) {
+                   return verdict.text("basis") == basis && explore::scalar_in<bool>(verdict.find("passed"));
+                 }));
+  }
   return scenario::Value()
       .set("schema", 1)
       .set("passed", passed)
       .set("failed", cases.size() - passed)
+      .set("passed_by_basis", std::move(by_basis))
       .set("cases", std::move(verdicts));
 }
 

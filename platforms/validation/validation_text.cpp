@@ -4,6 +4,7 @@
 
 #include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/report/text_table.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/validation/validation.hpp"
 
 namespace lightloom::validation {
@@ -23,7 +24,7 @@ std::string tolerance_of(const scenario::Value& verdict) {
 }  // namespace
 
 std::string validation_text(const scenario::Value& fields) {
-  std::vector<report::TextRow> rows{{"", "expected", "measured", "tolerance", "method", ""}};
+  std::vector<report::TextRow> rows{{"", "expected", "measured", "tolerance", "method", "basis", ""}};
   std::string source;
   std::string notes;
   int errata = 0;
@@ -40,12 +41,18 @@ std::string validation_text(const scenario::Value& fields) {
     }
     rows.push_back({"  " + verdict.text("quantity"), four_figures(verdict.number("expected")),
                     four_figures(verdict.number("measured")), tolerance_of(verdict), verdict.text("method"),
-                    outcome});
+                    verdict.text("basis"), outcome});
   }
   if (!notes.empty())
     notes = "\nWhere a source is wrong, the expected figure is the corrected one:\n" + notes;
-  return fmt::format("{}{}\n{} passed, {} failed\n", report::aligned(rows, 1, 3), notes,
-                     four_figures(fields.number("passed")), four_figures(fields.number("failed")));
+  std::vector<std::string> bases;
+  for (const std::string_view basis : basis_names) {
+    const std::optional<double> count = fields.number(fmt::format("passed_by_basis.{}", basis));
+    if (count > 0) bases.push_back(fmt::format("{} {}", *count, basis));
+  }
+  return fmt::format("{}{}\nPassed, by basis: {}\n{} passed, {} failed\n", report::aligned(rows, 1, 3), notes,
+                     bases.empty() ? "none" : scenario::joined(bases), four_figures(fields.number("passed")),
+                     four_figures(fields.number("failed")));
 }
 
 }  // namespace lightloom::validation
