@@ -11,6 +11,7 @@
 #include "lightloom/platforms/explore/sweep_runner.hpp"
 #include "lightloom/platforms/explore/sweep_values.hpp"
 #include "lightloom/platforms/explore/sweep_views.hpp"
+#include "lightloom/platforms/explore/sweep_warnings.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/report/pages.hpp"
 #include "lightloom/platforms/report/staged_file.hpp"
@@ -142,8 +143,12 @@ class SweepCommand {
   }
 
   int gather() {
-    explore::SweepTable table =
-        explore::tabulate_runs(sweep_, [this](std::size_t run) { return folder_.load(run); });
+    explore::SweepWarnings gathered(sweep_);
+    explore::SweepTable table = explore::tabulate_runs(sweep_, [&](std::size_t run) {
+      scenario::Value record = folder_.load(run);
+      gathered.add(run, record);
+      return record;
+    });
     std::size_t invalid = 0;
     std::size_t passed = 0;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -167,8 +172,9 @@ class SweepCommand {
       field = scenario::declared_spelling(scenario::lower_case(field), table.columns);
     if (!goals_.empty()) explore::mark_front(table, goals_);
     explore::write_csv(files.emplace_back(folder_.results_file()).stream(), table);
-    const std::string text = explore::sweep_text(table, goals_, shown);
-    const scenario::Value fields = explore::sweep_fields(sweep_, std::move(table), goals_);
+    const std::vector<std::string> warnings = gathered.sentences();
+    const std::string text = explore::sweep_text(table, goals_, shown, warnings);
+    const scenario::Value fields = explore::sweep_fields(sweep_, std::move(table), goals_, warnings);
     if (!report_.empty()) files.emplace_back(report_).stream() << report::sweep_page(fields);
     for (report::StagedFile& file : files) file.close();
     for (report::StagedFile& file : files) file.commit();

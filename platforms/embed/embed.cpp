@@ -69,7 +69,6 @@ struct Network::Parts {
 
   systems::System system;
   std::optional<adapters::Medium> medium;
-  std::optional<node::MessageService> messages;
   Sites sites;
 };
 
@@ -84,7 +83,7 @@ Network::~Network() = default;
 std::uint32_t Network::nodes() const { return parts_->system.plan().fabric->nodes(); }
 
 const adapters::Medium& Network::medium() {
-  if (parts_->medium || parts_->messages) scenario::refuse("an Interconnect needs a Network to itself");
+  if (parts_->medium || !parts_->sites.empty()) scenario::refuse("an Interconnect needs a Network to itself");
   systems::System& system = parts_->system;
   return parts_->medium.emplace(adapters::Medium{system.context(), *system.fabric(), system.plan().messages});
 }
@@ -93,9 +92,8 @@ const adapters::Site& Network::site(std::uint32_t node) {
   if (parts_->medium) scenario::refuse("an Interconnect needs a Network to itself");
   systems::System& system = parts_->system;
   check_node(system.plan(), node);
-  if (!parts_->messages) parts_->messages.emplace(system.context(), *system.fabric(), system.plan().messages);
   return take_site(parts_->sites,
-                   {system.context(), node, {.nodes = nodes(), .messages = &*parts_->messages}});
+                   {system.context(), node, {.nodes = nodes(), .messages = &system.message_service()}});
 }
 
 Report Network::report() { return Report(parts_->system.result()); }

@@ -26,29 +26,29 @@ std::string as_typed(const scenario::Value& value) {
   return std::string(scenario::trimmed(report::to_json(value)));
 }
 
-std::string load_gbps_of(const systems::RunPlan& plan) {
-  std::optional<double> gbps = plan.resolved.number("workload.load_gbps");
-  if (const std::optional<double> load = plan.resolved.number("workload.load"))
-    gbps = *load * plan.fabric->line_rate_gbps();
+std::string load_gbps_of(const Conditions& each) {
+  std::optional<double> gbps = each.keys.number("workload.load_gbps");
+  if (const std::optional<double> load = each.keys.number("workload.load"))
+    gbps = *load * each.line_rate_gbps;
   return gbps ? fmt::format("{:g} Gb/s", *gbps) : "";
 }
 
 class Differences {
  public:
-  explicit Differences(const Comparison& comparison) : comparison_(comparison) {}
+  explicit Differences(std::span<const Conditions> scenarios) : scenarios_(scenarios) {}
 
   std::vector<std::string> warnings;
 
   /// `value_of` is empty for a scenario to which the question does not apply.
-  bool check(std::string_view what, const std::function<std::string(const systems::RunPlan&)>& value_of) {
+  bool check(std::string_view what, const std::function<std::string(const Conditions&)>& value_of) {
     using Group = std::pair<std::string, std::vector<std::string>>;
     std::vector<Group> groups;
-    for (std::size_t index = 0; index < comparison_.plans.size(); ++index) {
-      const std::string value = value_of(comparison_.plans[index]);
+    for (const Conditions& each : scenarios_) {
+      const std::string value = value_of(each);
       if (value.empty()) continue;
       auto group = std::ranges::find(groups, value, &Group::first);
       if (group == groups.end()) group = groups.insert(group, {value, {}});
-      group->second.push_back(comparison_.names[index]);
+      group->second.push_back(each.name);
     }
     if (groups.size() < 2) return false;
     std::vector<std::string> parts(groups.size());
@@ -61,8 +61,8 @@ class Differences {
 
   /// A scenario that does not use the key counts as having the value `otherwise`.
   bool check_key(std::string_view what, const std::string& key, const std::string& otherwise = "") {
-    return check(fmt::format("{} differ in {}", what, key), [&](const systems::RunPlan& plan) {
-      const scenario::Value* value = plan.resolved.find(key);
+    return check(fmt::format("{} differ in {}", what, key), [&](const Conditions& each) {
+      const scenario::Value* value = each.keys.find(key);
       return value != nullptr ? as_typed(*value) : otherwise;
     });
   }
@@ -70,9 +70,11 @@ class Differences {
   void check_work() {
     if (check_key("workloads", "workload.kind")) return;
     std::set<std::string> keys;
-    for (const systems::RunPlan& plan : comparison_.plans) {
-      for (const auto& field : std::get<scenario::Value::Record>(plan.resolved.find("workload")->content()))
-        keys.insert(field.name);
+    for (const Conditions& each : scenarios_) {
+      const scenario::Value* work = each.keys.find("workload");
+      const auto* fields = work != nullptr ? std::get_if<scenario::Value::Record>(&work->content()) : nullptr;
+      if (fields == nullptr) continue;
+      for (const auto& field : *fields) keys.insert(field.name);
     }
     for (const std::string_view key : not_the_work) keys.erase(std::string(key));
     for (const std::string& key : keys) check_key("workloads", "workload." + key, "not set");
@@ -81,22 +83,32 @@ class Differences {
   }
 
  private:
-  const Comparison& comparison_;
+  std::span<const Conditions> scenarios_;
 };
 
 }  // namespace
 
-std::vector<std::string> unlike_conditions(const Comparison& comparison) {
-  Differences differences(comparison);
+std::vector<std::string> unlike_conditions(std::span<const Conditions> scenarios) {
+  Differences differences(scenarios);
   differences.check("node counts differ",
-                    [](const systems::RunPlan& plan) { return std::to_string(plan.fabric->nodes()); });
-  differences.check("line rates differ", [](const systems::RunPlan& plan) {
-    return fmt::format("{:g} Gb/s", plan.fabric->line_rate_gbps());
+                    [](const Conditions& each) { return fmt::format("{:.0f}", each.nodes); });
+  differences.check("line rates differ", [](const Conditions& each) {
+    return each.line_rate_gbps > 0 ? fmt::format("{:g} Gb/s", each.line_rate_gbps) : "";
   });
   differences.check_work();
   for (const char* key : {"node.cpu", "node.cost_table", "node.clock_mhz"})
     differences.check_key("processors", key);
   return differences.warnings;
+}
+
+std::vector<std::string> unlike_conditions(const Comparison& comparison) {
+  std::vector<Conditions> scenarios;
+  scenarios.reserve(comparison.plans.size());
+  for (const systems::RunPlan& plan : comparison.plans) {
+    scenarios.push_back({comparison.names.at(scenarios.size()), static_cast<double>(plan.fabric->nodes()),
+                         plan.fabric->line_rate_gbps(), plan.resolved});
+  }
+  return unlike_conditions(scenarios);
 }
 
 }  // namespace lightloom::explore

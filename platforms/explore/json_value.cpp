@@ -34,18 +34,11 @@ scenario::Value from_json(std::string_view text) {
 }
 
 const scenario::Value::List& list_at(const scenario::Value& record, std::string_view path) {
-  static const scenario::Value::List none;
-  const scenario::Value* field = record.find(path);
-  const auto* list = field != nullptr ? std::get_if<scenario::Value::List>(&field->content()) : nullptr;
-  return list != nullptr ? *list : none;
+  return record.list(path);
 }
 
 std::vector<std::string> texts_at(const scenario::Value& record, std::string_view path) {
-  std::vector<std::string> texts;
-  for (const scenario::Value& item : list_at(record, path)) {
-    if (const auto* text = std::get_if<std::string>(&item.content())) texts.push_back(*text);
-  }
-  return texts;
+  return record.texts(path);
 }
 
 }  // namespace lightloom::explore

@@ -65,8 +65,7 @@ scenario::Value search_saturation(const scenario::Settings& settings,
     if (*load < least_searched_load) {
       if (!too_much)
         scenario::refuse("--saturation starts from the scenario's load, which must be 1e-6 or more");
-      return failure_record(sweep_status::no_saturation,
-                            "every load saturates it; lengthen workload.drain_ns");
+      return failure_record(sweep_status::no_saturation, "every load down to 1e-6 saturates it");
     }
     (status == "ok" ? carried : too_much) = {*load, std::move(record)};
     load = !too_much ? *load * 2 : !carried ? *load / 2 : std::sqrt(carried->load * too_much->load);
@@ -78,10 +77,16 @@ scenario::Value search_saturation(const scenario::Settings& settings,
   }
 
   scenario::Value record = has_bounds ? simulate(with_load(settings, carried->load)) : carried->record;
+  const scenario::Value& limited = too_much->record;
+  if (limited.text("bottleneck.kind") == "protocol" && record.text("bottleneck.kind") != "protocol") {
+    record.append("warnings", fmt::format("{} sets this saturation load, and the links could carry more",
+                                          limited.text("bottleneck.name")));
+  }
   return record.set("saturation.load", carried->load)
       .set("saturation.load_gbps", carried->load * carried->record.number("line_rate_gbps").value_or(0))
       .set("saturation.saturated_load", too_much->load)
-      .set("saturation.trials", trials);
+      .set("saturation.trials", trials)
+      .set("saturation.bottleneck", *limited.find("bottleneck"));
 }
 
 }  // namespace lightloom::explore

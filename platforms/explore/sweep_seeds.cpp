@@ -46,6 +46,11 @@ scenario::Value consensus_of(SeedRows rows, std::size_t column) {
   return agree ? first : scenario::Value();
 }
 
+scenario::Value longest_text_of(SeedRows rows, std::size_t column) {
+  const auto length = [column](const auto& row) { return scalar_in<std::string>(&row[column]).size(); };
+  return (*std::ranges::max_element(rows, {}, length))[column];
+}
+
 /// The first run that failed speaks for the point, or else the first that saturated.
 void add_verdict(const SweepTable& runs, std::size_t first, std::size_t seeds, scenario::Value::List& row) {
   const auto gravity = [&runs](std::size_t run) {
@@ -82,7 +87,10 @@ SweepTable average_seeds(const SweepTable& runs, std::size_t seeds) {
     if (is_numeric[column]) points.columns.push_back(name + std::string(interval_suffix));
   }
 
-  const double t_quantile = quantile(boost::math::students_t(static_cast<double>(seeds - 1)), 0.975);
+  // Boost's long double version aborts at start-up under Valgrind, which lacks that precision.
+  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const double t_quantile =
+      quantile(boost::math::students_t_distribution<double, InDouble>(static_cast<double>(seeds - 1)), 0.975);
   for (std::size_t first = 0; first < runs.rows.size(); first += seeds) {
     const SeedRows rows = SeedRows(runs.rows).subspan(first, seeds);
     scenario::Value::List& row = points.rows.emplace_back();
@@ -92,6 +100,8 @@ SweepTable average_seeds(const SweepTable& runs, std::size_t seeds) {
       if (is_numeric[column]) {
         const Estimate estimate = estimate_of(rows, column, t_quantile);
         row.insert(row.end(), {estimate.mean, estimate.half_width});
+      } else if (runs.columns[column] == "warnings") {
+        row.push_back(longest_text_of(rows, column));
       } else {
         row.push_back(consensus_of(rows, column));
       }

@@ -45,6 +45,7 @@ class TableBuilder {
     row.resize(table_.columns.size());
     last_place_ = table_.varied + 1;
     for (const auto& [name, value] : std::get<scenario::Value::Record>(record.content())) {
+      if (name == "warnings") add_field(name, scenario::joined(record.texts(name), ". "));
       if (name != "scenario" && name != "status") add_field(name, value);
     }
   }

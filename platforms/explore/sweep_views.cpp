@@ -45,7 +45,8 @@ void write_csv_row(std::ostream& out, const scenario::Value::List& cells) {
 }
 
 std::vector<std::string> usual_fields(const SweepTable& table) {
-  if (table.find("saturation.load")) return {"saturation.load", "saturation.load_gbps"};
+  if (table.find("saturation.load"))
+    return {"saturation.load", "saturation.load_gbps", "saturation.bottleneck.name"};
   if (table.find("load.accepted")) return {"load.accepted", "latency_ns.mean", "latency_ns.p99"};
   if (table.find("time_ns")) return {"slots", "time_ns", "energy.pj_per_bit", "budget.margin_db"};
   return {"budget.loss_db", "budget.margin_db", "least_laser_dbm", "energy.laser_w"};
@@ -135,12 +136,15 @@ void write_csv(std::ostream& out, const SweepTable& table) {
 }
 
 std::string sweep_text(const SweepTable& table, std::span<const ParetoGoal> goals,
-                       std::span<const std::string> shown) {
-  return printed_rows(table, printed_columns(table, goals, shown)) + printed_reasons(table) +
+                       std::span<const std::string> shown, std::span<const std::string> warnings) {
+  std::string warned = warnings.empty() ? "" : "\n";
+  for (const std::string& warning : warnings) warned += fmt::format("Warning: {}\n", warning);
+  return printed_rows(table, printed_columns(table, goals, shown)) + printed_reasons(table) + warned +
          printed_tally(table);
 }
 
-scenario::Value sweep_fields(const Sweep& sweep, SweepTable table, std::span<const ParetoGoal> goals) {
+scenario::Value sweep_fields(const Sweep& sweep, SweepTable table, std::span<const ParetoGoal> goals,
+                             std::span<const std::string> warnings) {
   using scenario::Value;
   Value::List varied;
   for (const VariedKey& key : sweep.varied) varied.emplace_back(key.name);
@@ -158,6 +162,7 @@ scenario::Value sweep_fields(const Sweep& sweep, SweepTable table, std::span<con
       .set("varied", std::move(varied))
       .set("seeds", sweep.seeds)
       .set("pareto", std::move(pareto))
+      .set("warnings", Value::List(warnings.begin(), warnings.end()))
       .set("columns", Value::List(table.columns.begin(), table.columns.end()))
       .set("rows", Value::List(std::move_iterator(table.rows.begin()), std::move_iterator(table.rows.end())));
   return fields;

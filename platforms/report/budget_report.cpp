@@ -25,11 +25,12 @@ class BudgetSheet {
                         : "no laser power closes every path");
     if (fields_.find("largest.keys") != nullptr) largest();
     line("lasers", laser_summary(fields_));
-    list("left out", words("leaves_out"));
-    list("for runs", words("ignored"));
+    list("left out", fields_.texts("leaves_out"));
+    list("for runs", fields_.texts("ignored"));
+    for (const std::string& warning : fields_.texts("warnings")) line("warning", warning);
     for (const std::string& failure : result_.failures) line("FAILED", failure);
     bool first = true;
-    for (const std::string& remedy : words("remedies"))
+    for (const std::string& remedy : fields_.texts("remedies"))
       line(std::exchange(first, false) ? "to mend" : "or", remedy);
     return text_;
   }
@@ -63,7 +64,7 @@ class BudgetSheet {
         fmt::format("dBm, after {:.2f} dB in all", *path.number("loss_db")));
     const std::optional<double> overload = path.number("overload_dbm");
     row("at the detector", *path.number("detector_dbm"),
-        fmt::format("dBm, and {:.2f} at the strong corner{}", *path.number("strongest_dbm"),
+        fmt::format("dBm, and up to {:.2f} at the strong corner{}", *path.number("strongest_dbm"),
                     overload ? fmt::format("; overload at {:.2f}", *overload) : ""));
     if (const std::optional<double> crosstalk = path.number("crosstalk_db"))
       row("crosstalk", *crosstalk, "dB of the signal");
@@ -72,19 +73,12 @@ class BudgetSheet {
 
   void largest() {
     const std::optional<double> value = fields_.number("largest.value");
-    const std::string keys = scenario::joined(words("largest.keys"), " = ");
+    const std::string keys = scenario::joined(fields_.texts("largest.keys"), " = ");
     if (!value) return line("largest", fmt::format("no value of {} closes with this laser", keys));
     line("largest", fmt::format("{} = {} closes with this laser, with {} nodes; {}", keys, *value,
                                 *fields_.number("largest.nodes"), fields_.text("largest.limit")));
   }
 
-  std::vector<std::string> words(std::string_view path) const {
-    std::vector<std::string> all;
-    for (const scenario::Value& each : std::get<scenario::Value::List>(fields_.find(path)->content())) {
-      all.push_back(std::get<std::string>(each.content()));
-    }
-    return all;
-  }
   void list(std::string_view topic, std::span<const std::string> items) {
     constexpr std::size_t items_a_line = 3;
     for (std::size_t first = 0; first < items.size(); first += items_a_line) {
@@ -111,15 +105,18 @@ std::string budget_text(const scenario::Result& result) { return BudgetSheet(res
 std::string budget_verdict(const scenario::Value& path) {
   const auto is = [&path](std::string_view flag) { return std::get<bool>(path.find(flag)->content()); };
   const std::optional<double> margin = path.number("margin_db");
+  if (is("overloads")) {
+    return fmt::format("OVERLOADS by {:.2f} dB: {:.2f} dBm reaches a receiver that takes {:.2f} dBm",
+                       *path.number("overload_db"), *path.number("strongest_dbm"),
+                       *path.number("overload_dbm"));
+  }
   const double ber = *path.number("ber");
-  return fmt::format("{}, BER {}: {}",
-                     margin ? fmt::format("sensitivity {:.2f} dBm, margin {:.2f} dB",
-                                          *path.number("sensitivity_dbm"), *margin)
-                            : "no power reaches the target",
-                     ber < 1e-99 ? "below 1e-99" : fmt::format("{:.1e}", ber),
-                     is("closes")      ? "closes"
-                     : is("overloads") ? "OVERLOADS"
-                                       : "DOES NOT CLOSE");
+  return fmt::format(
+      "{}, BER {}: {}",
+      margin
+          ? fmt::format("sensitivity {:.2f} dBm, margin {:.2f} dB", *path.number("sensitivity_dbm"), *margin)
+          : "no power reaches the target",
+      ber < 1e-99 ? "below 1e-99" : fmt::format("{:.1e}", ber), is("closes") ? "closes" : "DOES NOT CLOSE");
 }
 
 std::string laser_summary(const scenario::Value& fields) {

@@ -10,10 +10,6 @@
 namespace lightloom::report {
 namespace {
 
-const scenario::Value::List& list_under(const scenario::Value& record, std::string_view name) {
-  return std::get<scenario::Value::List>(record.find(name)->content());
-}
-
 /// Counts and large figures whole, the rest to three digits.
 std::string table_figure(std::optional<double> value) {
   if (!value) return "";
@@ -32,6 +28,9 @@ class ComparisonTable {
     words("workload", "scenario.workload.kind");
     words("algorithm", "algorithm");
     words("status", "status");
+    row("bottleneck", [](const Run& run) {
+      return run.text(run.text("bottleneck.kind") == "none" ? "bottleneck.kind" : "bottleneck.name");
+    });
     speed();
     power();
     rows_.emplace_back();
@@ -58,14 +57,14 @@ class ComparisonTable {
       const double time_ns = *run.number("time_ns");
       return time_ns > 0 ? table_figure(8 * *run.number("messages.delivered_bytes") / time_ns) : "";
     });
-    figures("accepted, Gb/s a node", "load.accepted_gbps");
+    figures("accepted, Gb/s per node", "load.accepted_gbps");
     row("busiest resource, %",
         [](const Run& run) { return table_figure(100 * run.number("utilisation.peak").value_or(0)); });
   }
 
   void power() {
     rows_.emplace_back();
-    figures("energy, pJ a bit", "energy.pj_per_bit");
+    figures("energy, pJ/bit", "energy.pj_per_bit");
     figures("mean power, W", "energy.mean_w");
     row("lasers' peak, W", [](const Run& run) {
       return run.find("budget") != nullptr ? table_figure(run.number("energy.laser_w")) : "";
@@ -109,14 +108,16 @@ class ComparisonTable {
 }  // namespace
 
 std::string comparison_text(const scenario::Value& comparison) {
-  const scenario::Value::List& runs = list_under(comparison, "runs");
+  const scenario::Value::List& runs = comparison.list("runs");
   std::string notes;
   for (const scenario::Value& run : runs) {
-    for (const scenario::Value& failure : list_under(run, "failures"))
-      notes += fmt::format("FAILED {}: {}\n", run.text("name"), std::get<std::string>(failure.content()));
+    for (const std::string& failure : run.texts("failures"))
+      notes += fmt::format("FAILED {}: {}\n", run.text("name"), failure);
+    for (const std::string& warning : run.texts("warnings"))
+      notes += fmt::format("Warning: {}: {}\n", run.text("name"), warning);
   }
-  for (const scenario::Value& warning : list_under(comparison, "warnings"))
-    notes += fmt::format("Warning: {}\n", std::get<std::string>(warning.content()));
+  for (const std::string& warning : comparison.texts("warnings"))
+    notes += fmt::format("Warning: {}\n", warning);
   return ComparisonTable(runs).write() + (notes.empty() ? "" : "\n" + notes);
 }
 

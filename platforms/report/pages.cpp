@@ -38,7 +38,9 @@ scenario::Value abridged(const scenario::Value& value) {
 
 scenario::Value shown_run(const scenario::Value& result, scenario::Value design) {
   scenario::Value run = abridged(result);
-  run.set("failures", list_in(result, "failures")).set("design", std::move(design));
+  run.set("failures", list_in(result, "failures"))
+      .set("warnings", list_in(result, "warnings"))
+      .set("design", std::move(design));
   if (const scenario::Value* keys = result.find("scenario")) run.set("scenario_file", scenario_file(*keys));
   return run;
 }
@@ -46,10 +48,7 @@ scenario::Value shown_run(const scenario::Value& result, scenario::Value design)
 }  // namespace
 
 const scenario::Value::List& list_in(const scenario::Value& record, std::string_view path) {
-  static const scenario::Value::List none;
-  const scenario::Value* field = record.find(path);
-  const auto* list = field != nullptr ? std::get_if<scenario::Value::List>(&field->content()) : nullptr;
-  return list != nullptr ? *list : none;
+  return record.list(path);
 }
 
 double shortened(double number) { return std::strtod(fmt::format("{:.6g}", number).c_str(), nullptr); }

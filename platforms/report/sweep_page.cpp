@@ -49,7 +49,7 @@ class PageTable {
     for (const scenario::Value& key : list_in(sweep, "varied")) varied_.insert(text_of(key));
     std::set<std::string> needed(leading_fields.begin(), leading_fields.end());
     needed.insert({"status", "reason", "pareto", "budget.closes", "budget.ber", "budget.received_dbm",
-                   "load.accepted_gbps"});
+                   "bottleneck.name", "saturation.bottleneck.name", "load.accepted_gbps"});
     needed.insert(varied_.begin(), varied_.end());
     for (const scenario::Value& goal : list_in(sweep, "pareto")) needed.insert(goal.text("field"));
 
@@ -149,6 +149,7 @@ std::string sweep_page(const scenario::Value& sweep) {
   data.set("scenario_file", keys != nullptr ? scenario_file(*keys) : "")
       .set("title", title_of(keys != nullptr ? *keys : scenario::Value()))
       .set("command", list_in(sweep, "command"))
+      .set("warnings", list_in(sweep, "warnings"))
       .set("seeds", sweep.number("seeds"))
       .set("varied", list_in(sweep, "varied"))
       .set("pareto", list_in(sweep, "pareto"))

@@ -12,20 +12,46 @@ class Summary {
   explicit Summary(const scenario::Result& result) : result_(result), fields_(result.fields) {}
 
   std::string write() {
-    text_ = fmt::format("{} ({}) on {}, {} nodes: {}{}\n\n", fields_.text("scenario.workload.kind"),
-                        fields_.text("algorithm"), fields_.text("fabric"), number("nodes"),
-                        fields_.text("status"), is_true("verified") ? ", data verified" : "");
+    text_ = fmt::format("{} ({}) on {}, {} nodes: {}{}\n{}\n", fields_.text("scenario.workload.kind"),
+                        fields_.text("algorithm"), fields_.text("fabric"), number("nodes"), outcome(),
+                        is_true("verified") ? ", data verified" : "", bottleneck());
     for (const scenario::Result::Remark& remark : result_.remarks) line(remark.topic, remark.text);
     if (has("slots")) slots();
     line("time", fmt::format("{:.1f} ns", number("time_ns")));
+    if (has("processors.computing_ns")) processors();
     messages();
     if (has("budget.loss_db")) budget();
     if (has("energy.total_j")) energy();
+    for (const std::string& warning : fields_.texts("warnings")) line("warning", warning);
     for (const std::string& failure : result_.failures) line("FAILED", failure);
     return text_;
   }
 
  private:
+  std::string outcome() const {
+    std::string status = fields_.text("status");
+    if (!has("budget.loss_db") || is_true("budget.closes")) return status;
+    return (status == "ok" ? "" : status + ", ") + "budget does not close";
+  }
+
+  std::string bottleneck() const {
+    const std::string kind = fields_.text("bottleneck.kind");
+    if (kind.empty()) return "";
+    const std::string name = fields_.text("bottleneck.name");
+    const std::string key = fields_.text("bottleneck.key");
+    const std::string advice = key.empty() ? "" : key == name ? "; raise this key" : "; change " + key;
+    return fmt::format("bottleneck: {} ({}){}\n", name.empty() ? kind : name,
+                       fields_.text("bottleneck.reason"), advice);
+  }
+
+  void processors() {
+    line("",
+         fmt::format(
+             "= {:.1f} computing + {:.1f} waiting for the network + {:.1f} for other processors, on node {}",
+             number("processors.computing_ns"), number("processors.network_wait_ns"),
+             number("processors.peer_wait_ns"), number("processors.busiest")));
+  }
+
   void slots() {
     std::string counted = fmt::format("{} counted", number("slots"));
     if (has("schedule.formula_slots")) {
@@ -53,6 +79,11 @@ class Summary {
            fmt::format("mean = {:.1f} queueing + {:.1f} arbitration + {:.1f} serialisation + {:.1f} flight",
                        number("latency_ns.queueing"), number("latency_ns.arbitration"),
                        number("latency_ns.serialisation"), number("latency_ns.flight")));
+      if (number("latency_ns.in_order.mean") > 1.001 * number("latency_ns.mean")) {
+        line("in order", fmt::format("mean {:.1f} ns, p50 {:.1f}, p99 {:.1f}, max {:.1f}",
+                                     number("latency_ns.in_order.mean"), number("latency_ns.in_order.p50"),
+                                     number("latency_ns.in_order.p99"), number("latency_ns.in_order.max")));
+      }
     }
     if (number("utilisation.peak") > 0) {
       line("busiest", fmt::format("{}, {:.1f}% of the time", fields_.text("utilisation.busiest"),

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lightloom/models/core/context.hpp"
@@ -9,6 +11,7 @@
 #include "lightloom/models/core/slot_timing.hpp"
 #include "lightloom/models/optics/components.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
+#include "lightloom/platforms/scenario/bottleneck.hpp"
 #include "lightloom/platforms/scenario/result.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
 
@@ -45,6 +48,17 @@ class FabricDesign {
   virtual optics::Components* components() { return nullptr; }
   /// The worst path of each kind.
   virtual std::vector<optics::Path> paths() const { return {}; }
+  /// A sentence for each failure that leaves some nodes with no path. The budget then does not close.
+  virtual std::vector<std::string> broken_paths() const { return {}; }
+  /// The nodes along each dimension, first coordinate first, if they form a grid.
+  virtual std::vector<std::uint32_t> node_grid() const { return {}; }
+
+  /// The key that gives one of the resources in core::Fabric::usage more capacity.
+  virtual std::string capacity_key(std::string_view /*resource*/) const { return {}; }
+  /// What can make packets queue in this design while the busiest of those resources runs at only `peak` of
+  /// its capacity.
+  virtual std::optional<Bottleneck> access_limit(double /*peak*/) const { return std::nullopt; }
+
   /// Adds what is particular to this fabric and known without simulating, to a run's result or a budget's.
   virtual void describe(Result& /*result*/) const {}
 

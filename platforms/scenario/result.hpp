@@ -29,6 +29,8 @@ struct Result {
     if (passed()) fields.set("status", status);
     failures.push_back(std::move(why));
   }
+  /// Adds a sentence to the field `warnings`, on what makes this result easy to misread.
+  void warn(std::string sentence) { fields.append("warnings", std::move(sentence)); }
 };
 
 }  // namespace lightloom::scenario

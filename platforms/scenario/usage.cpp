@@ -23,6 +23,8 @@ void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span
     listed.push_back(Value().set("name", use->name).set("busy", share(use)));
   result.fields.set("utilisation.busiest", used.empty() ? Value() : Value(used.front()->name))
       .set("utilisation.peak", used.empty() ? 0.0 : share(used.front()))
+      .set("utilisation.peak_of_capacity",
+           used.empty() ? 0.0 : std::min(share(used.front()) / used.front()->ceiling, 1.0))
       .set("utilisation.resources", std::move(listed));
 }
 

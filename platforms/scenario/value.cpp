@@ -33,6 +33,12 @@ Value& Value::set(std::string_view path, Value value) {
   return *this;
 }
 
+Value& Value::append(std::string_view path, Value item) {
+  List items = list(path);
+  items.push_back(std::move(item));
+  return set(path, std::move(items));
+}
+
 const Value* Value::find(std::string_view path) const {
   const auto* fields = std::get_if<Record>(&content_);
   if (fields == nullptr) return nullptr;
@@ -54,6 +60,21 @@ std::string Value::text(std::string_view path) const {
   const Value* field = find(path);
   const auto* text = field != nullptr ? std::get_if<std::string>(&field->content_) : nullptr;
   return text != nullptr ? *text : std::string();
+}
+
+const Value::List& Value::list(std::string_view path) const {
+  static const List none;
+  const Value* field = find(path);
+  const auto* items = field != nullptr ? std::get_if<List>(&field->content_) : nullptr;
+  return items != nullptr ? *items : none;
+}
+
+std::vector<std::string> Value::texts(std::string_view path) const {
+  std::vector<std::string> all;
+  for (const Value& item : list(path)) {
+    if (const auto* text = std::get_if<std::string>(&item.content_)) all.push_back(*text);
+  }
+  return all;
 }
 
 }  // namespace lightloom::scenario

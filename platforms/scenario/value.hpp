@@ -38,6 +38,8 @@ class Value {
 
   /// Sets the field with a dotted name, making the records on the way.
   Value& set(std::string_view path, Value value);
+  /// Adds an item to the list with a dotted name, making the list if there is none.
+  Value& append(std::string_view path, Value item);
   /// Null if there is no such field.
   const Value* find(std::string_view path) const;
 
@@ -45,6 +47,10 @@ class Value {
   std::optional<double> number(std::string_view path) const;
   /// Empty unless the field is there and is text.
   std::string text(std::string_view path) const;
+  /// Empty unless the field is there and is a list.
+  const List& list(std::string_view path) const;
+  /// The items of that list which are text.
+  std::vector<std::string> texts(std::string_view path) const;
 
   const Content& content() const { return content_; }
 

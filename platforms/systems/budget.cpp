@@ -4,6 +4,7 @@
 
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
+#include "lightloom/platforms/systems/budget_findings.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
 #include "lightloom/platforms/systems/size_search.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
@@ -44,34 +45,6 @@ std::optional<double> least_closing_laser(const std::vector<optics::Path>& paths
   return closes ? std::optional(power.value) : std::nullopt;
 }
 
-/// Fails the result for what is wrong with one path, and says what would mend it.
-void judge_path(const optics::Path& path, const optics::Transceiver& ends, scenario::Result& result,
-                scenario::Value::List& remedies) {
-  constexpr std::string_view status = "does-not-close";
-  const optics::LinkBudget budget = link_budget(path, ends);
-  if (!budget.margin()) {
-    result.fail(
-        status,
-        fmt::format(
-            "no power takes the {} path to a BER of {:g}: intensity noise or crosstalk closes its eye",
-            path.name, ends.target_ber));
-    remedies.emplace_back(
-        "lower optics.rin_db_per_hz or optics.rate_gbps, raise optics.extinction_db, or cut the crosstalk");
-  } else if (const double missing = -budget.margin()->value; missing > 0) {
-    result.fail(status, fmt::format("the {} path is {:.2f} dB short", path.name, missing));
-    remedies.emplace_back(
-        fmt::format("take {:.2f} dB of loss out of the {} path, or add that much gain and more for its noise",
-                    rounded_up({missing}).value, path.name));
-  }
-  if (budget.overloads) {
-    const double excess = (budget.strongest - *ends.detector.overload).value;
-    result.fail(status, fmt::format("the {} path overloads its receiver by {:.2f} dB at the strong corner",
-                                    path.name, excess));
-    remedies.emplace_back(fmt::format("add an attenuator: optics.losses.{}.attenuator={:.2f}", path.name,
-                                      rounded_up({excess}).value));
-  }
-}
-
 scenario::Value::List effects_left_out(const std::vector<optics::Path>& paths,
                                        const optics::Transceiver& ends) {
   scenario::Value::List effects{"dispersion",
@@ -81,12 +54,8 @@ scenario::Value::List effects_left_out(const std::vector<optics::Path>& paths,
                                 "fibre nonlinearity",
                                 "temperature drift",
                                 "forward error correction"};
-  const auto is_amplified = [](const optics::Path& path) {
-    return std::ranges::count(path.chain.elements(), optics::ElementKind::gain, &optics::Element::kind) > 0;
-  };
-  if (std::ranges::any_of(paths, is_amplified)) {
-    effects.insert(effects.end(), {"amplifier saturation", "the beating of amplifier noise with itself"});
-  }
+  if (std::ranges::any_of(paths, &optics::LossChain::is_amplified, &optics::Path::chain))
+    effects.emplace_back("amplifier saturation");
   if (std::ranges::none_of(paths, [](const optics::Path& path) { return path.crosstalk > 0; }))
     effects.emplace_back("crosstalk");
   if (!ends.extinction_ratio) effects.emplace_back("finite extinction (optics.extinction_db)");
@@ -100,10 +69,13 @@ void add_paths(scenario::FabricDesign& fabric, scenario::Value largest, scenario
   const std::vector<optics::Path> paths = fabric.paths();
   const std::optional<double> least = least_closing_laser(paths, ends);
   result.fields.set("budget", worst_budget(fabric));
+  for (const optics::Path& path : paths) result.fields.set("paths." + path.name, path_budget(path, ends));
+
+  constexpr std::string_view status = "does-not-close";
   scenario::Value::List remedies;
-  for (const optics::Path& path : paths) {
-    result.fields.set("paths." + path.name, path_budget(path, ends));
-    judge_path(path, ends, result, remedies);
+  for (const auto& [problem, remedy] : path_failures(fabric)) {
+    result.fail(status, problem);
+    remedies.emplace_back(remedy);
   }
   if (!result.passed() && least) {
     remedies.emplace_back(fmt::format("set the laser's weak corner to {:.2f} dBm ({:.4g} mW)", *least,
@@ -113,6 +85,8 @@ void add_paths(scenario::FabricDesign& fabric, scenario::Value largest, scenario
     remedies.emplace_back(
         fmt::format("build {}, of {} nodes", largest.text("fabric"), *largest.number("nodes")));
   }
+  for (const std::string& broken : fabric.broken_paths()) result.fail(status, broken);
+  warn_about_budget(fabric, result);
   result.fields.set("least_laser_dbm", least)
       .set("largest", std::move(largest))
       .set("remedies", std::move(remedies))
@@ -138,8 +112,10 @@ scenario::Result budget_of(const scenario::Registry& registry, const scenario::S
   result.fields.set("schema", 1)
       .set("scenario", scenario.resolved())
       .set("status", "ok")
+      .set("warnings", scenario::Value::List())
       .set("fabric", fabric->title())
-      .set("nodes", fabric->nodes());
+      .set("nodes", fabric->nodes())
+      .set("line_rate_gbps", fabric->line_rate_gbps());
   add_paths(*fabric,
             kind.size_keys.empty() ? scenario::Value()
                                    : largest_size(registry, kind, settings, scenario.resolved()),

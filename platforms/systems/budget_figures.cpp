@@ -3,14 +3,18 @@
 #include <algorithm>
 
 namespace lightloom::systems {
+namespace {
+
+scenario::Value value_of(const auto& quantity) {
+  return quantity ? scenario::Value(quantity->value) : scenario::Value();
+}
+
+}  // namespace
 
 optics::Dbm rounded_up(optics::Dbm power) { return {std::ceil(power.value * 100 + 1e-6) / 100}; }
 
 scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends) {
   const optics::LinkBudget budget = optics::link_budget(path, ends);
-  const auto value_of = [](const auto& maybe) {
-    return maybe ? scenario::Value(maybe->value) : scenario::Value();
-  };
   scenario::Value::List losses;
   for (const optics::Element& element : path.chain.elements()) {
     losses.push_back(scenario::Value()
@@ -31,6 +35,7 @@ scenario::Value path_budget(const optics::Path& path, const optics::Transceiver&
       .set("margin_db", value_of(budget.margin()))
       .set("strongest_dbm", budget.strongest.value)
       .set("overload_dbm", value_of(ends.detector.overload))
+      .set("overload_db", value_of(budget.overload))
       .set("overloads", budget.overloads)
       .set("crosstalk_db", path.crosstalk > 0
                                ? scenario::Value(optics::Decibels::from_ratio(path.crosstalk).value)
@@ -44,10 +49,21 @@ scenario::Value path_budget(const optics::Path& path, const optics::Transceiver&
 scenario::Value worst_budget(scenario::FabricDesign& fabric) {
   const optics::Transceiver& ends = fabric.components()->transceiver;
   const std::vector<optics::Path> paths = fabric.paths();
-  const auto worst =
-      std::ranges::min_element(paths, &optics::LinkBudget::worse_than,
-                               [&ends](const optics::Path& path) { return link_budget(path, ends); });
-  return path_budget(*worst, ends);
+  std::vector<optics::LinkBudget> budgets(paths.size());
+  std::ranges::transform(paths, budgets.begin(),
+                         [&ends](const optics::Path& path) { return link_budget(path, ends); });
+  const auto weakest = std::ranges::min_element(budgets, {}, &optics::LinkBudget::margin);
+  const auto strongest = std::ranges::max_element(budgets, {}, &optics::LinkBudget::strongest);
+  const auto noisiest = std::ranges::min_element(budgets, {}, &optics::LinkBudget::q);
+  return path_budget(paths[weakest - budgets.begin()], ends)
+      .set("strongest_path", paths[strongest - budgets.begin()].name)
+      .set("strongest_dbm", strongest->strongest.value)
+      .set("overload_db", value_of(strongest->overload))
+      .set("overloads", strongest->overloads)
+      .set("q", noisiest->q)
+      .set("ber", noisiest->ber)
+      .set("closes",
+           std::ranges::all_of(budgets, &optics::LinkBudget::closes) && fabric.broken_paths().empty());
 }
 
 }  // namespace lightloom::systems

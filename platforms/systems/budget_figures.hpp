@@ -10,7 +10,7 @@ optics::Dbm rounded_up(optics::Dbm power);
 /// One path's budget, with its losses itemised.
 scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends);
 
-/// That of an optical fabric's worst path.
+/// That of an optical fabric's weakest path, with the overload of the strongest and the highest BER of any.
 scenario::Value worst_budget(scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

@@ -1,6 +1,8 @@
 #include "lightloom/platforms/systems/figures.hpp"
 
+#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
+#include "lightloom/platforms/systems/budget_findings.hpp"
 
 namespace lightloom::systems {
 namespace {
@@ -45,6 +47,11 @@ void add_messages(const core::Context& context, scenario::Value& fields) {
       .set("latency_ns.arbitration", in_ns(parts.arbitration))
       .set("latency_ns.serialisation", in_ns(parts.serialisation))
       .set("latency_ns.flight", in_ns(parts.flight));
+  const core::Histogram& in_order = context.latency.in_order();
+  fields.set("latency_ns.in_order.mean", in_ns(in_order.mean()))
+      .set("latency_ns.in_order.p50", in_ns(in_order.percentile(0.5)))
+      .set("latency_ns.in_order.p99", in_ns(in_order.percentile(0.99)))
+      .set("latency_ns.in_order.max", in_ns(in_order.max()));
 }
 
 void add_hardware(const scenario::HardwareCounts& counts, scenario::Value& fields) {
@@ -73,6 +80,10 @@ void add_run_figures(const RunPlan& plan, const core::Context& context, scenario
     fields.set("budget", worst_budget(*plan.fabric))
         .set("errors.bits", context.activity.bits_at_risk)
         .set("errors.bit_errors", context.activity.bit_errors);
+    std::vector<std::string> problems = plan.fabric->broken_paths();
+    for (const PathFailure& failure : path_failures(*plan.fabric)) problems.push_back(failure.problem);
+    if (!problems.empty()) result.warn("the budget does not close: " + scenario::joined(problems, "; "));
+    warn_about_budget(*plan.fabric, result);
   }
   plan.energy.report(context.activity, context.wheel.last_call(), fields);
   plan.fabric->describe(result);

@@ -85,7 +85,21 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
   }
 
   optics::Components* components() override { return &config_.optics; }
-  std::vector<optics::Path> paths() const override { return {config_.path(config_.farthest())}; }
+  std::vector<optics::Path> paths() const override { return {config_.weakest_path()}; }
+
+  std::string capacity_key(std::string_view resource) const override {
+    const bool is_host_link = resource.starts_with("uplink") || resource.starts_with("downlink");
+    return std::string(is_host_link ? highway_key::host_rate.name : highway_key::transceivers.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    // A packet holds its room in an array from when it leaves the stage before.
+    const double delay_ns = config_.host.latency_ns + planning::link_latency_ns(config_.bus, nodes());
+    const double needed =
+        2 * (config_.host.gbps * delay_ns / 8 + static_cast<double>(config_.array(0).least_buffer_bytes()));
+    if (static_cast<double>(config_.buffer_bytes) >= needed) return std::nullopt;
+    return scenario::Bottleneck::protocol(
+        "fabric.buffer_bytes", fmt::format("the links need about {:.0f} bytes to stay busy", needed));
+  }
 
   void describe(scenario::Result& result) const override {
     const devices::TransceiverPool pool = config_.pool();
@@ -172,6 +186,9 @@ class SwitchedClusterDesign final : public scenario::FabricDesign {
   double line_rate_gbps() const override { return config_.host_gbps; }
   std::string default_cost_table() const override { return "pc"; }
   scenario::HardwareCounts hardware() const override { return {.electrical_routers = 1}; }
+  std::string capacity_key(std::string_view resource) const override {
+    return std::string(resource == "switch" ? highway_key::switch_rate.name : highway_key::host_rate.name);
+  }
 
   void plan_access(scenario::Scenario& scenario) override {
     config_.packet_bytes = scenario.count(highway_key::packet);

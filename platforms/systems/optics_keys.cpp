@@ -67,13 +67,14 @@ constexpr Key range{
 constexpr Key laser_tuning{"optics.laser_tuning_ns", number, "5", "For a laser to change channel", 0, 1e6};
 constexpr Key receiver_tuning{"optics.receiver_tuning_ns",        number, "5",
                               "For a receiver to change channel", 0,      1e6};
-constexpr Key filter{"optics.filter_ghz",
-                     number,
-                     "ideal",
-                     "A tunable receiver's full width at half power, which sets crosstalk",
-                     0.1,
-                     1e4,
-                     "ideal"};
+constexpr Key filter{
+    "optics.filter_ghz",
+    number,
+    "ideal",
+    "The optical filter's full width at half power, which sets crosstalk and amplifier noise",
+    0.1,
+    1e4,
+    "ideal"};
 constexpr Key filter_order{
     "optics.filter_order", integer, "1", "The order of a filter that is not ideal", 1, 8};
 constexpr Key noise_figure{"optics.noise_figure_db", number, "6", "Of an optical amplifier", 0, 30};
@@ -130,6 +131,30 @@ void read_additions(scenario::Scenario& scenario, optics::Components& components
     if (element.kind == optics::ElementKind::gain) element.noise_figure = read_noise_figure(scenario);
     components.added.push_back({parts.size() == 2 ? parts.front() : "", std::move(element)});
   }
+}
+
+void read_noise_filter(scenario::Scenario& scenario, optics::Detector& detector) {
+  const std::optional<double> filter_ghz = scenario.optional_number(optics_key::filter);
+  if (!filter_ghz) return;
+  detector.filter_hz = *filter_ghz * 1e9;
+  if (scenario.given(optics_key::filter) && detector.filter_hz < detector.bandwidth_hz)
+    scenario.reject(optics_key::filter,
+                    "it must be no narrower than the signal, whose width is optics.rate_gbps");
+}
+
+/// Where an error floor defeats every power, this gives the power that thermal, shot and amplifier noise
+/// alone would need, short of an overload. The budget then shows the floor and no other problem.
+optics::Dbm automatic_laser(std::vector<optics::Path> paths, optics::Transceiver ends) {
+  if (const std::optional<optics::Dbm> least = least_laser(paths, ends)) return rounded_up(*least);
+  ends.intensity_noise_per_hz.reset();
+  for (optics::Path& path : paths) path.crosstalk = 0;
+  optics::Dbm power = rounded_up(least_laser(paths, ends).value_or(optics::Dbm{optics_key::laser.max}));
+  for (const optics::Path& path : paths) {
+    ends.laser = optics::Range<optics::Dbm>::exactly(power);
+    const optics::LinkBudget budget = link_budget(path, ends);
+    if (budget.overloads) power.value -= rounded_up({budget.overload->value}).value;
+  }
+  return power;
 }
 
 template <class Unit>
@@ -237,8 +262,9 @@ optics::Decibels read_noise_figure(scenario::Scenario& scenario) {
 void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
   optics::Components* components = fabric.components();
   if (components == nullptr) return;
-  std::vector<std::string> kinds;
-  for (const optics::Path& path : fabric.paths()) kinds.push_back(path.name);
+  const std::vector<optics::Path> paths = fabric.paths();
+  std::vector<std::string> kinds(paths.size());
+  std::ranges::transform(paths, kinds.begin(), &optics::Path::name);
   for (const GivenAddition& given : given_additions(scenario)) {
     const std::vector<std::string> parts = given.parts();
     if (parts.size() == 2 && std::ranges::count(kinds, parts.front()) == 0) {
@@ -248,11 +274,12 @@ void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric)
   }
 
   // A fabric from outside may have components that it did not read from these keys.
+  if (scenario.resolved().find(optics_key::laser.name) == nullptr) return;
+  if (std::ranges::any_of(paths, &optics::LossChain::is_amplified, &optics::Path::chain))
+    read_noise_filter(scenario, components->transceiver.detector);
   if (scenario.resolved().text(optics_key::laser.name) != "auto") return;
-  // Where no power will do, the strongest laser lets the budget show why.
-  const optics::Dbm least =
-      least_laser(fabric.paths(), components->transceiver).value_or(optics::Dbm{optics_key::laser.max});
-  const double power = std::clamp(rounded_up(least).value, optics_key::laser.min, optics_key::laser.max);
+  const double power = std::clamp(automatic_laser(fabric.paths(), components->transceiver).value,
+                                  optics_key::laser.min, optics_key::laser.max);
   components->transceiver.laser = optics::Range<optics::Dbm>::exactly({power});
   scenario.resolve(optics_key::laser, power);
 }

@@ -27,7 +27,8 @@ optics::ChannelGrid read_channel_grid(scenario::Scenario& scenario, const optics
                                       std::uint32_t needed, std::string_view user);
 optics::Decibels read_noise_figure(scenario::Scenario& scenario);
 
-/// Settles what depends on a designed fabric's paths: the user's elements, and `optics.laser_dbm=auto`.
+/// Settles what depends on a designed fabric's paths: the user's elements, the filter after an amplifier, and
+/// `optics.laser_dbm=auto`.
 void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "lightloom/models/topology/generators.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
@@ -22,6 +23,14 @@ constexpr Key routing{"fabric.routing",
                       0,
                       0,
                       "auto shortest up-down"};
+constexpr Key arbitration{
+    "fabric.arbitration",
+    choice,
+    "arrival",
+    "Which packet a router sends first: the first to arrive there, or the oldest since injection",
+    0,
+    0,
+    "arrival age"};
 constexpr Key vcs{"fabric.vcs", integer, "4", "Virtual channels a port", 1, fabrics::most_vcs};
 constexpr Key buffer{"fabric.buffer_flits", integer, "8", "The buffer of each virtual channel", 1, 65535};
 constexpr Key packet{"fabric.packet_flits",
@@ -77,6 +86,26 @@ class PacketDesign final : public scenario::FabricDesign {
             .crosspoints = config_.plan.switches.size()};
   }
 
+  std::vector<std::uint32_t> node_grid() const override {
+    return topology::grid_sides(config_.topologies.front());
+  }
+
+  std::string capacity_key(std::string_view /*resource*/) const override { return "fabric.clock_mhz"; }
+  std::optional<scenario::Bottleneck> access_limit(double peak) const override {
+    if (peak >= 0.9) return std::nullopt;  // Better buffers would gain little.
+    const std::uint32_t credit_loop =
+        config_.router_cycles + 2 * config_.link_cycles + 1 + config_.credit_cycles;
+    const std::uint32_t usable_flits =
+        config_.link.buffer_flits / config_.packet_flits * config_.packet_flits;
+    if (config_.link.vcs * usable_flits < credit_loop) {
+      return scenario::Bottleneck::protocol(
+          "fabric.buffer_flits",
+          fmt::format("a port's buffers do not cover a credit's round trip of {} cycles", credit_loop));
+    }
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "router buffers",
+                                "blocked packets hold up those behind them", "fabric.vcs"};
+  }
+
   void describe(scenario::Result& result) const override {
     const std::string_view routing = fabrics::routing_name(config_.topologies.front(), config_.routing);
     result.fields.set("routing", routing);
@@ -124,6 +153,7 @@ class PacketDesign final : public scenario::FabricDesign {
     config_.router_cycles = scenario.count(packet_key::router);
     config_.link_cycles = scenario.count(packet_key::link);
     config_.credit_cycles = scenario.count(packet_key::credit);
+    if (scenario.choice(packet_key::arbitration) == "age") config_.arbitration = devices::Arbitration::age;
     config_.ber = read_forced_ber(scenario).value_or(0);
   }
 
@@ -152,9 +182,10 @@ class PacketDesign final : public scenario::FabricDesign {
 }  // namespace
 
 void add_packet_fabric(scenario::Registry& all) {
-  std::vector<scenario::Key> keys{
-      packet_key::topology, packet_key::routing, packet_key::vcs,    packet_key::buffer, packet_key::packet,
-      packet_key::flit,     packet_key::clock,   packet_key::router, packet_key::link,   packet_key::credit};
+  std::vector<scenario::Key> keys{packet_key::topology, packet_key::routing,    packet_key::vcs,
+                                  packet_key::buffer,   packet_key::packet,     packet_key::flit,
+                                  packet_key::clock,    packet_key::router,     packet_key::link,
+                                  packet_key::credit,   packet_key::arbitration};
   std::ranges::copy(reconfiguration_keys(), std::back_inserter(keys));
   all.fabrics.push_back(
       {{"packet", "Electrical packet routers on any topology, which crosspoint switches can change", keys},

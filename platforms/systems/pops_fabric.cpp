@@ -58,6 +58,15 @@ class PopsDesign final : public scenario::SlottedDesign {
   optics::Components* components() override { return &config_.optics; }
   std::vector<optics::Path> paths() const override { return {config_.path()}; }
 
+  std::string capacity_key(std::string_view /*resource*/) const override {
+    return slot_capacity_key(slot_timing(), pops_key::fibre.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    if (request_slots_) return std::nullopt;
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "TDMA slots",
+                                "each pair of nodes has only one slot per frame", "fabric.access"};
+  }
+
   core::SlotTiming optical_timing() const override { return config_.slot_timing(); }
   std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
 

@@ -126,12 +126,14 @@ void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::
       .set("reconfiguration.changes", std::move(changes));
 
   const std::size_t switches = config.plan.switches.size();
-  std::string remark =
-      fmt::format("{} through {} switch{} of radix {}; down for {} ns, of which {} draining", made, switches,
-                  switches == 1 ? "" : "es", config.plan.radix, core::to_ns(downtime), core::to_ns(draining));
-  if (made < config.changes.size())
-    remark += fmt::format("; the run ended before the one at {} ns", core::to_ns(config.changes[made].time));
-  result.remarks.push_back({"changes", remark});
+  result.remarks.push_back(
+      {"changes", fmt::format("{} through {} switch{} of radix {}; down for {} ns, of which {} draining",
+                              made, switches, switches == 1 ? "" : "es", config.plan.radix,
+                              core::to_ns(downtime), core::to_ns(draining))});
+  if (made < config.changes.size()) {
+    result.warn(fmt::format("the run ended before the change of topology at {} ns",
+                            core::to_ns(config.changes[made].time)));
+  }
 }
 
 }  // namespace lightloom::systems

@@ -29,14 +29,14 @@ constexpr Key routing_node{"fabric.routing_node_db",
                            0,
                            100};
 constexpr Key gain{"fabric.gain_db", tolerance, "0", "Of an amplifier on each fibre; 0 for none", 0, 40};
-constexpr Key accounting{
-    "optics.accounting",
-    choice,
-    "physical",
-    "published leaves out a remote path's splitting, as the paper does, and all fibre loss",
-    0,
-    0,
-    "physical published"};
+constexpr Key accounting{"optics.accounting",
+                         choice,
+                         "physical",
+                         "published counts as the paper does: no splitting on a remote path, no fibre loss, "
+                         "and equal noise on both levels",
+                         0,
+                         0,
+                         "physical published"};
 constexpr Key failed_fibres{"faults.fibres", list, "",
                             "Failed links, each named by its two clusters, as in 0-1"};
 constexpr Key failed_routers{"faults.routing_nodes", list, "",
@@ -74,6 +74,17 @@ constexpr Key request{"fabric.request_ns",
 
 namespace {
 
+/// As in "cluster 0 is" and "clusters 0, 1 are". A long list is cut short.
+std::string counted_parts(std::string_view noun, const std::vector<std::uint32_t>& numbers) {
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> names(std::min(numbers.size(), most_named));
+  for (std::size_t index = 0; index < names.size(); ++index) names[index] = std::to_string(numbers[index]);
+  if (numbers.size() == 1) return fmt::format("{} {} is", noun, names.front());
+  return fmt::format(
+      "{}s {}{} are", noun, scenario::joined(names),
+      numbers.size() > most_named ? fmt::format(" and {} more", numbers.size() - most_named) : "");
+}
+
 class ScopinDesign final : public scenario::FabricDesign {
  public:
   explicit ScopinDesign(scenario::Scenario& scenario) {
@@ -84,6 +95,9 @@ class ScopinDesign final : public scenario::FabricDesign {
         fmt::format("the wavelength plan for fabric.cluster_size = {}", config_.cluster_size));
     read_guard_time(scenario, config_.optics);
     config_.published_accounting = scenario.choice(scopin_key::accounting) == "published";
+    optics::Detector& detector = config_.optics.transceiver.detector;
+    detector.equal_noise_on_both_levels = config_.published_accounting;
+    if (config_.grid.filter_ghz) detector.filter_hz = *config_.grid.filter_ghz * 1e9;
     (config_.published_accounting ? read_fibre_index : read_fibre)(scenario, config_.optics);
     config_.star_m = scenario.number(scopin_key::star);
     for (const std::string& node : failures(scenario, scopin_key::failed_lasers)) {
@@ -115,10 +129,33 @@ class ScopinDesign final : public scenario::FabricDesign {
   optics::Components* components() override { return &config_.optics; }
   std::vector<optics::Path> paths() const override { return config_.paths(); }
 
+  std::vector<std::string> broken_paths() const override {
+    std::vector<std::string> broken;
+    if (const std::vector<std::uint32_t> clusters = config_.torus.cut_off_clusters(); !clusters.empty())
+      broken.push_back(counted_parts("cluster", clusters) + " cut off from the rest by failures");
+    if (!config_.failed_lasers.empty()) {
+      const std::vector<std::uint32_t> silent(config_.failed_lasers.begin(), config_.failed_lasers.end());
+      broken.push_back(counted_parts("node", silent) + " unable to send, with a failed laser");
+    }
+    return broken;
+  }
+
+  std::string capacity_key(std::string_view /*resource*/) const override { return "optics.rate_gbps"; }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    if (!csma_) return std::nullopt;
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "CSMA/CD contention",
+                                "collisions and back-off leave the wavelengths idle", "fabric.access"};
+  }
+
   void describe(scenario::Result& result) const override {
     describe_plan(result);
     result.fields.set("scopin.longest_route", config_.torus.longest_distance());
     if (!failed_.empty()) result.remarks.push_back({"failed", scenario::joined(failed_, "; ")});
+    if (config_.published_accounting && config_.torus.longest_distance() > 0) {
+      result.warn(fmt::format(
+          "optics.accounting = published leaves {:.2f} dB of splitting loss out of the remote path",
+          2 * optics::Decibels::from_ratio(config_.cluster_size).value));
+    }
     if (config_.torus.longest_distance() > 0 && !closes(config_)) suggest_gain(result);
   }
 
@@ -156,7 +193,9 @@ class ScopinDesign final : public scenario::FabricDesign {
   void report(scenario::Result& result) const override {
     result.fields.set("scopin.bursts", counts_->bursts)
         .set("scopin.collisions", counts_->collisions)
-        .set("scopin.busy_receivers", counts_->busy_receivers);
+        .set("scopin.busy_receivers", counts_->busy_receivers)
+        .set("scopin.longest_wait_ns", core::to_ns(counts_->longest_wait));
+    if (csma_) warn_about_capture(result);
     result.remarks.push_back(
         {"access", fmt::format("{}: {} bursts, of which {} collided and {} found the receiver busy",
                                csma_ ? "CSMA/CD" : "reservation", counts_->bursts, counts_->collisions,
@@ -165,6 +204,17 @@ class ScopinDesign final : public scenario::FabricDesign {
 
  private:
   planning::WavelengthPlan plan() const { return planning::WavelengthPlan(config_.cluster_size); }
+
+  void warn_about_capture(scenario::Result& result) const {
+    constexpr core::Time patience_packets = 100;
+    const core::Time packet =
+        core::serialisation_time(config_.payload_bytes + config_.framing_bytes, line_rate_gbps());
+    if (counts_->longest_wait <= patience_packets * packet) return;
+    result.warn(fmt::format(
+        "node {} waited {:.0f} ns to send one packet: CSMA/CD lets a busy sender keep a wavelength, "
+        "and fabric.access=reservation does not",
+        counts_->longest_waiter, core::to_ns(counts_->longest_wait)));
+  }
 
   void read_shape(scenario::Scenario& scenario) {
     constexpr core::NodeId most_nodes = 1 << 20;

@@ -1,5 +1,7 @@
 #include "lightloom/platforms/systems/slot_keys.hpp"
 
+#include <algorithm>
+
 namespace lightloom::systems {
 namespace slot_key {
 
@@ -25,6 +27,12 @@ scenario::KeyGroup slot_keys() {
 
 core::SlotFormat read_slot_format(scenario::Scenario& scenario) {
   return {scenario.count(slot_key::payload), scenario.count(slot_key::framing)};
+}
+
+std::string slot_capacity_key(const core::SlotTiming& slot, std::string_view fibre_key) {
+  if (slot.work > std::max(slot.burst(), slot.flight)) return std::string(slot_key::length.name);
+  if (slot.flight > slot.burst()) return std::string(fibre_key);
+  return std::string(slot.guard > slot.serialisation ? slot_key::payload.name : "optics.rate_gbps");
 }
 
 void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fabric, core::Time needed_work) {

@@ -124,12 +124,26 @@ class TorusDesign final : public scenario::SlottedDesign {
     return all;
   }
 
+  std::string capacity_key(std::string_view /*resource*/) const override {
+    return slot_capacity_key(slot_timing(), torus_key::link.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "timetable slots",
+                                "a packet can leave only in its own pair's slots", capacity_key("")};
+  }
+
   void describe(scenario::Result& result) const override {
     const planning::TorusShape shape = config_.shape;
     result.fields.set("torus.links", std::uint64_t{shape.positions()} * shape.dims)
         .set("torus.longest_path_links", shape.most_laps() * shape.side)
         .set("torus.delay_line_m", timed().delay_line_m());
-    remark_on_delay_lines(result);
+    warn_about_delay_lines(result);
+    if (config_.stuck_router) {
+      result.warn(
+          fmt::format("the budget leaves out the stuck router at position {}, which misroutes any light that "
+                      "should turn there",
+                      *config_.stuck_router));
+    }
     if (!cycle_) return;
     const std::uint32_t period = cycle_->table.period();
     const double rate = static_cast<double>(cycle_->routes.size()) / period;
@@ -181,14 +195,14 @@ class TorusDesign final : public scenario::SlottedDesign {
   }
 
   // The slot's length depends on the workload, and the budget must not, so the two are only compared.
-  void remark_on_delay_lines(scenario::Result& result) const {
+  void warn_about_delay_lines(scenario::Result& result) const {
     const double metres = timed().delay_line_m();
     const optics::Decibels needed = config_.optics.fibre_loss(metres).max;
     if (needed <= config_.delay_line_loss.max) return;
-    result.remarks.push_back(
-        {"delay", fmt::format("this slot needs delay lines of {:.0f} m, which lose {:.2f} dB in this fibre; "
-                              "the budget has fabric.delay_line_db = {}",
-                              metres, needed.value, config_.delay_line_loss.max.value)});
+    result.warn(
+        fmt::format("this slot needs delay lines of {:.0f} m, which lose {:.2f} dB in this fibre; "
+                    "the budget has fabric.delay_line_db = {}",
+                    metres, needed.value, config_.delay_line_loss.max.value));
   }
 
   fabrics::TorusConfig config_;

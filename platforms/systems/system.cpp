@@ -10,6 +10,8 @@
 
 namespace lightloom::systems {
 
+constexpr std::size_t most_stall_lines = 4;
+
 class System::Modules : public sc_core::sc_module {
  public:
   Modules(const sc_core::sc_module_name& name, core::Context& context, const RunPlan& plan)
@@ -44,6 +46,10 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
 System::~System() = default;
 
 core::Fabric* System::fabric() { return modules_->fabric.get(); }
+
+node::MessageService& System::message_service() {
+  return messages_ ? *messages_ : messages_.emplace(context_, *modules_->fabric, plan_.messages);
+}
 
 node::NetworkInterface::Config System::interface_config() {
   return {plan_.fabric->nodes(), slot_clock_ ? &*slot_clock_ : nullptr, messages_ ? &*messages_ : nullptr,
@@ -94,10 +100,19 @@ scenario::Result System::result() {
   result.fields.set("schema", 1)
       .set("scenario", plan_.resolved)
       .set("algorithm", plan_.workload->algorithm());
-  result.fields.set("status", "ok").set("verified", false);
+  result.fields.set("status", "ok").set("verified", false).set("warnings", scenario::Value::List());
   add_run_figures(plan_, context_, result);
   scenario::set_utilisation(usage(), context_.wheel.last_call(), result);
   judge(result);
+  const std::optional<ProcessorTime> busiest = processor_time();
+  if (busiest) {
+    result.fields.set("processors.cycles", context_.activity.processor_cycles)
+        .set("processors.busiest", busiest->node)
+        .set("processors.computing_ns", core::to_ns(busiest->computing))
+        .set("processors.network_wait_ns", core::to_ns(busiest->network_wait))
+        .set("processors.peer_wait_ns", core::to_ns(busiest->peer_wait));
+  }
+  add_bottleneck(plan_, messages_ ? &*messages_ : nullptr, busiest, result);
   plan_.fabric->report(result);
   for (const Expectation& expectation : plan_.expectations) expectation.check(result);
   return result;
@@ -111,19 +126,58 @@ void System::judge(scenario::Result& result) {
   } else if (unfinished_ > 0) {
     result.fail(core::fault::stall, stall_report());
   }
-  if (plan_.direct() == nullptr && (plan_.kernels() == nullptr || !result.passed())) return;
-
+  if (plan_.direct() == nullptr && plan_.kernels() == nullptr) return judge_callers_messages(result);
+  if (plan_.kernels() != nullptr && !result.passed()) return;
   const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
                                                        : plan_.direct()->finish(result);
   if (!wrong.empty()) result.fail("wrong-data", wrong);
-  result.fields.set("verified", result.passed());
-  if (!result.passed()) result.output.reset();
+  if (!result.passed()) return result.output.reset();
+
+  const core::MessageCounts& messages = context_.activity.messages;
+  const bool has_data = plan_.kernels() != nullptr || messages.delivered > 0;
+  result.fields.set("verified", has_data);
+  if (!has_data) result.warn("no message was delivered, so no data was verified");
+  if (const std::uint64_t left = messages.created - messages.delivered;
+      left > 0 && plan_.kernels() != nullptr)
+    result.warn(fmt::format("the kernels ended with {} of their messages not received", left));
+}
+
+void System::judge_callers_messages(scenario::Result& result) const {
+  if (!messages_ || !result.passed()) return;
+  const std::string waiting = scenario::joined(messages_->unfinished_work(most_stall_lines), "; ");
+  if (waiting.empty()) return;
+  // While the platform runs, any of its processes may yet send, receive or enter the barrier.
+  const sc_core::sc_status status = sc_core::sc_get_status();
+  const bool platform_is_done = status == sc_core::SC_STOPPED || status == sc_core::SC_END_OF_SIMULATION ||
+                                (status == sc_core::SC_PAUSED && !sc_core::sc_pending_activity());
+  if (platform_is_done && context_.wheel.next() == core::never) {
+    result.fail(core::fault::stall, "nothing can move: " + waiting);
+  } else {
+    result.warn("the platform has not finished: " + waiting);
+  }
+}
+
+std::optional<ProcessorTime> System::processor_time() const {
+  const auto busy_cycles = [](const auto& processor) { return processor ? processor->busy_cycles() : 0; };
+  const auto busiest = std::ranges::max_element(processors_, {}, busy_cycles);
+  if (busiest == processors_.end() || busy_cycles(*busiest) == 0) return std::nullopt;
+  const core::Time whole = context_.wheel.last_call();
+  const core::Time computing = std::min(whole, busy_cycles(*busiest) * plan_.processor.cycle);
+  const core::Time network_wait = std::min(whole - computing, network_time());
+  return ProcessorTime{static_cast<core::NodeId>(busiest - processors_.begin()), computing, network_wait,
+                       whole - computing - network_wait};
+}
+
+core::Time System::network_time() const {
+  if (messages_) return messages_->network_time();
+  // The part of each slot that is set aside for the processors' work is not the network's.
+  const core::SlotTiming slot = plan_.slotted()->slot_timing();
+  return context_.activity.slots() * (slot.length() - std::min(slot.work, plan_.needed_slot_work));
 }
 
 std::string System::stall_report() const {
-  constexpr std::size_t most_lines = 4;
   std::vector<std::string> lines;
-  for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_lines; ++node) {
+  for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_stall_lines; ++node) {
     if (unfinished_own_nodes_.contains(node))
       lines.push_back(fmt::format("the platform's own processor on node {} has not finished", node));
     if (!processors_[node]) continue;
@@ -133,7 +187,7 @@ std::string System::stall_report() const {
     lines.push_back(fmt::format("on node {} {}{}", node, waiting,
                                 source ? fmt::format(" (nothing has come from node {})", *source) : ""));
   }
-  if (messages_) std::ranges::move(messages_->unaccepted(most_lines), std::back_inserter(lines));
+  if (messages_) std::ranges::move(messages_->unaccepted(most_stall_lines), std::back_inserter(lines));
   return fmt::format("{} of {} nodes cannot go on: {}", unfinished_, processors_.size(),
                      scenario::joined(lines, "; "));
 }

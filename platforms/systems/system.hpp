@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lightloom/models/node/native_processor.hpp"
+#include "lightloom/platforms/systems/bottleneck_search.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
 
 namespace lightloom::systems {
@@ -33,6 +34,8 @@ class System {
   node::NodeMemory& memory(core::NodeId node) { return memories_.at(node); }
   /// Null under a fixed schedule.
   core::Fabric* fabric();
+  /// The one that the workload uses, or else one that is made now for the caller's own interfaces.
+  node::MessageService& message_service();
   node::NetworkInterface::Config interface_config();
   /// Says that the kernel's work on one of the caller's own nodes is done.
   void finish(core::NodeId node);
@@ -49,6 +52,9 @@ class System {
                                                   node::NodeMemory& memory);
   void node_finished();
   void judge(scenario::Result& result);
+  void judge_callers_messages(scenario::Result& result) const;
+  std::optional<ProcessorTime> processor_time() const;
+  core::Time network_time() const;
   std::string stall_report() const;
   std::string slot_advice() const;
 

@@ -248,6 +248,12 @@ std::string ReplayRun::finish(scenario::Result& result) {
                                                     as_recorded_, with_recorded_time_)});
   }
   if (result.passed() && !agenda_.done()) result.fail(core::fault::stall, stall_report());
+  for (const auto& [pair, gate] : gates_) {
+    if (gate.receives == 0 || !result.passed()) continue;
+    result.warn(fmt::format("node {} has a receive row that no message from node {} matches", pair.second,
+                            pair.first));
+    break;
+  }
   // The packets' pool may go before this workload does.
   nodes_.clear();
   return wrong_;

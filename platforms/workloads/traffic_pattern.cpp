@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "lightloom/platforms/scenario/text.hpp"
+
 namespace lightloom::workloads {
 namespace pattern {
 namespace {
@@ -52,6 +54,34 @@ TrafficPattern permutation(std::string name, void (*check)(NodeId), NodeId (*des
           }};
 }
 
+std::vector<NodeId> read_grid(scenario::Scenario& scenario, NodeId nodes) {
+  std::vector<NodeId> sides;
+  long double product = 1;
+  for (const std::string& text : scenario::split(scenario.text(grid_key), "xX")) {
+    const long double side = scenario::parse_number(scenario::trimmed(text)).value_or(0);
+    const bool is_valid = side >= 1 && side <= nodes && side == std::floor(side);
+    product *= sides.emplace_back(is_valid ? static_cast<NodeId>(side) : 0);
+  }
+  if (product != nodes)
+    scenario::refuse("{} must be whole numbers with that product, as in 8x8", grid_key.name);
+  return sides;
+}
+
+/// Applies a pattern for a ring to each coordinate, as BookSim's patterns of these names do.
+TrafficPattern in_each_dimension(std::string name, NodeId (*on_ring)(NodeId, NodeId)) {
+  return {std::move(name), {grid_key}, [=](scenario::Scenario& scenario, NodeId nodes) -> DestinationRule {
+            return [on_ring, sides = read_grid(scenario, nodes)](NodeId source, core::Random& /*random*/) {
+              NodeId destination = 0;
+              NodeId stride = 1;
+              for (const NodeId side : sides) {
+                destination += stride * on_ring(source / stride % side, side);
+                stride *= side;
+              }
+              return destination;
+            };
+          }};
+}
+
 DestinationRule uniform(scenario::Scenario& /*scenario*/, NodeId nodes) {
   return
       [nodes](NodeId /*source*/, core::Random& random) { return static_cast<NodeId>(random.below(nodes)); };
@@ -77,6 +107,8 @@ std::vector<TrafficPattern> built_in_patterns() {
           pattern::permutation("shuffle", pattern::need_power_of_two, pattern::shuffle),
           pattern::permutation("tornado", pattern::need_nothing, pattern::tornado),
           pattern::permutation("neighbour", pattern::need_nothing, pattern::neighbour),
+          pattern::in_each_dimension("grid-tornado", pattern::tornado),
+          pattern::in_each_dimension("grid-neighbour", pattern::neighbour),
           {"hotspot", {pattern::hot_node, pattern::hot_share}, pattern::hotspot}};
 }
 

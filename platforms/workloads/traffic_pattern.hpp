@@ -19,6 +19,16 @@ struct TrafficPattern {
   std::function<DestinationRule(scenario::Scenario&, core::NodeId nodes)> fit;
 };
 
+/// For the patterns that act in each dimension. A fabric whose nodes form a grid gives the default.
+inline constexpr scenario::Key grid_key{
+    "workload.grid",
+    scenario::KeyType::text,
+    "",
+    "For the grid patterns, the nodes in each dimension, as in 8x8; by default the fabric's",
+    0,
+    0,
+    ""};
+
 std::vector<TrafficPattern> built_in_patterns();
 
 /// `workload.kind=traffic` over these patterns. To add a pattern, put this in the registry in place of the

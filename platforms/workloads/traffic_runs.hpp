@@ -4,13 +4,17 @@
 
 namespace lightloom::workloads {
 
-/// Warms up, measures a window, and drains for a bounded time.
+/// Warms up, measures a window, and drains for a bounded time. docs/traffic.md gives the rules.
 class SteadyTraffic final : public TrafficSources {
  public:
   struct Times {
     core::Time warm_up;
     core::Time window;
     core::Time drain;
+    // An automatic time is only a first guess, which the run adapts.
+    bool automatic_warm_up = false;
+    bool automatic_window = false;
+    bool automatic_drain = false;
   };
 
   SteadyTraffic(Injection how, std::string name, DestinationRule rule, Times times)
@@ -19,29 +23,36 @@ class SteadyTraffic final : public TrafficSources {
   std::string algorithm() const override { return name_; }
 
  private:
-  struct Counts {
-    std::uint64_t created = 0;
-    std::uint64_t in_flight = 0;
-    std::uint64_t bytes = 0;
-    std::vector<core::ResourceUse> usage;
-  };
-
   void begin() override;
   void message_arrived(bool measured) override;
   void add_figures(scenario::Result& result) override;
 
-  Counts counts() const { return {created, in_flight(), arrived_bytes, service().fabric().usage()}; }
-  void open_window();
-  void close_window();
+  // Work is counted in packets, as a measure of what a run costs to simulate.
+  double work_per_message() const;
+  double work_done() const;
+  double work_allowed() const;
+  /// Doubles the time of the present phase, unless it would then take more than its share of the work
+  /// allowed.
+  bool extend(core::Time& phase, double share);
+  void limit_first_guesses();
+
+  bool is_filling() const;
+  void end_warm_up();
+  void end_window();
+  bool window_covers_latency(double times) const;
+  bool window_has_enough_messages() const;
+  std::uint64_t measured_messages() const;
   void wind_down();
   void end_drain();
   void give_up();
+  void add_warnings(scenario::Result& result) const;
 
   std::string name_;
   DestinationRule rule_;
   Times times_;
-  Counts at_open_;
-  std::optional<Counts> at_close_;
+  double work_before_phase_ = 0;
+  std::optional<TrafficSnapshot> at_open_;
+  std::optional<TrafficSnapshot> at_close_;
   std::uint64_t measured_arrivals_ = 0;
   bool saturated_ = false;
   bool stalled_ = false;
@@ -66,6 +77,7 @@ class BatchTraffic final : public TrafficSources {
   std::string name_;
   std::vector<DestinationRule> phases_;
   std::uint64_t messages_;
+  std::uint64_t expected_ = 0;  ///< The messages of the phases that have begun.
   std::vector<core::Time> phase_ends_;
 };
 

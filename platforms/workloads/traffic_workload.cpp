@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
@@ -19,6 +22,7 @@ constexpr Key load_gbps{
     "workload.load_gbps", number, "", "The same in Gb/s, so that different fabrics get equal work", 0, 1e5};
 constexpr Key bytes{"workload.message_bytes", integer, "32", "A message's length", 1, 1 << 30};
 constexpr Key senders{"workload.senders", list, "all", "The nodes that send"};
+constexpr Key self_traffic{"workload.self_traffic", boolean, "true", "Whether a node may address itself"};
 constexpr Key injection{"workload.injection", choice, "bernoulli", "When messages are created", 0, 0,
                         "bernoulli bursty"};
 constexpr Key burst{
@@ -28,21 +32,21 @@ constexpr Key messages{
 constexpr Key warm_up{"workload.warmup_ns",
                       number,
                       "auto",
-                      "Before the window; auto is the line time of 1250 messages",
+                      "Before the window; auto starts at the line time of 1250 messages, and adapts",
                       0,
                       1e12,
                       "auto"};
 constexpr Key duration{"workload.duration_ns",
                        number,
                        "auto",
-                       "The measured window; auto is the line time of 3750 messages",
+                       "The measured window; auto starts at the line time of 3750 messages, and adapts",
                        0.001,
                        1e12,
                        "auto"};
 constexpr Key drain{"workload.drain_ns",
                     number,
                     "auto",
-                    "The most after the window; auto is the window, or 3750 line times if longer",
+                    "The most after the window; auto starts at the window, and adapts",
                     0,
                     1e12,
                     "auto"};
@@ -76,6 +80,7 @@ std::vector<core::NodeId> read_senders(scenario::Scenario& scenario, core::NodeI
 Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
   Injection injection{read_senders(scenario, fabric.nodes()), scenario.count(traffic_key::bytes),
                       fabric.line_rate_gbps()};
+  injection.self_traffic = scenario.flag(traffic_key::self_traffic);
   const bool in_gbps = scenario.given(traffic_key::load_gbps);
   const scenario::Key& load_key = in_gbps ? traffic_key::load_gbps : traffic_key::load;
   if (in_gbps && scenario.given(traffic_key::load))
@@ -93,6 +98,20 @@ Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDes
     scenario.reject(load_key, "a batch needs a load of 1e-6 or more");
   }
   return injection;
+}
+
+/// The load is per node that sends, so a node that is silent in every phase is no sender.
+void drop_silent_senders(scenario::Scenario& scenario, const std::vector<DestinationRule>& phases,
+                         Injection& injection) {
+  if (injection.self_traffic || phases.empty()) return;
+  std::set<core::NodeId> active;
+  for (const DestinationRule& rule : phases) {
+    const std::vector<core::NodeId> senders = injection.senders_under(rule);
+    if (senders.empty())
+      scenario.reject(traffic_key::self_traffic, "under this pattern every sender addresses only itself");
+    active.insert(senders.begin(), senders.end());
+  }
+  injection.senders.assign(active.begin(), active.end());
 }
 
 DestinationRule fit_pattern(scenario::Scenario& scenario, const std::vector<TrafficPattern>& patterns,
@@ -140,11 +159,14 @@ std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPatter
   std::vector<std::string> known(patterns.size());
   std::ranges::transform(patterns, known.begin(), &TrafficPattern::name);
   const std::vector<std::string> names = scenario.choices(traffic_key::pattern, known);
+  if (const std::vector<std::uint32_t> sides = fabric.node_grid(); !sides.empty())
+    scenario.set_default(grid_key, fmt::format("{}", fmt::join(sides, "x")));
   std::vector<DestinationRule> phases;
   phases.reserve(names.size());
   for (const std::string& name : names) phases.push_back(fit_pattern(scenario, patterns, name, fabric));
   if (names.size() == 1) scenario.resolve(traffic_key::pattern, names.front());
-  const Injection injection = read_injection(scenario, fabric);
+  Injection injection = read_injection(scenario, fabric);
+  drop_silent_senders(scenario, phases, injection);
   if (scenario.given(traffic_key::messages) && !phases.empty()) {
     const std::uint64_t messages = scenario.integer(traffic_key::messages);
     check_traffic_size(injection, fabric, static_cast<double>(messages), phases.size(),
@@ -155,8 +177,11 @@ std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPatter
     scenario.reject(traffic_key::pattern, "give one pattern, or several with workload.messages");
 
   const double message_ns = injection.message_time() / 1e3;
-  SteadyTraffic::Times times{read_span(scenario, traffic_key::warm_up, 1250 * message_ns),
-                             read_span(scenario, traffic_key::duration, 3750 * message_ns)};
+  SteadyTraffic::Times times{.automatic_warm_up = scenario.is_unset(traffic_key::warm_up),
+                             .automatic_window = scenario.is_unset(traffic_key::duration),
+                             .automatic_drain = scenario.is_unset(traffic_key::drain)};
+  times.warm_up = read_span(scenario, traffic_key::warm_up, 1250 * message_ns);
+  times.window = read_span(scenario, traffic_key::duration, 3750 * message_ns);
   times.drain =
       read_span(scenario, traffic_key::drain, std::max(core::to_ns(times.window), 3750 * message_ns));
   const double message_times = static_cast<double>(times.warm_up + times.window) / injection.message_time();
@@ -172,11 +197,13 @@ scenario::WorkloadKind traffic_kind(const std::vector<TrafficPattern>& patterns)
       "traffic",
       "Synthetic messages, with no processors. Patterns:",
       {traffic_key::pattern, traffic_key::load, traffic_key::load_gbps, traffic_key::bytes,
-       traffic_key::senders, traffic_key::injection, traffic_key::burst, traffic_key::messages,
-       traffic_key::warm_up, traffic_key::duration, traffic_key::drain}};
+       traffic_key::senders, traffic_key::self_traffic, traffic_key::injection, traffic_key::burst,
+       traffic_key::messages, traffic_key::warm_up, traffic_key::duration, traffic_key::drain}};
   for (const TrafficPattern& pattern : patterns) {
     about.help += (about.help.ends_with(':') ? " " : ", ") + pattern.name;
-    about.keys.insert(about.keys.end(), pattern.keys.begin(), pattern.keys.end());
+    for (const scenario::Key& key : pattern.keys) {
+      if (std::ranges::count(about.keys, key.name, &scenario::Key::name) == 0) about.keys.push_back(key);
+    }
   }
   return {about, [patterns](scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
             return plan_traffic(patterns, scenario, fabric);

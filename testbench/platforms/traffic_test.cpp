@@ -118,7 +118,8 @@ BOOST_AUTO_TEST_CASE(twice_capacity_ends_promptly_as_saturated) {
 }
 
 BOOST_AUTO_TEST_CASE(no_load_makes_no_messages) {
-  const Outcome outcome = run_verified(pops_traffic("workload.load=0"));
+  const Outcome outcome = run(pops_traffic("workload.load=0"));
+  BOOST_TEST(outcome.exit_status == 0);
   BOOST_TEST(outcome.number("messages.created") == 0);
   BOOST_TEST(outcome.text("status") == "ok");
 }

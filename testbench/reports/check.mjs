@@ -41,8 +41,8 @@ const anyRun = ['Topology', 'Who sends to whom', 'Utilisation', 'Latency of the 
 const optical = ['Budget of', 'Bit-error rate against received power'];
 
 await check('pops', example('pops_sum'), {
-  charts: [...anyRun, ...optical, 'Schedule, slot by slot', 'Utilisation: coupler', 'Parts of a slot'],
-  says: ['budget closes', 'problems = 2'],
+  charts: [...anyRun, ...optical, 'Schedule, slot by slot', 'Utilisation: coupler', 'Parts of a slot', 'Time of the busiest processor'],
+  says: ['budget closes', 'problems = 2', 'change node.clock_mhz'],
   async more({budget, energy}, chart) {
     const {labels, datasets} = await chart('Budget of the coupler path');
     const bar = name => datasets.map(set => set.data[labels.indexOf(name)]).find(Boolean);
@@ -65,12 +65,12 @@ await check('cluster', example('cluster_sort', 'fabric.nodes=8 workload.items=99
 await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['of 32 nodes']});
 await check('large-mesh', words('run fabric.kind=packet fabric.topology=mesh:20x16 workload.kind=traffic workload.messages=1'), {charts: anyRun});
 await check('silent', words('run fabric.kind=pops fabric.d=1 fabric.g=1 workload.kind=sum'), {charts: ['Topology', ...optical]});
-await check('faulty', example('pops_sum', 'optics.laser_dbm=-30'), {exits: 1, charts: optical, says: ['corruption', 'short']});
+await check('faulty', example('pops_sum', 'optics.laser_dbm=-30'), {exits: 1, charts: optical, says: ['corruption', 'the budget does not close: the coupler path']});
 
 const five = readdirSync(`${examples}compare`).map(file => `${examples}compare/${file}`);
-await check('comparison', ['compare', ...five, 'workload.duration_ns=50000'], {
+await check('comparison', ['compare', ...five, 'workload.duration_ns=50000', 'fabric.clock_mhz=1000'], {
   charts: ['Speed against energy', 'Parts of the mean latency', 'Energy by part', ...optical, 'pops: POPS(8,8)'],
-  says: ['line rates differ'],
+  says: ['line rates differ', 'highway: the window of 50000 ns is too short', 'Bottleneck'],
   async more(_, chart) {
     // The electrical torus is the quickest and POPS the thriftiest; the highway is neither.
     const front = (await chart('Speed against energy')).datasets[0].data.map(point => point.name);
@@ -80,7 +80,7 @@ await check('comparison', ['compare', ...five, 'workload.duration_ns=50000'], {
 
 const traffic = 'sweep fabric.kind=packet workload.kind=traffic workload.warmup_ns=500 workload.duration_ns=1000';
 await check('load', words(`${traffic} --vary fabric.topology=mesh:4x4,torus:4x4 --vary workload.load=0.2,0.6,1 --seeds 2`), {
-  charts: ['Latency against load', 'Throughput against load', 'Energy by part'], says: ['saturated', '±'],
+  charts: ['Latency against load', 'Throughput against load', 'Energy by part'], says: ['saturated', '±', 'its latency grows with the length of the run'],
   async more({columns, rows}, chart) {
     const {datasets} = await chart('Throughput against load');
     assert.deepEqual(datasets.map(set => set.label), ['mesh:4x4', 'torus:4x4']);

@@ -21,6 +21,7 @@ function comparisonTable(runs) {
       words('Fabric', run => run.fabric), field('nodes'), field('line_rate_gbps'),
       words('Workload', run => `${run.scenario.workload.kind} (${run.algorithm})`),
       words('Status', run => run.status, run => run.status === 'ok' ? '' : toneOf(run.status)),
+      words('Bottleneck', run => run.bottleneck && (run.bottleneck.name || run.bottleneck.kind)),
       group('Speed'), field('time_ns', !runs.some(run => run.load) && least), field('slots'),
       field('latency_ns.mean', least), field('latency_ns.p99', least),
       numbers('Throughput', 'Gb/s', throughputOf), field('load.accepted_gbps'), field('utilisation.peak'),
@@ -59,7 +60,7 @@ function showComparison({runs, warnings}) {
     name, unit, rows: finished.map(run => [run.name, amountsOf(run)]).filter(([, amounts]) => Object.values(amounts).every(isNumber)),
   });
   const optical = runs.filter(run => run.budget).map(run => [run.name, run.design.paths.find(path => path.path === run.budget.path)]);
-  const unclosed = optical.filter(([, path]) => !path.closes).length;
+  const unclosed = runs.filter(run => run.budget?.closes === false).length;
   showPage({
     kind: 'comparison', title: `${distinct(runs.map(run => run.scenario.workload.kind)).join(', ')} on ${counted(runs.length, 'design')}`,
     lead: distinct(runs.map(run => run.fabric)).join(' · '),
@@ -70,6 +71,7 @@ function showComparison({runs, warnings}) {
   },
   runs.map(run => run.failures.map(failure => notice('bad', `${run.name}: ${failure}`))),
   warnings.map(warning => notice('warn', warning)),
+  runs.map(run => run.warnings.map(warning => notice('warn', `${run.name}: ${warning}`))),
   section('Speed and energy', comparisonFrontCard(runs), loadCard(runs),
           finished.length > 0 && !runs.some(run => run.load) &&
             amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: finished.map(run => [run.name, run.time_ns])}),

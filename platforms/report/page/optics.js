@@ -15,7 +15,7 @@ function budgetSteps(path) {
 }
 
 function verdictOf(path) {
-  if (path.overloads) return `It overloads the receiver, with ${quantity(path.strongest_dbm, 'dBm')} at the strong corner.`;
+  if (path.overloads) return `It overloads the receiver by ${quantity(path.overload_db, 'dB')}, with ${quantity(path.strongest_dbm, 'dBm')} at the strong corner.`;
   if (!isNumber(path.margin_db)) return 'No power reaches the target bit-error rate.';
   return path.closes ? `It closes with ${quantity(path.margin_db, 'dB')} to spare.` : `It is ${quantity(-path.margin_db, 'dB')} short.`;
 }

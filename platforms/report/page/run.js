@@ -12,13 +12,17 @@ function runTiles(run) {
              : tile('Throughput', quantity(throughputOf(run), 'Gb/s'), counted(run.messages.delivered, 'message')),
     field('energy.pj_per_bit', `${quantity(run.energy?.total_j, 'J')} in all`),
     field('energy.mean_w', run.budget && `lasers' peak ${quantity(run.energy.laser_w, 'W')}`),
-    field('budget.margin_db', run.budget && `BER ${berText(run.budget.ber)}`));
+    field('budget.margin_db', run.budget && (run.budget.overloads ? `overloaded by ${quantity(run.budget.overload_db, 'dB')}` : `BER ${berText(run.budget.ber)}`)));
 }
+
+const bottleneckText = ({kind, name, reason, key}) =>
+  `${name || kind} (${reason})${!key ? '' : key === name ? '; raise this key' : `; change ${key}`}`;
 
 function factsCard(run) {
   const {messages, schedule, utilisation} = run;
   const hardware = Object.entries(run.hardware ?? {}).filter(([part, count]) => count > 0 && !run.seen.remarks.some(({topic}) => topic === part));
   return card({title: 'In brief', width: 'narrow'}, definitions(present([
+    run.bottleneck && {term: 'bottleneck', text: bottleneckText(run.bottleneck)},
     hardware.map(([part, count]) => ({term: part, text: figure(count)})),
     {term: 'messages', text: ['created', 'delivered', 'dropped', 'pending'].map(kind => `${figure(messages[kind])} ${kind}`).join(', ')},
     messages.retransmitted > 0 && {term: 'sent again', text: counted(messages.retransmitted, 'packet')},
@@ -49,6 +53,10 @@ function timingCards(run) {
     latencyCard(run.seen.latency_ns),
     parts('Parts of the mean latency', run.latency_ns, latencyParts),
     parts('Parts of a slot', run.slot_ns, ['work', 'guard', 'serialisation', 'flight']),
+    run.processors && amountsCard({title: `Time of the busiest processor, node ${run.processors.busiest}`, width: 'narrow'}, {
+      name: 'Time', unit: 'ns',
+      amounts: [['computing', run.processors.computing_ns], ['network wait', run.processors.network_wait_ns], ['peer wait', run.processors.peer_wait_ns]],
+    }),
     parts('Parts of the critical path', run.bsp, ['compute', 'communicate', 'barrier'], '_ns'),
   ];
 }
@@ -85,6 +93,7 @@ function showRun({design, seen, scenario_file: file, scenario, page, ...results}
     ],
   },
   run.failures.map(failure => notice('bad', failure)),
+  run.warnings.map(warning => notice('warn', warning)),
   runTiles(run),
   section('Design', drawingCard('Topology', design.drawing), factsCard(run)),
   section('Traffic', scheduleCards(run), matrixCard(run)),

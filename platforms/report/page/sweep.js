@@ -19,8 +19,9 @@ function changingResults({columns, varied, pareto, leading, finished}) {
 function pointsTable({varied, points, pareto}, fields) {
   const rowsAtATime = 200;
   const hasReasons = points.some(point => point.get('reason'));
-  const columns = present([varied, 'status', points.some(point => point.get('budget.closes') === false) && 'budget.closes', fields, hasReasons && 'reason']);
-  const align = column => ['status', 'reason'].includes(column) ? 'words' : '';
+  const limits = ['saturation.bottleneck.name', 'bottleneck.name'].find(column => points.some(point => point.get(column)));
+  const columns = present([varied, 'status', points.some(point => point.get('budget.closes') === false) && 'budget.closes', fields, limits, hasReasons && 'reason']);
+  const align = column => ['status', 'reason', limits].includes(column) ? 'words' : '';
   const cell = (point, column) => {
     const [value, spread] = [point.get(column), spreadOf(point, column)];
     const tone = column === 'status' && value !== 'ok' ? toneOf(value) : column === 'budget.closes' && value === false ? 'bad' : '';
@@ -79,6 +80,7 @@ function showSweep(data) {
       sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} of the ok do not close`),
     ],
   },
+  sweep.warnings.map(warning => notice('warn', warning)),
   isCut && notice('warn', `To stay small, this page has ${figure(points.length)} of the ${figure(sweep.all_points)} points and ` +
                           `${sweep.columns.length} of the ${sweep.all_columns} columns. results.csv has them all.`),
   pareto.length > 0 && sweep.front_size === 0 && notice('warn', 'There is no Pareto front: no point is ok with a budget that closes.'),

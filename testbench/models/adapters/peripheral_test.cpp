@@ -151,6 +151,36 @@ BOOST_AUTO_TEST_CASE(firmware_that_never_finishes_is_a_stall) {
   BOOST_TEST(failures.find("own processor on node 0 has not finished") != std::string::npos, failures);
 }
 
+void check_stalls(embed::Network& network, const std::string& who_waits) {
+  sc_core::sc_start();
+  BOOST_TEST(network.report().json().find(R"("status": "stall")") != std::string::npos);
+  BOOST_TEST(scenario::joined(network.report().failures()) == "nothing can move: " + who_waits);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_barrier_entered_alone_is_a_stall, TwoBoards) {
+  right.cpu.script = [&] { lightloom_enter_barrier(&right.nic); };
+  check_stalls(network, "node 1 waits in a barrier for node 0");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_send_that_is_never_received_is_a_stall, TwoBoards) {
+  left.cpu.script = [&] { lightloom_send(&left.nic, 1, 0x100, 8, 0); };
+  check_stalls(network, "a message from node 0 waits for node 1 to receive it");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_receive_that_is_never_matched_is_a_stall_only_once_nothing_can_move, TwoBoards) {
+  left.cpu.script = [&] {
+    for (int receive = 0; receive < 2; ++receive) lightloom_receive(&left.nic, 1, 0x100, 8);
+  };
+  right.cpu.script = [&] {
+    sc_core::wait(1, sc_core::SC_MS);
+    lightloom_send(&right.nic, 0, 0x100, 8, 0);
+  };
+  sc_core::sc_start(500, sc_core::SC_US);
+  BOOST_TEST(network.report().passed());
+  BOOST_TEST(network.report().json().find("the platform has not finished") != std::string::npos);
+  check_stalls(network, "node 0 waits for a message from node 1");
+}
+
 BOOST_FIXTURE_TEST_CASE(probe_and_barrier_between_two_boards, TwoBoards) {
   std::fill_n(left.memory.bytes.begin() + 0xf01, 5000, 0x5a);
   std::uint32_t source = 9;

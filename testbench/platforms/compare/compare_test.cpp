@@ -53,15 +53,15 @@ BOOST_AUTO_TEST_CASE(the_demonstration_gives_five_fabrics_equal_work_that_they_c
     BOOST_TEST_INFO_SCOPE(column.text("name"));
     kinds.insert(column.text("scenario.fabric.kind"));
     BOOST_TEST(column.text("status") == "ok");
+    BOOST_TEST(column.list("warnings").empty());
     BOOST_TEST(*column.number("nodes") == 64);
+    BOOST_TEST(*column.number("line_rate_gbps") == 10);
     BOOST_CHECK_CLOSE(*column.number("load.accepted_gbps"), 1, 3);
     BOOST_TEST((column.text("name") == "packet" || *column.number("budget.margin_db") > 0));
     check_equals_alone(column, column.text("name") + ".toml");
   }
   BOOST_TEST((kinds == std::set<std::string>{"highway", "packet", "pops", "scopin", "sparse-torus"}));
-  BOOST_TEST(outcome.list("warnings").size() == 1U);
-  BOOST_TEST(
-      outcome.says("line rates differ: 10 Gb/s (highway, pops, scopin, sparse_torus); 64 Gb/s (packet)"));
+  BOOST_TEST(outcome.list("warnings").empty());
 
   const std::string table = lightloom::testbench::lightloom("compare " + files).out;
   BOOST_TEST((read_file(source_path("docs/compare.md")).find("```\n" + table + "```") != std::string::npos),

@@ -146,9 +146,14 @@ BOOST_AUTO_TEST_CASE(runs_that_fail_or_send_nothing_are_recorded_too) {
   const std::string pops = small_fabrics().front();
   BOOST_TEST(run(pops + " faults.ber=0.2 --record run.csv").text("status") == "corruption");
   BOOST_TEST(kinds_recorded().contains("wait"));
-  BOOST_TEST(run_verified(pops + replay_it).number("messages.created") == 0);
-  run_verified(pops + " workload.kind=traffic workload.load=0 --record run.csv");
-  BOOST_TEST(run_verified(pops + replay_it).number("time_ns") == 0);
+  const auto run_idle = [](const std::string& settings) {
+    Outcome outcome = run(settings);
+    BOOST_TEST((outcome.exit_status == 0 && !outcome.flag("verified")), settings);
+    return outcome;
+  };
+  BOOST_TEST(run_idle(pops + replay_it).number("messages.created") == 0);
+  run_idle(pops + " workload.kind=traffic workload.load=0 --record run.csv");
+  BOOST_TEST(run_idle(pops + replay_it).number("time_ns") == 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

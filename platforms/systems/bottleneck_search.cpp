@@ -1,0 +1,173 @@
+#include "lightloom/platforms/systems/bottleneck_search.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+namespace lightloom::systems {
+namespace {
+
+using scenario::Bottleneck;
+
+/// docs/results.md states these rules and their thresholds.
+class BottleneckSearch {
+ public:
+  BottleneckSearch(const RunPlan& plan, const node::MessageService* messages,
+                   const std::optional<ProcessorTime>& processor, const scenario::Value& fields)
+      : plan_(plan),
+        messages_(messages),
+        processor_(processor),
+        fields_(fields),
+        run_time_(core::from_ns(fields.number("time_ns").value_or(0))),
+        peak_(fields.number("utilisation.peak_of_capacity").value_or(0)) {}
+
+  Bottleneck find() const {
+    if (run_time_ == 0) return {.reason = "nothing happened"};
+    // A saturated network has something at its very limit, which a merely busy resource must not hide.
+    const bool is_saturated = fields_.text("status") == "saturated";
+    if (peak_ >= (is_saturated ? overloaded : full)) return busiest_resource();
+    if (processor_ && processor_->computing + processor_->peer_wait >= processor_->network_wait)
+      return processors();
+    if (plan_.schedule() != nullptr) return slots();
+    if (const std::optional<Bottleneck> limit = flow_control_limit(true)) return *limit;
+    // Steady traffic has had its own verdict, which a queue of a message's own packets does not overrule.
+    const bool is_steady = fields_.find("backlog") != nullptr;
+    if (is_steady ? is_saturated : has_standing_queue()) return cause_of_queueing();
+    if (!processor_) return {.reason = "no resource is full, and the workload sets the pace"};
+    if (peak_ >= half) return busiest_resource();
+    return {.reason = "no resource is full, and the processors wait on the network's latency"};
+  }
+
+ private:
+  static constexpr double overloaded = 0.97;
+  static constexpr double full = 0.9;
+  static constexpr double half = 0.5;
+  static constexpr double often = 0.25;
+  static constexpr double idle = 0.1;
+
+  static double percent(core::Time part, core::Time whole) {
+    return std::min(100.0, 100 * static_cast<double>(part) / static_cast<double>(whole));
+  }
+
+  Bottleneck busiest_resource() const {
+    const std::string name = fields_.text("utilisation.busiest");
+    return {Bottleneck::Kind::resource, name, fmt::format("it runs at {:.0f}% of its capacity", 100 * peak_),
+            plan_.fabric->capacity_key(name)};
+  }
+
+  Bottleneck processors() const {
+    return {Bottleneck::Kind::processor, fmt::format("processor {}", processor_->node),
+            fmt::format("{:.0f}% of the time goes to computing",
+                        percent(processor_->computing + processor_->peer_wait, run_time_)),
+            "node.clock_mhz"};
+  }
+
+  Bottleneck slots() const {
+    return {Bottleneck::Kind::resource, "schedule slots",
+            fmt::format("they take {:.0f}% of the time",
+                        percent(processor_ ? processor_->network_wait : run_time_, run_time_)),
+            plan_.fabric->capacity_key("")};
+  }
+
+  /// The time over which a sender's stalls count: a processor's wait, or while the sender has messages.
+  core::Time time_at_stake(const node::MessageService::SenderLoad& load) const {
+    return processor_ ? processor_->network_wait : load.unacknowledged.occupied_time(run_time_);
+  }
+
+  /// A full link and a slow receiver fill the windows too. A window is itself the limit only if the packets
+  /// in it are mostly moving, and some of them find the way clear.
+  static bool has_spare_capacity(const node::MessageService::SenderLoad& load) {
+    return load.queueing + load.waiting_to_be_received < half * load.round_trips &&
+           static_cast<double>(load.queued_packets) < full * static_cast<double>(load.packets);
+  }
+
+  /// The flow-control limit that held a sender back for longest.
+  struct Stall {
+    core::NodeId node = 0;
+    bool is_window = false;
+    core::Time time = 0;
+  };
+
+  Stall stall_of(core::NodeId node) const {
+    const node::MessageService::SenderLoad& load = messages_->load_of(node);
+    const core::Time for_window = load.full_windows.occupied_time(run_time_);
+    const core::Time for_queue = load.full_queue.occupied_time(run_time_);
+    // A full window backs up into the queue, so it comes first.
+    return 2 * for_window >= for_queue ? Stall{node, true, for_window} : Stall{node, false, for_queue};
+  }
+
+  /// By Little's law a full window completes round trips all the time. One that does not has packets stuck in
+  /// it.
+  bool keeps_turning(const Stall& stall) const {
+    const node::MessageService::Config& config = messages_->config();
+    const double in_flight = stall.is_window ? config.window_packets : config.queue_messages;
+    return messages_->load_of(stall.node).round_trips >= half * in_flight * static_cast<double>(stall.time);
+  }
+
+  /// With `needs_proof`, only senders whose packets show that the fabric could take more are considered.
+  std::optional<Bottleneck> flow_control_limit(bool needs_proof) const {
+    Stall longest;
+    for (core::NodeId node = 0; messages_ != nullptr && node < messages_->nodes(); ++node) {
+      const node::MessageService::SenderLoad& load = messages_->load_of(node);
+      const Stall stall = stall_of(node);
+      const bool is_frequent =
+          static_cast<double>(stall.time) >= often * static_cast<double>(time_at_stake(load));
+      const bool is_proven = has_spare_capacity(load) && keeps_turning(stall);
+      if (stall.time > longest.time && is_frequent && (is_proven || !needs_proof)) longest = stall;
+    }
+    if (longest.time == 0) return std::nullopt;
+    return Bottleneck::protocol(
+        longest.is_window ? "messages.window_packets" : "messages.queue",
+        fmt::format("node {} waits for acknowledgements {:.0f}% of the time", longest.node,
+                    percent(longest.time, time_at_stake(messages_->load_of(longest.node)))));
+  }
+
+  Bottleneck cause_of_queueing() const {
+    if (std::optional<Bottleneck> limit = plan_.fabric->access_limit(peak_)) {
+      if (peak_ > 0)
+        limit->reason += fmt::format("; {} runs at {:.0f}% of its capacity",
+                                     fields_.text("utilisation.busiest"), 100 * peak_);
+      return *limit;
+    }
+    // A run that ends within a round trip or two has no packets to show, but its links are plainly idle.
+    if (const std::optional<Bottleneck> limit = flow_control_limit(false); limit && peak_ < idle)
+      return *limit;
+    return peak_ > 0 ? busiest_resource()
+                     : Bottleneck{.reason = "packets queue, but no resource shows any use"};
+  }
+
+  /// Whether some sender nearly always has packets out, and they spend most of their time behind others.
+  bool has_standing_queue() const {
+    const auto span = static_cast<double>(processor_ ? processor_->network_wait : run_time_);
+    for (core::NodeId node = 0; messages_ != nullptr && node < messages_->nodes(); ++node) {
+      const node::MessageService::SenderLoad& load = messages_->load_of(node);
+      const auto active = static_cast<double>(load.unacknowledged.occupied_time(run_time_));
+      if (active >= full * span && load.queueing > half * load.round_trips) return true;
+    }
+    return false;
+  }
+
+  const RunPlan& plan_;
+  const node::MessageService* messages_;
+  const std::optional<ProcessorTime>& processor_;
+  const scenario::Value& fields_;
+  core::Time run_time_;
+  double peak_;
+};
+
+}  // namespace
+
+void add_bottleneck(const RunPlan& plan, const node::MessageService* messages,
+                    const std::optional<ProcessorTime>& processor, scenario::Result& result) {
+  constexpr std::array kinds{"none", "resource", "protocol", "processor"};
+  const Bottleneck found = BottleneckSearch(plan, messages, processor, result.fields).find();
+  result.fields.set("bottleneck.kind", kinds.at(static_cast<std::size_t>(found.kind)))
+      .set("bottleneck.name", found.name)
+      .set("bottleneck.reason", found.reason)
+      .set("bottleneck.key", found.key.empty() ? scenario::Value() : found.key);
+  if (found.kind == Bottleneck::Kind::protocol)
+    result.warn(fmt::format("{} limits this run, so it does not show what the links can carry", found.name));
+}
+
+}  // namespace lightloom::systems

@@ -1,0 +1,92 @@
+#include "lightloom/platforms/systems/budget_findings.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "lightloom/platforms/systems/budget_figures.hpp"
+
+namespace lightloom::systems {
+namespace {
+
+PathFailure error_floor_failure(const optics::Path& path, optics::ErrorFloor floor, double target_ber) {
+  const std::string less_crosstalk =
+      "cut the crosstalk with a narrower optics.filter_ghz, a higher optics.filter_order or a wider "
+      "optics.channel_spacing_ghz";
+  const std::string less_noise =
+      "lower optics.rin_db_per_hz or optics.rate_gbps, or raise optics.extinction_db";
+  const auto because = [&](std::string_view cause) {
+    return fmt::format("no power takes the {} path to a BER of {:g}: {} its eye", path.name, target_ber,
+                       cause);
+  };
+  if (floor == optics::ErrorFloor::crosstalk) return {because("crosstalk closes"), less_crosstalk};
+  if (floor == optics::ErrorFloor::intensity_noise) return {because("intensity noise closes"), less_noise};
+  return {because("crosstalk and intensity noise close"), less_crosstalk + "; " + less_noise};
+}
+
+PathFailure shortfall_failure(const optics::Path& path, double missing_db) {
+  // Loss after an amplifier attenuates its noise too, so taking it out gains less.
+  return {
+      fmt::format("the {} path is {:.2f} dB short", path.name, missing_db),
+      fmt::format("take {:.2f} dB of loss out of the {} path{}", rounded_up({missing_db}).value, path.name,
+                  path.chain.is_amplified() ? ", before its first amplifier"
+                                            : ", or add that much gain and more for its noise")};
+}
+
+PathFailure overload_failure(const optics::Path& path, const optics::Transceiver& ends,
+                             optics::Decibels excess) {
+  const optics::Decibels attenuation{rounded_up({excess.value}).value};
+  optics::Path attenuated = path;
+  attenuated.chain.loss("attenuator", optics::Loss::exactly(attenuation));
+  const bool can_attenuate = link_budget(attenuated, ends).margin() >= optics::Decibels{0};
+  return {
+      fmt::format("the {} path overloads its receiver by {:.2f} dB at the strong corner", path.name,
+                  excess.value),
+      can_attenuate
+          ? fmt::format("add an attenuator: optics.losses.{}.attenuator={:.2f}", path.name, attenuation.value)
+          : fmt::format("use a receiver with a wider dynamic range: the {} path has too little margin to "
+                        "lose {:.2f} dB",
+                        path.name, attenuation.value)};
+}
+
+}  // namespace
+
+std::vector<PathFailure> path_failures(scenario::FabricDesign& fabric) {
+  const optics::Transceiver& ends = fabric.components()->transceiver;
+  std::vector<PathFailure> failures;
+  for (const optics::Path& path : fabric.paths()) {
+    const optics::LinkBudget budget = link_budget(path, ends);
+    if (!budget.margin()) {
+      failures.push_back(error_floor_failure(path, budget.floor, ends.target_ber));
+    } else if (budget.margin()->value < 0) {
+      failures.push_back(shortfall_failure(path, -budget.margin()->value));
+    }
+    if (budget.overloads) failures.push_back(overload_failure(path, ends, *budget.overload));
+  }
+  return failures;
+}
+
+void warn_about_budget(scenario::FabricDesign& fabric, scenario::Result& result) {
+  constexpr double usual_overload_dbm = 3;  // As the presets assume.
+  const optics::Components& components = *fabric.components();
+  const optics::Detector& detector = components.transceiver.detector;
+  const double strongest_dbm = result.fields.number("budget.strongest_dbm").value();
+  if (!detector.overload && strongest_dbm > usual_overload_dbm) {
+    result.warn(
+        fmt::format("{:.1f} dBm reaches a detector that has no overload limit, where real receivers overload "
+                    "at about {:g} dBm; set optics.overload_dbm, or lower optics.laser_dbm",
+                    strongest_dbm, usual_overload_dbm));
+  }
+  const auto is_amplified = [](const optics::Path& path) { return path.chain.is_amplified(); };
+  if (!detector.filter_hz && std::ranges::any_of(fabric.paths(), is_amplified)) {
+    result.warn(
+        "the margin assumes an optical filter as narrow as the signal, and a real one passes more amplifier "
+        "noise; set optics.filter_ghz");
+  }
+  if (components.forced_ber) {
+    result.warn(fmt::format("a run draws its bit errors at faults.ber = {:g}, whatever the budget's BER",
+                            *components.forced_ber));
+  }
+}
+
+}  // namespace lightloom::systems

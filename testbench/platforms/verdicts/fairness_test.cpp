@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
+
+#include "lightloom/platforms/scenario/csv_file.hpp"
+#include "lightloom/testbench/support/program.hpp"
+
+BOOST_AUTO_TEST_SUITE(fairness)
+
+using namespace lightloom::testbench;
+
+/// Only the rows that end in 1 count in the latency.
+Outcome replay(const std::string& fabric, const std::string& rows) {
+  write_file("flows.csv", "time_ns,source,destination,bytes,measured\n" + rows);
+  return run_verified(fabric + " workload.kind=replay workload.input=flows.csv");
+}
+
+BOOST_AUTO_TEST_CASE(scopins_reservation_serves_a_short_message_within_a_few_packets) {
+  constexpr double packet_ns = 1069;
+  for (const auto& [large, small] : {std::pair{12, 1}, {1, 12}, {4, 8}, {2, 3}}) {
+    const Outcome outcome = replay(
+        "fabric.kind=scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=2 fabric.access=reservation",
+        fmt::format("0,{},0,2560000,0\n5000,{},0,8,1\n", large, small));
+    BOOST_TEST(outcome.number("latency_ns.max") < 6 * packet_ns);
+  }
+}
+
+// The sender in another cluster cannot sense the local flow, so each of its attempts meets a lit star.
+BOOST_AUTO_TEST_CASE(capture_under_csma_cd_gets_a_warning) {
+  const std::string scopin = "fabric.kind=scopin fabric.cluster_size=8 fabric.rows=2 fabric.cols=2";
+  const Outcome captured = replay(scopin, "0,1,0,2560000,0\n5000,9,0,8,1\n");
+  BOOST_TEST(captured.number("latency_ns.max") > 1e6);
+  BOOST_TEST(captured.warns("node 9 waited"));
+  BOOST_TEST(!replay(scopin, "0,1,0,2560000,0\n5000,9,10,8,1\n").warns("CSMA/CD"));
+  // A starved sender's window is full, but raising it would not help.
+  BOOST_TEST(
+      run("fabric.kind=scopin fabric.cluster_size=4 fabric.rows=1 fabric.cols=1 fabric.star_m=20 "
+          "workload.kind=traffic "
+          "workload.pattern=hotspot workload.hotspot_fraction=1 workload.load=1 workload.message_bytes=256")
+          .text("bottleneck.name") == "CSMA/CD contention");
+}
+
+/// How many messages each node of a line of 16 has delivered to its end after 5000 packet times.
+std::vector<int> shares_under(const std::string& arbitration) {
+  run_verified(
+      "fabric.kind=packet fabric.topology=mesh:16 workload.kind=traffic workload.pattern=hotspot "
+      "workload.hotspot_fraction=1 workload.load=1 workload.messages=5000 --record sent.csv "
+      "fabric.arbitration=" +
+      arbitration);
+  std::vector<int> shares(16);
+  std::vector<std::string> headings;
+  lightloom::scenario::read_csv_file(scratch() / "sent.csv", [&](const lightloom::scenario::CsvRow& row) {
+    const auto cell = [&](const char* name) {
+      return row.cells.at(std::ranges::find(headings, name) - headings.begin());
+    };
+    if (std::ranges::count(row.cells, "source") > 0) {
+      headings = row.cells;
+    } else if (!headings.empty() && std::stod(cell("delivered_ns")) < 20'000) {
+      ++shares.at(std::stoul(cell("source")));
+    }
+  });
+  return shares;
+}
+
+BOOST_AUTO_TEST_CASE(arbitration_by_arrival_halves_a_share_at_each_hop_and_by_age_evens_them) {
+  const std::vector<int> by_arrival = shares_under("arrival");
+  for (int node = 0; node < 5; ++node) BOOST_CHECK_CLOSE(by_arrival[node], 2500.0 / (1 << node), 2);
+  for (const int share : shares_under("age")) BOOST_CHECK_CLOSE(share, 5000.0 / 16, 5);
+}
+
+// Each credit that returns is enough for a packet of one flit, and never for one of four.
+BOOST_AUTO_TEST_CASE(short_packets_do_not_starve_a_long_one_of_credits) {
+  std::string rows = "200,0,3,32,1\n";
+  for (int message = 0; message < 5000; ++message) rows += "0,1,3,8,0\n0,2,3,8,0\n0,3,3,8,0\n";
+  for (const std::string arbitration : {"arrival", "age"}) {
+    const Outcome outcome =
+        replay("fabric.kind=packet fabric.topology=mesh:4 messages.window_packets=128 fabric.arbitration=" +
+                   arbitration,
+               rows);
+    BOOST_TEST(outcome.number("latency_ns.max") < 1000, arbitration);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
