@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 #include <iostream>
 #include <map>
 
@@ -15,11 +15,6 @@ BOOST_AUTO_TEST_SUITE(drawn_scenarios)
 using namespace lightloom::testbench;
 namespace scenario = lightloom::scenario;
 using Arguments = std::vector<std::string>;
-
-std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 /// The promises that one run's result breaks.
 class Audit {
@@ -64,8 +59,9 @@ class Audit {
     const bool passed = status == "ok" || status == "saturated";
     require(passed == (ending_.exit_status == 0), "the exit status follows the status");
     require(passed == ending_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
-    require(ending_.flag("verified") == (passed || status == "expectation-failed"),
-            "verified follows the status");
+    const bool has_data = count("delivered") > 0 || setting("node.clock_mhz");
+    require(ending_.flag("verified") == (has_data && (passed || status == "expectation-failed")),
+            "verified follows the status, where there is data");
     require(has_cause(status), "the scenario holds a cause for " + status);
   }
 
@@ -95,7 +91,7 @@ class Audit {
             "created = delivered + dropped + pending");
     if (const std::optional<double> bytes = setting("workload.message_bytes"))
       require(count("delivered_bytes") == count("delivered") * *bytes, "each message is delivered whole");
-    if (!ending_.flag("verified")) return;
+    if (ending_.exit_status != 0 && !ending_.flag("verified")) return;
     require(count("dropped") == 0, "a run that passes drops nothing");
     require(count("pending") == 0 || setting("workload.drain_ns"),
             "only steady traffic leaves messages behind");
@@ -107,6 +103,11 @@ class Audit {
       const scenario::Value::List& listed = ending_.list("scenario.workload.senders");
       const bool all = std::get<std::string>(listed.front().content()) == "all";
       const double senders = all ? ending_.number("nodes") : static_cast<double>(listed.size());
+      // Without self traffic, the pattern silences some senders.
+      if (!ending_.flag("scenario.workload.self_traffic")) {
+        require(std::fmod(count("delivered"), *each) == 0, "each sender of a batch sends all or nothing");
+        return require(ending_.number("load.accepted_self") == 0, "no node sends to itself");
+      }
       require(
           count("delivered") == *each * senders * static_cast<double>(ending_.list("phase_ends_ns").size()),
           "a batch delivers exactly what was asked for");
@@ -117,6 +118,9 @@ class Audit {
   void check_figures() {
     for (const char* name : {"time_ns", "hops", "energy.total_j", "energy.mean_w", "utilisation.peak"})
       require(ending_.json.number(name) >= 0, fmt::format("{} is finite and not negative", name));
+    require(!ending_.text("bottleneck.reason").empty(), "the bottleneck is explained");
+    require(ending_.text("bottleneck.name").empty() == (ending_.text("bottleneck.kind") == "none"),
+            "a bottleneck has a name");
     const std::optional<double> longest = ending_.json.number("latency_ns.max");
     if (!longest) return;
     require(*longest <= ending_.number("time_ns"), "no message takes longer than the run");
@@ -143,19 +147,13 @@ Arguments output_options() {
 }
 
 BOOST_AUTO_TEST_CASE(each_is_refused_or_ends_honestly) {
-#ifdef __SANITIZE_ADDRESS__
-  constexpr std::uint64_t usual_count = 60;
-#else
-  constexpr std::uint64_t usual_count = 500;
-#endif
-  const std::uint64_t first = from_environment("LIGHTLOOM_FIRST_DRAW", 1);
-  const std::uint64_t count = from_environment("LIGHTLOOM_DRAWS", usual_count);
+  const DrawRange draws = draw_range(500, 60);
   const scenario::Registry registry = registry_for_planning();
   const Arguments outputs = output_options();
   BOOST_REQUIRE(!outputs.empty());
 
   std::map<std::string, std::uint64_t> endings;
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+  for (std::uint64_t seed = draws.first; seed < draws.first + draws.count; ++seed) {
     Arguments arguments = draw_scenario(registry, seed);
     arguments.insert(arguments.begin(), {"run", "--json"});
     lightloom::core::Random random(seed, "outputs");
@@ -173,7 +171,7 @@ BOOST_AUTO_TEST_CASE(each_is_refused_or_ends_honestly) {
     ++endings[ending.exit_status == 2 ? "refused" : ending.json.text("status")];
   }
   for (const auto& [status, times] : endings) std::cout << status << ' ' << times << '\n';
-  if (count >= usual_count) BOOST_TEST(endings["ok"] > count / 2);
+  if (draws.is_representative) BOOST_TEST(endings["ok"] > draws.count / 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

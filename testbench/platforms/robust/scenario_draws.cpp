@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 
 #include "lightloom/platforms/scenario/text.hpp"
@@ -139,6 +140,19 @@ class ScenarioDraw {
 };
 
 }  // namespace
+
+DrawRange draw_range([[maybe_unused]] std::uint64_t usual,
+                     [[maybe_unused]] std::uint64_t usual_under_sanitizers) {
+#ifdef __SANITIZE_ADDRESS__
+  usual = usual_under_sanitizers;
+#endif
+  const auto from_environment = [](const char* name, std::uint64_t otherwise) -> std::uint64_t {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::stoull(text) : otherwise;
+  };
+  const std::uint64_t count = from_environment("LIGHTLOOM_DRAWS", usual);
+  return {from_environment("LIGHTLOOM_FIRST_DRAW", 1), count, count >= usual};
+}
 
 scenario::Registry registry_for_planning() {
   scenario::Registry registry = systems::built_in_registry();

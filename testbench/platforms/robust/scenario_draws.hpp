@@ -8,6 +8,15 @@
 
 namespace lightloom::testbench {
 
+struct DrawRange {
+  std::uint64_t first;
+  std::uint64_t count;
+  bool is_representative;  ///< At least as many as usual, so that a test can expect a spread of outcomes.
+};
+
+/// The draws to make: LIGHTLOOM_DRAWS of them from LIGHTLOOM_FIRST_DRAW, or else the usual number from 1.
+DrawRange draw_range(std::uint64_t usual, std::uint64_t usual_under_sanitizers);
+
 /// The built-in registry, with a stand-in for the emulator so that firmware scenarios can be planned.
 scenario::Registry registry_for_planning();
 

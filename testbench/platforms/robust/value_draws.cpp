@@ -51,8 +51,10 @@ const std::map<std::string_view, std::string_view> sample_texts{
     {"faults.lasers", "0 1 3,5"},
     {"workload.format", "q16.16 q1.31 q8.8 q1.7 int8 int16 int32"},
     {"workload.pattern",
-     "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour "
+     "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour grid-tornado "
+     "grid-neighbour "
      "uniform,neighbour"},
+    {"workload.grid", "2x2 4x4 2x3 3x3 16"},
     {"workload.senders", "all 0 1 0,1 3,1,2"}};
 
 }  // namespace
