@@ -1,5 +1,6 @@
 #include "lightloom/platforms/scenario/csv_parser.hpp"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -24,6 +25,11 @@ std::unique_ptr<csv_parser, void (*)(csv_parser*)> make_libcsv_parser(char separ
   return parser;
 }
 
+// By default libcsv grows its cell buffer 128 bytes at a time, so a long cell would take quadratic time.
+void grow_buffer_geometrically(csv_parser& parser, std::size_t coming_bytes) {
+  csv_set_blk_size(&parser, std::max(coming_bytes + 1, csv_get_buffer_size(&parser)));
+}
+
 }  // namespace
 
 CsvParser::CsvParser(std::string file, char separator)
@@ -43,6 +49,7 @@ bool CsvParser::add_line(std::string_view line, std::size_t number) {
   const auto end_row = [](int /*terminator*/, void* self) {
     static_cast<CsvParser*>(self)->is_complete_ = true;
   };
+  grow_buffer_geometrically(*parser_, line.size());
   for (const std::string_view part : {line, std::string_view("\n")}) {
     if (csv_parse(parser_.get(), part.data(), part.size(), add_cell, end_row, this) != part.size())
       throw std::bad_alloc();
@@ -64,6 +71,7 @@ bool CsvParser::add_line(std::string_view line, std::size_t number) {
 // Stray quotation marks are harmless within one line. Across lines, they would hide the rows between them.
 void CsvParser::check_quoting() const {
   const auto strict = make_libcsv_parser(row_.separator, CSV_STRICT);
+  grow_buffer_geometrically(*strict, row_text_.size());
   if (csv_parse(strict.get(), row_text_.data(), row_text_.size(), nullptr, nullptr, nullptr) ==
       row_text_.size())
     return;
