@@ -19,8 +19,9 @@ inline std::vector<std::string> released_lines(const std::filesystem::path& name
 }
 
 inline void copy_to_scratch(const std::filesystem::path& name) {
-  std::filesystem::copy(released(name), scratch() / name.filename(),
-                        std::filesystem::copy_options::recursive);
+  const std::filesystem::path copy = scratch() / name.filename();
+  std::filesystem::remove_all(copy);
+  std::filesystem::copy(released(name), copy, std::filesystem::copy_options::recursive);
 }
 
 }  // namespace lightloom::testbench
