@@ -1,13 +1,14 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework filesystem)
 
-# The tests' own code does little of the work, and is slow to optimise and to instrument. ASan still watches its pointers.
+# The tests' own code does little of the work, and is slow to optimise.
 function(lightloom_test_options target)
   lightloom_compile_options(${target})
-  target_compile_options(${target} PRIVATE -O0 -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+  target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(lightloom_test_support STATIC ${sources})
+add_library(lightloom_test_support STATIC
+  support/confined.cpp support/conformance.cpp support/in_process.cpp support/program.cpp support/test_main.cpp
+  support/trace.cpp)
 lightloom_test_options(lightloom_test_support)
 target_link_libraries(lightloom_test_support
   PUBLIC lightloom_platforms Boost::unit_test_framework
@@ -23,16 +24,11 @@ target_link_libraries(lightloom_test_headers PRIVATE lightloom_test_support)
 target_precompile_headers(lightloom_test_headers PRIVATE
   <algorithm> <filesystem> <functional> <map> <ranges> <systemc> <tlm> <boost/test/unit_test.hpp> <fmt/core.h>)
 
-# Each folder that holds files NAME_test.cpp is one program, test_<folder>, and each case is one CTest test.
-file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-list(TRANSFORM tests REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
-list(REMOVE_DUPLICATES folders)
-if(NOT TARGET lightloom_emulator)
-  list(REMOVE_ITEM folders models/node)
-endif()
-foreach(folder ${folders})
+# lightloom_tests(FOLDER SOURCES...) makes the program test_<folder>. Each of its cases is one CTest test.
+macro(lightloom_tests folder)
   string(REPLACE "/" "_" program test_${folder})
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(sources ${ARGN})
+  list(TRANSFORM sources PREPEND ${folder}/)
   add_executable(${program} ${sources})
   lightloom_test_options(${program})
   if(CMAKE_UNITY_BUILD)
@@ -41,9 +37,40 @@ foreach(folder ${folders})
   target_link_libraries(${program} PRIVATE lightloom_test_support)
   add_dependencies(${program} lightloom)
   string(APPEND discovery "add_cases_of(\"$<TARGET_FILE:${program}>\")\n")
-endforeach()
-target_compile_definitions(test_compatibility PRIVATE LIGHTLOOM_INCLUDE_DIR="${LIGHTLOOM_INCLUDE_DIR}")
-if(TARGET test_models_node)
+endmacro()
+
+lightloom_tests(compatibility interface_test.cpp stored_files_test.cpp)
+lightloom_tests(kernels executive_test.cpp fixed_test.cpp)
+lightloom_tests(models core_test.cpp optics_test.cpp pops_conformance_test.cpp pops_faults_test.cpp star_test.cpp)
+lightloom_tests(models/adapters c_headers_test.cpp interconnect_test.cpp peripheral_test.cpp random_tlm_test.cpp)
+lightloom_tests(models/fabrics/highway bsp_test.cpp highway_closed_forms_test.cpp highway_conformance_test.cpp
+  highway_fabric_test.cpp smart_pixel_array_test.cpp sort_test.cpp tutorial_test.cpp)
+lightloom_tests(models/fabrics/packet booksim_test.cpp packet_conformance_test.cpp packet_devices_test.cpp
+  packet_fabric_test.cpp reconfiguration_test.cpp routing_test.cpp)
+lightloom_tests(models/fabrics/scopin bit_errors_test.cpp budget_test.cpp effect_test.cpp energy_test.cpp
+  scopin_conformance_test.cpp scopin_test.cpp tunable_test.cpp)
+lightloom_tests(models/fabrics/sparse_torus torus_all_to_all_test.cpp torus_budget_test.cpp torus_hardware_test.cpp
+  torus_messages_test.cpp torus_planning_test.cpp)
+lightloom_tests(models/planning synth_command_test.cpp synthesis_test.cpp topology_files_test.cpp topology_test.cpp)
+lightloom_tests(platforms data_file_test.cpp docs_test.cpp pops_sums_test.cpp program_test.cpp spelling_test.cpp
+  traffic_test.cpp)
+lightloom_tests(platforms/compare compare_test.cpp everywhere_test.cpp validate_test.cpp)
+lightloom_tests(platforms/pages pages_test.cpp)
+lightloom_tests(platforms/replay noxim_test.cpp record_test.cpp replay_test.cpp timeline_test.cpp)
+lightloom_tests(platforms/robust bad_files_test.cpp bad_values_test.cpp budget_laws_test.cpp drawn_fabric.cpp
+  file_draws.cpp limits_test.cpp outputs_test.cpp property_test.cpp scenario_draws.cpp traffic_laws_test.cpp
+  value_draws.cpp)
+lightloom_tests(platforms/sweep folder_test.cpp points_test.cpp slurm_test.cpp sweep_support.cpp)
+lightloom_tests(platforms/verdicts bottleneck_test.cpp budget_test.cpp fairness_test.cpp saturation_test.cpp
+  verification_test.cpp)
+lightloom_tests(platforms/workloads collectives_test.cpp pops_schedules_test.cpp shared_memory_test.cpp)
+target_compile_definitions(test_compatibility PRIVATE
+  LIGHTLOOM_INCLUDE_DIR="${LIGHTLOOM_INCLUDE_DIR}" LIGHTLOOM_RELEASED_DIR="${LIGHTLOOM_RELEASED_DIR}")
+if(TARGET lightloom_emulator)
+  lightloom_tests(models/node calibration_test.cpp firmware_faults_test.cpp firmware_test.cpp)
+  lightloom_add_firmware(preemption
+    KERNEL lightloom::testbench::low HEADER models/node/firmware/preemption.hpp SOURCES models/node/firmware/preemption.cpp)
+  add_dependencies(test_models_node preemption)
   target_link_libraries(test_models_node PRIVATE lightloom_emulator)
   target_compile_definitions(test_models_node PRIVATE LIGHTLOOM_BUILD_DIR="${PROJECT_BINARY_DIR}")
 endif()

@@ -1,1 +1,1 @@
-lightloom_layer(USES lightloom_rt)
+lightloom_layer(SOURCES bsp.cpp messenger.cpp table_runner.cpp tree_broadcast.cpp USES lightloom_rt)

@@ -11,7 +11,9 @@ constexpr std::uint8_t gets = 2;
 
 }  // namespace bsp_vote
 
-Bsp::Bsp(rt::Task& task, BspRoom& room) : messenger_(task), room_(room) { step_.began = task.port().now(); }
+Bsp::Bsp(rt::Task& task, BspBuffers& room) : messenger_(task), room_(room) {
+  step_.began = task.port().now();
+}
 
 std::uint32_t Bsp::offset(std::uint32_t index, std::size_t size) {
   // An offset too large to hold lies outside every area.
@@ -19,9 +21,9 @@ std::uint32_t Bsp::offset(std::uint32_t index, std::size_t size) {
 }
 
 std::uint16_t Bsp::add_area(std::span<std::byte> area) {
-  if (area_count_ == most_areas) {
+  if (area_count_ == max_areas) {
     abort(hal::Abort::too_many_areas);
-    return most_areas;
+    return max_areas;
   }
   areas_[area_count_] = area;
   return static_cast<std::uint16_t>(area_count_++);

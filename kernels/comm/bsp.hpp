@@ -26,7 +26,7 @@ struct BspSuperstep {
 };
 
 /// The library's memory, which a job holds. workloads::reserve_bsp lays it out.
-struct BspRoom {
+struct BspBuffers {
   hal::Array<std::byte> outbox;
   hal::Array<std::uint64_t> order;  ///< One for each record that the outbox can hold.
   hal::Array<std::byte> batches;    ///< As large as the outbox.
@@ -57,9 +57,10 @@ class Bsp {
     }
   };
 
-  static constexpr std::size_t most_areas = 8;
+  static constexpr std::size_t max_areas = 8;
+  [[deprecated("use max_areas")]] static constexpr auto most_areas = max_areas;
 
-  Bsp(rt::Task& task, BspRoom& room);
+  Bsp(rt::Task& task, BspBuffers& room);
 
   rt::Task& task() const { return messenger_.task(); }
   std::uint32_t node() const { return messenger_.node(); }
@@ -138,8 +139,8 @@ class Bsp {
   std::span<std::byte> part_of_area(const BspRecord& record, std::uint32_t bytes);
 
   Messenger messenger_;
-  BspRoom& room_;
-  std::array<std::span<std::byte>, most_areas> areas_;
+  BspBuffers& room_;
+  std::array<std::span<std::byte>, max_areas> areas_;
   std::size_t area_count_ = 0;
   std::size_t outbox_used_ = 0;
   std::size_t records_ = 0;

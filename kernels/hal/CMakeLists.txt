@@ -1,1 +1,1 @@
-lightloom_layer(USES lightloom_fixed)
+lightloom_layer(SOURCES costs.cpp USES lightloom_fixed)

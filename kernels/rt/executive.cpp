@@ -35,7 +35,7 @@ void Executive::handle_interrupt() {
 
 void Executive::dispatch() {
   Task* const interrupted = executing_;
-  for (Task* task = most_urgent(); task != nullptr; task = most_urgent()) {
+  for (Task* task = highest_priority(); task != nullptr; task = highest_priority()) {
     if (interrupted != nullptr && task->urgency() <= interrupted->urgency()) break;
     switch_to(task);
     step(*task);
@@ -44,7 +44,7 @@ void Executive::dispatch() {
 }
 
 Task* Executive::choose() {
-  switch_to(most_urgent());
+  switch_to(highest_priority());
   return current_;
 }
 
@@ -101,7 +101,7 @@ void Executive::reschedule(Timer& timer, Cycles due) {
   port_.set_alarm(timers_ != nullptr ? timers_->due_ : hal::never);
 }
 
-Task* Executive::most_urgent() const {
+Task* Executive::highest_priority() const {
   Task* best = current_ != nullptr && current_->state_ == Task::State::ready ? current_ : nullptr;
   for (Task* task = tasks_; task != nullptr; task = task->next_) {
     if (task->state_ == Task::State::ready && (best == nullptr || task->urgency() > best->urgency()))

@@ -66,7 +66,7 @@ class Executive {
   void reschedule(Timer& timer, Cycles due);
 
  private:
-  Task* most_urgent() const;
+  Task* highest_priority() const;
   void switch_to(Task* task);
   void attempt(Task& task);
   void check_deadline(Task& task, Cycles now);

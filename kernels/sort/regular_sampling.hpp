@@ -8,18 +8,18 @@
 
 namespace lightloom::sort {
 
-/// The most keys that a node can receive, if none starts with more than `most_keys`. A node's share holds
+/// The most keys that a node can receive, if none starts with more than `max_keys`. A node's share holds
 /// p + 1 samples, each the start of a block, and one block from each other node can reach into it.
-constexpr std::uint64_t most_received(std::uint64_t most_keys, std::uint32_t nodes) {
-  return std::uint64_t{2} * nodes * ((most_keys + nodes - 1) / nodes);
+constexpr std::uint64_t max_received(std::uint64_t max_keys, std::uint32_t nodes) {
+  return std::uint64_t{2} * nodes * ((max_keys + nodes - 1) / nodes);
 }
 
 /// Keys are signed, of `key_bytes` each, and their arrays are counted in bytes. Some node has a key.
 struct RegularSamplingJob {
-  comm::BspRoom bsp;
+  comm::BspBuffers bsp;
   std::uint32_t key_bytes = 4;
   std::uint32_t key_count = 0;
-  hal::Array<std::byte> keys;      ///< Begins with this node's keys, and has room for `most_received`.
+  hal::Array<std::byte> keys;      ///< Begins with this node's keys, and has room for `max_received`.
   hal::Array<std::byte> samples;   ///< Room for p + 1 keys.
   hal::Array<SampleList> lists;    ///< p, zeroed.
   hal::Array<std::uint64_t> tree;  ///< 2p.

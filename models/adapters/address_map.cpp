@@ -1,23 +1,23 @@
 #include "lightloom/models/adapters/address_map.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::adapters {
 
 void AddressMap::add(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local) {
   if (size == 0 || size - 1 > ~std::max(base, local)) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("the region of {:#x} bytes at {:#x} is empty or runs past the last address", size, base));
   }
   const Region region{base, base + (size - 1), node, local};
   const auto next = regions_.lower_bound(base);
   if (next != regions_.end() && next->second.first <= region.last) {
-    throw std::invalid_argument(fmt::format("{:#x} to {:#x} of node {} overlaps {:#x} to {:#x} of node {}",
-                                            base, region.last, node, next->second.first, next->second.last,
-                                            next->second.node));
+    throw BadInput(fmt::format("{:#x} to {:#x} of node {} overlaps {:#x} to {:#x} of node {}", base,
+                               region.last, node, next->second.first, next->second.last, next->second.node));
   }
   regions_.emplace(region.last, region);
 }

@@ -19,7 +19,7 @@ struct Region {
 
 class AddressMap {
  public:
-  /// Throws std::invalid_argument for a region that is empty, wraps round, or overlaps another.
+  /// Throws BadInput for a region that is empty, wraps round, or overlaps another.
   void add(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local);
   /// Null where nothing is mapped.
   const Region* find(std::uint64_t address) const;

@@ -7,11 +7,11 @@
 
 namespace lightloom::adapters {
 
-DmaEngine::DmaEngine(Agenda& agenda, ForwardPort& port, std::uint64_t base, unsigned burst_bytes,
+DmaEngine::DmaEngine(EventQueue& events, ForwardPort& port, std::uint64_t base, unsigned burst_bytes,
                      std::function<void(const std::string&)> fault)
-    : agenda_(agenda),
+    : events_(events),
       port_(port),
-      requester_(agenda, port),
+      requester_(events, port),
       base_(base),
       burst_bytes_(burst_bytes),
       fault_(std::move(fault)) {}
@@ -20,7 +20,7 @@ void DmaEngine::fetch(std::uint64_t address, std::uint64_t bytes, std::function<
   enqueue({address, bytes, {}, std::move(done)});
 }
 
-void DmaEngine::fence(Agenda::Action done) {
+void DmaEngine::fence(EventQueue::Action done) {
   fetch(0, 0, [done = std::move(done)](bool /*fetched*/) { done(); });
 }
 
@@ -53,7 +53,7 @@ void DmaEngine::keep(std::uint64_t address, std::span<const std::byte> data) {
 
 void DmaEngine::enqueue(Transfer transfer) {
   transfers_.push_back(std::move(transfer));
-  if (transfers_.size() == 1) agenda_.soon([this] { next_burst(); });
+  if (transfers_.size() == 1) events_.soon([this] { next_burst(); });
 }
 
 void DmaEngine::next_burst() {
@@ -104,7 +104,7 @@ void DmaEngine::burst_ended(Burst& burst) {
 void DmaEngine::end_transfer(bool succeeded) {
   const std::function<void(bool)> done = std::move(transfers_.front().done);
   transfers_.pop_front();
-  if (!transfers_.empty()) agenda_.soon([this] { next_burst(); });
+  if (!transfers_.empty()) events_.soon([this] { next_burst(); });
   if (done) done(succeeded);
 }
 

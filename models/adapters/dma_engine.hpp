@@ -16,13 +16,13 @@ namespace lightloom::adapters {
 class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm::tlm_mm_interface {
  public:
   /// `fault` is told of a burst that failed.
-  DmaEngine(Agenda& agenda, ForwardPort& port, std::uint64_t base, unsigned burst_bytes,
+  DmaEngine(EventQueue& events, ForwardPort& port, std::uint64_t base, unsigned burst_bytes,
             std::function<void(const std::string&)> fault);
 
-  /// Copies memory to the buffer, and then calls `done` from the agenda.
+  /// Copies memory to the buffer, and then calls `done` from the event queue.
   void fetch(std::uint64_t address, std::uint64_t bytes, std::function<void(bool fetched)> done);
-  /// Calls `done` from the agenda when all that was asked before has reached memory.
-  void fence(Agenda::Action done);
+  /// Calls `done` from the event queue when all that was asked before has reached memory.
+  void fence(EventQueue::Action done);
 
   bool read(std::uint64_t address, std::span<std::byte> into) override;
   bool write(std::uint64_t address, std::span<const std::byte> from) override;
@@ -54,7 +54,7 @@ class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm
   void keep(std::uint64_t address, std::span<const std::byte> data);
   void free(Payload* payload) override;
 
-  Agenda& agenda_;
+  EventQueue& events_;
   ForwardPort& port_;
   Requester requester_;
   std::uint64_t base_;

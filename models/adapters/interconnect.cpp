@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <deque>
-#include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "lightloom/models/adapters/address_map.hpp"
-#include "lightloom/models/adapters/courier.hpp"
+#include "lightloom/models/adapters/message_transport.hpp"
 #include "lightloom/models/adapters/phases.hpp"
 #include "lightloom/models/adapters/wire_format.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::adapters {
 namespace {
@@ -69,12 +69,12 @@ class InterconnectBase::Node final : public tlm::tlm_fw_transport_if<>, public t
 
 struct InterconnectBase::Shared {
   Shared(const Medium& medium, const InterconnectConfig& settings)
-      : config(settings), node_count(medium.fabric.nodes()), courier(agenda, medium) {}
+      : config(settings), node_count(medium.fabric.nodes()), courier(events, medium) {}
 
   InterconnectConfig config;
   core::NodeId node_count;
-  Agenda agenda{"agenda"};
-  Courier courier;
+  EventQueue events{"events"};
+  MessageTransport courier;
   AddressMap map;
   std::deque<Node> nodes;
 };
@@ -85,9 +85,9 @@ InterconnectBase::Node::Node(Shared& shared, core::NodeId id, BackwardPort& to_i
       id_(id),
       to_initiator_(to_initiator),
       to_target_(to_target),
-      responder_(shared.agenda, to_initiator, shared.config.outstanding,
+      responder_(shared.events, to_initiator, shared.config.outstanding,
                  [this](Payload& payload) { send_request(payload); }),
-      requester_(shared.agenda, to_target) {}
+      requester_(shared.events, to_target) {}
 
 InterconnectBase::Node* InterconnectBase::Node::route(Payload& payload) {
   const Region* region = shared_.map.find(payload.get_address());
@@ -109,10 +109,11 @@ void InterconnectBase::Node::conclude(Payload& payload, bool crossed) const {
 void InterconnectBase::Node::b_transport(Payload& payload, sc_core::sc_time& delay) {
   const Node* far = route(payload);
   if (far == nullptr) return;
-  const auto cross = [&](core::NodeId from, core::NodeId to, Courier::Bytes bytes) {
+  const auto cross = [&](core::NodeId from, core::NodeId to, MessageTransport::Bytes bytes) {
     synchronise(delay);
-    return wait_for<bool>(
-        [&](Courier::Done done) { shared_.courier.carry(from, to, std::move(bytes), std::move(done)); });
+    return wait_for<bool>([&](MessageTransport::Done done) {
+      shared_.courier.carry(from, to, std::move(bytes), std::move(done));
+    });
   };
   if (!cross(id_, far->id_, request_bytes(payload))) return conclude(payload, false);
   far->to_target_->b_transport(payload, delay);
@@ -187,7 +188,7 @@ InterconnectBase::InterconnectBase(const sc_core::sc_module_name& name, const Me
                                    const InterconnectConfig& config)
     : sc_module(name) {
   if (config.outstanding == 0)
-    throw std::invalid_argument(fmt::format("{}: outstanding is 0, and must be 1 or more", this->name()));
+    throw BadInput(fmt::format("{}: outstanding is 0, and must be 1 or more", this->name()));
   shared_ = std::make_unique<Shared>(medium, config);
 }
 
@@ -197,7 +198,7 @@ std::uint32_t InterconnectBase::nodes() const { return shared_->node_count; }
 
 void InterconnectBase::map(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local) {
   if (node >= nodes()) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("{:#x} is mapped to node {}, but {} has nodes 0 to {}", base, node, name(), nodes() - 1));
   }
   shared_->map.add(base, size, node, local);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,6 +11,7 @@
 #include "lightloom/models/adapters/dma_engine.hpp"
 #include "lightloom/models/adapters/register_rules.hpp"
 #include "lightloom/models/core/wheel_driver.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::adapters {
 
@@ -23,9 +23,9 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
       : pins_(pins),
         context_(site.context),
         access_time_(core::from_ns(config.access_ns)),
-        dma_(agenda_, to_memory, config.dma_base, config.burst_bytes,
+        dma_(events_, to_memory, config.dma_base, config.burst_bytes,
              [this](const std::string& did) { fault(did); }),
-        responder_(agenda_, to_processor, 1, [this](Payload& payload) { serve(payload); }),
+        responder_(events_, to_processor, 1, [this](Payload& payload) { serve(payload); }),
         interface_(site.context, site.node, dma_, site.interface),
         features_(interface_.read(hal::Register::features)) {
     interface_.connect(*this);
@@ -79,7 +79,7 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
   PeripheralBase& pins_;
   core::Context& context_;
   core::Time access_time_;
-  Agenda agenda_{"agenda"};
+  EventQueue events_{"events"};
   DmaEngine dma_;
   Responder responder_;
   node::NetworkInterface interface_;
@@ -131,7 +131,7 @@ void PeripheralBase::Device::submit(const Payload& payload, std::function<void(A
   Access access{static_cast<hal::Register>(payload.get_address()), {}, std::move(done), resets_};
   if (payload.is_write()) std::memcpy(&access.written.emplace(), payload.get_data_ptr(), 4);
   accesses_.push_back(std::move(access));
-  if (accesses_.size() == 1) agenda_.soon([this] { prepare(); });
+  if (accesses_.size() == 1) events_.soon([this] { prepare(); });
 }
 
 void PeripheralBase::Device::prepare() {
@@ -181,21 +181,21 @@ void PeripheralBase::Device::act(bool prepared) {
 }
 
 void PeripheralBase::Device::answer(Answer value) {
-  agenda_.after(core::to_sc_time(access_time_), [this, value] {
+  events_.after(core::to_sc_time(access_time_), [this, value] {
     const std::function<void(Answer)> done = std::move(accesses_.front().done);
     accesses_.pop_front();
-    if (!accesses_.empty()) agenda_.soon([this] { prepare(); });
+    if (!accesses_.empty()) events_.soon([this] { prepare(); });
     done(value);
   });
 }
 
-// An interrupt follows the data that it announces. Only the agenda's process writes the signal.
+// An interrupt follows the data that it announces. Only the event queue's process writes the signal.
 void PeripheralBase::Device::set_interrupt(bool level) {
   const auto drive = [this, level, change = ++interrupt_changes_] {
     if (pins_.interrupt.size() > 0) pins_.interrupt->write(level && change == interrupt_changes_);
   };
   if (level) return dma_.fence(drive);
-  agenda_.soon(drive);
+  events_.soon(drive);
 }
 
 void PeripheralBase::Device::reset() {
@@ -223,7 +223,7 @@ PeripheralBase::Interfaces PeripheralBase::build(const Site& site, const Periphe
                                                  BackwardPort& to_processor, ForwardPort& to_memory) {
   const bool in_range = config.access_ns >= 0.001 && config.access_ns <= 1e9 && config.burst_bytes > 0;
   if (!in_range) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("{}: access_ns is {} and burst_bytes {}; they must be 0.001 to 1e9, and 1 or more",
                     name(), config.access_ns, config.burst_bytes));
   }

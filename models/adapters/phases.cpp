@@ -14,7 +14,7 @@ tlm::tlm_sync_enum out_of_turn(const sc_core::sc_object& port, const tlm::tlm_ph
 
 }  // namespace
 
-void Requester::request(Payload& payload, Agenda::Action answered) {
+void Requester::request(Payload& payload, EventQueue::Action answered) {
   unanswered_.emplace(&payload, std::move(answered));
   waiting_.push(&payload);
   begin_next();
@@ -33,7 +33,7 @@ void Requester::begin_next() {
   if (phase == tlm::END_REQ) return request_ends(payload, delay);
   if (phase != tlm::BEGIN_RESP) return;
   request_ends(payload, delay);
-  agenda_.after(delay, [this, &payload] {
+  events_.after(delay, [this, &payload] {
     tlm::tlm_phase end = tlm::END_RESP;
     sc_core::sc_time end_delay;
     port_->nb_transport_fw(payload, end, end_delay);
@@ -57,7 +57,7 @@ tlm::tlm_sync_enum Requester::nb_transport_bw(Payload& payload, tlm::tlm_phase& 
 void Requester::request_ends(const Payload& payload, const sc_core::sc_time& delay) {
   if (&payload != requesting_) return;
   requesting_ = nullptr;
-  agenda_.after(delay, [this] {
+  events_.after(delay, [this] {
     busy_ = false;
     begin_next();
   });
@@ -66,14 +66,14 @@ void Requester::request_ends(const Payload& payload, const sc_core::sc_time& del
 // A response stands for its own END_REQ, if that has not come.
 void Requester::hop_ends(Payload& payload, const sc_core::sc_time& delay) {
   request_ends(payload, delay);
-  if (auto entry = unanswered_.extract(&payload)) agenda_.after(delay, std::move(entry.mapped()));
+  if (auto entry = unanswered_.extract(&payload)) events_.after(delay, std::move(entry.mapped()));
 }
 
 tlm::tlm_sync_enum Responder::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
   if (phase == tlm::BEGIN_REQ) {
     if (payload.has_mm()) payload.acquire();
-    agenda_.after(delay, [this, &payload] {
+    events_.after(delay, [this, &payload] {
       requests_.push(&payload);
       admit();
     });
@@ -116,7 +116,7 @@ void Responder::begin_next() {
 void Responder::response_ends(Payload& payload, const sc_core::sc_time& delay) {
   responding_ = nullptr;
   if (payload.has_mm()) payload.release();
-  agenda_.after(delay, [this] {
+  events_.after(delay, [this] {
     busy_ = false;
     ++room_;
     begin_next();

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "lightloom/models/adapters/agenda.hpp"
+#include "lightloom/models/adapters/event_queue.hpp"
 #include "lightloom/models/adapters/sockets.hpp"
 #include "lightloom/models/core/fifo.hpp"
 
@@ -13,10 +13,11 @@ using Payload = tlm::tlm_generic_payload;
 /// The initiator's half of the four-phase protocol on one socket. It keeps the request exclusion rule.
 class Requester {
  public:
-  Requester(Agenda& agenda, ForwardPort& port) : agenda_(agenda), port_(port) {}
+  Requester(EventQueue& events, ForwardPort& port) : events_(events), port_(port) {}
 
-  /// `answered` runs from the agenda when the hop is over. The caller keeps the payload alive until then.
-  void request(Payload& payload, Agenda::Action answered);
+  /// `answered` runs from the event queue when the hop is over. The caller keeps the payload alive until
+  /// then.
+  void request(Payload& payload, EventQueue::Action answered);
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay);
 
  private:
@@ -24,10 +25,10 @@ class Requester {
   void request_ends(const Payload& payload, const sc_core::sc_time& delay);
   void hop_ends(Payload& payload, const sc_core::sc_time& delay);
 
-  Agenda& agenda_;
+  EventQueue& events_;
   ForwardPort& port_;
   core::Fifo<Payload*> waiting_;
-  std::unordered_map<const Payload*, Agenda::Action> unanswered_;
+  std::unordered_map<const Payload*, EventQueue::Action> unanswered_;
   const Payload* requesting_ = nullptr;
   bool busy_ = false;  ///< Outlasts `requesting_` by the delay annotated on END_REQ.
 };
@@ -37,12 +38,12 @@ class Requester {
 class Responder {
  public:
   /// `serve` gets each request at its annotated time, and must lead to `respond`. END_REQ waits while
-  /// `most_open` others are being served.
-  Responder(Agenda& agenda, BackwardPort& port, unsigned most_open, std::function<void(Payload&)> serve)
-      : agenda_(agenda), port_(port), room_(most_open), serve_(std::move(serve)) {}
+  /// `max_open` others are being served.
+  Responder(EventQueue& events, BackwardPort& port, unsigned max_open, std::function<void(Payload&)> serve)
+      : events_(events), port_(port), room_(max_open), serve_(std::move(serve)) {}
 
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay);
-  /// Call it from the agenda.
+  /// Call it from the event queue.
   void respond(Payload& payload);
 
  private:
@@ -50,7 +51,7 @@ class Responder {
   void begin_next();
   void response_ends(Payload& payload, const sc_core::sc_time& delay);
 
-  Agenda& agenda_;
+  EventQueue& events_;
   BackwardPort& port_;
   unsigned room_;
   std::function<void(Payload&)> serve_;

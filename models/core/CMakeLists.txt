@@ -1,1 +1,4 @@
-lightloom_layer(USES lightloom_optics lightloom_systemc Boost::headers PRIVATE fmt::fmt-header-only)
+lightloom_layer(
+  SOURCES
+    bit_errors.cpp context.cpp histogram.cpp packet.cpp random.cpp timing_wheel.cpp wheel_driver.cpp
+  USES lightloom_optics lightloom_systemc Boost::headers)

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "lightloom/models/core/wheel_driver.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::devices {
 
@@ -17,14 +17,14 @@ Crosspoint::Crosspoint(const sc_core::sc_module_name& name, core::Context& conte
       context_(context),
       config_(std::move(config)),
       staged_(config_.setting) {
-  if (config_.radix > most_radix || staged_.size() > config_.radix) {
-    throw std::invalid_argument(fmt::format(
-        "{} needs a radix of at most {}, and a setting no longer than that", sc_module::name(), most_radix));
+  if (config_.radix > max_radix || staged_.size() > config_.radix) {
+    throw BadInput(fmt::format("{} needs a radix of at most {}, and a setting no longer than that",
+                               sc_module::name(), max_radix));
   }
   staged_.resize(config_.radix, crosspoint_register::open);
   std::optional<std::vector<std::uint32_t>> joins = staged_joins();
   if (!joins) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("the setting of {} names a right port twice, or one that it lacks", sc_module::name()));
   }
   joined_before_ = joined_ = std::move(*joins);

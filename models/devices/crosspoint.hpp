@@ -6,6 +6,7 @@
 #include <tlm_utils/simple_target_socket.h>
 
 #include "lightloom/models/devices/light_socket.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::devices {
 
@@ -24,7 +25,8 @@ inline constexpr std::uint32_t open = 0xffff'ffff;
 /// right port r has address radix + r. docs/reconfiguration.md is the datasheet.
 class Crosspoint final : public sc_core::sc_module, public LightSink {
  public:
-  static constexpr std::uint32_t most_radix = 16384;
+  static constexpr std::uint32_t max_radix = 16384;
+  LIGHTLOOM_RENAMED_TO(max_radix) static constexpr auto most_radix = max_radix;
 
   struct Config {
     std::uint32_t radix = 12;

@@ -1,10 +1,11 @@
 #include "lightloom/models/devices/packet_router.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::devices {
 
@@ -22,7 +23,7 @@ PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& c
   const LinkFormat& link = config.link;
   if (config.ports > 0xffff || link.vcs == 0 || link.vcs > 0xff || link.buffer_flits == 0 ||
       link.buffer_flits > 0xffff || link.flit_bytes == 0 || link.cycle == 0 || config.pipeline_cycles == 0) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "{} needs at most 65535 ports, 1 to 255 virtual channels of 1 to 65535 flits, and a flit, "
         "a cycle and a pipeline that are not empty",
         sc_module::name()));
@@ -122,7 +123,7 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
   const std::uint32_t first = turn.port * config_.link.vcs + turn.first_vc;
   const std::uint32_t just_used = start < output.output_free + cycle ? output.last_channel : none;
   const std::uint32_t channel = credits_.emptiest(first, turn.vcs, waiting.flits.count, just_used);
-  if (channel != CreditLedger::no_buffer) return {start, channel};
+  if (channel != CreditCounters::no_buffer) return {start, channel};
   if (just_used - first < turn.vcs && credits_.room(just_used) >= waiting.flits.count) {
     if (overdue) return {start + cycle, just_used};
     wake_at(start + cycle);
@@ -136,7 +137,7 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
 // up.
 void PacketRouter::withhold_credits(std::uint32_t first_channel, std::uint32_t channels) {
   const std::uint32_t channel = credits_.emptiest(first_channel, channels, 1);
-  if (channel == CreditLedger::no_buffer) return;
+  if (channel == CreditCounters::no_buffer) return;
   withholding_ = true;
   withheld_.emplace_back(channel, credits_.room(channel));
   credits_.spend(channel, credits_.room(channel));

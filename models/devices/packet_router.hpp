@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "lightloom/models/devices/credit_ledger.hpp"
+#include "lightloom/models/devices/credit_counters.hpp"
 #include "lightloom/models/devices/packet_link_socket.hpp"
 
 namespace lightloom::devices {
@@ -130,7 +130,7 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   std::shared_ptr<Store> store_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
-  CreditLedger credits_;
+  CreditCounters credits_;
   /// Channels and their credits, which the later requests of one allocation may not take.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> withheld_;
 };

@@ -1,10 +1,11 @@
 #include "lightloom/models/devices/smart_pixel_array.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::devices {
 
@@ -21,10 +22,9 @@ SmartPixelArray::SmartPixelArray(const sc_core::sc_module_name& name, core::Cont
       store_(config.packet_bytes),
       links_(config.nodes),
       downlink_(config.host_gbps) {
-  if (pool_.link_gbps() <= 0)
-    throw std::invalid_argument("a smart-pixel array has a link with no transceiver");
+  if (pool_.link_gbps() <= 0) throw BadInput("a smart-pixel array has a link with no transceiver");
   if (config.buffer_bytes < config.least_buffer_bytes())
-    throw std::invalid_argument("a smart-pixel array's buffer must hold a packet each way");
+    throw BadInput("a smart-pixel array's buffer must hold a packet each way");
   const std::uint64_t packet = config.least_buffer_bytes() / 2;
   parking_bytes_ = half_bytes_ - std::clamp(half_bytes_ / 4, packet, 16 * packet);
 }

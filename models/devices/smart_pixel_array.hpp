@@ -44,7 +44,7 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
     std::uint64_t peak_bytes = 0;  ///< Of the buffer, counting room that is promised.
   };
 
-  /// Throws std::invalid_argument if the pool leaves a link dark, or the buffer is below its least.
+  /// Throws BadInput if the pool leaves a link dark, or the buffer is below its least.
   SmartPixelArray(const sc_core::sc_module_name& name, core::Context& context, const Config& config,
                   TransceiverPool pool);
 

@@ -8,7 +8,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "lightloom/models/devices/light_socket.hpp"
-#include "lightloom/models/planning/torus_router_table.hpp"
+#include "lightloom/models/planning/torus/torus_router_table.hpp"
 
 namespace lightloom::devices {
 

@@ -1,6 +1,6 @@
 #include "lightloom/models/node/node_memory.hpp"
 
-#include <stdexcept>
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::node {
 
@@ -20,8 +20,7 @@ std::uint32_t NodeMemory::grow(std::size_t bytes) {
   constexpr std::size_t alignment = 16;
   constexpr std::size_t most = std::size_t{1} << 30;
   const std::size_t offset = (bytes_.size() + alignment - 1) / alignment * alignment;
-  if (bytes > most - offset)
-    throw std::invalid_argument("a node needs more than its limit of 1 GiB of memory");
+  if (bytes > most - offset) throw BadInput("a node needs more than its limit of 1 GiB of memory");
   bytes_.resize(offset + bytes);
   return static_cast<std::uint32_t>(offset);
 }

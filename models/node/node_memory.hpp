@@ -50,7 +50,7 @@ class NodeMemory final : public Dma {
   bool write(std::uint64_t address, std::span<const std::byte> from) override;
 
  private:
-  /// Throws std::invalid_argument past the 1 GiB that a node can address.
+  /// Throws BadInput past the 1 GiB that a node can address.
   std::uint32_t grow(std::size_t bytes);
 
   std::vector<std::byte> bytes_;

@@ -50,7 +50,7 @@ struct FirmwareConfig {
   std::optional<std::uint64_t> max_instructions;
 };
 
-/// Reads the firmware once for all nodes. Throws std::invalid_argument if they cannot run it.
+/// Reads the firmware once for all nodes. Throws BadInput if they cannot run it.
 using FirmwareLoader = std::function<ProcessorFactory(const FirmwareConfig&, const ProcessorConfig&)>;
 
 }  // namespace lightloom::node

@@ -40,7 +40,7 @@ bool LinkBudget::worse_than(const LinkBudget& other) const {
 LinkBudget link_budget(const Path& path, const Transceiver& ends) {
   const Impairments impairments{
       ends.extinction_ratio, ends.intensity_noise_per_hz, path.crosstalk,
-      path.chain.amplifier_noise_density(Corner::weak, ends.detector.wavelength_nm)};
+      path.chain.amplifier_noise_density(Corner::worst_case, ends.detector.wavelength_nm)};
   Detector detector = ends.detector;
   detector.bandwidth_hz = path.bandwidth_hz.value_or(detector.bandwidth_hz);
   const auto least_loss = [&path](Corner corner) {
@@ -49,14 +49,15 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
   };
 
   LinkBudget budget;
-  budget.loss = path.chain.budgeted_loss(Corner::weak);
+  budget.loss = path.chain.budgeted_loss(Corner::worst_case);
   budget.received = ends.laser.min - budget.loss;
-  budget.detector = ends.laser.min - path.chain.physical_loss(Corner::weak);
-  budget.strongest = ends.laser.max - least_loss(Corner::strong);
+  budget.detector = ends.laser.min - path.chain.physical_loss(Corner::worst_case);
+  budget.strongest = ends.laser.max - least_loss(Corner::best_case);
   budget.sensitivity = sensitivity(ends.target_ber, detector, impairments);
   if (!budget.sensitivity) budget.floor = cause_of_floor(ends.target_ber, detector, impairments);
   // A receiver that is overloaded even at the weak corner cannot tell a one from a zero.
-  const bool blinded = detector.overload && ends.laser.min - least_loss(Corner::weak) > *detector.overload;
+  const bool blinded =
+      detector.overload && ends.laser.min - least_loss(Corner::worst_case) > *detector.overload;
   budget.q = blinded ? 0 : eye_at(budget.received.watts(), detector, impairments).q();
   budget.ber = ber_of_q(budget.q);
   if (detector.overload) budget.overload = budget.strongest - *detector.overload;

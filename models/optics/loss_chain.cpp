@@ -14,7 +14,7 @@ std::string_view name_of(ElementKind kind) {
 Decibels Element::loss_at(Corner corner) const {
   const bool is_gain = kind == ElementKind::gain;
   Decibels amount = size.typ;
-  if (corner != Corner::typical) amount = (corner == Corner::weak) != is_gain ? size.max : size.min;
+  if (corner != Corner::typical) amount = (corner == Corner::worst_case) != is_gain ? size.max : size.min;
   return is_gain ? amount * -1 : amount;
 }
 

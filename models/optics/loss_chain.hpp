@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lightloom/models/optics/units.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::optics {
 
@@ -15,7 +16,13 @@ enum class ElementKind : std::uint8_t { loss, gain, penalty, reserve };
 std::string_view name_of(ElementKind kind);
 
 /// The weak corner has the most loss and the least gain.
-enum class Corner : std::uint8_t { weak, typical, strong };
+enum class Corner : std::uint8_t {
+  worst_case,
+  typical,
+  best_case,
+  weak LIGHTLOOM_RENAMED_TO(worst_case) = worst_case,
+  strong LIGHTLOOM_RENAMED_TO(best_case) = best_case,
+};
 
 struct Element {
   std::string name;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lightloom/models/planning/schedule.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::planning {
 
@@ -25,7 +26,8 @@ struct Collective {
   std::string algorithm = "auto";
   std::vector<Lane> lanes;  ///< They cover row 0.
   std::uint32_t row_cells = 1;
-  std::uint32_t most_items_a_node = 1;  ///< For sums that send items without adding them first.
+  /// For sums that send items without adding them first.
+  LIGHTLOOM_RENAMED_MEMBER(std::uint32_t, max_items_per_node, most_items_a_node, 1);
   NodeId root = 0;
   std::vector<NodeId> destinations;
 };
@@ -53,7 +55,7 @@ class ScheduleCompiler {
   /// The names besides "auto". None, if the fabric has no schedule of its own for the operation.
   virtual std::vector<std::string> algorithms(Operation operation) const = 0;
 
-  /// Throws std::invalid_argument if the algorithm does not fit the fabric's shape.
+  /// Throws BadInput if the algorithm does not fit the fabric's shape.
   virtual Plan compile(const Collective& collective) const = 0;
 };
 

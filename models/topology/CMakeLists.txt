@@ -1,1 +1,5 @@
-lightloom_layer(PRIVATE Boost::headers fmt::fmt-header-only)
+lightloom_layer(
+  SOURCES
+    bisection.cpp comparison.cpp distances.cpp generators.cpp isomorphism.cpp renumbering.cpp topology.cpp
+  USES lightloom_support
+  PRIVATE Boost::headers)

@@ -38,8 +38,8 @@ class CutImprover {
   }
 
   std::uint64_t best_cut() {
-    constexpr int most_passes = 12;
-    for (int pass = 0; pass < most_passes && improve();) ++pass;
+    constexpr int max_passes = 12;
+    for (int pass = 0; pass < max_passes && improve();) ++pass;
     return cut_;
   }
 
@@ -96,7 +96,7 @@ class CutImprover {
 /// Branch and bound over every bisection of a graph whose routers fit the bits of a word.
 class CutSearch {
  public:
-  static constexpr Router most_routers = 64;
+  static constexpr Router max_routers = 64;
 
   CutSearch(const Topology& topology, std::uint64_t known_cut) : best_(known_cut), size_(topology.routers()) {
     for (const Link& link : topology.links) {
@@ -110,29 +110,29 @@ class CutSearch {
   /// Empty if the search is too long.
   std::optional<std::uint64_t> least_cut() {
     search({bit(0), 0}, 0);
-    return steps_ > most_steps ? std::nullopt : std::optional(best_);
+    return steps_ > max_steps ? std::nullopt : std::optional(best_);
   }
 
  private:
-  static constexpr std::uint64_t most_steps = 1'000'000;
+  static constexpr std::uint64_t max_steps = 1'000'000;
 
   static std::uint64_t bit(Router router) { return std::uint64_t{1} << router; }
 
   void search(std::array<std::uint64_t, 2> sides, std::uint64_t cut) {
     const int half = (std::popcount(counted_) + 1) / 2;
-    if (++steps_ > most_steps || std::popcount(sides[0] & counted_) > half ||
+    if (++steps_ > max_steps || std::popcount(sides[0] & counted_) > half ||
         std::popcount(sides[1] & counted_) > half)
       return;
     std::uint64_t bound = cut;
     std::optional<Router> next;
-    int most_placed = -1;
+    int max_placed = -1;
     for (Router router = 0; router < size_; ++router) {
       if (((sides[0] | sides[1]) & bit(router)) != 0) continue;
       const int first = std::popcount(neighbours_[router] & sides[0]);
       const int second = std::popcount(neighbours_[router] & sides[1]);
       bound += std::min(first, second);
-      if (first + second <= most_placed) continue;
-      most_placed = first + second;
+      if (first + second <= max_placed) continue;
+      max_placed = first + second;
       next = router;
     }
     if (bound >= best_) return;
@@ -146,7 +146,7 @@ class CutSearch {
 
   std::uint64_t best_;
   Router size_;
-  std::array<std::uint64_t, most_routers> neighbours_{};
+  std::array<std::uint64_t, max_routers> neighbours_{};
   std::uint64_t counted_ = 0;
   std::uint64_t steps_ = 0;
 };
@@ -187,7 +187,7 @@ Bisection bisection_of(const Topology& topology) {
     }
     bisection.at_most = std::min(bisection.at_most, CutImprover(topology, adjacency, order).best_cut());
   }
-  if (bisection.exact() || topology.routers() > CutSearch::most_routers) return bisection;
+  if (bisection.exact() || topology.routers() > CutSearch::max_routers) return bisection;
   const std::optional<std::uint64_t> least = CutSearch(topology, bisection.at_most).least_cut();
   return least ? Bisection{*least, *least} : bisection;
 }

@@ -1,9 +1,10 @@
 #include "lightloom/models/topology/generators.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::topology {
 namespace {
@@ -19,13 +20,13 @@ class Builder {
   }
 
   void require(bool holds, std::string_view rule) const {
-    if (!holds) throw std::invalid_argument(fmt::format("{}: {}", name_, rule));
+    if (!holds) throw BadInput(fmt::format("{}: {}", name_, rule));
   }
 
   /// The counts are doubles so that no product of parameters overflows before it is checked.
   Router set_size(double routers, double links) {
-    require(routers <= most_routers, fmt::format("it has more than the limit of {} nodes", most_routers));
-    require(links <= most_links, fmt::format("it has more than the limit of {} links", most_links));
+    require(routers <= max_routers, fmt::format("it has more than the limit of {} nodes", max_routers));
+    require(links <= max_links, fmt::format("it has more than the limit of {} links", max_links));
     return routers_ = static_cast<Router>(routers);
   }
 
@@ -136,8 +137,8 @@ Topology dragonfly(const DragonflyShape& shape) {
   const double group_size = shape.group_size;
   const double size = group_size * (group_size * shape.globals + 1);
   const Router routers = builder.set_size(size, size * (group_size - 1 + shape.globals) / 2);
-  builder.require(size * shape.processors <= most_routers,
-                  fmt::format("it has more than the limit of {} processors", most_routers));
+  builder.require(size * shape.processors <= max_routers,
+                  fmt::format("it has more than the limit of {} processors", max_routers));
   for (Router router = 0; router < routers; ++router) {
     for (Router other = router + 1; other % shape.group_size != 0; ++other) builder.link(router, other);
   }

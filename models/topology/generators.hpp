@@ -5,7 +5,7 @@
 
 #include "lightloom/models/topology/topology.hpp"
 
-/// Parameters that make no graph, or one beyond `most_routers` or `most_links`, are std::invalid_argument.
+/// Parameters that make no graph, or one beyond `max_routers` or `max_links`, are std::invalid_argument.
 namespace lightloom::topology {
 
 /// Router x0 + sides[0] * (x1 + sides[1] * ...) is at (x0, x1, ...).

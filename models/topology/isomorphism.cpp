@@ -19,7 +19,7 @@ class IsomorphismSearch {
     std::vector<Router> movers;
     for (std::size_t classes = 0;;) {
       work_ += 4 * moved_links_.size() + 8 * of_target.size();
-      if (work_ > most_work) return std::nullopt;
+      if (work_ > max_work) return std::nullopt;
       targets = refine(target_, of_target);
       movers = refine(moved_, of_moved);
       std::size_t count = 1;
@@ -40,7 +40,7 @@ class IsomorphismSearch {
     if (open == movers.end()) return std::nullopt;
     const std::uint64_t colour = of_moved[*open]++;
     for (const Router image : targets) {
-      if (of_target[image] != colour || work_ > most_work) continue;
+      if (of_target[image] != colour || work_ > max_work) continue;
       Colours tried = of_target;
       ++tried[image];
       if (std::optional<Renumbering> found = search(std::move(tried), of_moved)) return found;
@@ -49,7 +49,7 @@ class IsomorphismSearch {
   }
 
  private:
-  static constexpr std::uint64_t most_work = 100'000'000;
+  static constexpr std::uint64_t max_work = 100'000'000;
 
   static std::uint64_t scrambled(std::uint64_t word) {
     for (int round = 0; round < 2; ++round) word = (word ^ word >> 31) * 0x9e37'79b9'7f4a'7c15 + 1;

@@ -62,14 +62,14 @@ class NumberAnnealer {
       link_ends += moved_.degree(router);
     }
     const std::size_t routers = numbers_.size();
-    const std::size_t steps = std::min(4000 * routers, most_work / (1 + link_ends / routers));
+    const std::size_t steps = std::min(4000 * routers, max_work / (1 + link_ends / routers));
     for (std::size_t step = 0; step < steps; ++step)
       try_a_swap(first_temperature * static_cast<double>(steps - step) / static_cast<double>(steps));
     return numbers_;
   }
 
  private:
-  static constexpr std::size_t most_work = 12'000'000;
+  static constexpr std::size_t max_work = 12'000'000;
 
   Router any_of(std::span<const Router> routers) {
     return routers.empty() ? static_cast<Router>(choices_.below(numbers_.size()))

@@ -1,10 +1,11 @@
 #include "lightloom/models/topology/topology.hpp"
 
 #include <numeric>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::topology {
 
@@ -17,10 +18,9 @@ std::vector<Router> Topology::processor_routers() const {
 Topology from_links(std::string name, Router routers, std::vector<Link> links) {
   for (Link& link : links) {
     link = Link::between(link.low, link.high);
-    if (link.low == link.high)
-      throw std::invalid_argument(fmt::format("{}: node {} has a self-loop", name, link.low));
+    if (link.low == link.high) throw BadInput(fmt::format("{}: node {} has a self-loop", name, link.low));
     if (link.high >= routers)
-      throw std::invalid_argument(fmt::format("{}: node {} is not among its {}", name, link.high, routers));
+      throw BadInput(fmt::format("{}: node {} is not among its {}", name, link.high, routers));
   }
   std::ranges::sort(links);
   links.erase(std::unique(links.begin(), links.end()), links.end());
@@ -62,15 +62,15 @@ std::vector<std::uint32_t> distances_from(const Adjacency& adjacency, Router sou
 
 void require_connected(const Topology& topology) {
   const std::vector<Router> homes = topology.processor_routers();
-  if (homes.empty()) throw std::invalid_argument(fmt::format("{} has no processor", topology.name));
+  if (homes.empty()) throw BadInput(fmt::format("{} has no processor", topology.name));
   const Adjacency adjacency(topology);
   const std::vector<std::uint32_t> distance = distances_from(adjacency, homes[0]);
   for (const Router router : homes) {
     if (distance[router] != unreachable) continue;
     const bool counts_from_one = topology.labels.empty() && adjacency.degree(0) == 0;
-    throw std::invalid_argument(fmt::format("{} is disconnected: no path leads from node {} to node {}{}",
-                                            topology.name, topology.label(homes[0]), topology.label(router),
-                                            counts_from_one ? "; nodes are numbered from 0" : ""));
+    throw BadInput(fmt::format("{} is disconnected: no path leads from node {} to node {}{}", topology.name,
+                               topology.label(homes[0]), topology.label(router),
+                               counts_from_one ? "; nodes are numbered from 0" : ""));
   }
 }
 
@@ -79,15 +79,15 @@ void require_same_routers(std::span<const Topology> topologies) {
   for (const Topology& each : topologies) {
     const Topology& first = topologies[0];
     if (each.routers() != first.routers()) {
-      throw std::invalid_argument(fmt::format("{} has {} nodes and {} has {}; they need the same number",
-                                              first.name, first.routers(), each.name, each.routers()));
+      throw BadInput(fmt::format("{} has {} nodes and {} has {}; they need the same number", first.name,
+                                 first.routers(), each.name, each.routers()));
     }
     if (each.labels.empty()) continue;
     if (labelled == nullptr) labelled = &each;
     const auto [theirs, ours] = std::ranges::mismatch(labelled->labels, each.labels);
     if (ours != each.labels.end()) {
-      throw std::invalid_argument(fmt::format("{} has node {} where {} has node {}; they need the same names",
-                                              labelled->name, *theirs, each.name, *ours));
+      throw BadInput(fmt::format("{} has node {} where {} has node {}; they need the same names",
+                                 labelled->name, *theirs, each.name, *ours));
     }
   }
 }

@@ -12,8 +12,8 @@ namespace lightloom::topology {
 
 using Router = std::uint32_t;
 
-inline constexpr std::uint32_t most_routers = 1 << 20;
-inline constexpr std::uint32_t most_links = 1 << 24;
+inline constexpr std::uint32_t max_routers = 1 << 20;
+inline constexpr std::uint32_t max_links = 1 << 24;
 
 /// A link carries both directions.
 struct Link {
@@ -44,7 +44,7 @@ struct Topology {
 };
 
 /// A custom topology with a processor on each router. A link given twice counts once. A self-loop, or an end
-/// that is no router, is std::invalid_argument.
+/// that is no router, is BadInput.
 Topology from_links(std::string name, Router routers, std::vector<Link> links);
 
 /// Each router's neighbours, in ascending order.
@@ -71,10 +71,10 @@ inline constexpr std::uint32_t unreachable = std::numeric_limits<std::uint32_t>:
 /// The links on a shortest path to each router, or `unreachable`.
 std::vector<std::uint32_t> distances_from(const Adjacency& adjacency, Router source);
 
-/// Throws std::invalid_argument, naming two routers, unless all routers with processors are connected.
+/// Throws BadInput, naming two routers, unless all routers with processors are connected.
 void require_connected(const Topology& topology);
 
-/// Throws std::invalid_argument, naming two topologies, unless all have the same routers.
+/// Throws BadInput, naming two topologies, unless all have the same routers.
 void require_same_routers(std::span<const Topology> topologies);
 
 }  // namespace lightloom::topology

@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "lightloom/platforms/cli/commands.hpp"
-#include "lightloom/platforms/report/budget_report.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/report/text/budget_report.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
 
 namespace lightloom::cli {

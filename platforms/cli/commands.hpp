@@ -2,6 +2,7 @@
 
 #include <CLI/App.hpp>
 
+#include "lightloom/platforms/cli/run_outputs.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::cli {
@@ -10,9 +11,13 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_check_failed = 1;
 inline constexpr int exit_bad_input = 2;
 
+/// As it was invoked, which is not "lightloom" for a program with its own registry.
+std::string program_name();
+
 struct Commands {
   CLI::App& app;
   const scenario::Registry& registry;
+  const RunOutputs& outputs;
   int exit_status = exit_ok;
 
   /// Adds a subcommand. The caller binds its options to `options`, which `run` then receives.
@@ -31,7 +36,14 @@ struct Commands {
   }
 };
 
-/// Adds the subcommand of each file NAME_command.cpp. The build writes this function.
-void add_commands(Commands& all);
+void add_budget_command(Commands& all);
+void add_compare_command(Commands& all);
+void add_list_command(Commands& all);
+void add_run_command(Commands& all);
+void add_sweep_command(Commands& all);
+void add_synth_command(Commands& all);
+void add_tables_command(Commands& all);
+void add_topology_command(Commands& all);
+void add_validate_command(Commands& all);
 
 }  // namespace lightloom::cli

@@ -4,10 +4,10 @@
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/explore/comparison.hpp"
 #include "lightloom/platforms/explore/run_together.hpp"
-#include "lightloom/platforms/report/comparison_report.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
+#include "lightloom/platforms/report/html/pages.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/pages.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/report/text/comparison_report.hpp"
 
 namespace lightloom::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "lightloom/platforms/cli/commands.hpp"
-#include "lightloom/platforms/report/catalogue.hpp"
+#include "lightloom/platforms/report/text/catalogue.hpp"
 
 namespace lightloom::cli {
 namespace {

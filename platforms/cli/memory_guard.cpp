@@ -10,19 +10,19 @@
 #include <unistd.h>
 
 #include "lightloom/platforms/cli/commands.hpp"
-#include "lightloom/platforms/report/drafts.hpp"
+#include "lightloom/platforms/report/files/temporary_files.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
 
 namespace lightloom::cli {
 namespace {
 
 // Made ready beforehand, since a signal handler cannot allocate.
-std::uint64_t most_resident_bytes = 0;
+std::uint64_t max_resident_bytes = 0;
 std::array<char, 160> out_of_memory_message{};
 
 void check_resident_memory(int /*signal*/) {
   const int interrupted_error = errno;
-  if (scenario::resident_bytes() > most_resident_bytes) {
+  if (scenario::resident_bytes() > max_resident_bytes) {
     report::remove_drafts();
     const std::string_view message = out_of_memory_message.data();
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
@@ -46,7 +46,7 @@ void start_memory_timer() {
 
 void guard_memory() {
   const scenario::MemoryLimit limit = scenario::resident_limit();
-  most_resident_bytes = limit.bytes / 20 * 19;
+  max_resident_bytes = limit.bytes / 20 * 19;
   fmt::format_to_n(out_of_memory_message.data(), out_of_memory_message.size() - 1,
                    "lightloom: this has used nearly all of the {} MiB of memory that {} allows\n",
                    limit.bytes >> 20, limit.source);

@@ -4,7 +4,8 @@
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/run_outputs.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/text_report.hpp"
+#include "lightloom/platforms/report/text/text_report.hpp"
+#include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::cli {
 namespace {
@@ -30,7 +31,7 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {
     if (options.paths[index].empty()) continue;
     const RunOutput& output = options.outputs[index];
-    writers.push_back(output.open(files.emplace_back(options.paths[index], output.draft_suffix), system));
+    writers.push_back(output.open(files.emplace_back(options.paths[index], output.temporary_suffix), system));
     system.context().probes.push_back(writers.back().get());
   }
   report::StagedFile* data = system.plan().output ? &files.emplace_back(*system.plan().output) : nullptr;
@@ -59,7 +60,7 @@ void add_run_command(Commands& all) {
   auto [command, options] = all.add("run", "Simulate one scenario", run_scenario);
   command.add_option("scenario", options.arguments, "A TOML file, and key=value settings that override it");
   command.add_flag("--json", options.json, "Print the result as JSON");
-  add_outputs(options.outputs);
+  options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {
     command.add_option(options.outputs[index].flag, options.paths[index], options.outputs[index].help);

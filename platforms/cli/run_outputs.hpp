@@ -1,12 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/report/run_writer.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
-#include "lightloom/platforms/systems/system.hpp"
+
+namespace lightloom::systems {
+class System;
+}
 
 namespace lightloom::cli {
 
@@ -15,13 +19,12 @@ struct RunOutput {
   std::string flag;
   std::string help;
   /// Called between elaboration and simulation.
-  std::unique_ptr<report::RunWriter> (*open)(report::StagedFile& file, systems::System& system);
-  std::string draft_suffix;
+  std::function<std::unique_ptr<report::RunWriter>(report::StagedFile&, systems::System&)> open;
+  std::string temporary_suffix;  ///< For a writer that needs its temporary file to have an extension.
 };
 
 using RunOutputs = std::vector<RunOutput>;
 
-/// Adds the output of each file NAME_output.cpp. The build writes this function.
-void add_outputs(RunOutputs& all);
+RunOutputs built_in_outputs();
 
 }  // namespace lightloom::cli

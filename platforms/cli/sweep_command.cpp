@@ -12,9 +12,9 @@
 #include "lightloom/platforms/explore/sweep_values.hpp"
 #include "lightloom/platforms/explore/sweep_views.hpp"
 #include "lightloom/platforms/explore/sweep_warnings.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
+#include "lightloom/platforms/report/html/pages.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/pages.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
 #include "lightloom/platforms/scenario/spelling.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
@@ -50,7 +50,7 @@ explore::Sweep sweep_asked_for(const SweepOptions& options, const scenario::Regi
   std::ranges::copy(options.trailing_arguments, std::back_inserter(sweep.arguments));
   sweep.version = LIGHTLOOM_VERSION;
   sweep.directory = std::filesystem::current_path();
-  sweep.command = {"lightloom", "sweep"};
+  sweep.command = {program_name(), "sweep"};
   std::ranges::copy(sweep.arguments, std::back_inserter(sweep.command));
   const std::vector<scenario::Key> keys = registry.all_keys();
   for (const auto& [text, is_paired] : options.varied) {
@@ -234,7 +234,7 @@ void add_point_options(CLI::App& command, SweepOptions& options) {
   command
       .add_option("--seeds", options.sweep.seeds,
                   "Run each point with this many seeds, for confidence intervals")
-      ->check(CLI::Range(std::size_t{1}, explore::most_sweep_runs))
+      ->check(CLI::Range(std::size_t{1}, explore::max_sweep_runs))
       ->excludes(budget);
   command.add_flag("--saturation", options.sweep.seeks_saturation, "Search for each point's saturation load")
       ->excludes(budget);
@@ -254,8 +254,8 @@ std::vector<CLI::Option*> add_running_options(CLI::App& command, SweepOptions& o
   command.add_option("--sbatch", options.slurm.sbatch, "An option for sbatch, as in --sbatch=--time=30")
       ->allow_extra_args(false)
       ->needs(slurm);
-  command.add_option("--tasks", options.slurm.most_tasks, "The most tasks in the array; 1000 by default")
-      ->check(CLI::Range(std::size_t{1}, explore::most_sweep_runs))
+  command.add_option("--tasks", options.slurm.max_tasks, "The most tasks in the array; 1000 by default")
+      ->check(CLI::Range(std::size_t{1}, explore::max_sweep_runs))
       ->needs(slurm);
   CLI::Option* commands =
       command

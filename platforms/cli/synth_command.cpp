@@ -1,9 +1,9 @@
 #include <iostream>
 
 #include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/network_drawings.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/report/topology/network_drawings.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
 

@@ -2,10 +2,10 @@
 #include <list>
 
 #include "lightloom/platforms/cli/commands.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/network_drawings.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
-#include "lightloom/platforms/report/topology_report.hpp"
+#include "lightloom/platforms/report/topology/network_drawings.hpp"
+#include "lightloom/platforms/report/topology/topology_report.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
 

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "lightloom/platforms/cli/commands.hpp"
-#include "lightloom/platforms/explore/held_signals.hpp"
+#include "lightloom/platforms/explore/blocked_signals.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/validation/validation.hpp"
 

@@ -1,1 +1,1 @@
-lightloom_layer(USES lightloom_report)
+lightloom_layer(SOURCES embed.cpp USES lightloom_report)

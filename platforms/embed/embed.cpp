@@ -3,8 +3,8 @@
 #include <map>
 
 #include "lightloom/models/adapters/attachment.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 

@@ -40,7 +40,7 @@ class Report {
 };
 
 /// A fabric alone, for one Interconnect or for a Peripheral at each node that is used. It must outlive them.
-/// Bad input is std::invalid_argument.
+/// Bad input is BadInput.
 class Network {
  public:
   Network(const char* name, const Arguments& arguments);
@@ -59,7 +59,7 @@ class Network {
 };
 
 /// A whole scenario: the fabric, and nodes that run its workload, except for `own_nodes`, where the platform
-/// puts a Peripheral and a processor of its own. Bad input is std::invalid_argument.
+/// puts a Peripheral and a processor of its own. Bad input is BadInput.
 class Machine {
  public:
   struct Memory {

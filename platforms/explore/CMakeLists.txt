@@ -1,1 +1,8 @@
-lightloom_layer(USES lightloom_report PRIVATE nlohmann_json::nlohmann_json)
+lightloom_layer(
+  SOURCES
+    blocked_signals.cpp comparison.cpp comparison_warnings.cpp json_value.cpp pareto.cpp process_pool.cpp
+    progress_bar.cpp run_together.cpp saturation_search.cpp slurm.cpp sweep.cpp sweep_folder.cpp sweep_manifest.cpp
+    sweep_run.cpp sweep_runner.cpp sweep_scenarios.cpp sweep_seeds.cpp sweep_table.cpp sweep_values.cpp
+    sweep_views.cpp sweep_warnings.cpp
+  USES lightloom_report
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -37,7 +37,7 @@ std::vector<std::string> unused_alone(const scenario::Registry& registry, const 
     scenario::Scenario alone(file);
     systems::read_run(registry, alone);
     return alone.unused();
-  } catch (const std::invalid_argument&) {
+  } catch (const BadInput&) {
     return scenario::Scenario(file).unused();
   }
 }
@@ -56,7 +56,7 @@ class ComparisonPlanner {
     file.use_declared_spellings(registry_.all_keys());
     try {
       add(name, file);
-    } catch (const std::invalid_argument& error) {
+    } catch (const BadInput& error) {
       if (std::string_view(error.what()).starts_with(path.string() + ":")) throw;
       scenario::refuse("{}: {}", path.string(), error.what());
     }

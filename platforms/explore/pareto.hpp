@@ -9,7 +9,7 @@
 namespace lightloom::explore {
 
 struct ParetoGoal {
-  /// From "FIELD" or "min:FIELD", or "max:FIELD". Throws std::invalid_argument.
+  /// From "FIELD" or "min:FIELD", or "max:FIELD". Throws BadInput.
   explicit ParetoGoal(std::string_view text);
 
   std::string field;

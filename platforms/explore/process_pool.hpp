@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "lightloom/platforms/explore/held_signals.hpp"
+#include "lightloom/platforms/explore/blocked_signals.hpp"
 
 namespace lightloom::explore {
 
@@ -45,7 +45,7 @@ class ProcessPool {
 
   std::optional<Ending> reap();
 
-  HeldSignals signals_;
+  BlockedSignals signals_;
   std::map<pid_t, Child> children_;
 };
 

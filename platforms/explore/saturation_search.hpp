@@ -7,7 +7,7 @@
 
 namespace lightloom::explore {
 
-/// Throws std::invalid_argument for a scenario that has no load to search over.
+/// Throws BadInput for a scenario that has no load to search over.
 void require_steady_traffic(const scenario::Settings& settings);
 
 /// Finds the highest load that does not saturate the network, to 1%, starting from the scenario's own. Gives

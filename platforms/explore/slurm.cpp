@@ -11,7 +11,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <unistd.h>
 
-#include "lightloom/platforms/explore/held_signals.hpp"
+#include "lightloom/platforms/explore/blocked_signals.hpp"
 #include "lightloom/platforms/explore/progress_bar.hpp"
 #include "lightloom/platforms/explore/sweep_runner.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
@@ -170,7 +170,7 @@ std::filesystem::path receipt_file(const SweepFolder& folder) { return folder.sl
 SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
                 const SlurmOptions& options) {
   const std::size_t limit = array_limit(candidate_clusters(options));
-  const std::size_t tasks = std::min({runs.size(), std::max<std::size_t>(limit, 1), options.most_tasks});
+  const std::size_t tasks = std::min({runs.size(), std::max<std::size_t>(limit, 1), options.max_tasks});
   const std::filesystem::path script = folder.slurm_folder() / "job.sh";
   create_directory(folder.slurm_folder());
   write_whole(folder.slurm_folder() / "tasks", task_list(runs, tasks));
@@ -195,12 +195,12 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
 
 /// It asks ever less often, to spare a controller that many people share.
 void wait_for(const SlurmJob& job, const Sweep& sweep, const SweepFolder& folder,
-              const HeldSignals& signals) {
+              const BlockedSignals& signals) {
   using namespace std::chrono_literals;
-  constexpr int most_silences = 10;
+  constexpr int max_silences = 10;
   ProgressBar progress(folder.count_records(), sweep.runs());
   std::chrono::milliseconds pause = 500ms;
-  for (int silences = 0; silences < most_silences;
+  for (int silences = 0; silences < max_silences;
        pause = std::min<std::chrono::milliseconds>(pause * 11 / 10, 30s)) {
     signals.wait(0s);  // Takes the SIGCHLD of the last question.
     signals.wait(pause);
@@ -225,7 +225,7 @@ void run_on_slurm(const Sweep& sweep, const SweepFolder& folder, const SlurmOpti
   } else {
     job = submit(folder, runs, options);
   }
-  const HeldSignals signals;
+  const BlockedSignals signals;
   try {
     wait_for(job, sweep, folder, signals);
   } catch (const Interrupted& interrupted) {

@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/explore/sweep_folder.hpp"
 
 namespace lightloom::explore {
 
 struct SlurmOptions {
   std::vector<std::string> sbatch;  ///< The user's own arguments for sbatch.
-  std::size_t most_tasks = 1000;
+  LIGHTLOOM_RENAMED_MEMBER(std::size_t, max_tasks, most_tasks, 1000);
   std::size_t tasks_at_once = 0;  ///< 0 leaves it to Slurm.
 };
 

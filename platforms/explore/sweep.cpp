@@ -31,13 +31,13 @@ std::map<std::string, std::string> traits_of(const Sweep& sweep) {
 std::size_t Sweep::points() const {
   std::size_t count = 1;
   for (const VariedKey& key : varied) {
-    if (!key.is_paired) count = std::min(count * key.values.size(), most_sweep_runs + 1);
+    if (!key.is_paired) count = std::min(count * key.values.size(), max_sweep_runs + 1);
   }
   return count;
 }
 
 std::size_t Sweep::runs() const {
-  return std::min(points() * std::min(seeds, most_sweep_runs + 1), most_sweep_runs + 1);
+  return std::min(points() * std::min(seeds, max_sweep_runs + 1), max_sweep_runs + 1);
 }
 
 std::vector<std::string> Sweep::values_at(std::size_t point) const {

@@ -13,7 +13,7 @@
 namespace lightloom::explore {
 
 /// Points times seeds.
-inline constexpr std::size_t most_sweep_runs = 100'000;
+inline constexpr std::size_t max_sweep_runs = 100'000;
 
 /// Varied like a key, with scenario files for its values.
 inline constexpr std::string_view scenario_file_key = "scenario";
@@ -57,7 +57,7 @@ struct Sweep {
   std::vector<std::string> command;
   scenario::Value scenario;
 
-  /// Each stops counting at one past `most_sweep_runs`.
+  /// Each stops counting at one past `max_sweep_runs`.
   std::size_t points() const;
   std::size_t runs() const;
   /// One for each varied key.

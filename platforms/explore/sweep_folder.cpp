@@ -11,7 +11,7 @@
 #include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/sweep_manifest.hpp"
 #include "lightloom/platforms/explore/sweep_run.hpp"
-#include "lightloom/platforms/report/staged_file.hpp"
+#include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 

@@ -26,8 +26,7 @@ bool is_sound(const Sweep& sweep) {
     if (key.is_paired && (index == 0 || key.values.size() != sweep.varied[index - 1].values.size()))
       return false;
   }
-  return sweep.runs() > 0 && sweep.runs() <= most_sweep_runs && sweep.timeout_s >= 0 &&
-         sweep.timeout_s <= 1e9;
+  return sweep.runs() > 0 && sweep.runs() <= max_sweep_runs && sweep.timeout_s >= 0 && sweep.timeout_s <= 1e9;
 }
 
 /// Applies `convert` to each text that came from the user or the file system.

@@ -15,7 +15,7 @@ namespace {
 std::string record_or_failure(const std::function<std::string()>& work) {
   try {
     return work();
-  } catch (const std::invalid_argument& error) {
+  } catch (const BadInput& error) {
     return report::to_json(failure_record(sweep_status::invalid, error.what()));
   } catch (const std::bad_alloc&) {
     return report::to_json(failure_record(sweep_status::crashed, "it needs more memory than there is"));
@@ -90,7 +90,7 @@ std::string why_invalid(const SweepScenarios& scenarios, std::size_t point) {
       systems::plan_run(scenarios.registry(), settings);
     }
     return {};
-  } catch (const std::invalid_argument& error) {
+  } catch (const BadInput& error) {
     return error.what();
   }
 }

@@ -28,7 +28,7 @@ std::size_t end_of_first_value(std::string_view list) {
 
 [[noreturn]] void refuse_as_too_large(const std::string& key) {
   scenario::refuse("with {}, the sweep has more than the limit of {} runs (points times seeds); split it",
-                   key, most_sweep_runs);
+                   key, max_sweep_runs);
 }
 
 /// FIRST..LAST, with :STEP or :xFACTOR. It goes up or down, as its ends do.
@@ -92,7 +92,7 @@ void add_values(VariedKey& key, std::string_view item) {
     return;
   }
   const ValueRange range(key.name, item);
-  if (!(range.size() + static_cast<long double>(key.values.size()) <= most_sweep_runs))
+  if (!(range.size() + static_cast<long double>(key.values.size()) <= max_sweep_runs))
     refuse_as_too_large(key.name);
   const auto size = static_cast<std::size_t>(range.size());
   for (std::size_t index = 0; index < size; ++index) key.values.push_back(range.at(index));
@@ -133,7 +133,7 @@ void add_varied_key(Sweep& sweep, std::string_view assignment, bool is_paired,
                      sweep.varied.back().name, sweep.varied.back().values.size());
   }
   sweep.varied.push_back(std::move(key));
-  if (sweep.runs() > most_sweep_runs) refuse_as_too_large(sweep.varied.back().name);
+  if (sweep.runs() > max_sweep_runs) refuse_as_too_large(sweep.varied.back().name);
 }
 
 }  // namespace lightloom::explore

@@ -8,7 +8,7 @@
 
 namespace lightloom::explore {
 
-/// Adds the key of "key=a,b,c", where a number's values may also be ranges. Throws std::invalid_argument for
+/// Adds the key of "key=a,b,c", where a number's values may also be ranges. Throws BadInput for
 /// bad input, and for a sweep that grows past its limit.
 void add_varied_key(Sweep& sweep, std::string_view assignment, bool is_paired,
                     std::span<const scenario::Key> known);

@@ -9,13 +9,13 @@
 #include <fmt/core.h>
 
 #include "lightloom/platforms/explore/json_value.hpp"
-#include "lightloom/platforms/report/text_table.hpp"
+#include "lightloom/platforms/report/text/text_table.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::explore {
 namespace {
 
-constexpr std::size_t most_printed_rows = 50;
+constexpr std::size_t max_printed_rows = 50;
 
 /// A number keeps every digit that tells it from its neighbours.
 std::string cell_text(const scenario::Value& cell) {
@@ -90,9 +90,9 @@ std::string printed_rows(const SweepTable& table, const std::vector<std::size_t>
   std::vector<report::TextRow> lines(1);
   for (const std::size_t column : columns) lines.front().push_back(table.columns[column]);
   if (pareto) lines.front().emplace_back("pareto");
-  for (std::size_t row = 0; row < table.rows.size() && lines.size() <= most_printed_rows; ++row) {
+  for (std::size_t row = 0; row < table.rows.size() && lines.size() <= max_printed_rows; ++row) {
     const bool on_front = pareto && scalar_in<bool>(&table.rows[row][*pareto]);
-    if (pareto && !on_front && table.rows.size() > most_printed_rows) continue;
+    if (pareto && !on_front && table.rows.size() > max_printed_rows) continue;
     report::TextRow& line = lines.emplace_back();
     for (const std::size_t column : columns) line.push_back(printed_cell(table, row, column));
     if (pareto) line.emplace_back(on_front ? "*" : "");

@@ -11,6 +11,7 @@
 #include "lightloom/models/core/slot_timing.hpp"
 #include "lightloom/models/optics/components.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/scenario/bottleneck.hpp"
 #include "lightloom/platforms/scenario/result.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
@@ -18,8 +19,8 @@
 namespace lightloom::scenario {
 
 struct HardwareCounts {
-  std::uint64_t transmitters = 0;  ///< Optical; each has one laser.
-  std::uint64_t most_lit = 0;      ///< The most lasers that normal operation has lit at once.
+  std::uint64_t transmitters = 0;                                        ///< Optical; each has one laser.
+  LIGHTLOOM_RENAMED_MEMBER(std::uint64_t, max_lit_lasers, most_lit, 0);  ///< At once, in normal operation.
   std::uint64_t receivers = 0;
   std::uint64_t tunable_devices = 0;  ///< Of those transmitters and receivers.
   std::uint64_t wavelengths = 0;

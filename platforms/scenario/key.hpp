@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "lightloom/models/support/deprecated.hpp"
+
 namespace lightloom::scenario {
 
 enum class KeyType : std::uint8_t {
@@ -23,7 +25,8 @@ enum class KeyType : std::uint8_t {
 struct Key {
   std::string_view name;
   KeyType type;
-  std::string_view fallback;  ///< The default, as a user would type it. Empty if there is none.
+  /// As a user would type it. Empty if there is none.
+  LIGHTLOOM_RENAMED_MEMBER(std::string_view, default_value, fallback, );
   std::string_view help;
   double min = 0;
   double max = 0;

@@ -140,7 +140,7 @@ std::vector<std::string> Scenario::unused() const {
 Setting Scenario::setting_of(const Key& key) const {
   if (const auto user = settings_.by_key.find(key.name); user != settings_.by_key.end()) return user->second;
   if (const auto preset = defaults_.find(key.name); preset != defaults_.end()) return preset->second;
-  return key.fallback.empty() ? Setting() : Setting{{std::string(key.fallback)}};
+  return key.default_value.empty() ? Setting() : Setting{{std::string(key.default_value)}};
 }
 
 std::vector<std::string> Scenario::read(const Key& key) {

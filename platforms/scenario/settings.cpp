@@ -12,13 +12,13 @@ namespace lightloom::scenario {
 namespace {
 
 constexpr std::size_t longest_key = 200;
-constexpr std::size_t most_keys = 2000;
+constexpr std::size_t max_keys = 2000;
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
 toml::table parse_toml(std::string_view text, std::string_view source) {
-  constexpr std::ptrdiff_t most_dots = 10'000;
-  if (std::ranges::count(text, '.') > most_dots)
-    refuse("{} has more than the limit of {} dots in a scenario", source, most_dots);
+  constexpr std::ptrdiff_t max_dots = 10'000;
+  if (std::ranges::count(text, '.') > max_dots)
+    refuse("{} has more than the limit of {} dots in a scenario", source, max_dots);
   return toml::parse(text);
 }
 
@@ -32,8 +32,8 @@ class Flattener {
   void add(const std::string& key, const toml::node& node) {
     if (key.size() > longest_key)
       refuse("{}{:.40}... is longer than a key's limit of {} letters", prefix(node), key, longest_key);
-    if (found.size() == most_keys)
-      refuse("{}there are more than the limit of {} keys", prefix(node), most_keys);
+    if (found.size() == max_keys)
+      refuse("{}there are more than the limit of {} keys", prefix(node), max_keys);
     const toml::table* table = node.as_table();
     if (table != nullptr && !is_tolerance(*table)) {
       for (const auto& [name, child] : *table)

@@ -8,7 +8,7 @@
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/text_decoder.hpp"
-#include "lightloom/platforms/scenario/topology_draft.hpp"
+#include "lightloom/platforms/scenario/topology_builder.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
 #include "lightloom/platforms/scenario/xml_elements.hpp"
 
@@ -83,7 +83,7 @@ topology::Topology read_graphml(const std::filesystem::path& file) {
     return element.attributes.at(name);
   };
 
-  TopologyDraft draft(file);
+  TopologyBuilder draft(file);
   int graphs = 0;
   for (const XmlElement& element : elements) {
     if (element.name == "hyperedge" || (element.name == "graph" && ++graphs > 1)) {
@@ -111,7 +111,7 @@ topology::Topology read_graphml(const std::filesystem::path& file) {
 
 topology::Topology read_dot(const std::filesystem::path& file) {
   const DotGraph graph = parse_dot_in_its_charset(file);
-  TopologyDraft draft(file);
+  TopologyBuilder draft(file);
   for (Agnode_t* node = agfstnode(graph.get()); node != nullptr; node = agnxtnode(graph.get(), node)) {
     const topology::Router from = draft.node(agnameof(node));
     for (Agedge_t* edge = agfstout(graph.get(), node); edge != nullptr; edge = agnxtout(graph.get(), edge))

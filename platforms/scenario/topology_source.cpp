@@ -87,7 +87,7 @@ topology::Topology load_topology(Scenario& scenario, const Key& key, const std::
         load_topology(source, [&](const std::string& path) { return scenario.input_named_in(key, path); });
     topology::require_connected(topology);
     return topology;
-  } catch (const std::invalid_argument& error) {
+  } catch (const BadInput& error) {
     scenario.reject(key, error.what());
   }
 }

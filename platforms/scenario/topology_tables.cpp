@@ -6,7 +6,7 @@
 #include "lightloom/platforms/scenario/csv_file.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/text_decoder.hpp"
-#include "lightloom/platforms/scenario/topology_draft.hpp"
+#include "lightloom/platforms/scenario/topology_builder.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
 
 namespace lightloom::scenario {
@@ -22,9 +22,9 @@ bool heads_edge_list(const std::vector<std::string>& words) {
 
 topology::Router node_number(const std::string& word, const std::filesystem::path& file, std::size_t line) {
   const long double number = parse_number(word).value_or(-1);
-  if (number < 0 || number >= topology::most_routers || number != std::floor(number)) {
+  if (number < 0 || number >= topology::max_routers || number != std::floor(number)) {
     refuse("{}:{}: \"{}\" is not a node number, which is a whole number from 0 to {}", file.string(), line,
-           word.substr(0, 40), topology::most_routers - 1);
+           word.substr(0, 40), topology::max_routers - 1);
   }
   return static_cast<topology::Router>(number);
 }
@@ -137,7 +137,7 @@ class MatrixReader {
   }
 
   std::string file_;
-  TopologyDraft draft_;
+  TopologyBuilder draft_;
   CsvRow heading_;
   std::vector<CsvRow> rows_;
 };
@@ -145,7 +145,7 @@ class MatrixReader {
 }  // namespace
 
 topology::Topology read_edge_list(const std::filesystem::path& file) {
-  TopologyDraft draft(file);
+  TopologyBuilder draft(file);
   std::istringstream lines(read_text_file(file));
   bool started = false;
   std::size_t line = 0;

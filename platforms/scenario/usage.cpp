@@ -6,13 +6,13 @@ namespace lightloom::scenario {
 
 void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span, Result& result) {
   // Beyond this many the list would dwarf the rest of the result, so only the busiest are kept.
-  constexpr std::size_t most_listed = 16384;
+  constexpr std::size_t max_listed = 16384;
   std::vector<const core::ResourceUse*> used;
   for (const core::ResourceUse& use : uses) {
     if (use.busy > 0) used.push_back(&use);
   }
   std::ranges::stable_sort(used, std::greater(), &core::ResourceUse::busy);
-  used.resize(std::min(used.size(), most_listed));
+  used.resize(std::min(used.size(), max_listed));
 
   // A burst counts whole where it ends, so one that began before the span could take a share past 1.
   const auto share = [span](const core::ResourceUse* use) {

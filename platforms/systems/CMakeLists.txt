@@ -1,2 +1,8 @@
-lightloom_layer(USES lightloom_workloads)
-lightloom_roll_call(lightloom_systems systems fabric scenario::Registry lightloom/platforms/systems/built_in.hpp)
+lightloom_layer(
+  SOURCES
+    bottleneck_search.cpp budget.cpp budget_figures.cpp budget_findings.cpp built_in.cpp energy.cpp expectations.cpp
+    figures.cpp node_keys.cpp optics_keys.cpp presets.cpp run_limits.cpp run_plan.cpp simulate.cpp size_search.cpp
+    slot_keys.cpp system.cpp
+    fabrics/highway_fabric.cpp fabrics/packet_fabric.cpp fabrics/pops_fabric.cpp fabrics/reconfiguration.cpp
+    fabrics/scopin_fabric.cpp fabrics/sparse_torus_fabric.cpp
+  USES lightloom_workloads lightloom_drawing)

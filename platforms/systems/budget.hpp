@@ -5,7 +5,7 @@
 namespace lightloom::systems {
 
 /// What `lightloom budget` prints: whether a scenario's optical paths close, found without simulating. The
-/// settings that only a run uses are listed as `ignored`. Throws std::invalid_argument for bad input.
+/// settings that only a run uses are listed as `ignored`. Throws BadInput for bad input.
 scenario::Result budget_of(const scenario::Registry& registry, const scenario::Settings& settings);
 
 /// For FabricDesign::describe: a way to close the budget that only this fabric has.

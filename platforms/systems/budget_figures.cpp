@@ -20,7 +20,7 @@ scenario::Value path_budget(const optics::Path& path, const optics::Transceiver&
     losses.push_back(scenario::Value()
                          .set("name", element.name)
                          .set("kind", optics::name_of(element.kind))
-                         .set("db", std::abs(element.loss_at(optics::Corner::weak).value))
+                         .set("db", std::abs(element.loss_at(optics::Corner::worst_case).value))
                          .set("min_db", element.size.min.value)
                          .set("typ_db", element.size.typ.value)
                          .set("max_db", element.size.max.value));

@@ -11,6 +11,12 @@
 
 namespace lightloom::systems {
 
+void add_fabrics(scenario::Registry& all) {
+  for (const auto add :
+       {add_highway_fabric, add_packet_fabric, add_pops_fabric, add_scopin_fabric, add_sparse_torus_fabric})
+    add(all);
+}
+
 scenario::Registry built_in_registry() {
   scenario::Registry all;
   all.shared = {general_keys(), slot_keys(),   workloads::data_keys(), node_keys(),

@@ -7,7 +7,11 @@ namespace lightloom::systems {
 /// Lightloom's own fabrics, workloads and keys.
 scenario::Registry built_in_registry();
 
-/// Adds the fabric of each file NAME_fabric.cpp. The build writes this function.
+void add_highway_fabric(scenario::Registry& all);
+void add_packet_fabric(scenario::Registry& all);
+void add_pops_fabric(scenario::Registry& all);
+void add_scopin_fabric(scenario::Registry& all);
+void add_sparse_torus_fabric(scenario::Registry& all);
 void add_fabrics(scenario::Registry& all);
 
 }  // namespace lightloom::systems

@@ -42,8 +42,8 @@ struct Term {
   std::uint64_t Activity::* counter = nullptr;  ///< Null for a standing power.
 };
 
-constexpr Key amount(std::string_view name, std::string_view fallback, std::string_view help) {
-  return {name, scenario::KeyType::number, fallback, help, 0, 1e9};
+constexpr Key amount(std::string_view name, std::string_view default_value, std::string_view help) {
+  return {name, scenario::KeyType::number, default_value, help, 0, 1e9};
 }
 
 using enum Hardware;
@@ -96,7 +96,7 @@ std::uint64_t users_amplifiers(scenario::FabricDesign& fabric) {
 }  // namespace
 
 void EnergyModel::describe_lasers(scenario::Value& fields) const {
-  fields.set("energy.laser_w", static_cast<double>(lasers_lit) * watts_a_laser)
+  fields.set("energy.laser_w", static_cast<double>(lasers_lit) * watts_per_laser)
       .set("energy.lasers", lasers)
       .set("energy.lasers_lit", lasers_lit);
   if (lasers > 0) fields.set("energy.lasers_gated", gated);
@@ -169,14 +169,14 @@ EnergyModel read_laser_energy(scenario::Scenario& scenario, scenario::FabricDesi
   if (fabric.components() == nullptr || counts.transmitters == 0) return model;
   model.gated = read_laser_gating(scenario);
   model.lasers = counts.transmitters;
-  model.lasers_lit = model.gated ? counts.most_lit : counts.transmitters;
-  model.watts_a_laser =
+  model.lasers_lit = model.gated ? counts.max_lit_lasers : counts.transmitters;
+  model.watts_per_laser =
       fabric.components()->transceiver.laser.typ.watts().value / scenario.number(energy_key::efficiency);
   if (model.gated) {
     model.charges.push_back(
-        {"laser", 0, model.watts_a_laser * core::to_seconds(1), &core::Activity::laser_lit_time});
+        {"laser", 0, model.watts_per_laser * core::to_seconds(1), &core::Activity::laser_lit_time});
   } else {
-    model.charges.push_back({"laser", model.watts_a_laser * static_cast<double>(model.lasers)});
+    model.charges.push_back({"laser", model.watts_per_laser * static_cast<double>(model.lasers)});
   }
   return model;
 }

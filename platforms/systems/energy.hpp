@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {
@@ -19,8 +20,8 @@ struct EnergyModel {
 
   std::vector<Charge> charges;
   std::uint64_t lasers = 0;
-  std::uint64_t lasers_lit = 0;  ///< The most at once.
-  double watts_a_laser = 0;      ///< At the wall plug.
+  std::uint64_t lasers_lit = 0;                                         ///< The most at once.
+  LIGHTLOOM_RENAMED_MEMBER(double, watts_per_laser, watts_a_laser, 0);  ///< At the wall plug.
   bool gated = true;
 
   /// Sets the fields of `energy` that are known without simulating.

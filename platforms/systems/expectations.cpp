@@ -32,7 +32,7 @@ constexpr std::array bounds{
 };
 
 /// Six digits, unless they would make the figure look like its bound.
-std::string told_apart(double figure, double bound) {
+std::string distinguishable(double figure, double bound) {
   const std::string rounded = fmt::format("{:.6g}", figure);
   return figure < 1e6 && rounded != fmt::format("{:.6g}", bound) ? rounded : fmt::format("{}", figure);
 }
@@ -41,9 +41,9 @@ std::string told_apart(double figure, double bound) {
 
 void Expectation::check(scenario::Result& result) const {
   const std::optional<double> found = result.fields.number(field);
-  if (found && (is_least ? *found >= bound : *found <= bound)) return;
+  if (found && (is_minimum ? *found >= bound : *found <= bound)) return;
   result.fail("expectation-failed", fmt::format("{} = {}, but {} is {}", key, bound, field,
-                                                found ? told_apart(*found, bound) : "undefined"));
+                                                found ? distinguishable(*found, bound) : "undefined"));
 }
 
 scenario::KeyGroup expect_keys() {

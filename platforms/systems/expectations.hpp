@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {
@@ -12,7 +13,7 @@ struct Expectation {
   std::string key;
   std::string field;
   double bound = 0;
-  bool is_least = false;
+  LIGHTLOOM_RENAMED_MEMBER(bool, is_minimum, is_least, false);
 
   void check(scenario::Result& result) const;
 };

@@ -130,10 +130,10 @@ node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenari
         "configure Lightloom with -DLIGHTLOOM_CORTEX_M3=ON");
   }
   // Each core takes a few MiB, and reserves 1 GiB of address space for translated code.
-  constexpr core::NodeId most_cores = 1024;
-  if (nodes > most_cores) {
+  constexpr core::NodeId max_cores = 1024;
+  if (nodes > max_cores) {
     scenario.reject(node_key::cpu,
-                    fmt::format("it runs at most {} nodes, not {}; use native", most_cores, nodes));
+                    fmt::format("it runs at most {} nodes, not {}; use native", max_cores, nodes));
   }
   scenario::require_memory(nodes * 0x1p21, fmt::format("node.cpu=cortex-m3 on {} nodes", nodes),
                            nodes * 0x1p30);
@@ -142,7 +142,7 @@ node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenari
     firmware.max_instructions = scenario.integer(node_key::max_instructions);
   try {
     return registry.cortex_m3(firmware, processor);
-  } catch (const std::invalid_argument& error) {
+  } catch (const BadInput& error) {
     scenario.reject(firmware.file ? node_key::firmware : node_key::cpu, error.what());
   }
 }

@@ -49,9 +49,9 @@ namespace {
 
 SourcedValue declared_value(const scenario::Key& key) {
   for (const auto& [name, source] : preset_source::of_defaults) {
-    if (name == key.name) return {key.name, key.fallback, source};
+    if (name == key.name) return {key.name, key.default_value, source};
   }
-  return {key.name, key.fallback};
+  return {key.name, key.default_value};
 }
 
 /// The declared defaults, with `changes`.
@@ -59,7 +59,7 @@ std::vector<SourcedValue> preset_values(std::initializer_list<SourcedValue> chan
   std::vector<SourcedValue> values;
   for (const scenario::Key& key : optics_keys().keys) {
     const bool is_a_device =
-        key.name.starts_with("optics.") && key.name != "optics.preset" && !key.fallback.empty();
+        key.name.starts_with("optics.") && key.name != "optics.preset" && !key.default_value.empty();
     if (is_a_device) values.push_back(declared_value(key));
   }
   for (const scenario::Key& key : energy_keys().keys) {

@@ -50,7 +50,7 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
 /// Reads all that a run uses. Scenario::unused() then lists the rest.
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario);
 
-/// As `read_run`, and refuses a key that it did not use. Throws std::invalid_argument for bad input.
+/// As `read_run`, and refuses a key that it did not use. Throws BadInput for bad input.
 RunPlan plan_run(const scenario::Registry& registry, scenario::Settings settings);
 
 }  // namespace lightloom::systems

@@ -30,7 +30,7 @@ SizeTrial try_size(const scenario::Registry& registry, const scenario::FabricKin
       trial.overloads = trial.overloads || budget.overloads;
     }
     return trial;
-  } catch (const std::invalid_argument& refusal) {
+  } catch (const BadInput& refusal) {
     return {value, refusal.what()};
   }
 }

@@ -10,7 +10,7 @@
 
 namespace lightloom::systems {
 
-constexpr std::size_t most_stall_lines = 4;
+constexpr std::size_t max_stall_lines = 4;
 
 class System::Modules : public sc_core::sc_module {
  public:
@@ -144,7 +144,7 @@ void System::judge(scenario::Result& result) {
 
 void System::judge_callers_messages(scenario::Result& result) const {
   if (!messages_ || !result.passed()) return;
-  const std::string waiting = scenario::joined(messages_->unfinished_work(most_stall_lines), "; ");
+  const std::string waiting = scenario::joined(messages_->unfinished_work(max_stall_lines), "; ");
   if (waiting.empty()) return;
   // While the platform runs, any of its processes may yet send, receive or enter the barrier.
   const sc_core::sc_status status = sc_core::sc_get_status();
@@ -177,7 +177,7 @@ core::Time System::network_time() const {
 
 std::string System::stall_report() const {
   std::vector<std::string> lines;
-  for (core::NodeId node = 0; node < processors_.size() && lines.size() < most_stall_lines; ++node) {
+  for (core::NodeId node = 0; node < processors_.size() && lines.size() < max_stall_lines; ++node) {
     if (unfinished_own_nodes_.contains(node))
       lines.push_back(fmt::format("the platform's own processor on node {} has not finished", node));
     if (!processors_[node]) continue;
@@ -187,7 +187,7 @@ std::string System::stall_report() const {
     lines.push_back(fmt::format("on node {} {}{}", node, waiting,
                                 source ? fmt::format(" (nothing has come from node {})", *source) : ""));
   }
-  if (messages_) std::ranges::move(messages_->unaccepted(most_stall_lines), std::back_inserter(lines));
+  if (messages_) std::ranges::move(messages_->unaccepted(max_stall_lines), std::back_inserter(lines));
   return fmt::format("{} of {} nodes cannot go on: {}", unfinished_, processors_.size(),
                      scenario::joined(lines, "; "));
 }

@@ -1,1 +1,5 @@
-lightloom_layer(USES lightloom_explore)
+lightloom_layer(
+  SOURCES
+    booksim_cases.cpp highway_cases.cpp measurements.cpp schedule_cases.cpp scopin_cases.cpp synthesis_cases.cpp
+    validation.cpp validation_text.cpp
+  USES lightloom_explore)

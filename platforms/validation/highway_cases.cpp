@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "lightloom/models/planning/bsp_cost_model.hpp"
+#include "lightloom/models/planning/analytic/bsp_cost_model.hpp"
 #include "lightloom/platforms/validation/published_cases.hpp"
 
 namespace lightloom::validation {
@@ -46,8 +46,8 @@ Source highway_source() {
        derived({"the same with whole transceivers", within(98.2, 0.05),
                 highway_budget("link.allocated_gbps", 64)}),
        calibrated({"most nodes at 1 Gb/s", exactly(235), highway_budget("largest.nodes", 64)}),
-       derived({"most nodes at 0.5 Gb/s", exactly(261),
-                calculated([] { return planning::most_nodes({}, 0.5); })}),
+       derived(
+           {"most nodes at 0.5 Gb/s", exactly(261), calculated([] { return planning::max_nodes({}, 0.5); })}),
        calibrated({"L_optical on 235 nodes, ns", within(412, 0.5), highway_budget("link.latency_ns", 235)}),
        derived({"least B_eff on 64 nodes, Gb/s", within(0.497, 0.0005), effective_gbps(64, {0, 0})}),
        calibrated({"greatest B_eff on 64 nodes, Gb/s", within(98.4, 0.05), effective_gbps(64, {1, 1})}),

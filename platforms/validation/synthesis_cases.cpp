@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "lightloom/models/planning/thesis_synthesis.hpp"
+#include "lightloom/models/planning/switches/thesis_synthesis.hpp"
 #include "lightloom/models/topology/generators.hpp"
 #include "lightloom/models/topology/renumbering.hpp"
 #include "lightloom/platforms/validation/published_cases.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "lightloom/platforms/explore/json_value.hpp"
-#include "lightloom/platforms/report/text_table.hpp"
+#include "lightloom/platforms/report/text/text_table.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/validation/validation.hpp"
 

@@ -1,2 +1,14 @@
-lightloom_layer(USES lightloom_scenario)
-lightloom_roll_call(lightloom_workloads workloads workload scenario::Registry lightloom/platforms/workloads/workloads.hpp)
+lightloom_layer(
+  SOURCES
+    checked_payload.cpp items.cpp
+    bsp/bsp_program.cpp bsp/sort_workload.cpp
+    collectives/all_reduce_workload.cpp collectives/all_to_all_workload.cpp collectives/broadcast_workload.cpp
+    collectives/destinations.cpp collectives/permute_workload.cpp collectives/prefix_sum_workload.cpp
+    collectives/row_movement.cpp collectives/scheduling.cpp collectives/sum_workload.cpp collectives/summation.cpp
+    collectives/totals.cpp
+    replay/noxim_table.cpp replay/replay_file.cpp replay/replay_ids.cpp replay/replay_reader.cpp replay/replay_run.cpp
+    replay/replay_scheduler.cpp replay/replay_workload.cpp
+    shared_memory/memory_program.cpp shared_memory/shared_memory_workload.cpp
+    traffic/batch_traffic.cpp traffic/saturation.cpp traffic/steady_traffic.cpp traffic/traffic_pattern.cpp
+    traffic/traffic_sources.cpp traffic/traffic_workload.cpp
+  USES lightloom_scenario)

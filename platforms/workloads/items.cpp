@@ -10,7 +10,7 @@
 namespace lightloom::workloads {
 namespace {
 
-constexpr std::size_t most_words = std::size_t{1} << 28;
+constexpr std::size_t max_words = std::size_t{1} << 28;
 
 void check_against_file(scenario::Scenario& scenario, const Key& key, std::size_t in_file,
                         const std::string& shape) {
@@ -48,9 +48,9 @@ fixed::Format read_format(scenario::Scenario& scenario) {
 
 scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::size_t rows,
                                  std::size_t columns, std::uint64_t headroom) {
-  if (columns > most_words / rows) {
+  if (columns > max_words / rows) {
     scenario::refuse("{} items of {} words each are more than the limit of {} words", rows, columns,
-                     most_words);
+                     max_words);
   }
   // The table, and the nodes' shares of it.
   const std::size_t word_bytes = sizeof(std::int32_t) + format.bits / 8U;
@@ -106,10 +106,10 @@ Items read_items_to_move(scenario::Scenario& scenario, std::size_t default_count
   return items_from(scenario, default_count, file_key, false);
 }
 
-void check_words_held(core::NodeId nodes, std::uint64_t words_a_node) {
-  if (words_a_node > most_words / nodes) {
+void check_words_held(core::NodeId nodes, std::uint64_t words_per_node) {
+  if (words_per_node > max_words / nodes) {
     scenario::refuse("{} nodes that hold {} words each are more than the limit of {} words", nodes,
-                     words_a_node, most_words);
+                     words_per_node, max_words);
   }
 }
 

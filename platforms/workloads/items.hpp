@@ -67,6 +67,6 @@ Items read_items_to_move(scenario::Scenario& scenario, std::size_t default_count
                          const Key& file_key = input_key);
 
 /// Refuses a run whose nodes would together hold more words than any input may have.
-void check_words_held(core::NodeId nodes, std::uint64_t words_a_node);
+void check_words_held(core::NodeId nodes, std::uint64_t words_per_node);
 
 }  // namespace lightloom::workloads

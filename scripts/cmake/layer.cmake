@@ -5,8 +5,13 @@ foreach(folder kernels models platforms testbench)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${LIGHTLOOM_INCLUDE_DIR}/lightloom/${folder} SYMBOLIC)
 endforeach()
 
+find_program(LIGHTLOOM_CCACHE ccache)
+
 function(lightloom_compile_options target)
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF LIGHTLOOM_INTERNAL ON)
+  if(LIGHTLOOM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER ${LIGHTLOOM_CCACHE})
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -26,55 +31,39 @@ function(lightloom_export target name)
   set_property(GLOBAL APPEND PROPERTY LIGHTLOOM_TARGETS ${target})
 endfunction()
 
-# lightloom_layer([USES targets...] [PRIVATE targets...])
-# Makes the library lightloom_<this folder's name> from the sources in this folder.
+# lightloom_layer([SOURCES files...] [USES targets...] [PRIVATE targets...])
+# Makes the library lightloom_<this folder's name>.
 function(lightloom_layer)
-  cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  if(sources)
-    add_library(lightloom_${name} STATIC ${sources})
+  if(ARG_SOURCES)
+    add_library(lightloom_${name} STATIC ${ARG_SOURCES})
     lightloom_compile_options(lightloom_${name})
-    # Users of the installed library need none of the libraries that are only headers.
-    list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::headers|nlohmann_json::.*|fmt::fmt-header-only)$" "$<BUILD_INTERFACE:\\1>")
+    # Users of the installed library need none of the header-only libraries.
+    list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::headers|nlohmann_json::.*|CLI11::.*)$" "$<BUILD_INTERFACE:\\1>")
     target_link_libraries(lightloom_${name} PRIVATE ${ARG_PRIVATE})
+    if(TARGET fmt::fmt)
+      target_include_directories(lightloom_${name} SYSTEM PRIVATE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+    endif()
     set(scope PUBLIC)
   else()
     add_library(lightloom_${name} INTERFACE)
     set(scope INTERFACE)
   endif()
-  target_include_directories(lightloom_${name} ${scope} $<BUILD_INTERFACE:${LIGHTLOOM_INCLUDE_DIR}>)
+  # Only other projects see the released names, so Lightloom's own code cannot use them.
+  target_include_directories(lightloom_${name} ${scope}
+    $<BUILD_INTERFACE:$<$<NOT:$<BOOL:$<TARGET_PROPERTY:LIGHTLOOM_INTERNAL>>>:${LIGHTLOOM_RELEASED_DIR}>>
+    $<BUILD_INTERFACE:${LIGHTLOOM_INCLUDE_DIR}>)
   target_link_libraries(lightloom_${name} ${scope} ${ARG_USES})
-  target_link_libraries(lightloom_${layer_group} INTERFACE lightloom_${name})
   lightloom_export(lightloom_${name} ${name})
 endfunction()
 
-# Adds the layers below this folder, and the target lightloom_<layer_group> that links them all.
-function(lightloom_layers layer_group)
-  add_library(lightloom_${layer_group} INTERFACE)
-  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt fabrics/*/CMakeLists.txt)
-  if(NOT LIGHTLOOM_PROGRAM)
-    list(FILTER lists EXCLUDE REGEX "/cli/CMakeLists.txt$")
-  endif()
-  foreach(list ${lists})
-    cmake_path(GET list PARENT_PATH folder)
+# lightloom_layers(GROUP FOLDERS...) adds the layers, and the target lightloom_GROUP that links them all.
+function(lightloom_layers group)
+  add_library(lightloom_${group} INTERFACE)
+  foreach(folder ${ARGN})
     add_subdirectory(${folder})
+    cmake_path(GET folder FILENAME name)
+    target_link_libraries(lightloom_${group} INTERFACE lightloom_${name})
   endforeach()
-endfunction()
-
-# lightloom_roll_call(TARGET NAMESPACE KIND TYPE HEADER)
-# Each file NAME_KIND.cpp of this folder defines add_NAME_KIND(TYPE&). This writes add_KINDs(TYPE&), which calls
-# them all, so that a new fabric, workload or command touches only its own files.
-function(lightloom_roll_call target namespace kind type header)
-  file(GLOB members CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_${kind}.cpp)
-  list(TRANSFORM members REPLACE "(.*)\\.cpp" "void add_\\1(${type}&)" OUTPUT_VARIABLE declarations)
-  list(TRANSFORM members REPLACE "(.*)\\.cpp" "add_\\1(all)" OUTPUT_VARIABLE calls)
-  file(CONFIGURE OUTPUT all_${kind}s.cpp @ONLY CONTENT [[
-#include "@header@"
-namespace lightloom::@namespace@ {
-@declarations@;
-void add_@kind@s(@type@& all) { @calls@; }
-}
-]])
-  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_${kind}s.cpp)
 endfunction()

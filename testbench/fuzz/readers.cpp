@@ -12,9 +12,9 @@
 #include "lightloom/platforms/scenario/scenario.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
-#include "lightloom/platforms/workloads/noxim_table.hpp"
-#include "lightloom/platforms/workloads/replay_agenda.hpp"
-#include "lightloom/platforms/workloads/replay_file.hpp"
+#include "lightloom/platforms/workloads/replay/noxim_table.hpp"
+#include "lightloom/platforms/workloads/replay/replay_file.hpp"
+#include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
 
 namespace lightloom::fuzz {
 namespace {
@@ -80,7 +80,7 @@ struct FourNodes final : scenario::FabricDesign {
 
 /// On a fabric that takes no time, every row of a file that was accepted must get its turn.
 void play(std::unique_ptr<workloads::ReplaySource> source) {
-  workloads::ReplayAgenda agenda("input", std::move(source));
+  workloads::ReplayScheduler agenda("input", std::move(source));
   agenda.source().open(1);
   for (core::Time now = 0; !agenda.done(); now = std::max(now, agenda.next_time())) {
     if (now == core::never) std::abort();

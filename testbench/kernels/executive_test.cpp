@@ -135,10 +135,10 @@ Routine produce(Task& task, rt::Queue<int, 2>& queue) {
   for (int item = 0; item < 10; ++item) co_await queue.push(task, item);
 }
 
-Routine consume(Task& task, rt::Queue<int, 2>& queue, std::vector<int>& items, std::size_t& most_queued) {
+Routine consume(Task& task, rt::Queue<int, 2>& queue, std::vector<int>& items, std::size_t& max_queued) {
   for (int item = 0;;) {
     co_await rt::spend(task, 5);
-    most_queued = std::max(most_queued, queue.size());
+    max_queued = std::max(max_queued, queue.size());
     co_await queue.pop(task, item);
     items.push_back(item);
   }
@@ -149,12 +149,12 @@ BOOST_AUTO_TEST_CASE(a_full_queue_holds_its_producer_back) {
   rt::Queue<int, 2> queue;
   std::vector<int> items;
   items.reserve(10);
-  std::size_t most_queued = 0;
+  std::size_t max_queued = 0;
   node.add(2, produce, queue);
-  const Task& consumer = node.add(1, consume, queue, items, most_queued);
+  const Task& consumer = node.add(1, consume, queue, items, max_queued);
   node.run_for(1000);
   BOOST_TEST(items == (std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}));
-  BOOST_TEST(most_queued == 2U);
+  BOOST_TEST(max_queued == 2U);
   BOOST_TEST(consumer.waits_for() == "an item in a queue");
 }
 

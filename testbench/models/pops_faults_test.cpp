@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "lightloom/kernels/comm/table_runner.hpp"
-#include "lightloom/models/planning/pops_shape.hpp"
+#include "lightloom/models/planning/pops/pops_shape.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 #include "lightloom/testbench/support/in_process.hpp"
 #include "lightloom/testbench/support/program.hpp"

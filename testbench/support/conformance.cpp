@@ -22,7 +22,7 @@ class PairExchange final : public scenario::DirectWorkload, node::MessageClient 
 
   std::vector<std::vector<Bytes>> sent_by_pair;
   std::vector<std::vector<Bytes>> received_by_pair;
-  std::uint64_t most_segments_held = 0;  ///< By the service, for one pair.
+  std::uint64_t max_segments_held = 0;  ///< By the service, for one pair.
   std::uint64_t refusals = 0;
 
   std::string algorithm() const override { return "pairs"; }
@@ -65,7 +65,7 @@ class PairExchange final : public scenario::DirectWorkload, node::MessageClient 
   void fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) override {
     std::copy_n(sent_by_pair[pair_of(message)][message.sender_note].begin() + offset, into.size(),
                 into.begin());
-    most_segments_held = std::max(most_segments_held, ++held_[pair_of(message)]);
+    max_segments_held = std::max(max_segments_held, ++held_[pair_of(message)]);
   }
 
   void announced(const node::Message& message) override {
@@ -139,7 +139,7 @@ void Conformance::back_pressure_loses_nothing() const {
                                              std::move(workload), registry));
   systems::simulate();
   check_all_delivered(system);
-  BOOST_TEST(exchange.most_segments_held == 2U);
+  BOOST_TEST(exchange.max_segments_held == 2U);
   BOOST_TEST(exchange.refusals > 0U);
 }
 

@@ -1,1 +1,4 @@
-lightloom_layer(USES lightloom_devices lightloom_planning PRIVATE fmt::fmt-header-only)
+lightloom_layer(
+  SOURCES
+    highway_config.cpp highway_network.cpp switched_cluster.cpp
+  USES lightloom_devices lightloom_planning)

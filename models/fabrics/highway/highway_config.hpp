@@ -5,7 +5,7 @@
 
 #include "lightloom/models/devices/smart_pixel_array.hpp"
 #include "lightloom/models/optics/components.hpp"
-#include "lightloom/models/planning/bsp_cost_model.hpp"
+#include "lightloom/models/planning/analytic/bsp_cost_model.hpp"
 
 namespace lightloom::fabrics {
 

@@ -7,7 +7,7 @@
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/pool.hpp"
 #include "lightloom/models/devices/serial_link.hpp"
-#include "lightloom/models/planning/bsp_cost_model.hpp"
+#include "lightloom/models/planning/analytic/bsp_cost_model.hpp"
 
 namespace lightloom::fabrics {
 

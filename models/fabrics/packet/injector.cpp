@@ -43,7 +43,7 @@ void Injector::try_to_send() {
   credits_.settle(start);
   const auto count = static_cast<std::uint16_t>(link_.flits_for(queue_.front()->payload.size()));
   const std::uint32_t vc = credits_.emptiest(0, link_.vcs, count);
-  short_of_credit_ = vc == devices::CreditLedger::no_buffer;
+  short_of_credit_ = vc == devices::CreditCounters::no_buffer;
   if (short_of_credit_) return wake_at(credits_.next_return());
 
   devices::Flits flits{.packet = queue_.pop(),

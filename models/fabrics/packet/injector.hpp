@@ -2,7 +2,7 @@
 
 #include "lightloom/models/core/context.hpp"
 #include "lightloom/models/core/fifo.hpp"
-#include "lightloom/models/devices/credit_ledger.hpp"
+#include "lightloom/models/devices/credit_counters.hpp"
 #include "lightloom/models/devices/packet_link.hpp"
 
 namespace lightloom::fabrics {
@@ -36,7 +36,7 @@ class Injector {
   core::Time wake_ = core::never;
   core::Time busy_time_ = 0;
   core::Fifo<core::PacketPtr> queue_;
-  devices::CreditLedger credits_;
+  devices::CreditCounters credits_;
 };
 
 }  // namespace lightloom::fabrics

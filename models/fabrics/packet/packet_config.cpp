@@ -1,34 +1,34 @@
 #include "lightloom/models/fabrics/packet/packet_config.hpp"
 
-#include <stdexcept>
-
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 namespace {
 
 void require_modest_size(const topology::Topology& topology) {
   // Each limit keeps a model of the default router within a few gigabytes.
-  constexpr std::size_t most_routers = 1 << 18;
-  constexpr std::size_t most_links = 1 << 22;
-  constexpr std::size_t most_ports = 0xffff;
-  if (topology.routers() > most_routers || topology.links.size() > most_links) {
-    throw std::invalid_argument(
-        fmt::format("{} has {} routers and {} links, and a simulation takes at most {} and {}", topology.name,
-                    topology.routers(), topology.links.size(), most_routers, most_links));
+  constexpr std::size_t max_routers = 1 << 18;
+  constexpr std::size_t max_links = 1 << 22;
+  constexpr std::size_t max_ports = 0xffff;
+  if (topology.routers() > max_routers || topology.links.size() > max_links) {
+    throw BadInput(fmt::format("{} has {} routers and {} links, and a simulation takes at most {} and {}",
+                               topology.name, topology.routers(), topology.links.size(), max_routers,
+                               max_links));
   }
   const topology::Adjacency adjacency(topology);
   for (topology::Router router = 0; router < topology.routers(); ++router) {
-    if (adjacency.degree(router) + topology.processors[router] <= most_ports) continue;
-    throw std::invalid_argument(fmt::format("router {} of {} has more than the limit of {} ports",
-                                            topology.label(router), topology.name, most_ports));
+    if (adjacency.degree(router) + topology.processors[router] <= max_ports) continue;
+    throw BadInput(fmt::format("router {} of {} has more than the limit of {} ports", topology.label(router),
+                               topology.name, max_ports));
   }
 }
 
 }  // namespace
 
 void require_simulable(std::span<const topology::Topology> topologies) {
-  if (topologies.empty()) throw std::invalid_argument("a packet network needs a topology");
+  if (topologies.empty()) throw BadInput("a packet network needs a topology");
   topology::require_same_routers(topologies);
   const topology::Topology& first = topologies.front();
   for (const topology::Topology& other : topologies) {
@@ -36,7 +36,7 @@ void require_simulable(std::span<const topology::Topology> topologies) {
     topology::require_connected(other);
     const auto [mine, theirs] = std::ranges::mismatch(first.processors, other.processors);
     if (mine == first.processors.end()) continue;
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("router {} has {} processors in {} and {} in {}, and switches do not move processors",
                     mine - first.processors.begin(), *mine, first.name, *theirs, other.name));
   }
@@ -45,15 +45,14 @@ void require_simulable(std::span<const topology::Topology> topologies) {
 PacketConfig checked(PacketConfig config) {
   require_simulable(config.topologies);
   if (config.packet_flits == 0 || config.packet_flits > config.link.buffer_flits)
-    throw std::invalid_argument("a packet needs at least one flit, and must fit one buffer");
+    throw BadInput("a packet needs at least one flit, and must fit one buffer");
   for (const TopologyChange& change : config.changes) {
     if (change.topology >= config.topologies.size())
-      throw std::invalid_argument(
-          fmt::format("a change names topology {}, which is missing", change.topology));
+      throw BadInput(fmt::format("a change names topology {}, which is missing", change.topology));
   }
   if (config.topologies.size() == 1) return config;
   if (const std::optional<std::string> fault = planning::fault_in(config.plan, config.topologies))
-    throw std::invalid_argument("the switch plan does not make the topologies: " + *fault);
+    throw BadInput("the switch plan does not make the topologies: " + *fault);
   return config;
 }
 

@@ -4,7 +4,7 @@
 
 #include "lightloom/models/devices/packet_router.hpp"
 #include "lightloom/models/fabrics/packet/routing.hpp"
-#include "lightloom/models/planning/switch_plan.hpp"
+#include "lightloom/models/planning/switches/switch_plan.hpp"
 
 namespace lightloom::fabrics {
 
@@ -35,9 +35,9 @@ struct PacketConfig {
   devices::Arbitration arbitration = devices::Arbitration::arrival;
 };
 
-/// Throws std::invalid_argument unless the topologies can be simulated, each in place of the others.
+/// Throws BadInput unless the topologies can be simulated, each in place of the others.
 void require_simulable(std::span<const topology::Topology> topologies);
-/// Throws std::invalid_argument unless a PacketNetwork can be built from it. Returns its argument.
+/// Throws BadInput unless a PacketNetwork can be built from it. Returns its argument.
 PacketConfig checked(PacketConfig config);
 
 }  // namespace lightloom::fabrics

@@ -24,7 +24,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
     core::Time end = core::never;
   };
 
-  /// Throws std::invalid_argument if the configuration makes no network.
+  /// Throws BadInput if the configuration makes no network.
   PacketNetwork(const sc_core::sc_module_name& name, core::Context& context, const PacketConfig& config);
 
   core::NodeId nodes() const override { return ports_.nodes(); }

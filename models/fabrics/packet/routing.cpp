@@ -1,12 +1,11 @@
 #include "lightloom/models/fabrics/packet/routing.hpp"
 
-#include <stdexcept>
-
 #include <fmt/core.h>
 
 #include "lightloom/models/fabrics/packet/dragonfly_routing.hpp"
 #include "lightloom/models/fabrics/packet/grid_routing.hpp"
 #include "lightloom/models/fabrics/packet/table_routing.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 namespace {
@@ -39,16 +38,16 @@ std::string_view routing_name(const topology::Topology& topology, RoutingMethod 
 void require_routable(const topology::Topology& topology, RoutingMethod method, std::uint32_t vcs) {
   const Scheme scheme = scheme_of(topology, method);
   const std::string what = fmt::format("{} routing on {}", routing_name(topology, method), topology.name);
-  if (vcs == 0 || vcs > most_vcs)
-    throw std::invalid_argument(fmt::format("{} takes 1 to {} virtual channels", what, most_vcs));
+  if (vcs == 0 || vcs > max_vcs)
+    throw BadInput(fmt::format("{} takes 1 to {} virtual channels", what, max_vcs));
   if (vcs == 1 && needs_two_classes(topology, scheme)) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "{} needs 2 virtual channels to be free of deadlock; up-down routing needs only 1", what));
   }
   if (scheme != Scheme::grid && scheme != Scheme::dragonfly &&
-      topology.routers() > TableRouting::most_routers) {
-    throw std::invalid_argument(fmt::format("{} needs tables for {} routers, and the limit is {}", what,
-                                            topology.routers(), TableRouting::most_routers));
+      topology.routers() > TableRouting::max_routers) {
+    throw BadInput(fmt::format("{} needs tables for {} routers, and the limit is {}", what,
+                               topology.routers(), TableRouting::max_routers));
   }
 }
 

@@ -27,10 +27,10 @@ class Routing {
   virtual std::uint32_t distance(topology::Router from, topology::Router to) = 0;
 };
 
-inline constexpr std::uint32_t most_vcs = 64;
+inline constexpr std::uint32_t max_vcs = 64;
 
 std::string_view routing_name(const topology::Topology& topology, RoutingMethod method);
-/// Throws std::invalid_argument unless the method can route the topology with this many virtual channels.
+/// Throws BadInput unless the method can route the topology with this many virtual channels.
 void require_routable(const topology::Topology& topology, RoutingMethod method, std::uint32_t vcs);
 /// `random` picks among equally good steps.
 std::unique_ptr<Routing> make_routing(const topology::Topology& topology, RoutingMethod method,

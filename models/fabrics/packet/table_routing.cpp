@@ -93,7 +93,7 @@ const std::vector<TableRouting::Shortest>& TableRouting::shortest_to(Router targ
       if (entry.links <= table[near].links) continue;
       const bool down = leads_down(far, near);
       const std::uint8_t later = table[near].valleys[down];
-      const auto with_valley_here = static_cast<std::uint8_t>(std::min(later + 1U, most_vcs));
+      const auto with_valley_here = static_cast<std::uint8_t>(std::min(later + 1U, max_vcs));
       entry.valleys = {std::max(entry.valleys[0], later),
                        std::max(entry.valleys[1], down ? later : with_valley_here)};
     }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lightloom/models/fabrics/packet/routing.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::fabrics {
 
@@ -15,7 +16,8 @@ namespace lightloom::fabrics {
 /// all below, so every packet waits for, among others, a buffer that comes later in one fixed order.
 class TableRouting final : public Routing {
  public:
-  static constexpr topology::Router most_routers = 16384;
+  static constexpr topology::Router max_routers = 16384;
+  LIGHTLOOM_RENAMED_TO(max_routers) static constexpr auto most_routers = max_routers;
 
   /// One layer is up*/down* routing. None suits a graph whose shortest paths cannot deadlock, as a fat
   /// tree's.

@@ -1,1 +1,4 @@
-lightloom_layer(USES lightloom_devices lightloom_planning PRIVATE fmt::fmt-header-only)
+lightloom_layer(
+  SOURCES
+    pops_access.cpp pops_network.cpp pops_reservation.cpp pops_tdma.cpp
+  USES lightloom_devices lightloom_planning)

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "lightloom/models/planning/pops_shape.hpp"
+#include "lightloom/models/planning/pops/pops_shape.hpp"
 
 namespace lightloom::fabrics {
 

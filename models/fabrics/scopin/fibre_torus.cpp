@@ -1,9 +1,10 @@
 #include "lightloom/models/fabrics/scopin/fibre_torus.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 namespace {
@@ -43,17 +44,17 @@ FibreTorus::FibreTorus(std::uint32_t rows, std::uint32_t cols)
 
 void FibreTorus::fail(std::span<const Link> links, std::span<const std::uint32_t> routing_nodes) {
   if (links.empty() && routing_nodes.empty()) return;
-  if (clusters() > most_clusters_with_failures) {
-    throw std::invalid_argument(
-        fmt::format("failures are routed around in at most {} clusters", most_clusters_with_failures));
+  if (clusters() > max_clusters_with_failures) {
+    throw BadInput(
+        fmt::format("failures are routed around in at most {} clusters", max_clusters_with_failures));
   }
   for (const auto& [one, other] : links) {
     if (!fibre_between(one, other))
-      throw std::invalid_argument(fmt::format("no fibre joins clusters {} and {}", one, other));
+      throw BadInput(fmt::format("no fibre joins clusters {} and {}", one, other));
     failed_fibres_[*fibre_between(one, other)] = failed_fibres_[*fibre_between(other, one)] = true;
   }
   for (const std::uint32_t node : routing_nodes) {
-    if (node >= clusters()) throw std::invalid_argument(fmt::format("there is no routing node {}", node));
+    if (node >= clusters()) throw BadInput(fmt::format("there is no routing node {}", node));
     failed_nodes_[node] = true;
   }
   for (std::uint32_t fibre = 0; fibre < fibres(); ++fibre) {

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "lightloom/models/support/deprecated.hpp"
+
 namespace lightloom::fabrics {
 
 /// The fibres between SCOPIN's routing nodes, and the shortest ways over those that work. Cluster
@@ -15,11 +17,13 @@ class FibreTorus {
   using Link = std::pair<std::uint32_t, std::uint32_t>;
   static constexpr std::uint32_t unreachable = 0xffff;
   /// Failures need a table of all distances.
-  static constexpr std::uint32_t most_clusters_with_failures = 4096;
+  static constexpr std::uint32_t max_clusters_with_failures = 4096;
+  LIGHTLOOM_RENAMED_TO(max_clusters_with_failures)
+  static constexpr auto most_clusters_with_failures = max_clusters_with_failures;
 
   explicit FibreTorus(std::uint32_t rows = 1, std::uint32_t cols = 1);
 
-  /// Takes the links and the routing nodes out of use. Throws std::invalid_argument if one does not exist.
+  /// Takes the links and the routing nodes out of use. Throws BadInput if one does not exist.
   void fail(std::span<const Link> links, std::span<const std::uint32_t> routing_nodes);
 
   std::uint32_t rows() const { return rows_; }

@@ -1,9 +1,10 @@
 #include "lightloom/models/fabrics/scopin/scopin_network.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 
@@ -22,8 +23,8 @@ ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context&
   const std::uint32_t channels =
       config.grid.usable_channels(config.optics.transceiver.detector.wavelength_nm);
   if (channels < plan_.wavelengths()) {
-    throw std::invalid_argument(fmt::format("the wavelength plan needs {} channels, and the devices have {}",
-                                            plan_.wavelengths(), channels));
+    throw BadInput(fmt::format("the wavelength plan needs {} channels, and the devices have {}",
+                               plan_.wavelengths(), channels));
   }
   for (std::uint32_t fibres = 0; fibres <= config.torus.longest_distance(); ++fibres) {
     error_rates_.emplace_back(config.optics.ber_of(config.path(fibres)));

@@ -12,7 +12,7 @@
 #include "lightloom/models/devices/receiver_bank.hpp"
 #include "lightloom/models/devices/star_coupler.hpp"
 #include "lightloom/models/fabrics/scopin/scopin_config.hpp"
-#include "lightloom/models/planning/wavelength_plan.hpp"
+#include "lightloom/models/planning/scopin/wavelength_plan.hpp"
 
 namespace lightloom::fabrics {
 

@@ -1,1 +1,4 @@
-lightloom_layer(USES lightloom_devices lightloom_planning PRIVATE fmt::fmt-header-only)
+lightloom_layer(
+  SOURCES
+    torus_access.cpp torus_config.cpp torus_network.cpp
+  USES lightloom_devices lightloom_planning)

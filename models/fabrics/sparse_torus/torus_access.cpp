@@ -1,17 +1,17 @@
 #include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 
 TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusConfig& config,
-                         const planning::TorusTimetable& cycle)
+                         const planning::TorusCyclicSchedule& cycle)
     : context_(context),
       shape_(config.shape),
       timing_(config.slot_timing()),
@@ -25,7 +25,7 @@ TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusCo
   }
   for (core::NodeId offset = 1; offset < departures_.size(); ++offset) {
     if (departures_[offset].empty())
-      throw std::invalid_argument(fmt::format("the cycle has no route from node 0 to node {}", offset));
+      throw BadInput(fmt::format("the cycle has no route from node 0 to node {}", offset));
   }
   network_.attach(*this);
   network_.on_stray = [this](core::PacketPtr packet) {

@@ -6,7 +6,7 @@
 #include "lightloom/models/core/fifo.hpp"
 #include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
-#include "lightloom/models/planning/torus_timetable.hpp"
+#include "lightloom/models/planning/torus/torus_cyclic_schedule.hpp"
 
 namespace lightloom::fabrics {
 
@@ -15,9 +15,9 @@ namespace lightloom::fabrics {
 /// one a slot, and lights no laser.
 class TorusAccess final : public core::Fabric, core::FrameSink {
  public:
-  /// Throws std::invalid_argument if the cycle has no route to some processor.
+  /// Throws BadInput if the cycle has no route to some processor.
   TorusAccess(const char* name, core::Context& context, const TorusConfig& config,
-              const planning::TorusTimetable& cycle);
+              const planning::TorusCyclicSchedule& cycle);
 
   core::NodeId nodes() const override { return shape_.processors(); }
   std::uint32_t payload_bytes() const override { return network_.payload_bytes(); }

@@ -5,7 +5,7 @@
 
 #include "lightloom/models/core/slot_timing.hpp"
 #include "lightloom/models/optics/components.hpp"
-#include "lightloom/models/planning/torus_shape.hpp"
+#include "lightloom/models/planning/torus/torus_shape.hpp"
 
 namespace lightloom::fabrics {
 

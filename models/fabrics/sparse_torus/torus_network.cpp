@@ -1,9 +1,10 @@
 #include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::fabrics {
 
@@ -17,7 +18,7 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
       table_(std::move(table)),
       receivers_busy_(std::size_t{shape_.processors()} * shape_.dims) {
   if (table_.shape().side != shape_.side || table_.shape().dims != shape_.dims) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("a router table for {} cannot switch {}", table_.shape().title(), shape_.title()));
   }
   const double rate = config.optics.rate_gbps;

@@ -17,7 +17,7 @@ namespace lightloom::fabrics {
 /// its own. A frame goes wherever the routers' table takes it, one link a slot.
 class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
  public:
-  /// Throws std::invalid_argument if the table is for another shape.
+  /// Throws BadInput if the table is for another shape.
   TorusNetwork(const sc_core::sc_module_name& name, core::Context& context, const TorusConfig& config,
                planning::TorusRouterTable table);
 

@@ -4,13 +4,13 @@
 #include <array>
 #include <fstream>
 #include <span>
-#include <stdexcept>
 #include <string>
 
 #include <elf.h>
 #include <fmt/core.h>
 
 #include "lightloom/kernels/ports/cortex_m/board.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::cortex_m {
 namespace {
@@ -21,9 +21,9 @@ class ElfFile {
   explicit ElfFile(const std::filesystem::path& path) {
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
-    if (error) throw std::invalid_argument("cannot read it: " + error.message());
+    if (error) throw BadInput("cannot read it: " + error.message());
     stream_.open(path, std::ios::binary);
-    if (!stream_) throw std::invalid_argument("cannot open it");
+    if (!stream_) throw BadInput("cannot open it");
   }
 
   std::uint64_t size() const { return size_; }
@@ -31,7 +31,7 @@ class ElfFile {
   void read(std::uint64_t offset, std::span<std::byte> into, const char* what) {
     stream_.seekg(static_cast<std::streamoff>(offset));
     if (!stream_.read(reinterpret_cast<char*>(into.data()), static_cast<std::streamsize>(into.size()))) {
-      throw std::invalid_argument(
+      throw BadInput(
           fmt::format("it is cut short: {} ends at byte {}, of {}", what, offset + into.size(), size_));
     }
   }
@@ -66,13 +66,13 @@ std::string machine_name(unsigned machine) {
 }
 
 [[noreturn]] void cannot_start(std::uint64_t address, const std::string& cause) {
-  throw std::invalid_argument(fmt::format("node 0 cannot start it at {:#010x}: {}", address, cause));
+  throw BadInput(fmt::format("node 0 cannot start it at {:#010x}: {}", address, cause));
 }
 
 Elf32_Ehdr read_arm_header(ElfFile& file) {
   using Magic = std::array<char, SELFMAG>;
   if (file.size() < SELFMAG || file.read<Magic>(0, "its magic number") != Magic{ELFMAG0, 'E', 'L', 'F'})
-    throw std::invalid_argument("it is not an ELF file");
+    throw BadInput("it is not an ELF file");
 
   const auto header = file.read<Elf32_Ehdr>(0, "its header");
   const bool wide = header.e_ident[EI_CLASS] == ELFCLASS64;

@@ -9,7 +9,7 @@ namespace lightloom::cortex_m {
 inline constexpr std::byte erased_flash{0xff};
 
 /// What a programmer would write to flash: the file's loadable segments, from address 0 to the end of the
-/// last. Throws std::invalid_argument, with the cause, for a file that a node cannot run.
+/// last. Throws BadInput, with the cause, for a file that a node cannot run.
 std::vector<std::byte> read_flash_image(const std::filesystem::path& elf_file);
 
 }  // namespace lightloom::cortex_m

@@ -1,12 +1,12 @@
 #include "lightloom/models/node/cortex_m/loader.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "lightloom/models/node/cortex_m/elf_image.hpp"
 #include "lightloom/models/node/cortex_m/firmware_processor.hpp"
+#include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::cortex_m {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 std::shared_ptr<Image> load_image(const std::filesystem::path& images, const node::FirmwareConfig& firmware) {
   const std::filesystem::path file = firmware.file.value_or(images / (firmware.kernel + ".elf"));
   if (std::error_code error; !firmware.file && !std::filesystem::exists(file, error)) {
-    throw std::invalid_argument(fmt::format("kernel {} has no image at {}; give one as node.firmware",
-                                            firmware.kernel, file.string()));
+    throw BadInput(fmt::format("kernel {} has no image at {}; give one as node.firmware", firmware.kernel,
+                               file.string()));
   }
   auto image =
       std::make_shared<Image>(Image{file.stem().string(), read_flash_image(file), firmware.max_instructions});

@@ -1,6 +1,6 @@
 #include "lightloom/kernels/comm/bsp.hpp"
 #include "lightloom/kernels/fixed/q.hpp"
-#include "lightloom/platforms/workloads/bsp_program.hpp"
+#include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 
 namespace lightloom::workloads {
@@ -9,7 +9,7 @@ namespace dot {
 using Number = fixed::Q<16, 16>;
 
 struct Job {
-  comm::BspRoom bsp;                 // The library's memory comes first.
+  comm::BspBuffers bsp;              // The library's memory comes first.
   hal::Array<std::int32_t> pairs;    // This node's rows: x, y, x, y and so on.
   hal::Array<fixed::Wide> partials;  // One for each node.
   fixed::Wide total = 0;
@@ -48,7 +48,7 @@ class Workload final : public BspProgram {
 
   node::NodeMemory load(core::NodeId node) const override {
     const std::size_t bytes = nodes() * sizeof(fixed::Wide);
-    const BspNeeds needs{
+    const BspRequirements needs{
         .operations_out = nodes(), .bytes_out = bytes, .operations_in = nodes(), .bytes_in = bytes};
     auto memory = node::NodeMemory::for_job<Job>();
     memory.set_job(Job{reserve_bsp(memory, needs), memory.place(items_.of_node(node, nodes())),

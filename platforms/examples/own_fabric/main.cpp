@@ -7,7 +7,7 @@
 #include <lightloom/platforms/report/json_report.hpp>
 #include <lightloom/platforms/systems/built_in.hpp>
 #include <lightloom/platforms/systems/system.hpp>
-#include <lightloom/platforms/workloads/traffic_pattern.hpp>
+#include <lightloom/platforms/workloads/traffic/traffic_pattern.hpp>
 
 #include "bus.hpp"
 

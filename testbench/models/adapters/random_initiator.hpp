@@ -120,7 +120,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
     check(static_cast<Lane&>(payload));
     const std::uint64_t way = random_.below(3);
     if (way == 0) {
-      agenda_.after(delay + random_delay(random_), [this, &payload] {
+      events_.after(delay + random_delay(random_), [this, &payload] {
         tlm::tlm_phase end = tlm::END_RESP;
         sc_core::sc_time end_delay = random_delay(random_);
         socket->nb_transport_fw(payload, end, end_delay);
@@ -144,7 +144,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
   Config config_;
   std::vector<unsigned char>& shadow_;
   core::Random random_;
-  adapters::Agenda agenda_{"agenda"};
+  adapters::EventQueue events_{"agenda"};
   std::array<Lane, lanes> lanes_;
   const Payload* requesting_ = nullptr;
   sc_core::sc_event changed_;

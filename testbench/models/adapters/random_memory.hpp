@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "lightloom/models/adapters/agenda.hpp"
+#include "lightloom/models/adapters/event_queue.hpp"
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/testbench/models/adapters/protocol_checker.hpp"
 
@@ -68,11 +68,11 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
     // A target may keep a payload for longer than its hop lasts.
     payload.acquire();
     const sc_core::sc_time end = delay + random_delay(random_);
-    agenda_.after(end + random_delay(random_), [&payload] { payload.release(); });
+    events_.after(end + random_delay(random_), [&payload] { payload.release(); });
 
     const std::uint64_t way = random_.below(responding_ ? 3 : 5);
     if (way < 2) {
-      agenda_.after(end, [this, &payload, way] { end_request(payload, way == 0); });
+      events_.after(end, [this, &payload, way] { end_request(payload, way == 0); });
       return tlm::TLM_ACCEPTED;
     }
     delay = end;
@@ -91,7 +91,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   }
 
   void respond_after(const sc_core::sc_time& delay, Payload& payload) {
-    agenda_.after(delay + random_delay(random_), [this, &payload] {
+    events_.after(delay + random_delay(random_), [this, &payload] {
       ready_.push_back(&payload);
       respond();
     });
@@ -108,7 +108,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   }
 
   void free_after(const sc_core::sc_time& delay) {
-    agenda_.after(delay, [this] {
+    events_.after(delay, [this] {
       responding_ = false;
       respond();
     });
@@ -128,7 +128,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   }
 
   core::Random random_;
-  adapters::Agenda agenda_{"agenda"};
+  adapters::EventQueue events_{"agenda"};
   std::deque<Payload*> ready_;
   bool responding_ = false;
 };

@@ -70,15 +70,15 @@ Job job_after(const std::filesystem::path& elf) {
 
 BOOST_AUTO_TEST_CASE(a_timer_preempts_tasks_two_deep) {
   using Log = PreemptionLog;
-  const Log log = job_after<Log>(LIGHTLOOM_BUILD_DIR "/cortex-m3/build/preemption.elf");
+  const Log log = job_after<Log>(LIGHTLOOM_BUILD_DIR "/testbench/preemption.elf");
   BOOST_TEST_REQUIRE(std::string(log.marks.data(), log.count) == "LMHhHhHhml");
   BOOST_TEST(log.low_result == churn(Log::low_steps));
   BOOST_TEST(log.middle_result == churn(Log::middle_steps));
 
-  constexpr std::uint32_t most_latency = 600;
-  BOOST_TEST(log.cycles[1] - Log::middle_due < most_latency);
+  constexpr std::uint32_t max_latency = 600;
+  BOOST_TEST(log.cycles[1] - Log::middle_due < max_latency);
   for (std::uint32_t job = 0; job < Log::high_jobs; ++job)
-    BOOST_TEST(log.cycles[2 + 2 * job] - (Log::high_due + job * Log::high_period) < most_latency);
+    BOOST_TEST(log.cycles[2 + 2 * job] - (Log::high_due + job * Log::high_period) < max_latency);
 }
 
 BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {

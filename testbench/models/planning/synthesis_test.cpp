@@ -1,6 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
-#include "lightloom/models/planning/thesis_synthesis.hpp"
+#include "lightloom/models/planning/switches/thesis_synthesis.hpp"
 #include "lightloom/models/topology/generators.hpp"
 #include "lightloom/testbench/models/planning/sample_graphs.hpp"
 
@@ -24,7 +24,7 @@ Topologies alternating_rings(std::initializer_list<Router> sizes) {
   return {from_links("even", start, links[0]), from_links("odd", start, links[1])};
 }
 
-std::size_t most_crossings(const SwitchPlan& plan) {
+std::size_t max_crossings(const SwitchPlan& plan) {
   std::size_t most = 0;
   for (const std::size_t setting : {0, 1}) {
     for (const Circuit& circuit : circuits_of(plan, setting)) most = std::max(most, circuit.crossings.size());
@@ -39,7 +39,7 @@ void check_the_bound(const Topologies& pair, std::uint32_t radix) {
   BOOST_TEST(fault_in(plan, pair).value_or("") == "");
   BOOST_TEST(plan.lower_bound == (changed + radix - 1) / radix);
   BOOST_TEST(plan.switches.size() <= (changed + radix - 2) / (radix - 1));
-  BOOST_TEST(most_crossings(plan) <= 2U);
+  BOOST_TEST(max_crossings(plan) <= 2U);
 }
 
 BOOST_AUTO_TEST_CASE(regular_pairs_keep_the_bound) {

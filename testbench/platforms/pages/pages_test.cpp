@@ -1,4 +1,4 @@
-#include "lightloom/platforms/report/pages.hpp"
+#include "lightloom/platforms/report/html/pages.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -67,7 +67,7 @@ std::string ValueDraws::value_for(const scenario::Key& key) {
   if (key.type == file) return scratch() / key.name;
   if (key.type == text || key.type == list) {
     const auto samples = sample_texts.find(key.name);
-    return samples == sample_texts.end() ? std::string(key.fallback)
+    return samples == sample_texts.end() ? std::string(key.default_value)
                                          : one_of(scenario::split(samples->second, " "));
   }
   if (key.type == integer) return fmt::format("{:.0f}", number_for(key));
@@ -80,7 +80,7 @@ std::string ValueDraws::value_for(const scenario::Key& key) {
 double ValueDraws::number_for(const scenario::Key& key) {
   if (const auto size = small_sizes.find(key.name); size != small_sizes.end())
     return between(key.min, size->second);
-  const auto usual = static_cast<double>(scenario::parse_number(key.fallback).value_or(0));
+  const auto usual = static_cast<double>(scenario::parse_number(key.default_value).value_or(0));
   if (chance(extremes))
     return chance(0.5) ? one_of(std::vector{key.min, key.max}) : anywhere_in(key.min, key.max);
   if (usual != 0) return std::clamp(usual * std::exp2(between(-2, 2)), key.min, key.max);

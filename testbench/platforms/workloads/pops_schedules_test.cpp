@@ -7,8 +7,8 @@
 
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/models/planning/edge_colouring.hpp"
-#include "lightloom/models/planning/pops_compiler.hpp"
-#include "lightloom/platforms/workloads/destinations.hpp"
+#include "lightloom/models/planning/pops/pops_compiler.hpp"
+#include "lightloom/platforms/workloads/collectives/destinations.hpp"
 
 BOOST_AUTO_TEST_SUITE(pops_schedules)
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "lightloom/kernels/route/address_hash.hpp"
-#include "lightloom/models/planning/network_capacity.hpp"
+#include "lightloom/models/planning/analytic/network_capacity.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
 BOOST_AUTO_TEST_SUITE(shared_memory)

@@ -4,7 +4,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "lightloom/platforms/systems/system.hpp"
-#include "lightloom/platforms/workloads/bsp_program.hpp"
+#include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
 #include "lightloom/testbench/support/in_process.hpp"
 
 BOOST_AUTO_TEST_SUITE(bsp_library)
@@ -14,7 +14,7 @@ using namespace lightloom;
 namespace {
 
 struct LibraryJob {
-  comm::BspRoom room;
+  comm::BspBuffers room;
   std::array<std::uint32_t, 2048> words{};
 };
 
@@ -174,7 +174,7 @@ rt::Routine make_mistake(rt::Task& task) {
   if (Made == Mistake::outbox) bsp.send(0, 0, words);
   if (Made == Mistake::inbox) bsp.send_staged(0, 0, words);
   if (Made == Mistake::receive) co_await bsp.receive(message);
-  for (std::size_t more = 0; Made == Mistake::areas && more < comm::Bsp::most_areas; ++more) bsp.share(words);
+  for (std::size_t more = 0; Made == Mistake::areas && more < comm::Bsp::max_areas; ++more) bsp.share(words);
   for (int step = 0; step < (Made == Mistake::log ? 13 : 1); ++step) co_await bsp.sync();
 }
 

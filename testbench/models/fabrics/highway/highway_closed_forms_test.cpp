@@ -22,8 +22,8 @@ BspMachine paper_machine(std::uint32_t nodes) {
 BOOST_AUTO_TEST_CASE(links_match_the_paper) {
   BOOST_TEST(link_bandwidth_gbps({}, 64) == 98.4, tolerance(5e-4));
   BOOST_TEST(fabrics::HighwayConfig().pool().link_gbps() == 98.2, tolerance(5e-4));
-  BOOST_TEST(most_nodes({}, 1) == 235U);
-  BOOST_TEST(most_nodes({}, 0.5) == 261U);
+  BOOST_TEST(max_nodes({}, 1) == 235U);
+  BOOST_TEST(max_nodes({}, 0.5) == 261U);
   BOOST_TEST(link_latency_ns({}, 235) == 412, tolerance(1e-3));
   BOOST_TEST(link_bandwidth_gbps({.relay_efficiency = 1}, 64) == 256);
 }
@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(a_host_latency_is_paid_for_each_crossing_that_is_not_hidden
 BOOST_AUTO_TEST_CASE(start_up_halves_the_rate_at_the_half_size) {
   const Channel channel{2, 500};
   BOOST_TEST(channel.half_rate_bits() == 1000);
-  BOOST_TEST(channel.ns_a_bit(1000) == 1);
+  BOOST_TEST(channel.ns_per_bit(1000) == 1);
   BOOST_TEST(program_ns(std::array<SuperstepCost, 2>{{{10, 1}, {20, 2}}}, 100) == 233);
   BOOST_TEST(cluster_pair({}, 64).gbps == 2.6 / (64 * 63), tolerance(1e-12));
 }

@@ -129,8 +129,8 @@ BOOST_AUTO_TEST_CASE(no_optical_or_energy_key_lacks_an_effect_or_a_source) {
                                        return key.covers(each.setting.substr(0, each.setting.find('=')));
                                      }),
                  key.name);
-      if (key.fallback.empty() || key.fallback == "auto") continue;
-      BOOST_TEST(listed.says(fmt::format("{} = {} ", key.name, key.fallback)), key.name);
+      if (key.default_value.empty() || key.default_value == "auto") continue;
+      BOOST_TEST(listed.says(fmt::format("{} = {} ", key.name, key.default_value)), key.name);
     }
   }
   for (const systems::Preset& preset : systems::presets()) {

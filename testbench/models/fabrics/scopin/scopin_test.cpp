@@ -7,7 +7,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
-#include "lightloom/models/planning/wavelength_plan.hpp"
+#include "lightloom/models/planning/scopin/wavelength_plan.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
 BOOST_AUTO_TEST_SUITE(scopin)

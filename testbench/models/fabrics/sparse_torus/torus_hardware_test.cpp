@@ -89,7 +89,7 @@ struct AccessBench final : core::PacketSink {
     return config;
   }
 
-  AccessBench(const fabrics::TorusConfig& config, const planning::TorusTimetable& cycle)
+  AccessBench(const fabrics::TorusConfig& config, const planning::TorusCyclicSchedule& cycle)
       : fabric("torus", context, config, cycle) {
     fabric.attach(*this);
   }
@@ -135,7 +135,7 @@ BOOST_AUTO_TEST_CASE(packets_to_the_sender_take_a_slot_each_and_no_link) {
 
 BOOST_AUTO_TEST_CASE(packets_go_where_a_wrong_table_sends_them) {
   testbench::expect_reports("/lightloom/misdelivery");
-  planning::TorusTimetable cycle = planning::plan_torus_cycle({8, 2}, "two-state");
+  planning::TorusCyclicSchedule cycle = planning::plan_torus_cycle({8, 2}, "two-state");
   // The packet for node 3 leaves in slot 3, and should turn at level 5 in slot 8. It now turns a link late.
   cycle.table.join(8, 5, 0, 0);
   cycle.table.join(9, 6, 0, 1);
@@ -148,7 +148,7 @@ BOOST_AUTO_TEST_CASE(packets_go_where_a_wrong_table_sends_them) {
 
 BOOST_AUTO_TEST_CASE(light_that_is_never_dropped_is_given_up) {
   testbench::expect_reports("/lightloom/misdelivery");
-  planning::TorusTimetable cycle = planning::plan_torus_cycle({4, 2}, "two-state");
+  planning::TorusCyclicSchedule cycle = planning::plan_torus_cycle({4, 2}, "two-state");
   cycle.table.join(1, 0, 0, 0);
   cycle.table.join(1, 0, 1, 1);
   AccessBench bench(AccessBench::hardware({4, 2}), cycle);

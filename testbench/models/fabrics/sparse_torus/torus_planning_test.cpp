@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "lightloom/models/planning/torus_timetable.hpp"
+#include "lightloom/models/planning/torus/torus_cyclic_schedule.hpp"
 
 BOOST_AUTO_TEST_SUITE(torus_planning)
 
@@ -13,7 +13,8 @@ const std::vector<TorusShape> shapes{{2, 2}, {3, 2}, {8, 2}, {2, 3}, {3, 3}, {4,
 
 /// Sends node 0's packets through the table, without looking at their planned steps beyond the first. All
 /// nodes do alike, so two packets meet if they share a level, a dimension and a slot. Returns the slots used.
-std::uint64_t follow_table(const TorusTimetable& timetable, std::uint32_t frames, std::uint32_t periods = 1) {
+std::uint64_t follow_table(const TorusCyclicSchedule& timetable, std::uint32_t frames,
+                           std::uint32_t periods = 1) {
   const TorusShape shape = timetable.table.shape();
   std::set<std::uint64_t> lit;
   std::vector<std::uint32_t> received(shape.positions());
@@ -57,8 +58,8 @@ BOOST_AUTO_TEST_CASE(packed_reaches_the_bound_for_any_number_of_frames) {
 BOOST_AUTO_TEST_CASE(cycles_overlap_without_colliding) {
   for (const TorusShape shape : shapes) {
     BOOST_TEST_CONTEXT(shape.title()) {
-      const TorusTimetable greedy = plan_torus_cycle(shape, "greedy");
-      const TorusTimetable packed = plan_torus_cycle(shape, "packed");
+      const TorusCyclicSchedule greedy = plan_torus_cycle(shape, "greedy");
+      const TorusCyclicSchedule packed = plan_torus_cycle(shape, "packed");
       follow_table(greedy, 1, 4);
       follow_table(packed, 1, 4);
       BOOST_TEST(packed.table.period() <= greedy.table.period());
@@ -82,8 +83,8 @@ BOOST_AUTO_TEST_CASE(two_state_routers_cross_only_in_multiples_of_the_side) {
 
 BOOST_AUTO_TEST_CASE(a_search_that_falls_short_still_beats_greedy_and_repeats) {
   const TorusShape shape{5, 5};
-  const TorusTimetable first = plan_torus_exchange(shape, "packed", 3);
-  const TorusTimetable again = plan_torus_exchange(shape, "packed", 3);
+  const TorusCyclicSchedule first = plan_torus_exchange(shape, "packed", 3);
+  const TorusCyclicSchedule again = plan_torus_exchange(shape, "packed", 3);
   BOOST_TEST(follow_table(first, 3) < follow_table(plan_torus_exchange(shape, "greedy", 3), 3));
   BOOST_TEST(
       std::ranges::equal(first.routes, again.routes, [](const TorusRoute& one, const TorusRoute& other) {

@@ -44,6 +44,8 @@ rt::Routine middle(rt::Task& task) {
   mark(task, 'm');
 }
 
+}  // namespace
+
 rt::Routine low(rt::Task& task) {
   rt::Task middle_task(task.executive(), "middle", rt::kernel_priority + 1);
   rt::Task high_task(task.executive(), "high", rt::kernel_priority + 2);
@@ -55,7 +57,4 @@ rt::Routine low(rt::Task& task) {
   mark(task, 'l');
 }
 
-}  // namespace
 }  // namespace lightloom::testbench
-
-const lightloom::cortex_m::Firmware lightloom::cortex_m::firmware{"preemption", lightloom::testbench::low};

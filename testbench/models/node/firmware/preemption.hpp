@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "lightloom/kernels/rt/routine.hpp"
+
 namespace lightloom::testbench {
 
 /// What the preemption firmware leaves at the start of its node's memory.
@@ -29,5 +31,7 @@ constexpr std::uint32_t churn(std::uint32_t steps) {
     state = (state & 1) != 0 ? 3 * state + step : state / 2 + 7;
   return state;
 }
+
+rt::Routine low(rt::Task& task);
 
 }  // namespace lightloom::testbench

@@ -1,0 +1,63 @@
+#include "lightloom/models/adapters/message_transport.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lightloom::adapters {
+
+MessageTransport::MessageTransport(EventQueue& events, const Medium& medium)
+    : events_(events),
+      context_(medium.context),
+      fabric_(medium.fabric),
+      service_(context_, *this, medium.messages),
+      waiting_(fabric_.nodes()) {
+  fabric_.attach(*this);
+  for (core::NodeId node = 0; node < fabric_.nodes(); ++node) service_.attach(node, *this);
+}
+
+void MessageTransport::carry(core::NodeId source, core::NodeId destination, Bytes bytes, Done done) {
+  const core::Context::Entry entry(context_);
+  const auto length = static_cast<std::uint32_t>(bytes.size());
+  waiting_[source].push({.source = source,
+                         .destination = destination,
+                         .bytes = length,
+                         .tag = errands_.put(std::move(done)),
+                         .created = context_.now(),
+                         .sender_note = contents_.put(std::move(bytes))});
+  send_waiting(source);
+}
+
+void MessageTransport::send_waiting(core::NodeId source) {
+  while (!waiting_[source].empty() && service_.can_send(source)) service_.send(waiting_[source].pop());
+}
+
+void MessageTransport::finish(std::uint32_t errand, bool arrived) {
+  events_.soon([done = errands_.take(errand), arrived] { done(arrived); });
+}
+
+void MessageTransport::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {
+  std::copy_n(contents_[message.sender_note].begin() + offset, into.size(), into.begin());
+}
+
+// Nothing is left waiting in the fabric, so a request can never hold up the response that it waits for.
+void MessageTransport::announced(const node::Message& message) {
+  service_.accept(message.destination, message.source);
+}
+
+void MessageTransport::watch_for_drop(std::uint32_t errand, const auto& tell_service) {
+  const std::uint64_t dropped = context_.activity.messages.dropped;
+  tell_service();
+  if (context_.activity.messages.dropped != dropped) finish(errand, false);
+}
+
+void MessageTransport::arrived_at(core::NodeId node, core::PacketPtr packet) {
+  watch_for_drop(packet->tag, [&] { sink().arrived_at(node, packet); });
+}
+
+void MessageTransport::arrived(core::PacketPtr packet) { arrived_at(packet->destination, packet); }
+
+void MessageTransport::lost(core::PacketPtr packet, const std::string& reason) {
+  watch_for_drop(packet->tag, [&] { sink().lost(packet, reason); });
+}
+
+}  // namespace lightloom::adapters

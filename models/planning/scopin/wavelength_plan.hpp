@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace lightloom::planning {
+
+/// Which wavelength joins two members of SCOPIN clusters, from the consecutive binary inverted partition.
+/// A receiver group owns as many wavelengths as it has members, and a transmitter uses the one of its own
+/// rank. So a transmitter tunes to four wavelengths at any cluster size, and four transmitters share each.
+class WavelengthPlan {
+ public:
+  /// Throws BadInput unless the size is a power of two, and at least 2.
+  explicit WavelengthPlan(std::uint32_t cluster_size);
+
+  std::uint32_t wavelengths() const { return size_; }
+  std::uint32_t groups() const { return size_ / group_size_; }
+  std::uint32_t group_size() const { return group_size_; }
+
+  /// A member and its bitwise complement are in one group, where a group has room for two.
+  std::uint32_t transmitter_group(std::uint32_t member) const { return home(member) / group_size_; }
+  std::uint32_t receiver_group(std::uint32_t member) const { return member / group_size_; }
+
+  /// A transmitter's own wavelength, which reaches the receiver group with the number of its own group.
+  std::uint32_t home(std::uint32_t member) const {
+    if (group_size_ == 1) return member;
+    return member < size_ / 2 ? 2 * member : 2 * (size_ - 1 - member) + 1;
+  }
+  std::uint32_t between(std::uint32_t from, std::uint32_t to) const {
+    return receiver_group(to) * group_size_ + home(from) % group_size_;
+  }
+
+  std::vector<std::uint32_t> of_transmitter(std::uint32_t member) const;
+  std::vector<std::uint32_t> of_receiver(std::uint32_t member) const;
+
+ private:
+  std::uint32_t size_;
+  std::uint32_t group_size_;
+};
+
+}  // namespace lightloom::planning

@@ -1,0 +1,178 @@
+#include "lightloom/models/planning/switches/alternating_trails.hpp"
+
+#include <limits>
+
+namespace lightloom::planning::crosspoint {
+namespace {
+
+class TrailFinder {
+ public:
+  TrailFinder(Router routers, const ChangedLinks& changed)
+      : exits_(2 * routers), surplus_(routers), place_on_walk_(2 * routers, nowhere) {
+    for (std::uint32_t topology = 0; topology < 2; ++topology) {
+      for (const Link& link : changed[topology]) {
+        const auto index = static_cast<std::uint32_t>(ends_.size());
+        ends_.push_back({2 * link.low + topology, 2 * link.high + topology});
+        for (const State end : ends_.back()) {
+          exits_[end].push_back(index);
+          surplus_[end / 2] += sign(end);
+        }
+      }
+    }
+    taken_.resize(ends_.size());
+    for (Tree& tree : trees_) tree.visits.resize(exits_.size());
+  }
+
+  void take_short_trails(std::size_t max_ports) {
+    for (std::uint32_t link = 0; link < ends_.size() && ends_[link][0] % 2 == 0; ++link) {
+      if (!taken_[link]) take_shortest_through(link, max_ports);
+    }
+  }
+
+  /// Open trails go first: after them every node is balanced, so any walk comes back to its start.
+  std::vector<Trail> take_the_rest() {
+    for (State start = 0; start < exits_.size(); ++start) {
+      while (has_surplus(start)) {
+        surplus_[start / 2] -= sign(start);
+        walk(start, false);
+      }
+    }
+    for (State start = 0; start < exits_.size(); ++start) {
+      while (!exits_[start].empty()) walk(start, true);
+    }
+    return std::move(trails_);
+  }
+
+ private:
+  /// Twice a node, plus the topology of the link to leave it by.
+  using State = std::uint32_t;
+  static constexpr std::uint32_t nowhere = std::numeric_limits<std::uint32_t>::max();
+  /// The links that one search may look at. It keeps the whole in linear time.
+  static constexpr std::size_t search_budget = 1024;
+
+  struct Visit {
+    std::uint32_t search = 0;
+    std::uint32_t by_link = nowhere;
+  };
+  struct Tree {
+    std::vector<Visit> visits;
+    std::vector<State> frontier;
+  };
+
+  static int sign(State state) { return state % 2 == 0 ? 1 : -1; }
+  bool has_surplus(State state) const { return surplus_[state / 2] * sign(state) > 0; }
+  State far_end(std::uint32_t link, State near) const { return ends_[link][0] ^ ends_[link][1] ^ near; }
+  State after(std::uint32_t link, State from) const { return far_end(link, from) ^ 1; }
+
+  void take(std::uint32_t link) {
+    taken_[link] = true;
+    for (const State end : ends_[link]) {
+      std::vector<std::uint32_t>& exits = exits_[end];
+      exits.erase(std::find(exits.rbegin(), exits.rend(), link).base() - 1);
+    }
+  }
+
+  void record(std::span<const State> states, bool closed) {
+    Trail& trail = trails_.emplace_back(Trail{.closed = closed, .first = states[0] % 2});
+    for (const State state : states) trail.nodes.push_back(state / 2);
+  }
+
+  /// Searches breadth first from both ends of a link until the two trees meet.
+  void take_shortest_through(std::uint32_t link, std::size_t max_ports) {
+    ++search_;
+    for (std::size_t side = 0; side < 2; ++side) {
+      trees_[side].frontier.assign(1, ends_[link][side] ^ 1);
+      trees_[side].visits[ends_[link][side] ^ 1] = {search_, nowhere};
+    }
+    std::size_t looked_at = 0;
+    for (std::size_t length = 2; length <= max_ports; ++length) {
+      const bool second = trees_[1].frontier.size() < trees_[0].frontier.size();
+      Tree& tree = trees_[second ? 1 : 0];
+      const Tree& other = trees_[second ? 0 : 1];
+      if (tree.frontier.empty()) return;
+      next_frontier_.clear();
+      for (const State state : tree.frontier) {
+        for (const std::uint32_t exit : exits_[state]) {
+          if (++looked_at > search_budget) return;
+          const State next = after(exit, state);
+          if (exit == link || tree.visits[next].search == search_) continue;
+          tree.visits[next] = {search_, exit};
+          next_frontier_.push_back(next);
+          if (other.visits[next ^ 1].search == search_ && close(link, second ? next ^ 1 : next)) return;
+        }
+      }
+      tree.frontier.swap(next_frontier_);
+    }
+  }
+
+  /// Takes the trail whose halves meet in state `meeting` of the first tree, unless it uses a link twice.
+  bool close(std::uint32_t link, State meeting) {
+    std::vector<std::uint32_t> links;
+    const auto climb = [&](const Tree& tree, State state) {
+      for (; tree.visits[state].by_link != nowhere; state = far_end(links.back(), state ^ 1))
+        links.push_back(tree.visits[state].by_link);
+    };
+    climb(trees_[0], meeting);
+    links.push_back(link);
+    std::ranges::reverse(links);
+    climb(trees_[1], meeting ^ 1);
+
+    std::vector<State> states;
+    State state = ends_[link][1];
+    for (const std::uint32_t each : links) state = after(each, states.emplace_back(state));
+    std::ranges::sort(links);
+    if (std::ranges::adjacent_find(links) != links.end()) return false;
+    for (const std::uint32_t each : links) take(each);
+    record(states, true);
+    return true;
+  }
+
+  /// Follows any links, and cuts a closed trail off whenever the walk meets itself.
+  void walk(State start, bool closed) {
+    std::vector<State> states{start};
+    place_on_walk_[start] = 0;
+    do {
+      const std::uint32_t link = exits_[states.back()].back();
+      const State next = after(link, states.back());
+      take(link);
+      if (place_on_walk_[next] != nowhere) {
+        const std::size_t kept = place_on_walk_[next] + 1;
+        record(std::span(states).subspan(kept - 1), true);
+        for (; states.size() > kept; states.pop_back()) place_on_walk_[states.back()] = nowhere;
+        continue;
+      }
+      place_on_walk_[next] = static_cast<std::uint32_t>(states.size());
+      states.push_back(next);
+      if (has_surplus(next ^ 1)) {
+        surplus_[next / 2] -= sign(next ^ 1);
+        record(states, false);
+        break;
+      }
+    } while (!closed || states.size() > 1);
+    for (const State state : states) place_on_walk_[state] = nowhere;
+  }
+
+  std::vector<std::array<State, 2>> ends_;
+  std::vector<bool> taken_;
+  std::vector<std::vector<std::uint32_t>> exits_;  ///< The links not yet taken.
+  std::vector<int> surplus_;                       ///< A node's degree in the first, less that in the second.
+  std::vector<std::uint32_t> place_on_walk_;
+  std::array<Tree, 2> trees_;
+  std::vector<State> next_frontier_;
+  std::uint32_t search_ = 0;
+  std::vector<Trail> trails_;
+};
+
+}  // namespace
+
+std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports) {
+  TrailFinder finder(routers, changed);
+  // The shortest go first, because they pack best and a longer one may break several.
+  for (const std::size_t ports : {4, 6}) {
+    if (ports < max_ports) finder.take_short_trails(ports);
+  }
+  finder.take_short_trails(max_ports);
+  return finder.take_the_rest();
+}
+
+}  // namespace lightloom::planning::crosspoint

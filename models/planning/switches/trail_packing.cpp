@@ -1,0 +1,163 @@
+#include "lightloom/models/planning/switches/trail_packing.hpp"
+
+#include <functional>
+#include <limits>
+#include <list>
+#include <map>
+#include <set>
+
+namespace lightloom::planning::crosspoint {
+namespace {
+
+constexpr Port cable_end = std::numeric_limits<Port>::max();
+
+/// Ports that go to the two sides of one switch in turn.
+struct Piece {
+  std::list<Port> ports;
+  bool closed = true;
+
+  std::size_t size() const { return ports.size(); }
+
+  /// Cuts off `size` ports, the new cable's end among them. What stays of a closed trail has the other end
+  /// second, so that the next cut takes it with both its neighbours and no link meets two cables.
+  Piece cut(std::size_t size) {
+    Piece part{.closed = closed};
+    while (part.size() + 1 < size) part.ports.splice(part.ports.end(), ports, ports.begin());
+    part.ports.push_back(cable_end);
+    ports.push_front(cable_end);
+    if (closed) ports.splice(ports.begin(), ports, std::prev(ports.end()));
+    return part;
+  }
+};
+
+class TrailPacker {
+ public:
+  explicit TrailPacker(std::size_t capacity) : capacity_(capacity) {}
+
+  void add(Piece piece) {
+    while (piece.size() > capacity_) bins_.emplace_back().push_back(piece.cut(capacity_));
+    waiting_[piece.size()].push_back(std::move(piece));
+  }
+
+  /// Opens each switch with the largest piece that waits, and fills it as nearly as the others allow.
+  void pack_whole_pieces() {
+    while (!waiting_.empty()) {
+      std::vector<Piece>& bin = bins_.emplace_back();
+      bin.push_back(take(waiting_.begin()->first));
+      for (const std::size_t size : sizes_to_fill(capacity_ - bin[0].size())) bin.push_back(take(size));
+    }
+  }
+
+  /// Deals the emptiest switch out over the gaps in the others, for as long as that succeeds.
+  void empty_switches() {
+    for (std::size_t bin = 0; bin < bins_.size(); ++bin) {
+      std::size_t gap = capacity_;
+      for (const Piece& piece : bins_[bin]) gap -= piece.size();
+      gaps_.emplace(gap, bin);
+    }
+    while (!gaps_.empty()) {
+      std::vector<Piece>& emptiest = bins_[gaps_.extract(std::prev(gaps_.end())).value().second];
+      std::ranges::stable_sort(emptiest, std::greater(), &Piece::size);
+      std::vector<Move> moves;
+      for (Piece& piece : emptiest) {
+        if (!find_room(piece, moves)) return;
+      }
+      for (const auto [piece, size, bin] : moves)
+        bins_[bin].push_back(size < piece->size() ? piece->cut(size) : std::move(*piece));
+      emptiest.clear();
+    }
+  }
+
+  std::vector<Seat> seats(std::size_t ports) const {
+    std::vector<Seat> seats(ports);
+    Seat next;
+    for (const std::vector<Piece>& bin : bins_) {
+      for (const Piece& piece : bin) {
+        for (const Port port : piece.ports) {
+          if (port != cable_end) seats[port] = next;
+          next = next.opposite();
+        }
+      }
+      if (!bin.empty()) next = {next.switch_index + 1, 0};
+    }
+    return seats;
+  }
+
+ private:
+  struct Move {
+    Piece* piece;
+    std::size_t size;
+    std::size_t bin;
+  };
+
+  Piece take(std::size_t size) {
+    const auto entry = waiting_.find(size);
+    Piece piece = std::move(entry->second.front());
+    entry->second.pop_front();
+    if (entry->second.empty()) waiting_.erase(entry);
+    return piece;
+  }
+
+  /// Subset sum, with a liking for large pieces: the small ones are wanted for later gaps.
+  std::vector<std::size_t> sizes_to_fill(std::size_t gap) const {
+    struct Way {
+      std::size_t last_size = 0;
+      std::size_t repeats = 0;
+    };
+    std::vector<Way> ways(gap + 1);
+    const auto reached = [&](std::size_t total) { return total == 0 || ways[total].last_size != 0; };
+    for (auto entry = waiting_.lower_bound(gap); entry != waiting_.end() && !reached(gap); ++entry) {
+      const std::size_t size = entry->first;
+      for (std::size_t total = size; total <= gap; ++total) {
+        const Way& before = ways[total - size];
+        const std::size_t repeats = before.last_size == size ? before.repeats + 1 : 1;
+        if (!reached(total) && reached(total - size) && repeats <= entry->second.size())
+          ways[total] = {size, repeats};
+      }
+    }
+    while (!reached(gap)) --gap;
+    std::vector<std::size_t> sizes;
+    for (; gap > 0; gap -= sizes.back()) sizes.push_back(ways[gap].last_size);
+    return sizes;
+  }
+
+  /// Books the tightest gap that holds the piece, after cutting it into the widest gaps if none does.
+  bool find_room(Piece& piece, std::vector<Move>& moves) {
+    for (std::size_t left = piece.size(); !gaps_.empty();) {
+      const auto tightest = gaps_.lower_bound({left, 0});
+      const bool whole = tightest != gaps_.end();
+      const auto [gap, bin] = gaps_.extract(whole ? tightest : std::prev(gaps_.end())).value();
+      const std::size_t size = whole ? left : gap - (piece.closed ? gap % 2 : 0);
+      if (!whole && size <= 2) return false;
+      gaps_.emplace(gap - size, bin);
+      moves.push_back({&piece, size, bin});
+      if (whole) return true;
+      left -= size - 2;
+    }
+    return false;
+  }
+
+  std::size_t capacity_;
+  std::map<std::size_t, std::list<Piece>, std::greater<>> waiting_;
+  std::vector<std::vector<Piece>> bins_;
+  std::set<std::pair<std::size_t, std::size_t>> gaps_;  ///< Free ports, and the bin that has them.
+};
+
+}  // namespace
+
+std::vector<Seat> pack_trails(std::span<const Trail> trails, std::uint32_t radix) {
+  std::size_t ports = 0;
+  for (const Trail& trail : trails) ports += trail.nodes.size();
+  TrailPacker packer(2 * std::min<std::size_t>(radix, ports));
+  Port next = 0;
+  for (const Trail& trail : trails) {
+    Piece piece{.closed = trail.closed};
+    while (piece.size() < trail.nodes.size()) piece.ports.push_back(next++);
+    packer.add(std::move(piece));
+  }
+  packer.pack_whole_pieces();
+  packer.empty_switches();
+  return packer.seats(ports);
+}
+
+}  // namespace lightloom::planning::crosspoint

@@ -1,0 +1,1 @@
+lightloom_layer(SOURCES format.cpp)

@@ -1,0 +1,92 @@
+#include "lightloom/platforms/drawing/graph_drawing.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <memory>
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+
+namespace lightloom::drawing {
+namespace {
+
+constexpr std::size_t max_drawn_lines = 50'000;
+constexpr std::size_t max_drawn_nodes = 20'000;
+constexpr std::size_t max_nodes_for_springs = 300;
+
+/// Graphviz reads escapes and entities in a label, and XML has no place for control characters.
+std::string dot_label(std::string_view text) {
+  std::string label = "label=\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') label += '\\';
+    label += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    if (letter == '&') label += "amp;";
+  }
+  return label + '"';
+}
+
+}  // namespace
+
+GraphDrawing::GraphDrawing(std::string_view title)
+    : dot_(fmt::format("graph lightloom {{\n"
+                       "graph [{} labelloc=t fontname=Helvetica fontsize=16 pad=0.3 outputorder=edgesfirst]\n"
+                       "node [shape=circle style=filled fillcolor=white fontname=Helvetica fontsize=10 "
+                       "width=0.34 height=0.34 margin=0.01]\n",
+                       dot_label(title))) {}
+
+GraphDrawing::Node GraphDrawing::node(std::string_view label, std::string_view attributes) {
+  dot_ += fmt::format("{} [{} {}]\n", nodes_, dot_label(label), attributes);
+  return nodes_++;
+}
+
+GraphDrawing::Node GraphDrawing::node(std::string_view label, std::string_view attributes, Point place) {
+  placed_ = true;
+  return node(label, fmt::format("{} pos=\"{:.1f},{:.1f}\"", attributes, place.x, place.y));
+}
+
+void GraphDrawing::caption(std::string_view text, std::string_view colour, Point place) {
+  node(text, fmt::format("shape=plain style=solid fontsize=13 fontcolor=\"{}\"", colour), place);
+}
+
+void GraphDrawing::line(Node from, Node to, std::string_view attributes) {
+  dot_ += fmt::format("{} -- {} [{}]\n", from, to, attributes);
+  ++lines_;
+}
+
+void GraphDrawing::arc(Node from, Point start, Node to, Point end, double bulge,
+                       std::string_view attributes) {
+  const Point along{end.x - start.x, end.y - start.y};
+  const double scale = bulge / 0.75 / std::hypot(along.x, along.y);
+  const auto control = [&](double part) {
+    return fmt::format("{:.1f},{:.1f}", start.x + part * along.x - scale * along.y,
+                       start.y + part * along.y + scale * along.x);
+  };
+  line(from, to,
+       fmt::format("{} pos=\"{:.1f},{:.1f} {} {} {:.1f},{:.1f}\"", attributes, start.x, start.y, control(0.1),
+                   control(0.9), end.x, end.y));
+}
+
+std::string GraphDrawing::svg() const {
+  if (nodes_ > max_drawn_nodes || lines_ > max_drawn_lines) {
+    scenario::refuse("--svg: the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
+                     lines_, max_drawn_nodes, max_drawn_lines);
+  }
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> source(std::tmpfile(), std::fclose);
+  if (!source || std::fputs((dot_ + "}\n").c_str(), source.get()) < 0 ||
+      std::fseek(source.get(), 0, SEEK_SET) != 0)
+    scenario::refuse("cannot write a temporary file for the drawing");
+
+  const char* springs = nodes_ <= max_nodes_for_springs ? "-Kneato -Goverlap=scale" : "-Ksfdp";
+  const std::string command =
+      fmt::format("dot -q -Tsvg {} /dev/fd/{}", placed_ ? "-Knop2" : springs, fileno(source.get()));
+  std::FILE* output = popen(command.c_str(), "r");
+  std::string svg;
+  for (std::array<char, 4096> block{};
+       output != nullptr && std::fgets(block.data(), block.size(), output) != nullptr;)
+    svg += block.data();
+  if (output == nullptr || pclose(output) != 0)
+    scenario::refuse("Graphviz's program dot made no drawing; is the package graphviz installed?");
+  return svg;
+}
+
+}  // namespace lightloom::drawing

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace lightloom::drawing {
+
+/// A picture of nodes and lines, which Graphviz draws.
+class GraphDrawing {
+ public:
+  using Node = std::size_t;
+  /// In points, with y upwards.
+  struct Point {
+    double x = 0;
+    double y = 0;
+  };
+
+  /// Each `attributes` is in the DOT language, as in "shape=box color=red".
+  explicit GraphDrawing(std::string_view title);
+
+  /// Place all nodes or none. If none, Graphviz lays them out.
+  Node node(std::string_view label, std::string_view attributes);
+  Node node(std::string_view label, std::string_view attributes, Point place);
+  void caption(std::string_view text, std::string_view colour, Point place);
+  void line(Node from, Node to, std::string_view attributes);
+  /// Bows to its left by `bulge` points, to clear the nodes between its ends.
+  void arc(Node from, Point start, Node to, Point end, double bulge, std::string_view attributes);
+
+  /// Runs the program `dot`. Throws BadInput if that fails, or if there is too much to draw.
+  std::string svg() const;
+
+ private:
+  std::string dot_;
+  std::size_t nodes_ = 0;
+  std::size_t lines_ = 0;
+  bool placed_ = false;
+};
+
+}  // namespace lightloom::drawing

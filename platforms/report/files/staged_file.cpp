@@ -1,0 +1,143 @@
+#include "lightloom/platforms/report/files/staged_file.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <iostream>
+#include <utility>
+
+#include <unistd.h>
+
+#include "lightloom/platforms/report/files/temporary_files.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
+
+namespace lightloom::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// As /dev/stdout is. A draft renamed over it would take the place of what the command prints.
+bool is_standard_output(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::equivalent(path, "/dev/stdout", unreadable);
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable);
+}
+
+fs::path followed(const fs::path& path) {
+  constexpr int max_links = 40;  // As in Linux.
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  // weakly_canonical does not follow links to a file that does not exist yet.
+  for (int links = 0; !error && links < max_links; ++links) {
+    const fs::path pointed_at = fs::read_symlink(real, error);
+    if (error) return real;
+    real = fs::weakly_canonical(real.parent_path() / pointed_at, error);
+  }
+  return path;
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code absent;
+  return followed(one) == followed(other) || fs::equivalent(one, other, absent);
+}
+
+}  // namespace
+
+StagedFile::StagedFile(fs::path target, std::string_view suffix)
+    : target_(std::move(target)),
+      place_(is_stream(target_) ? target_ : followed(target_)),
+      draft_(place_),
+      written_by_name_(!suffix.empty()) {
+  if (is_standard_output(target_)) {
+    place_ = draft_ = "/dev/stdout";
+    stream_.rdbuf(std::cout.rdbuf());
+    return;
+  }
+  stream_.exceptions(std::ios::badbit);
+  // Renaming would replace even a file that is write-protected.
+  if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) fail();
+  if (!is_stream(target_)) {
+    static std::atomic<unsigned> count;
+    const std::string name = place_.filename().string().substr(0, 128);
+    draft_.replace_filename(fmt::format(".{}.{}.{}.draft{}", name, getpid(), count++, suffix));
+    note_draft(draft_.c_str());
+  }
+  if (buffer_.open(draft_, std::ios::out | std::ios::binary) == nullptr) {
+    forget_draft(draft_.c_str());
+    fail();
+  }
+  std::error_code is_new;
+  const fs::perms earlier = fs::status(place_, is_new).permissions();
+  if (!is_new && draft_ != place_) fs::permissions(draft_, earlier, is_new);
+}
+
+StagedFile::~StagedFile() {
+  std::error_code already_renamed;
+  if (draft_ != place_) fs::remove(draft_, already_renamed);
+  forget_draft(draft_.c_str());
+}
+
+StagedFile::Buffer::int_type StagedFile::Buffer::overflow(int_type letter) {
+  const int_type written = std::filebuf::overflow(letter);
+  if (written == traits_type::eof()) file.fail();
+  return written;
+}
+
+std::streamsize StagedFile::Buffer::xsputn(const char* letters, std::streamsize count) {
+  if (std::filebuf::xsputn(letters, count) != count) file.fail();
+  return count;
+}
+
+void StagedFile::close() {
+  if (!stream_) fail();
+  if (!buffer_.is_open()) return;
+  if (written_by_name_ && draft_ != place_) check_room_left();
+  if (buffer_.close() == nullptr) fail();
+}
+
+// SystemC does not say when a write fails, but a file that was cut short has no room for one more byte.
+void StagedFile::check_room_left() {
+  const std::streamoff size = buffer_.pubseekoff(0, std::ios::end);
+  stream_.put('\n').flush();
+  if (truncate(draft_.c_str(), size) != 0) fail();
+}
+
+void StagedFile::commit() {
+  close();
+  if (draft_ != place_ && std::rename(draft_.c_str(), place_.c_str()) != 0) fail();
+}
+
+void StagedFile::fail() const {
+  scenario::refuse("cannot write {}: {}", target_.string(), std::strerror(errno));
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path real_folder = (followed(folder) / "").parent_path();  // Without a final slash.
+  // Writing through a link in the folder changes what the folder holds, wherever the link leads.
+  for (fs::path place : {followed(path), followed(fs::absolute(path).parent_path()) / path.filename()}) {
+    for (place = place.lexically_normal(); place.has_relative_path(); place = place.parent_path()) {
+      if (is_same_file(place, real_folder)) return true;
+    }
+  }
+  return false;
+}
+
+void refuse_clashes(std::span<const fs::path> outputs, std::span<const fs::path> inputs) {
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const fs::path& output = outputs[index];
+    if (is_stream(output)) continue;
+    for (const fs::path& input : inputs) {
+      if (is_same_file(input, output))
+        scenario::refuse("{} is an input, and cannot also be an output", output.string());
+    }
+    for (const fs::path& earlier : outputs.first(index)) {
+      if (is_same_file(earlier, output)) scenario::refuse("{} is named for two outputs", output.string());
+    }
+  }
+}
+
+}  // namespace lightloom::report

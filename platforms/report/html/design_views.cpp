@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "lightloom/platforms/report/html/fabric_drawing.hpp"
+#include "lightloom/platforms/report/html/page_data.hpp"
+#include "lightloom/platforms/report/html/pages.hpp"
+#include "lightloom/platforms/systems/budget_figures.hpp"
+#include "lightloom/platforms/systems/run_plan.hpp"
+
+namespace lightloom::report {
+namespace {
+
+/// Pairs of received power and BER, as the laser is turned from well below the sensitivity to past its
+/// setting.
+scenario::Value::List ber_curve(const optics::Path& path, optics::Transceiver ends) {
+  constexpr int steps = 240;
+  const optics::LinkBudget budget = optics::link_budget(path, ends);
+  const double needed = budget.sensitivity.value_or(budget.received).value;
+  const double low = std::min(needed - 8, budget.received.value - 2);
+  const double high = std::max(needed + 4, budget.received.value + 2);
+  scenario::Value::List curve;
+  for (int step = 0; step <= steps; ++step) {
+    const optics::Dbm received{low + (high - low) * step / steps};
+    ends.laser = optics::Range<optics::Dbm>::exactly(received + budget.loss);
+    curve.emplace_back(
+        scenario::Value::List{shortened(received.value), shortened(optics::link_budget(path, ends).ber)});
+  }
+  return curve;
+}
+
+}  // namespace
+
+scenario::Value design_views(const systems::RunPlan& plan) {
+  scenario::Value::List paths;
+  for (const optics::Path& path : plan.fabric->paths()) {
+    const optics::Transceiver& ends = plan.fabric->components()->transceiver;
+    paths.push_back(systems::path_budget(path, ends)
+                        .set("target_ber", ends.target_ber)
+                        .set("curve", ber_curve(path, ends)));
+  }
+  scenario::Value views;
+  views.set("paths", std::move(paths));
+  try {
+    const FabricDrawing drawing = draw_fabric(plan.resolved, plan.inputs);
+    views.set("drawing.svg", drawing.svg).set("drawing.caption", drawing.caption);
+  } catch (const BadInput& error) {
+    // The results are worth a page without it.
+    views.set("drawing.caption", fmt::format("Not drawn: {}", error.what()));
+  }
+  return views;
+}
+
+}  // namespace lightloom::report

@@ -1,0 +1,59 @@
+#include "lightloom/platforms/report/html/run_page_writer.hpp"
+
+#include <algorithm>
+
+#include "lightloom/platforms/report/html/pages.hpp"
+#include "lightloom/platforms/report/html/usage_maps.hpp"
+#include "lightloom/platforms/systems/system.hpp"
+
+namespace lightloom::report {
+namespace {
+
+constexpr std::uint64_t opening_slots = 96;
+
+/// The latency in nanoseconds at each half per cent of the messages, from 0 to 100.
+scenario::Value::List latency_quantiles(const core::Histogram& latencies) {
+  constexpr int steps = 200;
+  scenario::Value::List quantiles;
+  for (int step = 0; step <= steps && latencies.count() > 0; ++step)
+    quantiles.emplace_back(core::to_ns(latencies.percentile(std::max(1e-12, 1.0 * step / steps))));
+  return quantiles;
+}
+
+}  // namespace
+
+RunPageWriter::RunPageWriter(std::ostream& out, systems::System& system)
+    : out_(out),
+      system_(system),
+      slotted_(system.plan().slotted() != nullptr),
+      design_(design_views(system.plan())) {}
+
+void RunPageWriter::hopped(const core::Hop& hop) {
+  schedule_.add(slotted_ ? hop.slot : hop.time / 1000, hop.from, hop.packet.tag);
+  matrix_.add(hop.to, hop.from);
+  if (!slotted_) return;
+  // A round number, so that the axis has round ticks.
+  if (!opens_at_) opens_at_ = hop.slot / 8 * 8;
+  if (hop.slot >= *opens_at_ && hop.slot < *opens_at_ + opening_slots)
+    opening_.add(hop.slot - *opens_at_, hop.from, hop.packet.tag);
+}
+
+void RunPageWriter::finish(const scenario::Result& result) {
+  scenario::Value::List remarks;
+  for (const auto& [topic, text] : result.remarks)
+    remarks.push_back(scenario::Value().set("topic", topic).set("text", text));
+  // Only in a fixed schedule is a tag a problem's number.
+  const bool with_tags = system_.plan().schedule() != nullptr;
+  const core::Context& context = system_.context();
+  scenario::Value seen;
+  seen.set("remarks", std::move(remarks))
+      .set("schedule", schedule_.fields(with_tags))
+      .set("opening", opening_.fields(with_tags).set("first", opens_at_))
+      .set("matrix", matrix_.fields())
+      .set("usage", usage_maps(system_.usage(), context.wheel.last_call()))
+      .set("latency_ns", latency_quantiles(context.latency.totals()));
+  const scenario::Value::List failures(result.failures.begin(), result.failures.end());
+  out_ << run_page(scenario::Value(result.fields).set("failures", failures), design_, std::move(seen));
+}
+
+}  // namespace lightloom::report

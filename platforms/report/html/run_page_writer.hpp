@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+
+#include "lightloom/platforms/report/html/hop_histogram.hpp"
+#include "lightloom/platforms/report/run_writer.hpp"
+
+namespace lightloom::systems {
+class System;
+}
+
+namespace lightloom::report {
+
+/// Writes a run's HTML report. Its memory does not grow with the run.
+class RunPageWriter final : public RunWriter {
+ public:
+  RunPageWriter(std::ostream& out, systems::System& system);
+
+  void hopped(const core::Hop& hop) override;
+  void finish(const scenario::Result& result) override;
+
+ private:
+  std::ostream& out_;
+  systems::System& system_;
+  bool slotted_;
+  scenario::Value design_;
+  std::optional<std::uint64_t> opens_at_;
+  HopHistogram schedule_;  ///< By slot or nanosecond, and sender.
+  HopHistogram opening_;   ///< The first slots of that, which stay apart however long the run.
+  HopHistogram matrix_;    ///< By receiver and sender.
+};
+
+}  // namespace lightloom::report

@@ -1,0 +1,79 @@
+#include "lightloom/platforms/report/text/catalogue.hpp"
+
+#include <vector>
+
+#include "lightloom/platforms/systems/presets.hpp"
+
+namespace lightloom::report {
+namespace {
+
+template <class Kind>
+std::string list_kinds(std::string_view key, const std::vector<Kind>& kinds) {
+  std::string text = fmt::format("{}\n", key);
+  for (const Kind& kind : kinds) text += fmt::format("  {:<15}{}\n", kind.name, kind.help);
+  return text;
+}
+
+std::vector<scenario::KeyGroup> titled_groups(const scenario::Registry& registry) {
+  std::vector<scenario::KeyGroup> groups;
+  groups.reserve(registry.shared.size() + registry.fabrics.size() + registry.workloads.size());
+  for (const scenario::KeyGroup& group : registry.shared) groups.push_back({group.help, "", group.keys});
+  for (const scenario::KeyGroup& kind : registry.fabrics)
+    groups.push_back({"fabric.kind=" + kind.name, "", kind.keys});
+  for (const scenario::KeyGroup& kind : registry.workloads)
+    groups.push_back({"workload.kind=" + kind.name, "", kind.keys});
+  std::erase_if(groups, [](const scenario::KeyGroup& group) { return group.keys.empty(); });
+  return groups;
+}
+
+std::string sourced_values(const std::string& title, const systems::Preset& preset) {
+  std::string text = fmt::format("{}\n  {}\n", title, preset.help);
+  for (const systems::SourcedValue& each : preset.values) {
+    text += fmt::format("    {:<42}{}\n", fmt::format("{} = {}", each.key, each.value), each.source);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string list_fabrics(const scenario::Registry& registry) {
+  return list_kinds("fabric.kind", registry.fabrics);
+}
+std::string list_workloads(const scenario::Registry& registry) {
+  return list_kinds("workload.kind", registry.workloads);
+}
+
+std::string list_keys(const scenario::Registry& registry) {
+  std::string text;
+  for (const scenario::KeyGroup& group : titled_groups(registry)) {
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", group.name);
+    for (const scenario::Key& key : group.keys) {
+      text += fmt::format("  {}{}{}\n      {}. Takes {}.\n", key.name, key.default_value.empty() ? "" : " = ",
+                          key.default_value, key.help, key.allowed());
+    }
+  }
+  return text;
+}
+
+std::string list_presets() {
+  std::string text;
+  for (const systems::Preset& preset : systems::presets()) {
+    text += sourced_values(fmt::format("optics.preset={}", preset.name), preset) + "\n";
+  }
+  return text + sourced_values("Electronics", systems::electronic_defaults());
+}
+
+std::string keys_page(const scenario::Registry& registry) {
+  std::string text =
+      "# Scenario keys\n\n`lightloom list keys --markdown` writes this page from the keys' declarations. "
+      "[Scenarios](scenarios.md) says how to give them.\n";
+  for (const scenario::KeyGroup& group : titled_groups(registry)) {
+    text += fmt::format("\n## {}\n\n| Key | Default | Meaning | Takes |\n|---|---|---|---|\n", group.name);
+    for (const scenario::Key& key : group.keys) {
+      text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, key.default_value, key.help, key.allowed());
+    }
+  }
+  return text;
+}
+
+}  // namespace lightloom::report

@@ -1,0 +1,65 @@
+#include "lightloom/platforms/report/topology/topology_report.hpp"
+
+#include <fmt/core.h>
+
+namespace lightloom::report {
+
+TopologyReport::TopologyReport(const topology::Topology& topology)
+    : topology_(topology), distances_(distances_of(topology)), bisection_(bisection_of(topology)) {
+  const topology::Adjacency adjacency(topology);
+  for (topology::Router router = 0; router < topology.routers(); ++router) {
+    least_degree_ = std::min(least_degree_, adjacency.degree(router));
+    degree_ = std::max(degree_, adjacency.degree(router));
+  }
+}
+
+scenario::Value TopologyReport::fields() const {
+  using scenario::Value;
+  Value fields;
+  fields.set("schema", 1)
+      .set("topology", topology_.name)
+      .set("nodes", topology_.routers())
+      .set("processors", topology_.processor_routers().size())
+      .set("links", topology_.links.size())
+      .set("degree", degree_)
+      .set("min_degree", least_degree_)
+      .set("connected", distances_.connected)
+      .set("diameter", distances_.connected ? Value(distances_.diameter) : Value())
+      .set("mean_distance", distances_.connected ? Value(distances_.mean) : Value())
+      .set("distances_exact", distances_.exact)
+      .set("bisection", bisection_.at_most)
+      .set("bisection_exact", bisection_.exact())
+      .set("bisection_at_least", bisection_.at_least);
+  if (!topology_.labels.empty())
+    fields.set("labels", Value::List(topology_.labels.begin(), topology_.labels.end()));
+  return fields;
+}
+
+std::string TopologyReport::text() const {
+  std::string text = topology_.name + "\n\n";
+  const auto line = [&text](std::string_view topic, const std::string& figure) {
+    text += fmt::format("  {:<15}{}\n", topic, figure);
+  };
+  line("nodes",
+       fmt::format("{}, with {} processors", topology_.routers(), topology_.processor_routers().size()));
+  line("links", std::to_string(topology_.links.size()));
+  line("degree",
+       least_degree_ == degree_ ? std::to_string(degree_) : fmt::format("{} to {}", least_degree_, degree_));
+  if (distances_.connected) {
+    line("diameter", fmt::format("{}{}", distances_.exact ? "" : "at least ", distances_.diameter));
+    line("mean distance",
+         fmt::format("{:.3f}{}", distances_.mean, distances_.exact ? "" : ", from a sample"));
+  } else {
+    line("diameter", "none: it is disconnected");
+  }
+  if (bisection_.exact()) {
+    line("bisection", fmt::format("{} (exact)", bisection_.at_most));
+  } else {
+    line("bisection",
+         fmt::format("at most {} (upper bound){}", bisection_.at_most,
+                     bisection_.at_least == 0 ? "" : fmt::format(", at least {}", bisection_.at_least)));
+  }
+  return text;
+}
+
+}  // namespace lightloom::report

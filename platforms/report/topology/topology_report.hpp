@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "lightloom/models/topology/metrics.hpp"
+#include "lightloom/platforms/scenario/value.hpp"
+
+namespace lightloom::report {
+
+/// A topology's metrics, as text or as fields. docs/topologies.md lists them.
+class TopologyReport {
+ public:
+  explicit TopologyReport(const topology::Topology& topology);
+
+  scenario::Value fields() const;
+  std::string text() const;
+
+ private:
+  const topology::Topology& topology_;
+  std::uint32_t least_degree_ = topology::max_routers;
+  std::uint32_t degree_ = 0;
+  topology::Distances distances_;
+  topology::Bisection bisection_;
+};
+
+}  // namespace lightloom::report

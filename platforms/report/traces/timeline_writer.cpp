@@ -1,0 +1,140 @@
+#include "lightloom/platforms/report/traces/timeline_writer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace lightloom::report {
+namespace {
+
+std::string timeline_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string exact_us(core::Time time) { return fmt::format("{}.{:06}", time / 1'000'000, time % 1'000'000); }
+
+}  // namespace
+
+TimelineWriter::TimelineWriter(std::ostream& out, std::string_view fabric, core::NodeId nodes,
+                               core::Time slot_length)
+    : out_(out), slot_length_(slot_length), places_(nodes + 1) {
+  out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
+  name_place(fabric_place(), fabric, 0);
+}
+
+void TimelineWriter::hopped(const core::Hop& hop) {
+  if (slot_length_ == 0) return;
+  if (hop.slot != slot_) close_slot();
+  slot_ = hop.slot;
+  ++hops_in_slot_;
+}
+
+void TimelineWriter::close_slot() {
+  if (hops_in_slot_ == 0) return;
+  const core::Time start = epoch_ + slot_ * slot_length_;
+  write_slice(fabric_place(), slots, {fmt::format("slot {}", slot_), start}, start + slot_length_,
+              fmt::format(R"("hops":{})", std::exchange(hops_in_slot_, 0)));
+}
+
+void TimelineWriter::task_switched(core::Time time, core::NodeId node, const char* task) {
+  close(node, tasks, places_[node].task, time);
+  if (task != nullptr) places_[node].task = {task, time};
+}
+
+void TimelineWriter::barrier_entered(core::Time time, core::NodeId node, bool /*settled*/) {
+  places_[node].barrier = {"barrier", time};
+}
+
+void TimelineWriter::barrier_left(core::Time time, core::NodeId node) {
+  close(node, barriers, places_[node].barrier, time);
+}
+
+void TimelineWriter::message_moved(const core::MessageEvent& event) {
+  using enum core::MessageEvent::Step;
+  if ((event.step == queued || event.step == sent) && in_flight_.is_new(event)) {
+    in_flight_.add(event, {event.time, event.source, event.destination, event.bytes, event.tag,
+                           std::string(event.name)});
+  }
+  if (event.step == delivered) write_transfer(in_flight_.take(event), event.time, "delivered");
+  if (event.step == dropped) write_transfer(in_flight_.take(event), event.time, "dropped");
+}
+
+void TimelineWriter::frame_received(core::Time time, core::NodeId node, const core::Packet& frame) {
+  const auto launch = launches_.find(&frame);
+  if (!frame.intact() || launch == launches_.end()) return;
+  write_transfer({launch->second, frame.source, node, frame.payload.size(), frame.tag}, time, "delivered");
+}
+
+void TimelineWriter::finish(const scenario::Result& result) {
+  const core::Time end = core::from_ns(result.fields.number("time_ns").value_or(0));
+  close_slot();
+  for (core::NodeId node = 0; node < fabric_place(); ++node) {
+    close(node, tasks, places_[node].task, end);
+    close(node, barriers, places_[node].barrier, end);
+  }
+  in_flight_.for_each(
+      [&](const Transfer& transfer) { write_transfer(transfer, std::max(end, transfer.start), "pending"); });
+  out_ << "\n]}\n";
+}
+
+void TimelineWriter::close(core::NodeId node, Lane lane, std::optional<Open>& slice, core::Time end) {
+  if (slice) write_slice(node, lane, *slice, std::max(end, slice->since));
+  slice.reset();
+}
+
+void TimelineWriter::name_place(core::NodeId place, std::string_view name, std::uint64_t order) {
+  places_[place].named = true;
+  write_event(fmt::format(R"("ph":"M","name":"process_name","pid":{},"args":{{"name":{}}})", place + 1,
+                          timeline_string(name)));
+  write_event(fmt::format(R"("ph":"M","name":"process_sort_index","pid":{},"args":{{"sort_index":{}}})",
+                          place + 1, order));
+}
+
+// Viewers keep process 0 for the system's idle task.
+std::uint64_t TimelineWriter::process_of(core::NodeId place) {
+  if (!places_[place].named) name_place(place, fmt::format("node {}", place), place + 1);
+  return place + 1;
+}
+
+// A beginning and an end, not a duration: viewers round to nanoseconds, and two roundings could make
+// neighbours overlap.
+void TimelineWriter::write_slice(core::NodeId place, Lane lane, const Open& slice, core::Time end,
+                                 std::string_view args) {
+  constexpr std::array<std::string_view, lanes> names{"slots", "tasks", "barriers"};
+  // As in an operating system, no two processes share a thread's number.
+  const std::uint64_t process = process_of(place);
+  const std::string thread =
+      fmt::format(R"("pid":{},"tid":{})", process, process + (lane + 1) * places_.size());
+  std::uint8_t& named = places_[place].named_lanes;
+  if ((named >> lane & 1) == 0) {
+    named |= static_cast<std::uint8_t>(1 << lane);
+    write_event(
+        fmt::format(R"("ph":"M","name":"thread_name",{},"args":{{"name":"{}"}})", thread, names[lane]));
+  }
+  const std::string both =
+      fmt::format(R"("cat":"{}","name":{},{})", names[lane], timeline_string(slice.name), thread);
+  write_event(fmt::format(R"("ph":"B",{},"ts":{},"args":{{{}}})", both, exact_us(slice.since), args));
+  write_event(fmt::format(R"("ph":"E",{},"ts":{})", both, exact_us(end)));
+}
+
+// A node's transfers overlap without nesting, so they are asynchronous events. One name puts them on one
+// track.
+void TimelineWriter::write_transfer(const Transfer& transfer, core::Time end, std::string_view outcome) {
+  const std::string both =
+      fmt::format(R"("cat":"transfers","name":"transfer","pid":{0},"tid":{0},"id":"{1:#x}")",
+                  process_of(transfer.source), ++transfers_);
+  write_event(fmt::format(
+      R"("ph":"b",{},"ts":{},"args":{{"from":{},"to":{},"bytes":{},"tag":{},"outcome":"{}"{}}})", both,
+      exact_us(transfer.start), transfer.source, transfer.destination, transfer.bytes, transfer.tag, outcome,
+      transfer.name.empty() ? "" : R"(,"id":)" + timeline_string(transfer.name)));
+  write_event(fmt::format(R"("ph":"e",{},"ts":{})", both, exact_us(end)));
+}
+
+void TimelineWriter::write_event(std::string_view fields) {
+  out_ << std::exchange(before_event_, ",\n") << '{' << fields << '}';
+}
+
+}  // namespace lightloom::report

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "lightloom/models/topology/topology.hpp"
+
+namespace lightloom::scenario {
+
+/// Gathers what a reader finds in a file, so that every format refuses the same faults in the same words.
+class TopologyBuilder {
+ public:
+  explicit TopologyBuilder(const std::filesystem::path& file) : file_(file.string()) {}
+
+  /// The node with this name, which is added if it is new. A file either names all its nodes or none.
+  topology::Router node(const std::string& name);
+  bool has_node(const std::string& name) const { return numbers_.contains(name); }
+  /// A link may be listed once from each end. `line` is 0 where it is not known.
+  void link(topology::Router from, topology::Router to, std::size_t line);
+
+  /// Named nodes are numbered in the natural order of their names (n2 before n10), so that files agree.
+  topology::Topology finish(topology::Router least_routers = 0);
+
+ private:
+  std::string place(std::size_t line) const;
+  std::string name_of(topology::Router node) const;
+
+  std::string file_;
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, topology::Router> numbers_;
+  std::map<std::pair<topology::Router, topology::Router>, std::size_t> line_of_link_;
+};
+
+}  // namespace lightloom::scenario

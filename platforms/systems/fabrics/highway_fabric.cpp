@@ -1,0 +1,224 @@
+#include "lightloom/models/fabrics/highway/highway_network.hpp"
+#include "lightloom/models/fabrics/highway/switched_cluster.hpp"
+#include "lightloom/platforms/systems/node_keys.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
+
+namespace lightloom::systems {
+namespace highway_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key nodes{"fabric.nodes", integer, "", "Hosts", 1, 1024};
+constexpr Key buses{"fabric.buses", integer, "1", "Parallel buses, each with its own transceivers", 1, 1024};
+constexpr Key transceivers{"fabric.transceivers", integer, "16384", "On one array, for each bus", 2, 1 << 24};
+constexpr Key efficiency{"fabric.relay_efficiency",
+                         number,
+                         "0.95",
+                         "The light, and so the rate, that a channel keeps at each relay",
+                         0.5,
+                         1};
+constexpr Key least_link{"fabric.min_link_gbps",
+                         number,
+                         "1",
+                         "A highway whose logical links would be slower is refused",
+                         1e-3,
+                         1e6};
+constexpr Key spacing{"fabric.spacing_m", number, "1", "From one array to the next", 0, 1e4};
+constexpr Key array_delay{
+    "fabric.array_ns", number, "20", "Combining, routing and conversion, from array to array", 0, 1e6};
+constexpr Key host_rate{"fabric.host_gbps", number, "1", "A host's link, each way", 0.001, 1e4};
+constexpr Key host_delay{
+    "fabric.host_latency_ns", number, "10000", "From a host to its array, or back", 0, 1e9};
+constexpr Key buffer{
+    "fabric.buffer_bytes", integer, "16777216", "An array's buffer, half for each direction", 1, 1e12};
+constexpr Key packet{"fabric.packet_bytes", integer, "2048", "A packet's greatest payload", 1, 65536};
+constexpr Key header{
+    "fabric.header_bytes", integer, "4", "Sent with each packet, besides its 4 bytes of CRC", 0, 1024};
+constexpr Key switch_rate{
+    "fabric.switch_gbps", number, "1.3", "The switch's bandwidth, which all hosts share", 0.001, 1e6};
+constexpr Key switch_delay{
+    "fabric.latency_ns", number, "10000", "From host to host, besides serialisation", 0, 1e9};
+
+}  // namespace highway_key
+
+namespace {
+
+class HighwayDesign final : public scenario::FabricDesign, public workloads::StreamingDesign {
+ public:
+  explicit HighwayDesign(scenario::Scenario& scenario) {
+    scenario.set_default({.name = "optics.rate_gbps"}, "1");
+    scenario.set_default({.name = "optics.laser_dbm"}, "-5");
+    config_.nodes = scenario.count(highway_key::nodes);
+    config_.optics = read_components(scenario);
+    config_.bus = {.channel_gbps = config_.optics.rate_gbps,
+                   .transceivers = scenario.count(highway_key::transceivers),
+                   .buses = scenario.count(highway_key::buses),
+                   .relay_efficiency = scenario.number(highway_key::efficiency),
+                   .spacing_m = scenario.number(highway_key::spacing),
+                   .array_ns = scenario.number(highway_key::array_delay)};
+    config_.host = {scenario.number(highway_key::host_rate), scenario.number(highway_key::host_delay)};
+    config_.optics.transceiver.detector.bandwidth_hz = config_.detector_bandwidth_hz(config_.farthest());
+    refuse_slow_links(scenario);
+  }
+
+  std::string title() const override {
+    const std::uint32_t buses = config_.bus.buses;
+    return buses == 1 ? fmt::format("highway({})", nodes())
+                      : fmt::format("highway({}, {} buses)", nodes(), buses);
+  }
+  core::NodeId nodes() const override { return config_.nodes; }
+  double line_rate_gbps() const override { return config_.host.gbps; }
+  std::string default_cost_table() const override { return "pc"; }
+
+  scenario::HardwareCounts hardware() const override {
+    const devices::TransceiverPool pool = config_.pool();
+    std::uint64_t in_use = 0;
+    for (core::NodeId other = 1; other < nodes(); ++other)
+      in_use += nodes() * pool.transceivers_at(devices::ring_distance(0, other, nodes()));
+    return {.transmitters = in_use,
+            .max_lit_lasers = in_use,
+            .receivers = in_use,
+            .wavelengths = 1,
+            .electrical_routers = nodes()};
+  }
+
+  optics::Components* components() override { return &config_.optics; }
+  std::vector<optics::Path> paths() const override { return {config_.weakest_path()}; }
+
+  std::string capacity_key(std::string_view resource) const override {
+    const bool is_host_link = resource.starts_with("uplink") || resource.starts_with("downlink");
+    return std::string(is_host_link ? highway_key::host_rate.name : highway_key::transceivers.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    // A packet holds its room in an array from when it leaves the stage before.
+    const double delay_ns = config_.host.latency_ns + planning::link_latency_ns(config_.bus, nodes());
+    const double needed =
+        2 * (config_.host.gbps * delay_ns / 8 + static_cast<double>(config_.array(0).least_buffer_bytes()));
+    if (static_cast<double>(config_.buffer_bytes) >= needed) return std::nullopt;
+    return scenario::Bottleneck::protocol(
+        "fabric.buffer_bytes", fmt::format("the links need about {:.0f} bytes to stay busy", needed));
+  }
+
+  void describe(scenario::Result& result) const override {
+    const devices::TransceiverPool pool = config_.pool();
+    const double bandwidth = planning::link_bandwidth_gbps(config_.bus, nodes());
+    const double latency = planning::link_latency_ns(config_.bus, nodes());
+    result.fields.set("link.bandwidth_gbps", bandwidth)
+        .set("link.allocated_gbps", pool.link_gbps())
+        .set("link.latency_ns", latency)
+        .set("link.nearest_transceivers", pool.transceivers_at(1))
+        .set("link.farthest_transceivers", pool.transceivers_at(config_.farthest()));
+    result.remarks.push_back(
+        {"link", fmt::format("{:.4g} Gb/s a pair with whole transceivers; closed form {:.4g} Gb/s, {:.1f} ns",
+                             pool.link_gbps(), bandwidth, latency)});
+  }
+
+  planning::BspMachine bsp_machine(scenario::Scenario& scenario) const override {
+    // The paper counts a comparison and a move as one operation each.
+    const node::ProcessorConfig processor = read_processor(scenario, *this);
+    return {config_.host,
+            {planning::link_bandwidth_gbps(config_.bus, nodes()),
+             planning::link_latency_ns(config_.bus, nodes())},
+            core::to_ns(processor.cycle) * (processor.costs.compare + processor.costs.move) / 2};
+  }
+
+  void plan_access(scenario::Scenario& scenario) override {
+    config_.buffer_bytes = scenario.integer(highway_key::buffer);
+    config_.packet_bytes = scenario.count(highway_key::packet);
+    config_.header_bytes = scenario.count(highway_key::header);
+    const std::uint64_t least = config_.array(0).least_buffer_bytes();
+    if (config_.buffer_bytes >= least) return;
+    scenario.reject(highway_key::buffer,
+                    fmt::format("one packet each way takes {} bytes, with fabric.packet_bytes = {}", least,
+                                config_.packet_bytes));
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    auto network = std::make_unique<fabrics::HighwayNetwork>("highway", context, config_);
+    network_ = network.get();
+    return network;
+  }
+
+  void report(scenario::Result& result) const override {
+    devices::SmartPixelArray::Counts all;
+    for (core::NodeId node = 0; node < nodes(); ++node) {
+      const devices::SmartPixelArray::Counts& counts = network_->array(node).counts();
+      all.staged_bytes += counts.staged_bytes;
+      all.held_bytes += counts.held_bytes;
+      all.combined_packets += counts.combined_packets;
+      all.peak_bytes = std::max(all.peak_bytes, counts.peak_bytes);
+    }
+    result.fields.set("arrays.staged_bytes", all.staged_bytes)
+        .set("arrays.held_bytes", all.held_bytes)
+        .set("arrays.combined_packets", all.combined_packets)
+        .set("arrays.peak_bytes", all.peak_bytes);
+  }
+
+ private:
+  void refuse_slow_links(scenario::Scenario& scenario) const {
+    const double wanted = scenario.number(highway_key::least_link);
+    const double needed =
+        devices::TransceiverPool::needed(config_.channel_rates(), wanted / config_.bus.buses);
+    if (needed <= config_.bus.transceivers) return;
+    scenario.reject(
+        highway_key::nodes,
+        fmt::format("links of {} Gb/s would need {:.12g} transceivers on each array for each bus, and "
+                    "fabric.transceivers is {}. Use fewer nodes, more fabric.buses, or a lower "
+                    "fabric.min_link_gbps: these links reach {:.4g} Gb/s",
+                    wanted, needed, config_.bus.transceivers, config_.pool().link_gbps()));
+  }
+
+  fabrics::HighwayConfig config_;
+  const fabrics::HighwayNetwork* network_ = nullptr;
+};
+
+class SwitchedClusterDesign final : public scenario::FabricDesign {
+ public:
+  explicit SwitchedClusterDesign(scenario::Scenario& scenario)
+      : config_{scenario.count(highway_key::nodes),
+                scenario.number(highway_key::host_rate),
+                {scenario.number(highway_key::switch_rate), scenario.number(highway_key::switch_delay)}} {}
+
+  std::string title() const override { return fmt::format("cluster({})", nodes()); }
+  core::NodeId nodes() const override { return config_.nodes; }
+  double line_rate_gbps() const override { return config_.host_gbps; }
+  std::string default_cost_table() const override { return "pc"; }
+  scenario::HardwareCounts hardware() const override { return {.electrical_routers = 1}; }
+  std::string capacity_key(std::string_view resource) const override {
+    return std::string(resource == "switch" ? highway_key::switch_rate.name : highway_key::host_rate.name);
+  }
+
+  void plan_access(scenario::Scenario& scenario) override {
+    config_.packet_bytes = scenario.count(highway_key::packet);
+    config_.framing_bytes = scenario.count(highway_key::header) + devices::SmartPixelArray::Config::crc_bytes;
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    return std::make_unique<fabrics::SwitchedCluster>("cluster", context, config_);
+  }
+
+ private:
+  fabrics::SwitchedCluster::Config config_;
+};
+
+}  // namespace
+
+void add_highway_fabric(scenario::Registry& all) {
+  using namespace highway_key;
+  all.fabrics.push_back(
+      {{"highway",
+        "Hosts with smart-pixel arrays on free-space buses, and a logical link for each pair",
+        {nodes, buses, transceivers, efficiency, least_link, spacing, array_delay, host_rate, host_delay,
+         buffer, packet, header}},
+       [](scenario::Scenario& scenario) { return std::make_unique<HighwayDesign>(scenario); },
+       {"fabric.nodes"}});
+  all.fabrics.push_back(
+      {{"cluster",
+        "The highway's electrical baseline: the same hosts on one switch",
+        {nodes, host_rate, switch_rate, switch_delay, packet, header}},
+       [](scenario::Scenario& scenario) { return std::make_unique<SwitchedClusterDesign>(scenario); }});
+}
+
+}  // namespace lightloom::systems

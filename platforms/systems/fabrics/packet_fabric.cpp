@@ -1,0 +1,195 @@
+#include <numeric>
+
+#include "lightloom/models/topology/generators.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/topology_source.hpp"
+#include "lightloom/platforms/systems/fabrics/reconfiguration.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+
+namespace lightloom::systems {
+namespace packet_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key topology{"fabric.topology", text, "",
+                       "As mesh:8x8, or a file; `lightloom topology` describes one"};
+constexpr Key routing{"fabric.routing",
+                      choice,
+                      "auto",
+                      "auto is dimension-order on grids, minimal on fat trees and dragonflies, else shortest",
+                      0,
+                      0,
+                      "auto shortest up-down"};
+constexpr Key arbitration{
+    "fabric.arbitration",
+    choice,
+    "arrival",
+    "Which packet a router sends first: the first to arrive there, or the oldest since injection",
+    0,
+    0,
+    "arrival age"};
+constexpr Key vcs{"fabric.vcs", integer, "4", "Virtual channels a port", 1, fabrics::max_vcs};
+constexpr Key buffer{"fabric.buffer_flits", integer, "8", "The buffer of each virtual channel", 1, 65535};
+constexpr Key packet{"fabric.packet_flits",
+                     integer,
+                     "auto",
+                     "The longest packet, which must fit a buffer; auto is 4, or the buffer if smaller",
+                     1,
+                     65535,
+                     "auto"};
+constexpr Key flit{"fabric.flit_bytes", integer, "8", "What a link carries in a cycle", 1, 4096};
+constexpr Key clock{"fabric.clock_mhz", number, "1000", "The routers' and links' clock", 1, 1e5};
+constexpr Key router{"fabric.router_cycles",
+                     integer,
+                     "3",
+                     "A router's pipeline: channel allocation, switch allocation and traversal",
+                     1,
+                     1000};
+constexpr Key link{"fabric.link_cycles", integer, "1", "From one router to the next", 1, 1e6};
+constexpr Key credit{"fabric.credit_cycles", integer, "1", "For a router to send a credit", 0, 1000};
+
+}  // namespace packet_key
+
+namespace {
+
+class PacketDesign final : public scenario::FabricDesign {
+ public:
+  explicit PacketDesign(scenario::Scenario& scenario) {
+    config_.topologies.push_back(
+        scenario::load_topology(scenario, packet_key::topology, scenario.text(packet_key::topology)));
+    try {
+      fabrics::require_simulable(config_.topologies);
+    } catch (const BadInput& error) {
+      scenario.reject(packet_key::topology, error.what());
+    }
+    const std::vector<std::uint32_t>& processors = config_.topologies.front().processors;
+    nodes_ = std::reduce(processors.begin(), processors.end());
+    read_router(scenario);
+    read_reconfiguration(scenario, config_);
+    read_routing(scenario);
+  }
+
+  std::string title() const override {
+    std::vector<std::string> names;
+    names.reserve(config_.topologies.size());
+    for (const topology::Topology& topology : config_.topologies) names.push_back(topology.name);
+    return fmt::format("Packet({})", scenario::joined(names));
+  }
+  core::NodeId nodes() const override { return nodes_; }
+  double line_rate_gbps() const override { return config_.link.rate_gbps(); }
+
+  scenario::HardwareCounts hardware() const override {
+    return {.electrical_routers = config_.topologies.front().routers(),
+            .crosspoints = config_.plan.switches.size()};
+  }
+
+  std::vector<std::uint32_t> node_grid() const override {
+    return topology::grid_sides(config_.topologies.front());
+  }
+
+  std::string capacity_key(std::string_view /*resource*/) const override { return "fabric.clock_mhz"; }
+  std::optional<scenario::Bottleneck> access_limit(double peak) const override {
+    if (peak >= 0.9) return std::nullopt;  // Better buffers would gain little.
+    const std::uint32_t credit_loop =
+        config_.router_cycles + 2 * config_.link_cycles + 1 + config_.credit_cycles;
+    const std::uint32_t usable_flits =
+        config_.link.buffer_flits / config_.packet_flits * config_.packet_flits;
+    if (config_.link.vcs * usable_flits < credit_loop) {
+      return scenario::Bottleneck::protocol(
+          "fabric.buffer_flits",
+          fmt::format("a port's buffers do not cover a credit's round trip of {} cycles", credit_loop));
+    }
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "router buffers",
+                                "blocked packets hold up those behind them", "fabric.vcs"};
+  }
+
+  void describe(scenario::Result& result) const override {
+    const std::string_view routing = fabrics::routing_name(config_.topologies.front(), config_.routing);
+    result.fields.set("routing", routing);
+    result.remarks.push_back(
+        {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits a port",
+                                config_.topologies.front().routers(), routing, config_.link.vcs,
+                                config_.link.buffer_flits)});
+  }
+
+  void plan_access(scenario::Scenario& /*scenario*/) override {
+    const auto ports = static_cast<double>(2 * config_.topologies.front().links.size() + nodes_);
+    scenario::require_memory(ports * (128 + 16 * config_.link.vcs),
+                             fmt::format("{} with fabric.vcs = {}", title(), config_.link.vcs));
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    auto network = std::make_unique<fabrics::PacketNetwork>("packet", context, config_);
+    context_ = &context;
+    network_ = network.get();
+    return network;
+  }
+
+  void report(scenario::Result& result) const override {
+    if (!config_.changes.empty())
+      report_reconfiguration(config_, *network_, context_->wheel.last_call(), result);
+    if (config_.ber == 0) return;
+    result.fields.set("errors.bits", context_->activity.bits_at_risk)
+        .set("errors.bit_errors", context_->activity.bit_errors);
+  }
+
+ private:
+  void read_router(scenario::Scenario& scenario) {
+    config_.link = {.cycle = core::from_ns(1e3 / scenario.number(packet_key::clock)),
+                    .flit_bytes = scenario.count(packet_key::flit),
+                    .vcs = scenario.count(packet_key::vcs),
+                    .buffer_flits = scenario.count(packet_key::buffer)};
+    config_.packet_flits = scenario.is_unset(packet_key::packet)
+                               ? std::min(config_.packet_flits, config_.link.buffer_flits)
+                               : scenario.count(packet_key::packet);
+    scenario.resolve(packet_key::packet, config_.packet_flits);
+    if (config_.packet_flits > config_.link.buffer_flits) {
+      scenario.reject(packet_key::packet, fmt::format("a packet must fit one buffer, and {} is {}",
+                                                      packet_key::buffer.name, config_.link.buffer_flits));
+    }
+    config_.router_cycles = scenario.count(packet_key::router);
+    config_.link_cycles = scenario.count(packet_key::link);
+    config_.credit_cycles = scenario.count(packet_key::credit);
+    if (scenario.choice(packet_key::arbitration) == "age") config_.arbitration = devices::Arbitration::age;
+    config_.ber = read_forced_ber(scenario).value_or(0);
+  }
+
+  void read_routing(scenario::Scenario& scenario) {
+    const std::string method = scenario.choice(packet_key::routing);
+    if (method == "shortest") config_.routing = fabrics::RoutingMethod::shortest;
+    if (method == "up-down") config_.routing = fabrics::RoutingMethod::up_down;
+    const auto require = [&](const scenario::Key& blamed, std::uint32_t vcs, const std::string& advice) {
+      try {
+        for (const topology::Topology& topology : config_.topologies)
+          fabrics::require_routable(topology, config_.routing, vcs);
+      } catch (const BadInput& error) {
+        scenario.reject(blamed, error.what() + advice);
+      }
+    };
+    require(packet_key::routing, fabrics::max_vcs, "");
+    require(packet_key::vcs, config_.link.vcs, " (fabric.routing=up-down)");
+  }
+
+  fabrics::PacketConfig config_;
+  core::NodeId nodes_ = 0;
+  const core::Context* context_ = nullptr;
+  const fabrics::PacketNetwork* network_ = nullptr;
+};
+
+}  // namespace
+
+void add_packet_fabric(scenario::Registry& all) {
+  std::vector<scenario::Key> keys{packet_key::topology, packet_key::routing,    packet_key::vcs,
+                                  packet_key::buffer,   packet_key::packet,     packet_key::flit,
+                                  packet_key::clock,    packet_key::router,     packet_key::link,
+                                  packet_key::credit,   packet_key::arbitration};
+  std::ranges::copy(reconfiguration_keys(), std::back_inserter(keys));
+  all.fabrics.push_back(
+      {{"packet", "Electrical packet routers on any topology, which crosspoint switches can change", keys},
+       [](scenario::Scenario& scenario) { return std::make_unique<PacketDesign>(scenario); }});
+}
+
+}  // namespace lightloom::systems

@@ -1,0 +1,117 @@
+#include "lightloom/models/fabrics/pops/pops_reservation.hpp"
+#include "lightloom/models/fabrics/pops/pops_tdma.hpp"
+#include "lightloom/models/planning/pops/pops_compiler.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/systems/run_limits.hpp"
+#include "lightloom/platforms/systems/slot_keys.hpp"
+
+namespace lightloom::systems {
+namespace pops_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key d{"fabric.d", integer, "", "Nodes a group", 1, 65536};
+constexpr Key g{"fabric.g", integer, "", "Groups", 1, 1024};
+constexpr Key fibre{"fabric.fibre_m", number, "2", "From a laser, through a star, to a receiver", 0, 1e6};
+constexpr Key access{"fabric.access",   choice, "reservation", "The message service's access method", 0, 0,
+                     "reservation tdma"};
+constexpr Key request{"fabric.request_slots",
+                      integer,
+                      "1",
+                      "Under reservation, the slots from a request to its grant",
+                      0,
+                      1000};
+
+}  // namespace pops_key
+
+namespace {
+
+class PopsDesign final : public scenario::SlottedDesign {
+ public:
+  explicit PopsDesign(scenario::Scenario& scenario)
+      : config_{scenario.count(pops_key::d), scenario.count(pops_key::g), scenario.number(pops_key::fibre),
+                read_slot_format(scenario), read_components(scenario)} {
+    constexpr core::NodeId max_nodes = 1 << 20;
+    if (config_.nodes() > max_nodes) {
+      scenario.reject(pops_key::d,
+                      fmt::format("with fabric.g = {} that is more than {} nodes", config_.g, max_nodes));
+    }
+    read_fibre(scenario, config_.optics);
+    read_guard_time(scenario, config_.optics);
+  }
+
+  std::string title() const override { return fmt::format("POPS({},{})", config_.d, config_.g); }
+  core::NodeId nodes() const override { return config_.nodes(); }
+  double line_rate_gbps() const override { return config_.optics.rate_gbps; }
+
+  scenario::HardwareCounts hardware() const override {
+    const std::uint64_t devices = std::uint64_t{nodes()} * config_.g;
+    const std::uint64_t couplers = config_.g * config_.g;
+    return {.transmitters = devices,
+            .max_lit_lasers = couplers,
+            .receivers = devices,
+            .wavelengths = 1,
+            .couplers = couplers};
+  }
+
+  optics::Components* components() override { return &config_.optics; }
+  std::vector<optics::Path> paths() const override { return {config_.path()}; }
+
+  std::string capacity_key(std::string_view /*resource*/) const override {
+    return slot_capacity_key(slot_timing(), pops_key::fibre.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    if (request_slots_) return std::nullopt;
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "TDMA slots",
+                                "each pair of nodes has only one slot per frame", "fabric.access"};
+  }
+
+  core::SlotTiming optical_timing() const override { return config_.slot_timing(); }
+  std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
+
+  std::vector<std::string> algorithms(planning::Operation operation) const override {
+    return compiler().algorithms(operation);
+  }
+  planning::Plan compile(const planning::Collective& collective) override {
+    return compiler().compile(collective);
+  }
+
+  std::unique_ptr<core::SlottedFabric> build_slotted(core::Context& context) override {
+    return std::make_unique<fabrics::PopsNetwork>("pops", context, config_);
+  }
+
+  void plan_access(scenario::Scenario& scenario) override {
+    if (scenario.choice(pops_key::access) == "reservation")
+      request_slots_ = scenario.count(pops_key::request);
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    const core::Time slot = slot_timing().length();
+    if (request_slots_)
+      return std::make_unique<fabrics::PopsReservation>("pops", context, config_, slot, *request_slots_);
+    const std::uint64_t frame = planning::PopsShape{config_.d, config_.g}.frame_slots();
+    require_within_longest_run(static_cast<double>(frame) * static_cast<double>(slot),
+                               fmt::format("with fabric.access = tdma, one frame of {} slots", frame));
+    return std::make_unique<fabrics::PopsTdma>("pops", context, config_, slot);
+  }
+
+ private:
+  planning::PopsCompiler compiler() const { return planning::PopsCompiler({config_.d, config_.g}); }
+
+  fabrics::PopsConfig config_;
+  std::optional<std::uint32_t> request_slots_;  ///< Empty under TDMA.
+};
+
+}  // namespace
+
+void add_pops_fabric(scenario::Registry& all) {
+  all.fabrics.push_back(
+      {{"pops",
+        "Partitioned optical passive stars: g groups of d nodes, joined by g * g star couplers",
+        {pops_key::d, pops_key::g, pops_key::fibre, pops_key::access, pops_key::request}},
+       [](scenario::Scenario& scenario) { return std::make_unique<PopsDesign>(scenario); },
+       {"fabric.d"}});
+}
+
+}  // namespace lightloom::systems

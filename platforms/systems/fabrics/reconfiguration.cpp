@@ -1,0 +1,139 @@
+#include "lightloom/platforms/systems/fabrics/reconfiguration.hpp"
+
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/scenario/topology_source.hpp"
+
+namespace lightloom::systems {
+namespace reconfiguration_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key to{"fabric.reconfigure_to", list, "",
+                 "The topologies to change to, in order; one may come again"};
+constexpr Key at{"fabric.reconfigure_at_ns", list, "", "When each change starts"};
+constexpr Key radix{"fabric.radix", integer, "12", "The ports on each side of a crosspoint switch", 2, 4096};
+constexpr Key latency{"fabric.crosspoint_latency_ns",     number, "2",
+                      "Through one crosspoint (assumed)", 0,      1e6};
+constexpr Key dark{"fabric.crosspoint_reconfigure_ns",
+                   number,
+                   "1000",
+                   "How long a crosspoint is dark when it changes, relocking included (assumed)",
+                   0,
+                   1e12};
+
+}  // namespace reconfiguration_key
+
+namespace {
+
+std::vector<core::Time> read_change_times(scenario::Scenario& scenario, std::size_t changes) {
+  const scenario::Key& key = reconfiguration_key::at;
+  const std::string one_each =
+      fmt::format("it must have a time for each of the {} in {}", changes, reconfiguration_key::to.name);
+  if (!scenario.given(key)) scenario::refuse("{} is missing: {}", key.name, one_each);
+  std::vector<core::Time> times;
+  scenario::Value::List resolved;
+  for (const std::string& text : scenario.list(key)) {
+    const long double number = scenario::parse_number(text).value_or(-1);
+    if (number < 0 || number > 1e12L)
+      scenario.reject(key, fmt::format("\"{}\" is not a number from 0 to 1e12", text));
+    const core::Time time = core::from_ns(static_cast<double>(number));
+    if (!times.empty() && time <= times.back()) scenario.reject(key, "the times must increase");
+    times.push_back(time);
+    resolved.emplace_back(core::to_ns(time));
+  }
+  if (times.size() != changes) scenario.reject(key, one_each);
+  scenario.resolve(key, std::move(resolved));
+  return times;
+}
+
+/// The index of a topology among those known, which it joins if it is new.
+std::uint32_t index_among(std::vector<topology::Topology>& known, topology::Topology named) {
+  const auto index = static_cast<std::uint32_t>(
+      std::ranges::find(known, named.name, &topology::Topology::name) - known.begin());
+  if (index == known.size()) known.push_back(std::move(named));
+  return index;
+}
+
+}  // namespace
+
+std::vector<scenario::Key> reconfiguration_keys() {
+  using namespace reconfiguration_key;
+  return {to, at, radix, latency, dark};
+}
+
+void read_reconfiguration(scenario::Scenario& scenario, fabrics::PacketConfig& config) {
+  namespace key = reconfiguration_key;
+  if (!scenario.given(key::to)) {
+    if (scenario.given(key::at)) scenario.reject(key::at, fmt::format("it needs {}", key::to.name));
+    return;
+  }
+  std::uint32_t current = 0;
+  for (const std::string& name : scenario.list(key::to)) {
+    const std::uint32_t next =
+        index_among(config.topologies, scenario::load_topology(scenario, key::to, name));
+    if (next == current)
+      scenario.reject(key::to, fmt::format("the network is already {} at that point", name));
+    config.changes.push_back({.topology = current = next});
+  }
+  if (config.changes.empty()) scenario.reject(key::to, "it must name a topology");
+  try {
+    fabrics::require_simulable(config.topologies);
+  } catch (const BadInput& error) {
+    scenario.reject(key::to, error.what());
+  }
+  const std::vector<core::Time> times = read_change_times(scenario, config.changes.size());
+  for (std::size_t index = 0; index < times.size(); ++index) config.changes[index].time = times[index];
+
+  config.crosspoint_latency = core::from_ns(scenario.number(key::latency));
+  config.crosspoint_reconfiguration = core::from_ns(scenario.number(key::dark));
+  const std::uint32_t radix = scenario.count(key::radix);
+  try {
+    config.plan = planning::synthesise(config.topologies, radix);
+  } catch (const BadInput& error) {
+    scenario.reject(key::radix, error.what());
+  }
+}
+
+void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::PacketNetwork& network,
+                            core::Time end, scenario::Result& result) {
+  scenario::Value::List changes;
+  core::Time draining = 0;
+  core::Time downtime = 0;
+  for (const fabrics::PacketNetwork::Outage& outage : network.outages()) {
+    const core::Time drain = std::min(outage.drained, end) - outage.start;
+    const core::Time whole = std::min(outage.end, end) - outage.start;
+    const topology::Topology& topology = config.topologies[outage.topology];
+    changes.push_back(scenario::Value()
+                          .set("topology", topology.name)
+                          .set("routing", fabrics::routing_name(topology, config.routing))
+                          .set("start_ns", core::to_ns(outage.start))
+                          .set("drain_ns", core::to_ns(drain))
+                          .set("downtime_ns", core::to_ns(whole))
+                          .set("finished", outage.end != core::never));
+    draining += drain;
+    downtime += whole;
+  }
+  const std::size_t made = changes.size();
+  result.fields.set("reconfiguration.count", made)
+      .set("reconfiguration.downtime_ns", core::to_ns(downtime))
+      .set("reconfiguration.drain_ns", core::to_ns(draining))
+      .set("reconfiguration.switching_ns", core::to_ns(downtime - draining))
+      .set("reconfiguration.switches", config.plan.switches.size())
+      .set("reconfiguration.cables", config.plan.cables)
+      .set("reconfiguration.fixed_links", config.plan.fixed_links.size())
+      .set("reconfiguration.crossings", network.crosspoint_crossings())
+      .set("reconfiguration.changes", std::move(changes));
+
+  const std::size_t switches = config.plan.switches.size();
+  result.remarks.push_back(
+      {"changes", fmt::format("{} through {} switch{} of radix {}; down for {} ns, of which {} draining",
+                              made, switches, switches == 1 ? "" : "es", config.plan.radix,
+                              core::to_ns(downtime), core::to_ns(draining))});
+  if (made < config.changes.size()) {
+    result.warn(fmt::format("the run ended before the change of topology at {} ns",
+                            core::to_ns(config.changes[made].time)));
+  }
+}
+
+}  // namespace lightloom::systems

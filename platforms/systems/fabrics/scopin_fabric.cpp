@@ -1,0 +1,341 @@
+#include <algorithm>
+#include <bit>
+
+#include "lightloom/models/fabrics/scopin/scopin_csma.hpp"
+#include "lightloom/models/fabrics/scopin/scopin_reservation.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/systems/budget.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+
+namespace lightloom::systems {
+namespace scopin_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key cluster_size{
+    "fabric.cluster_size", integer, "", "Nodes on a cluster's star: a power of two", 2, 4096};
+constexpr Key rows{"fabric.rows", integer, "", "Rows of the torus of clusters", 1, 256};
+constexpr Key cols{"fabric.cols", integer, "", "Its columns", 1, 256};
+constexpr Key star{
+    "fabric.star_m", number, "2", "From a laser, through a star, to a receiver or the routing node", 0, 1e4};
+constexpr Key fibre{"fabric.fibre_m", number, "2", "From one routing node to the next", 0, 1e5};
+constexpr Key coupler{
+    "fabric.coupler_db", tolerance, "2", "Loss between the stars and the fibres, once a path", 0, 100};
+constexpr Key routing_node{"fabric.routing_node_db",
+                           tolerance,
+                           "2",
+                           "Loss of a routing node with its coupler, once a fibre",
+                           0,
+                           100};
+constexpr Key gain{"fabric.gain_db", tolerance, "0", "Of an amplifier on each fibre; 0 for none", 0, 40};
+constexpr Key accounting{"optics.accounting",
+                         choice,
+                         "physical",
+                         "published counts as the paper does: no splitting on a remote path, no fibre loss, "
+                         "and equal noise on both levels",
+                         0,
+                         0,
+                         "physical published"};
+constexpr Key failed_fibres{"faults.fibres", list, "",
+                            "Failed links, each named by its two clusters, as in 0-1"};
+constexpr Key failed_routers{"faults.routing_nodes", list, "",
+                             "The clusters whose routing nodes have failed"};
+constexpr Key failed_lasers{"faults.lasers", list, "", "The nodes whose lasers have failed"};
+constexpr Key payload{"fabric.packet_bytes", integer, "256", "The most payload in one burst", 1, 65536};
+constexpr Key framing{
+    "fabric.framing_bytes", integer, "8", "Header and CRC, sent with each payload", 4, 1024};
+constexpr Key access{
+    "fabric.access",      choice, "csma-cd", "The access method; reservation is free of collisions", 0, 0,
+    "csma-cd reservation"};
+constexpr Key jam{
+    "fabric.jam_bytes", integer, "4", "Under csma-cd, what a sender adds once it sees a collision", 1, 1024};
+constexpr Key persistence{
+    "fabric.persistence", number, "1", "Under csma-cd, the chance of sending in a dark slot", 0.001, 1};
+constexpr Key backoff{
+    "fabric.backoff_limit",
+    integer,
+    "auto",
+    "Under csma-cd, the most doublings of the back-off; auto is log2(nodes) + 1, and at least 10",
+    0,
+    21,
+    "auto"};
+constexpr Key attempts{
+    "fabric.attempts", integer, "256", "Under csma-cd, the tries before a packet counts as lost", 1, 10000};
+constexpr Key request{"fabric.request_ns",
+                      number,
+                      "auto",
+                      "Under reservation, from a request to its grant; auto is twice the packet's flight",
+                      0,
+                      1e9,
+                      "auto"};
+
+}  // namespace scopin_key
+
+namespace {
+
+/// As in "cluster 0 is" and "clusters 0, 1 are". A long list is cut short.
+std::string counted_parts(std::string_view noun, const std::vector<std::uint32_t>& numbers) {
+  constexpr std::size_t max_named = 8;
+  std::vector<std::string> names(std::min(numbers.size(), max_named));
+  for (std::size_t index = 0; index < names.size(); ++index) names[index] = std::to_string(numbers[index]);
+  if (numbers.size() == 1) return fmt::format("{} {} is", noun, names.front());
+  return fmt::format(
+      "{}s {}{} are", noun, scenario::joined(names),
+      numbers.size() > max_named ? fmt::format(" and {} more", numbers.size() - max_named) : "");
+}
+
+class ScopinDesign final : public scenario::FabricDesign {
+ public:
+  explicit ScopinDesign(scenario::Scenario& scenario) {
+    read_shape(scenario);
+    config_.optics = read_components(scenario);
+    config_.grid = read_channel_grid(
+        scenario, config_.optics, plan().wavelengths(),
+        fmt::format("the wavelength plan for fabric.cluster_size = {}", config_.cluster_size));
+    read_guard_time(scenario, config_.optics);
+    config_.published_accounting = scenario.choice(scopin_key::accounting) == "published";
+    optics::Detector& detector = config_.optics.transceiver.detector;
+    detector.equal_noise_on_both_levels = config_.published_accounting;
+    if (config_.grid.filter_ghz) detector.filter_hz = *config_.grid.filter_ghz * 1e9;
+    (config_.published_accounting ? read_fibre_index : read_fibre)(scenario, config_.optics);
+    config_.star_m = scenario.number(scopin_key::star);
+    for (const std::string& node : failures(scenario, scopin_key::failed_lasers)) {
+      config_.failed_lasers.insert(index_in(scenario, scopin_key::failed_lasers, node, nodes()));
+    }
+    if (config_.torus.clusters() > 1) read_torus(scenario);
+  }
+
+  std::string title() const override {
+    return fmt::format("SCOPIN({}x{} clusters of {})", config_.torus.rows(), config_.torus.cols(),
+                       config_.cluster_size);
+  }
+  core::NodeId nodes() const override { return config_.nodes(); }
+  double line_rate_gbps() const override { return config_.optics.rate_gbps; }
+
+  scenario::HardwareCounts hardware() const override {
+    const std::uint64_t clusters = config_.torus.clusters();
+    const std::uint64_t fibres = config_.torus.fibres();
+    return {.transmitters = nodes(),
+            .max_lit_lasers = nodes() - config_.failed_lasers.size(),
+            .receivers = nodes(),
+            .tunable_devices = 2 * std::uint64_t{nodes()},
+            .wavelengths = plan().wavelengths(),
+            .couplers = clusters + fibres,
+            .optical_routers = clusters > 1 ? clusters : 0,
+            .amplifiers = config_.gain ? fibres : 0};
+  }
+
+  optics::Components* components() override { return &config_.optics; }
+  std::vector<optics::Path> paths() const override { return config_.paths(); }
+
+  std::vector<std::string> broken_paths() const override {
+    std::vector<std::string> broken;
+    if (const std::vector<std::uint32_t> clusters = config_.torus.cut_off_clusters(); !clusters.empty())
+      broken.push_back(counted_parts("cluster", clusters) + " cut off from the rest by failures");
+    if (!config_.failed_lasers.empty()) {
+      const std::vector<std::uint32_t> silent(config_.failed_lasers.begin(), config_.failed_lasers.end());
+      broken.push_back(counted_parts("node", silent) + " unable to send, with a failed laser");
+    }
+    return broken;
+  }
+
+  std::string capacity_key(std::string_view /*resource*/) const override { return "optics.rate_gbps"; }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    if (!csma_) return std::nullopt;
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "CSMA/CD contention",
+                                "collisions and back-off leave the wavelengths idle", "fabric.access"};
+  }
+
+  void describe(scenario::Result& result) const override {
+    describe_plan(result);
+    result.fields.set("scopin.longest_route", config_.torus.longest_distance());
+    if (!failed_.empty()) result.remarks.push_back({"failed", scenario::joined(failed_, "; ")});
+    if (config_.published_accounting && config_.torus.longest_distance() > 0) {
+      result.warn(fmt::format(
+          "optics.accounting = published leaves {:.2f} dB of splitting loss out of the remote path",
+          2 * optics::Decibels::from_ratio(config_.cluster_size).value));
+    }
+    if (config_.torus.longest_distance() > 0 && !closes(config_)) suggest_gain(result);
+  }
+
+  void plan_access(scenario::Scenario& scenario) override {
+    config_.payload_bytes = scenario.count(scopin_key::payload);
+    config_.framing_bytes = scenario.count(scopin_key::framing);
+    if (scenario.choice(scopin_key::access) == "reservation") {
+      if (const auto request = scenario.optional_number(scopin_key::request))
+        request_ = core::from_ns(*request);
+      return;
+    }
+    const auto enough = std::max(10U, static_cast<std::uint32_t>(std::bit_width(nodes() - 1)) + 1);
+    const std::uint32_t limit =
+        scenario.is_unset(scopin_key::backoff) ? enough : scenario.count(scopin_key::backoff);
+    scenario.resolve(scopin_key::backoff, limit);
+    csma_ = {scenario.count(scopin_key::jam), scenario.number(scopin_key::persistence), limit,
+             scenario.count(scopin_key::attempts)};
+    if (limit == 0 && csma_->persistence == 1) {
+      scenario.reject(scopin_key::backoff,
+                      "with fabric.persistence = 1, senders that collide once would do so for ever");
+    }
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    std::unique_ptr<fabrics::ScopinAccess> access;
+    if (csma_) {
+      access = std::make_unique<fabrics::ScopinCsma>("scopin", context, config_, *csma_);
+    } else {
+      access = std::make_unique<fabrics::ScopinReservation>("scopin", context, config_, request_);
+    }
+    counts_ = &access->counts();
+    return access;
+  }
+
+  void report(scenario::Result& result) const override {
+    result.fields.set("scopin.bursts", counts_->bursts)
+        .set("scopin.collisions", counts_->collisions)
+        .set("scopin.busy_receivers", counts_->busy_receivers)
+        .set("scopin.longest_wait_ns", core::to_ns(counts_->longest_wait));
+    if (csma_) warn_about_capture(result);
+    result.remarks.push_back(
+        {"access", fmt::format("{}: {} bursts, of which {} collided and {} found the receiver busy",
+                               csma_ ? "CSMA/CD" : "reservation", counts_->bursts, counts_->collisions,
+                               counts_->busy_receivers)});
+  }
+
+ private:
+  planning::WavelengthPlan plan() const { return planning::WavelengthPlan(config_.cluster_size); }
+
+  void warn_about_capture(scenario::Result& result) const {
+    constexpr core::Time patience_packets = 100;
+    const core::Time packet =
+        core::serialisation_time(config_.payload_bytes + config_.framing_bytes, line_rate_gbps());
+    if (counts_->longest_wait <= patience_packets * packet) return;
+    result.warn(fmt::format(
+        "node {} waited {:.0f} ns to send one packet: CSMA/CD lets a busy sender keep a wavelength, "
+        "and fabric.access=reservation does not",
+        counts_->longest_waiter, core::to_ns(counts_->longest_wait)));
+  }
+
+  void read_shape(scenario::Scenario& scenario) {
+    constexpr core::NodeId max_nodes = 1 << 20;
+    config_.cluster_size = scenario.count(scopin_key::cluster_size);
+    if (!std::has_single_bit(config_.cluster_size))
+      scenario.reject(scopin_key::cluster_size, "it must be a power of two");
+    const std::uint32_t rows = scenario.count(scopin_key::rows);
+    config_.torus = fabrics::FibreTorus(rows, scenario.count(scopin_key::cols));
+    if (nodes() > max_nodes)
+      scenario.reject(scopin_key::rows, fmt::format("{} has more than {} nodes", title(), max_nodes));
+  }
+
+  void read_torus(scenario::Scenario& scenario) {
+    config_.fibre_m = scenario.number(scopin_key::fibre);
+    config_.coupler = read_loss(scenario, scopin_key::coupler);
+    config_.routing_node = read_loss(scenario, scopin_key::routing_node);
+    if (const optics::Loss gain = read_loss(scenario, scopin_key::gain); gain.max.value > 0) {
+      config_.gain = gain;
+      config_.noise_figure = read_noise_figure(scenario);
+    }
+
+    const std::uint32_t clusters = config_.torus.clusters();
+    std::vector<fabrics::FibreTorus::Link> links;
+    for (const std::string& link : failures(scenario, scopin_key::failed_fibres)) {
+      const std::size_t dash = link.find('-');
+      if (dash == std::string::npos)
+        scenario.reject(scopin_key::failed_fibres, "a link is named by its two clusters, as in 0-1");
+      links.emplace_back(index_in(scenario, scopin_key::failed_fibres, link.substr(0, dash), clusters),
+                         index_in(scenario, scopin_key::failed_fibres, link.substr(dash + 1), clusters));
+    }
+    std::vector<std::uint32_t> routers;
+    for (const std::string& cluster : failures(scenario, scopin_key::failed_routers)) {
+      routers.push_back(index_in(scenario, scopin_key::failed_routers, cluster, clusters));
+    }
+    try {
+      config_.torus.fail(links, routers);
+    } catch (const BadInput& misfit) {
+      scenario.reject(links.empty() ? scopin_key::failed_routers : scopin_key::failed_fibres, misfit.what());
+    }
+  }
+
+  /// The items of a list of failures, which the summary then names.
+  std::vector<std::string> failures(scenario::Scenario& scenario, const scenario::Key& key) {
+    std::vector<std::string> items = scenario.list(key);
+    if (!items.empty()) failed_.push_back(fmt::format("{} = {}", key.name, scenario::joined(items)));
+    return items;
+  }
+
+  static std::uint32_t index_in(const scenario::Scenario& scenario, const scenario::Key& key,
+                                const std::string& text, std::uint32_t count) {
+    const long double index = scenario::parse_number(scenario::trimmed(text)).value_or(-1);
+    if (index < 0 || index >= count || index != std::floor(index)) {
+      scenario.reject(key, fmt::format("\"{}\" is not a whole number from 0 to {}", text, count - 1));
+    }
+    return static_cast<std::uint32_t>(index);
+  }
+
+  void describe_plan(scenario::Result& result) const {
+    const planning::WavelengthPlan wavelengths = plan();
+    const auto listed = [](const std::vector<std::uint32_t>& all) {
+      return scenario::Value::List(all.begin(), all.end());
+    };
+    scenario::Value::List members;
+    for (std::uint32_t member = 0; member < config_.cluster_size; ++member) {
+      members.push_back(scenario::Value()
+                            .set("transmitter_group", wavelengths.transmitter_group(member))
+                            .set("receiver_group", wavelengths.receiver_group(member))
+                            .set("sends_on", listed(wavelengths.of_transmitter(member)))
+                            .set("listens_on", listed(wavelengths.of_receiver(member))));
+    }
+    const std::uint32_t channels =
+        config_.grid.usable_channels(config_.optics.transceiver.detector.wavelength_nm);
+    result.fields.set("scopin.channels", channels).set("scopin.plan", std::move(members));
+    result.remarks.push_back({"plan", fmt::format("{} of {} channels; {} a transmitter, and {} a receiver",
+                                                  wavelengths.wavelengths(), channels, wavelengths.groups(),
+                                                  wavelengths.group_size())});
+  }
+
+  static bool closes(const fabrics::ScopinConfig& config) {
+    return std::ranges::all_of(config.paths(), [&](const optics::Path& path) {
+      return link_budget(path, config.optics.transceiver).closes();
+    });
+  }
+
+  void suggest_gain(scenario::Result& result) const {
+    constexpr double steps_per_decibel = 20;
+    fabrics::ScopinConfig trial = config_;
+    for (int step = 1; step <= scopin_key::gain.max * steps_per_decibel; ++step) {
+      const double gain = step / steps_per_decibel;
+      trial.gain = optics::Loss::exactly({gain});
+      if (!closes(trial)) continue;
+      result.fields.set("scopin.least_gain_db", gain);
+      const std::string remedy = fmt::format(
+          "amplify each fibre: fabric.gain_db={} is the least that closes, at a noise figure of {} dB", gain,
+          trial.noise_figure.value);
+      add_remedy(remedy, result);
+      return;
+    }
+  }
+
+  fabrics::ScopinConfig config_;
+  std::vector<std::string> failed_;
+  std::optional<fabrics::CsmaRules> csma_;  ///< Empty under reservation.
+  std::optional<core::Time> request_;
+  const fabrics::ScopinAccess::Counts* counts_ = nullptr;
+};
+
+}  // namespace
+
+void add_scopin_fabric(scenario::Registry& all) {
+  using namespace scopin_key;
+  all.fabrics.push_back(
+      {{"scopin",
+        "Clusters on broadcast-and-select stars, joined by a torus of fibres, with tunable lasers",
+        {cluster_size, rows,          cols,           star,
+         fibre,        coupler,       routing_node,   gain,
+         accounting,   payload,       framing,        scopin_key::access,
+         jam,          persistence,   backoff,        attempts,
+         request,      failed_fibres, failed_routers, failed_lasers}},
+       [](scenario::Scenario& scenario) { return std::make_unique<ScopinDesign>(scenario); },
+       {"fabric.rows", "fabric.cols"}});
+}
+
+}  // namespace lightloom::systems

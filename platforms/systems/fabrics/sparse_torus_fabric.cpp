@@ -1,0 +1,225 @@
+#include <cmath>
+
+#include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
+#include "lightloom/models/planning/torus/torus_compiler.hpp"
+#include "lightloom/platforms/systems/optics_keys.hpp"
+#include "lightloom/platforms/systems/slot_keys.hpp"
+
+namespace lightloom::systems {
+namespace torus_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr std::uint32_t max_positions = 1 << 20;
+
+constexpr Key side{"fabric.side", integer, "", "Positions along each dimension", 2, 1024};
+constexpr Key dims{"fabric.dims", integer, "", "Dimensions", 2, 16};
+constexpr Key link{"fabric.link_m", number, "2", "The fibre from one router to the next", 0, 1e6};
+constexpr Key router{"fabric.router_db", tolerance, "0.3", "The loss of each router (assumed)", 0, 100};
+constexpr Key delay_line{"fabric.delay_line_db",
+                         tolerance,
+                         "0.15",
+                         "The loss of the line that makes a link last a slot (assumed)",
+                         0,
+                         100};
+constexpr Key spacing{"fabric.amplifier_spacing",
+                      integer,
+                      "none",
+                      "Links from one amplifier to the next, up to fabric.side",
+                      1,
+                      1024,
+                      "none"};
+constexpr Key gain{"fabric.amplifier_gain_db",
+                   tolerance,
+                   "auto",
+                   "An amplifier's gain; auto is the typical loss since the one before",
+                   0,
+                   60,
+                   "auto"};
+constexpr Key schedule{"fabric.schedule",
+                       choice,
+                       "auto",
+                       "The cyclic schedule under the message service; auto has the shortest period",
+                       0,
+                       0,
+                       "auto two-state greedy packed"};
+constexpr Key stuck{
+    "faults.stuck_router", integer, "none", "The position of a router that never turns light", 0,
+    max_positions - 1,     "none"};
+
+}  // namespace torus_key
+
+namespace {
+
+planning::TorusShape read_torus_shape(scenario::Scenario& scenario) {
+  const planning::TorusShape shape{scenario.count(torus_key::side), scenario.count(torus_key::dims)};
+  if (std::pow(shape.side, shape.dims) > torus_key::max_positions) {
+    scenario.reject(torus_key::side, fmt::format("with fabric.dims = {} that is more than {} positions",
+                                                 shape.dims, torus_key::max_positions));
+  }
+  return shape;
+}
+
+std::optional<fabrics::TorusAmplifiers> read_torus_amplifiers(scenario::Scenario& scenario,
+                                                              planning::TorusShape shape) {
+  if (scenario.is_unset(torus_key::spacing)) return std::nullopt;
+  fabrics::TorusAmplifiers amplifiers{.spacing = scenario.count(torus_key::spacing),
+                                      .noise_figure = read_noise_figure(scenario)};
+  if (amplifiers.spacing > shape.side) {
+    scenario.reject(
+        torus_key::spacing,
+        fmt::format("paths come back to the same routers after fabric.side = {} links, so that is "
+                    "the widest spacing",
+                    shape.side));
+  }
+  if (!scenario.is_unset(torus_key::gain)) amplifiers.gain = read_loss(scenario, torus_key::gain);
+  return amplifiers;
+}
+
+std::optional<std::uint32_t> read_stuck_router(scenario::Scenario& scenario, planning::TorusShape shape) {
+  if (scenario.is_unset(torus_key::stuck)) return std::nullopt;
+  const std::uint32_t position = scenario.count(torus_key::stuck);
+  if (position >= shape.positions()) {
+    scenario.reject(torus_key::stuck,
+                    fmt::format("{} has positions 0 to {}", shape.title(), shape.positions() - 1));
+  }
+  return position;
+}
+
+class TorusDesign final : public scenario::SlottedDesign {
+ public:
+  explicit TorusDesign(scenario::Scenario& scenario) {
+    config_.shape = read_torus_shape(scenario);
+    config_.link_m = scenario.number(torus_key::link);
+    config_.router_loss = read_loss(scenario, torus_key::router);
+    config_.delay_line_loss = read_loss(scenario, torus_key::delay_line);
+    config_.amplifiers = read_torus_amplifiers(scenario, config_.shape);
+    config_.slot = read_slot_format(scenario);
+    config_.optics = read_components(scenario);
+    read_fibre(scenario, config_.optics);
+    read_guard_time(scenario, config_.optics);
+    config_.stuck_router = read_stuck_router(scenario, config_.shape);
+  }
+
+  std::string title() const override { return config_.shape.title(); }
+  core::NodeId nodes() const override { return config_.shape.processors(); }
+  double line_rate_gbps() const override { return config_.optics.rate_gbps; }
+
+  scenario::HardwareCounts hardware() const override {
+    const std::uint64_t ports = std::uint64_t{nodes()} * config_.shape.dims;
+    return {.transmitters = ports,
+            .max_lit_lasers = ports,
+            .receivers = ports,
+            .wavelengths = 1,
+            .optical_routers = config_.shape.positions(),
+            .amplifiers = config_.amplifier_count()};
+  }
+
+  optics::Components* components() override { return &config_.optics; }
+
+  std::vector<optics::Path> paths() const override {
+    std::vector<optics::Path> all;
+    for (std::uint32_t laps = 1; laps <= config_.shape.max_laps(); ++laps) all.push_back(config_.path(laps));
+    return all;
+  }
+
+  std::string capacity_key(std::string_view /*resource*/) const override {
+    return slot_capacity_key(slot_timing(), torus_key::link.name);
+  }
+  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
+    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "timetable slots",
+                                "a packet can leave only in its own pair's slots", capacity_key("")};
+  }
+
+  void describe(scenario::Result& result) const override {
+    const planning::TorusShape shape = config_.shape;
+    result.fields.set("torus.links", std::uint64_t{shape.positions()} * shape.dims)
+        .set("torus.longest_path_links", shape.max_laps() * shape.side)
+        .set("torus.delay_line_m", timed().delay_line_m());
+    warn_about_delay_lines(result);
+    if (config_.stuck_router) {
+      result.warn(
+          fmt::format("the budget leaves out the stuck router at position {}, which misroutes any light that "
+                      "should turn there",
+                      *config_.stuck_router));
+    }
+    if (!cycle_) return;
+    const std::uint32_t period = cycle_->table.period();
+    const double rate = static_cast<double>(cycle_->routes.size()) / period;
+    result.fields.set("torus.schedule", cycle_->algorithm)
+        .set("torus.period_slots", period)
+        .set("torus.capacity_packets_per_slot", rate);
+    result.remarks.push_back(
+        {"schedule", fmt::format("{}, repeating every {} slots: room for {:.3f} packets a slot a node",
+                                 cycle_->algorithm, period, rate)});
+  }
+
+  core::SlotTiming optical_timing() const override { return config_.slot_timing(); }
+  std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
+
+  std::vector<std::string> algorithms(planning::Operation operation) const override {
+    if (operation != planning::Operation::all_to_all) return {};
+    return planning::torus_algorithms();
+  }
+
+  planning::Plan compile(const planning::Collective& collective) override {
+    planning::TorusPlan compiled = planning::compile_torus_all_to_all(config_.shape, collective);
+    table_ = std::move(compiled.table);
+    return std::move(compiled.plan);
+  }
+
+  std::unique_ptr<core::SlottedFabric> build_slotted(core::Context& context) override {
+    return std::make_unique<fabrics::TorusNetwork>("torus", context, timed(), table_.value());
+  }
+
+  void plan_access(scenario::Scenario& scenario) override {
+    const std::string algorithm = scenario.choice(torus_key::schedule);
+    try {
+      cycle_ = planning::plan_torus_cycle(config_.shape, algorithm);
+    } catch (const BadInput& misfit) {
+      scenario.reject(torus_key::schedule, misfit.what());
+    }
+    scenario.resolve(torus_key::schedule, cycle_->algorithm);
+  }
+
+  std::unique_ptr<core::Fabric> build(core::Context& context) override {
+    return std::make_unique<fabrics::TorusAccess>("torus", context, timed(), cycle_.value());
+  }
+
+ private:
+  fabrics::TorusConfig timed() const {
+    fabrics::TorusConfig config = config_;
+    config.slot_work = slot_work;
+    return config;
+  }
+
+  // The slot's length depends on the workload, and the budget must not, so the two are only compared.
+  void warn_about_delay_lines(scenario::Result& result) const {
+    const double metres = timed().delay_line_m();
+    const optics::Decibels needed = config_.optics.fibre_loss(metres).max;
+    if (needed <= config_.delay_line_loss.max) return;
+    result.warn(
+        fmt::format("this slot needs delay lines of {:.0f} m, which lose {:.2f} dB in this fibre; "
+                    "the budget has fabric.delay_line_db = {}",
+                    metres, needed.value, config_.delay_line_loss.max.value));
+  }
+
+  fabrics::TorusConfig config_;
+  std::optional<planning::TorusRouterTable> table_;     ///< Of a fixed schedule.
+  std::optional<planning::TorusCyclicSchedule> cycle_;  ///< Under the message service.
+};
+
+}  // namespace
+
+void add_sparse_torus_fabric(scenario::Registry& all) {
+  all.fabrics.push_back(
+      {{"sparse-torus",
+        "An optical torus of bufferless routers, with a processor where the coordinates add up to 0",
+        {torus_key::side, torus_key::dims, torus_key::link, torus_key::router, torus_key::delay_line,
+         torus_key::spacing, torus_key::gain, torus_key::schedule, torus_key::stuck}},
+       [](scenario::Scenario& scenario) { return std::make_unique<TorusDesign>(scenario); },
+       {"fabric.side"}});
+}
+
+}  // namespace lightloom::systems

@@ -1,0 +1,72 @@
+#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
+
+#include <algorithm>
+
+#include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
+
+namespace lightloom::workloads {
+namespace {
+
+/// Each frame that a node takes has lines of its own in the tables.
+void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std::uint64_t lanes) {
+  constexpr std::uint64_t max_frames = std::uint64_t{1} << 25;
+  const std::uint64_t frames = lanes * nodes * (operation == planning::Operation::all_to_all ? nodes : 1);
+  if (frames > max_frames) {
+    scenario::refuse(
+        "a fixed schedule for this data on {} nodes has {} frames, more than the limit of {}; use less data, "
+        "a larger fabric.slot_bytes or a portable workload.algorithm",
+        nodes, frames, max_frames);
+  }
+  // A step to take each frame, and as a rule one to send it, in the plan and again in the nodes.
+  const std::uint64_t steps = (operation == planning::Operation::broadcast ? 1 : 2) * frames;
+  scenario::require_memory(static_cast<double>(2 * steps * sizeof(hal::Step)),
+                           fmt::format("a fixed schedule of {} frames", frames));
+}
+
+}  // namespace
+
+AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
+                                 planning::Operation operation, const std::vector<std::string>& portable) {
+  auto* slotted = dynamic_cast<scenario::SlottedDesign*>(&fabric);
+  const std::vector<std::string> own =
+      slotted != nullptr ? slotted->algorithms(operation) : std::vector<std::string>();
+  std::vector<std::string> names{"auto"};
+  names.insert(names.end(), own.begin(), own.end());
+  names.insert(names.end(), portable.begin(), portable.end());
+  const std::string name = scenario.choice(algorithm_key, names);
+  const bool scheduled = !own.empty() && std::ranges::count(portable, name) == 0;
+  return {name, scheduled ? slotted : nullptr};
+}
+
+std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {
+  return static_cast<std::uint32_t>(planning::ceil_div(format.bits + planning::ceil_log2(terms), 8));
+}
+
+comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, std::size_t least_cells) const {
+  return {memory.place(plan.schedule.table(node)),
+          memory.reserve<fixed::Wide>(std::max<std::size_t>(least_cells, plan.schedule.cells())), word_bytes};
+}
+
+ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
+                               planning::Collective collective, const Items& items, std::uint32_t word_bytes,
+                               std::uint32_t items_per_row) {
+  const std::uint32_t slot_bytes = choice.scheduler->slot_bytes();
+  if (slot_bytes < word_bytes) {
+    scenario::refuse("fabric.slot_bytes = {}: a word of this workload takes {} bytes on the wire", slot_bytes,
+                     word_bytes);
+  }
+  const std::uint32_t vectors = items_per_row * items.problems;
+  check_schedule_size(collective.operation, choice.scheduler->nodes(),
+                      vectors * planning::ceil_div(items.vector_length, slot_bytes / word_bytes));
+  collective.algorithm = choice.name;
+  collective.lanes = planning::lanes_of_row(vectors, items.vector_length, slot_bytes / word_bytes);
+  collective.row_cells = vectors * items.vector_length;
+  try {
+    return {choice.scheduler->compile(collective), collective.lanes, word_bytes};
+  } catch (const BadInput& misfit) {
+    scenario.reject(algorithm_key, misfit.what());
+  }
+}
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "lightloom/kernels/sum/partial_sums.hpp"
+#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
+
+namespace lightloom::workloads {
+
+/// What sum, all-reduce and prefix-sum share: items dealt to the nodes, and a kernel that adds them, by the
+/// fabric's own schedule or through the message service.
+class Summation : public scenario::KernelWorkload {
+ public:
+  /// What the message service runs, if no schedule does.
+  struct Portable {
+    std::string name;
+    sum::Method method = sum::Method::tree;
+  };
+
+  Summation(scenario::Scenario& scenario, core::NodeId nodes, planning::Operation operation,
+            const AlgorithmChoice& choice, Items items, Portable portable);
+
+  std::string algorithm() const final { return scheduled_ ? scheduled_->plan.algorithm : portable_.name; }
+  bool has_output() const final { return true; }
+  scenario::Program program() const final;
+  const planning::Plan* plan() const final { return scheduled_ ? &scheduled_->plan : nullptr; }
+  node::NodeMemory load(core::NodeId node) const final;
+
+ protected:
+  const scenario::DataTable& input() const { return items_.table; }
+  const std::optional<ScheduledPlan>& scheduled() const { return scheduled_; }
+  /// What a node's kernel left: a row of totals, or a row of prefix sums for each of its items.
+  std::span<const fixed::Narrowed> results(node::NodeMemory& memory) const;
+
+ private:
+  bool is_prefix_sum() const { return operation_ == planning::Operation::prefix_sum; }
+  node::NodeMemory load_scheduled(core::NodeId node) const;
+  node::NodeMemory load_portable(core::NodeId node) const;
+
+  core::NodeId nodes_;
+  planning::Operation operation_;
+  Items items_;
+  std::uint32_t word_bytes_;
+  Portable portable_;
+  std::optional<ScheduledPlan> scheduled_;
+};
+
+}  // namespace lightloom::workloads

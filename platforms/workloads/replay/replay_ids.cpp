@@ -1,0 +1,111 @@
+#include "lightloom/platforms/workloads/replay/replay_ids.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <utility>
+
+#include "lightloom/platforms/scenario/bad_input.hpp"
+
+namespace lightloom::workloads {
+namespace {
+
+std::optional<std::uint64_t> number_of_id(std::string_view id) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(id.begin(), id.end(), number);
+  return error == std::errc() && end == id.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+void RowIds::add(const std::string& id, std::uint64_t row) {
+  const std::optional<std::uint64_t> number = number_of_id(id);
+  if (!number) {
+    words_.emplace(id, row);
+    return;
+  }
+  if (const auto above = numbers_.upper_bound(*number); above != numbers_.begin()) {
+    auto& [first, run] = *std::prev(above);
+    if (first + run.length == *number && run.first_row + run.length == row) {
+      ++run.length;
+      return;
+    }
+  }
+  numbers_.emplace(*number, Run{row, 1});
+}
+
+std::optional<std::uint64_t> RowIds::find(const std::string& id) const {
+  const std::optional<std::uint64_t> number = number_of_id(id);
+  if (!number) {
+    const auto word = words_.find(id);
+    return word == words_.end() ? std::nullopt : std::optional(word->second);
+  }
+  const auto above = numbers_.upper_bound(*number);
+  if (above == numbers_.begin()) return std::nullopt;
+  const auto& [first, run] = *std::prev(above);
+  return *number - first < run.length ? std::optional(run.first_row + (*number - first)) : std::nullopt;
+}
+
+void WaitCheck::add(const std::string& id, std::size_t line, const std::vector<std::string>& awaited) {
+  const std::uint64_t row = rows_++;
+  Blocked state{id, line};
+  for (const std::string& other : awaited) {
+    const std::optional<std::uint64_t> above = ids_.find(other);
+    if (above) reach_ = std::max(reach_, row - *above);
+    if (above && !blocked_.contains(*above)) continue;
+    (above ? blocked_[*above].blocks : unseen_[other]).push_back(row);
+    ++state.blockers;
+  }
+  if (!id.empty()) {
+    if (ids_.find(id)) scenario::refuse("{}:{}: an earlier row has the id {:.40} too", file_, line, id);
+    ids_.add(id, row);
+    if (auto waiting = unseen_.extract(id)) state.blocks = std::move(waiting.mapped());
+  }
+  if (state.blockers == 0) return unblock(std::move(state.blocks));
+  blocked_.emplace(row, std::move(state));
+}
+
+void WaitCheck::unblock(std::vector<std::uint64_t> rows) {
+  while (!rows.empty()) {
+    const auto entry = blocked_.find(rows.back());
+    rows.pop_back();
+    if (--entry->second.blockers > 0) continue;
+    rows.insert(rows.end(), entry->second.blocks.begin(), entry->second.blocks.end());
+    blocked_.erase(entry);
+  }
+}
+
+RowIds WaitCheck::finish() {
+  if (!unseen_.empty()) {
+    const auto& [id, rows] =
+        *std::ranges::min_element(unseen_, {}, [](const auto& entry) { return entry.second.front(); });
+    scenario::refuse("{}:{}: this row waits for {:.40}, and no row has that id", file_,
+                     blocked_[rows.front()].line, id);
+  }
+  if (!blocked_.empty()) refuse_cycle();
+  return std::move(ids_);
+}
+
+// Each row that is left waits for another that is left, so a walk from any of them enters a cycle.
+void WaitCheck::refuse_cycle() const {
+  std::map<std::uint64_t, std::uint64_t> blocker_of;
+  for (const auto& [row, state] : blocked_) {
+    for (const std::uint64_t other : state.blocks) blocker_of[other] = row;
+  }
+  std::uint64_t first = blocked_.begin()->first;
+  for (std::set<std::uint64_t> seen; seen.insert(first).second;) first = blocker_of[first];
+
+  constexpr std::size_t max_named = 8;
+  std::string chain;
+  std::size_t length = 1;
+  for (std::uint64_t row = blocker_of[first]; row != first; row = blocker_of[row]) {
+    const Blocked& state = blocked_.at(row);
+    if (++length <= max_named)
+      chain += fmt::format("{:.40} (line {}), which waits for ", state.id, state.line);
+  }
+  if (length > max_named) chain += fmt::format("{} more in turn, and the last for ", length - max_named);
+  const Blocked& start = blocked_.at(first);
+  scenario::refuse("{0}:{1}: a cycle: {2:.40} waits for {3}{2:.40}", file_, start.line, start.id, chain);
+}
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
+#include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
+
+namespace lightloom::workloads {
+
+/// Does each row of an agenda to the message service, as a node's processor and interface would have.
+class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
+ public:
+  ReplayRun(std::string format, ReplayScheduler agenda)
+      : format_(std::move(format)), scheduler_(std::move(agenda)) {}
+
+  std::string algorithm() const override { return format_; }
+  void start(core::Context& context, node::MessageService& messages) override;
+  std::string finish(scenario::Result& result) override;
+
+ private:
+  struct Node {
+    core::Fifo<std::uint64_t> unsent;    ///< Messages for which the service has no room yet.
+    core::Fifo<std::uint64_t> barriers;  ///< The first may have been entered.
+    bool in_barrier = false;
+    std::uint64_t to_come = 0;  ///< Of its independent messages.
+    /// Packets that stay in the node's buffer until its barrier ends, by their place in its inbox.
+    std::map<std::pair<std::uint64_t, std::uint32_t>, core::PacketPtr> parked;
+
+    bool could_take_more() const { return to_come > 0 && unsent.empty(); }
+  };
+  /// Between a pair of nodes, either `receive` rows wait for held messages or one of those waits for a row.
+  struct Gate {
+    std::uint64_t receives = 0;
+    std::optional<std::uint64_t> held;
+  };
+
+  /// While every sender has a queue, rows that are due would only join one, so they stay in the file.
+  bool backed_up() const { return may_lag_ && takers_ == 0; }
+  void ask_to_wake();
+  void wake();
+  void begin_due_rows();
+  void begin(std::uint64_t number);
+  void end(std::uint64_t number);
+  void queue(std::uint64_t number);
+  void send_queued(core::NodeId node);
+  void stage(const ReplayRow& row);
+  void enter_barrier(std::uint64_t node);
+  void try_gate(core::NodeId source, core::NodeId destination);
+  void accept(std::uint64_t number);
+  std::string stall_report() const;
+
+  void fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) override;
+  void fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) override;
+  void room_freed(core::NodeId node) override;
+  void announced(const node::Message& message) override;
+  void store(const node::Message& message, std::uint32_t offset, std::span<const std::byte> from) override;
+  void store_packet(const node::Message& message, std::uint32_t offset,
+                    const core::PacketPtr& packet) override;
+  void delivered(const node::Message& message, core::Time arrival) override;
+  void barrier_passed(core::NodeId node) override;
+
+  std::string format_;
+  ReplayScheduler scheduler_;
+  core::Context* context_ = nullptr;
+  node::MessageService* messages_ = nullptr;
+  std::vector<Node> nodes_;
+  std::map<std::pair<core::NodeId, core::NodeId>, Gate> gates_;
+  std::map<std::uint64_t, std::uint64_t> inbox_places_;  ///< Of the posts that are arriving.
+  std::uint64_t posts_accepted_ = 0;
+  std::set<core::Time> wakes_;
+  bool may_lag_ = false;
+  std::int64_t takers_ = 0;  ///< The nodes that could take more.
+
+  std::uint64_t created_ = 0;
+  std::uint64_t with_recorded_time_ = 0;
+  std::uint64_t as_recorded_ = 0;
+  std::string wrong_;
+};
+
+}  // namespace lightloom::workloads

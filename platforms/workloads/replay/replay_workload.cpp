@@ -1,0 +1,89 @@
+#include "lightloom/platforms/workloads/items.hpp"
+#include "lightloom/platforms/workloads/replay/noxim_table.hpp"
+#include "lightloom/platforms/workloads/replay/replay_file.hpp"
+#include "lightloom/platforms/workloads/replay/replay_run.hpp"
+
+namespace lightloom::workloads {
+namespace replay_key {
+
+using scenario::Key;
+using enum scenario::KeyType;
+
+constexpr Key format{"workload.input_format",
+                     choice,
+                     "messages",
+                     "What workload.input holds: a CSV of messages, or a Noxim traffic table",
+                     0,
+                     0,
+                     "messages noxim"};
+constexpr Key pace{"workload.pace",
+                   choice,
+                   "timed",
+                   "With causal, a row that waits for others ignores its own time_ns",
+                   0,
+                   0,
+                   "timed causal"};
+constexpr Key scale{"workload.time_scale", number, "1", "Multiplies every time_ns and delay_ns", 0, 1e6};
+
+// The defaults are those of Noxim's default configuration.
+constexpr Key clock{"workload.noxim.clock_period_ps", integer, "1000", "A cycle", 1, 1e9};
+constexpr Key reset{
+    "workload.noxim.reset_cycles", integer, "1000", "The table's cycle in which the run starts", 0, 1e9};
+constexpr Key cycles{"workload.noxim.cycles", integer, "10000", "Cycles in which packets are made", 1, 1e9};
+constexpr Key warm_up{
+    "workload.noxim.warmup_cycles", integer, "1000", "The first of those, left out of the latency", 0, 1e9};
+constexpr Key pir{"workload.noxim.pir", number, "0.01", "Packets a cycle, for a flow that gives none", 0, 1};
+constexpr Key packet{"workload.noxim.packet_bytes", integer, "32", "A packet's length", 1, 1 << 30};
+
+}  // namespace replay_key
+
+namespace {
+
+std::unique_ptr<ReplaySource> read_message_file(scenario::Scenario& scenario,
+                                                const std::filesystem::path& path,
+                                                const scenario::FabricDesign& fabric) {
+  auto file = std::make_unique<ReplayFile>(path, fabric);
+  file->time_scale = scenario.number(replay_key::scale);
+  if (file->has_waits()) file->causal = scenario.choice(replay_key::pace) == "causal";
+  scenario.remark("input", fmt::format("{} has {} messages", path.string(), file->messages()));
+  return file;
+}
+
+std::unique_ptr<ReplaySource> read_noxim_table(scenario::Scenario& scenario,
+                                               const std::filesystem::path& path,
+                                               const scenario::FabricDesign& fabric) {
+  const NoximTable::Config config{scenario.integer(replay_key::clock),  scenario.integer(replay_key::reset),
+                                  scenario.integer(replay_key::cycles), scenario.integer(replay_key::warm_up),
+                                  scenario.number(replay_key::pir),     scenario.count(replay_key::packet)};
+  if (config.warm_up_cycles >= config.cycles) {
+    scenario.reject(replay_key::warm_up,
+                    fmt::format("it must be below {}, which is {}", replay_key::cycles.name, config.cycles));
+  }
+  auto table = std::make_unique<NoximTable>(path, config, fabric);
+  if (scenario.given(replay_key::pir) && !table->uses_default_pir())
+    scenario.reject(replay_key::pir, "every flow gives its own, so it would have no effect");
+  scenario.remark("input", fmt::format("{} has {} flows", path.string(), table->flows()));
+  return table;
+}
+
+std::unique_ptr<scenario::Workload> plan_replay(scenario::Scenario& scenario,
+                                                scenario::FabricDesign& fabric) {
+  const std::optional<std::filesystem::path> path = scenario.input_file(input_key);
+  if (!path) scenario::refuse("{} is missing: a replay needs a file of messages", input_key.name);
+  const std::string format = scenario.choice(replay_key::format);
+  const auto read = format == "noxim" ? read_noxim_table : read_message_file;
+  return std::make_unique<ReplayRun>(format, ReplayScheduler(path->string(), read(scenario, *path, fabric)));
+}
+
+}  // namespace
+
+void add_replay_workload(scenario::Registry& all) {
+  all.workloads.push_back(
+      {{"replay",
+        "The messages of workload.input, with no processors: a CSV, a recording or a Noxim traffic table",
+        {replay_key::format, replay_key::pace, replay_key::scale, replay_key::clock, replay_key::reset,
+         replay_key::cycles, replay_key::warm_up, replay_key::pir, replay_key::packet}},
+       plan_replay});
+}
+
+}  // namespace lightloom::workloads

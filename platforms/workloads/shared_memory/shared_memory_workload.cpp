@@ -1,0 +1,212 @@
+#include "lightloom/models/planning/analytic/network_capacity.hpp"
+#include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/workloads/items.hpp"
+#include "lightloom/platforms/workloads/shared_memory/memory_program.hpp"
+
+namespace lightloom::workloads {
+namespace memory_key {
+
+using enum scenario::KeyType;
+
+constexpr Key slackness{"workload.slackness", integer, "16", "Virtual processors a node", 1, 1 << 20};
+constexpr Key steps{"workload.steps", integer, "4", "Accesses by each virtual processor", 1, 1 << 20};
+constexpr Key address_bits{
+    "workload.address_bits", integer, "16", "The shared memory has 2 to this power words", 0, 26};
+constexpr Key writes{
+    "workload.write_fraction", number, "0.5", "The share of accesses that write; the rest read", 0, 1};
+constexpr Key stride{
+    "workload.stride", integer, "random", "From one virtual processor's address to the next one's", 1,
+    1 << 26,           "random"};
+constexpr Key interval{"workload.access_interval",
+                       integer,
+                       "1",
+                       "A virtual processor's operations for each access; all but one are local",
+                       1,
+                       1e6};
+
+}  // namespace memory_key
+
+namespace {
+
+class SharedMemoryWorkload final : public scenario::KernelWorkload {
+ public:
+  SharedMemoryWorkload(const MemoryProgram::Config& config, std::uint32_t interval, std::uint32_t dims)
+      : program_(config),
+        spread_(program_.spread()),
+        interval_(interval),
+        dims_(dims),
+        modules_(config.nodes, std::vector<std::uint32_t>(
+                                   planning::ceil_div(program_.first_contents().size(), config.nodes))) {
+    check_words_held(config.nodes, std::uint64_t{2} * config.nodes * batch_words());
+    for (std::uint32_t address = 0; address < program_.first_contents().size(); ++address) {
+      const route::AddressHash::Place place = program_.hash().place_of(address, config.nodes);
+      modules_[place.node][place.cell] = program_.first_contents()[address];
+    }
+  }
+
+  std::string algorithm() const override { return "batched"; }
+  scenario::Program program() const override { return {"shared_memory", route::shared_memory}; }
+
+  node::NodeMemory load(core::NodeId node) const override {
+    const MemoryProgram::Config& config = program_.config();
+    std::vector<route::Access> accesses;
+    for (std::uint32_t step = 0; step < config.steps; ++step)
+      std::ranges::copy(program_.accesses(step, node), std::back_inserter(accesses));
+    const std::size_t box = std::size_t{config.nodes} * batch_words();
+    auto memory = node::NodeMemory::for_job<route::SharedMemoryJob>();
+    memory.set_job(route::SharedMemoryJob{.accesses = memory.place(accesses),
+                                          .module = memory.place(modules_[node]),
+                                          .outbox = memory.reserve<std::uint32_t>(box),
+                                          .inbox = memory.reserve<std::uint32_t>(box),
+                                          .reads = memory.reserve<std::uint32_t>(config.nodes),
+                                          .replies = memory.reserve<std::uint32_t>(config.nodes),
+                                          .owners = memory.reserve<std::uint32_t>(config.slackness),
+                                          .hash = program_.hash(),
+                                          .slackness = config.slackness,
+                                          .batch_words = batch_words(),
+                                          .interval = interval_});
+    return memory;
+  }
+
+  std::string verify(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
+    report_cost(result);
+    report_capacity(result);
+    std::vector<std::uint32_t> contents = program_.first_contents();
+    const std::string wrong_read = run_sequentially(memories, contents);
+    return wrong_read.empty() ? compare_contents(memories, contents) : wrong_read;
+  }
+
+ private:
+  std::uint32_t batch_words() const { return 1 + spread_.longest_batch_words; }
+
+  /// Makes every access on one flat memory, and says which read a node first got wrong.
+  std::string run_sequentially(std::span<node::NodeMemory> memories,
+                               std::vector<std::uint32_t>& contents) const {
+    const std::size_t slackness = program_.config().slackness;
+    for (std::size_t index = 0; index < program_.accesses().size(); ++index) {
+      const route::Access& access = program_.accesses()[index];
+      if (access.writes) {
+        contents[access.address] = access.value;
+        continue;
+      }
+      const std::size_t step = index / slackness / memories.size();
+      const std::size_t node = index / slackness % memories.size();
+      const hal::Memory memory = memories[node].view();
+      const std::uint32_t found =
+          memory[memory.job<route::SharedMemoryJob>().accesses][step * slackness + index % slackness].value;
+      if (found != contents[access.address]) {
+        return fmt::format("in step {} node {} read {} at address {}, but a sequential run reads {}", step,
+                           node, found, access.address, contents[access.address]);
+      }
+    }
+    return {};
+  }
+
+  std::string compare_contents(std::span<node::NodeMemory> memories,
+                               std::span<const std::uint32_t> contents) const {
+    for (std::uint32_t address = 0; address < contents.size(); ++address) {
+      const route::AddressHash::Place place = program_.hash().place_of(address, program_.config().nodes);
+      const hal::Memory memory = memories[place.node].view();
+      const std::uint32_t found = memory[memory.job<route::SharedMemoryJob>().module][place.cell];
+      if (found != contents[address]) {
+        return fmt::format("address {} on node {} ends as {}, but a sequential run leaves {}", address,
+                           place.node, found, contents[address]);
+      }
+    }
+    return {};
+  }
+
+  void report_cost(scenario::Result& result) const {
+    const MemoryProgram::Config& config = program_.config();
+    const double accesses_per_node = static_cast<double>(config.steps) * config.slackness;
+    const double ns = result.fields.number("time_ns").value_or(0) / accesses_per_node;
+    result.fields.set("shared_memory.accesses", program_.accesses().size())
+        .set("shared_memory.writes", spread_.writes)
+        .set("shared_memory.remote", spread_.remote)
+        .set("shared_memory.busiest_module", spread_.busiest_module)
+        .set("shared_memory.ns_per_access", ns);
+    std::string cost = fmt::format("{:.1f} ns", ns);
+    if (const std::optional<double> slot_ns = result.fields.number("slot_ns.total")) {
+      result.fields.set("shared_memory.slots_per_access", ns / *slot_ns);
+      cost += fmt::format(" = {:.2f} slots", ns / *slot_ns);
+    }
+    result.remarks.push_back(
+        {"access", fmt::format("{} of a node's time, at slackness {}", cost, config.slackness)});
+  }
+
+  void report_capacity(scenario::Result& result) const {
+    const core::NodeId nodes = program_.config().nodes;
+    result.fields.set("capacity.dims", dims_);
+    result.remarks.push_back(
+        {"capacity", fmt::format("p*phi/k <= C in closed form, for p = {} and k = {}, in {} dimensions",
+                                 nodes, interval_, dims_)});
+    for (const planning::CapacityCondition& each : planning::capacity_conditions(nodes, dims_, interval_)) {
+      std::string name(each.network);
+      result.fields.set("capacity." + name, scenario::Value()
+                                                .set("side", each.side)
+                                                .set("diameter", each.diameter)
+                                                .set("demand", each.demand)
+                                                .set("links", each.links)
+                                                .set("holds", each.holds()));
+      std::ranges::replace(name, '_', ' ');
+      result.remarks.push_back(
+          {"", fmt::format("{} of side {}: {:.10g} {} {}, {}", name, each.side, each.demand,
+                           each.holds() ? "<=" : ">", each.links, each.holds() ? "holds" : "fails")});
+    }
+  }
+
+  MemoryProgram program_;
+  MemoryProgram::Spread spread_;
+  std::uint32_t interval_;
+  std::uint32_t dims_;
+  std::vector<std::vector<std::uint32_t>> modules_;  ///< Each node's cells before the run.
+};
+
+std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scenario,
+                                                       scenario::FabricDesign& fabric) {
+  scenario.choice(algorithm_key, std::vector<std::string>{"auto", "batched"});
+  const MemoryProgram::Config config{
+      .seed = scenario.integer(scenario::seed_key),
+      .nodes = fabric.nodes(),
+      .slackness = scenario.count(memory_key::slackness),
+      .steps = scenario.count(memory_key::steps),
+      .address_bits = scenario.count(memory_key::address_bits),
+      .write_fraction = scenario.number(memory_key::writes),
+      .stride = scenario.is_unset(memory_key::stride) ? 0 : scenario.count(memory_key::stride)};
+  constexpr std::uint64_t max_accesses = std::uint64_t{1} << 26;
+  if (std::uint64_t{config.slackness} * config.steps > max_accesses / config.nodes) {
+    scenario.reject(memory_key::slackness,
+                    fmt::format("with {} steps on {} nodes that is more than {} accesses", config.steps,
+                                config.nodes, max_accesses));
+  }
+  constexpr double max_batches = 1e10;
+  if (static_cast<double>(config.steps) * config.nodes * config.nodes > max_batches) {
+    scenario.reject(
+        memory_key::steps,
+        fmt::format("in each step every pair of the {} nodes has a batch, and the limit is {:g} in all",
+                    config.nodes, max_batches));
+  }
+  // The accesses and the memory's words, in the program and again in the nodes.
+  const std::uint64_t accesses = std::uint64_t{config.slackness} * config.steps * config.nodes;
+  scenario::require_memory(
+      2 * static_cast<double>(accesses * sizeof(route::Access) +
+                              (sizeof(std::uint32_t) << config.address_bits)),
+      fmt::format("a shared memory of 2^{} words with {} accesses", config.address_bits, accesses));
+  // Every pair has a batch each way, of two words at the least.
+  check_words_held(config.nodes, std::uint64_t{4} * config.nodes);
+  const auto dims = static_cast<std::uint32_t>(scenario.resolved().number("fabric.dims").value_or(2));
+  return std::make_unique<SharedMemoryWorkload>(config, scenario.count(memory_key::interval), dims);
+}
+
+}  // namespace
+
+void add_shared_memory_workload(scenario::Registry& all) {
+  all.workloads.push_back({{"shared-memory",
+                            "Virtual processors read and write hashed addresses. Anywhere: batched",
+                            {memory_key::slackness, memory_key::steps, memory_key::address_bits,
+                             memory_key::writes, memory_key::stride, memory_key::interval}},
+                           plan_shared_memory});
+}
+
+}  // namespace lightloom::workloads

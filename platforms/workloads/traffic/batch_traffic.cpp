@@ -1,0 +1,25 @@
+#include "lightloom/platforms/workloads/traffic/traffic_runs.hpp"
+
+namespace lightloom::workloads {
+
+void BatchTraffic::begin() {
+  measuring = true;
+  expected_ = messages_ * generate(phases_.front(), messages_);
+}
+
+void BatchTraffic::message_arrived(bool /*measured*/) {
+  if (arrived < expected_) return;
+  phase_ends_.push_back(context().now());
+  if (phase_ends_.size() == phases_.size()) return context().wheel.halt();
+  expected_ += messages_ * generate(phases_[phase_ends_.size()], messages_);
+}
+
+void BatchTraffic::add_figures(scenario::Result& result) {
+  add_loads({}, snapshot(), result);
+  scenario::Value::List ends;
+  for (const core::Time end : phase_ends_) ends.emplace_back(core::to_ns(end));
+  result.fields.set("phase_ends_ns", std::move(ends));
+  if (phase_ends_.size() < phases_.size() && result.passed()) fail_as_stalled(result);
+}
+
+}  // namespace lightloom::workloads
