@@ -26,8 +26,9 @@ struct PacketHeader {
   NodeId source = 0;
   NodeId destination = 0;  ///< The frames of a fixed schedule have none.
   std::uint32_t tag = 0;
-  std::uint32_t word_bytes = 0;  ///< The size of a scheduled frame's words; 0 for a message's segment.
-  std::uint64_t handle = 0;      ///< The sender's own; a fabric leaves it alone.
+  std::uint32_t word_bytes = 0;    ///< The size of a scheduled frame's words; 0 for a message's segment.
+  std::uint64_t handle = 0;        ///< The sender's own; a fabric leaves it alone.
+  std::uint64_t fabric_state = 0;  ///< Belongs to the fabric, such as for a routing algorithm's state.
   Time injected = 0;
   Delays delays;
   /// The CRC of the payload as sent. It is worked out only when the payload is about to be damaged.

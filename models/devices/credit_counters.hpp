@@ -43,6 +43,13 @@ class CreditCounters {
   core::Time next_return() const { return next_return_; }
 
   std::uint32_t room(std::uint32_t buffer) const { return room_[buffer]; }
+  /// The same after `settle(now)`, without settling.
+  std::uint32_t available_at(core::Time now, std::uint32_t buffer) const {
+    std::uint32_t flits = room_[buffer];
+    for (const Returning& credit : returning_)
+      flits += credit.buffer == buffer && credit.time <= now ? credit.flits : 0;
+    return flits;
+  }
   /// The one with most room of `count` buffers, other than `except`, if it has room for `flits`.
   std::uint32_t emptiest(std::uint32_t first, std::uint32_t count, std::uint32_t flits,
                          std::uint32_t except = no_buffer) const {

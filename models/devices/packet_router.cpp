@@ -173,6 +173,19 @@ inline void PacketRouter::forward(std::uint32_t index, Grant grant) {
   out.emit(config_.first_address + output, std::move(flits));
 }
 
+std::uint32_t PacketRouter::credits(std::uint32_t port, std::uint32_t vc) const {
+  if (port >= config_.ports || vc >= config_.link.vcs) return 0;
+  return credits_.available_at(context_.now(), port * config_.link.vcs + vc);
+}
+
+std::uint32_t PacketRouter::queued_flits(std::uint32_t port) const {
+  std::uint32_t flits = 0;
+  for (std::uint32_t index = first_request_; index != none; index = place(index).next_request) {
+    if (place(index).turn.port == port) flits += place(index).flits.count;
+  }
+  return flits;
+}
+
 void PacketRouter::report_overflow(std::uint32_t port, const Flits& flits) {
   context_.report(core::fault::conflict,
                   fmt::format("at {} ns: a packet sent without credit overflows virtual channel {} of port "

@@ -75,6 +75,12 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     if (short_of_credit_) wake_at(std::max(credit.time, context_.now()));
   }
 
+  /// The free flits in one virtual channel at the far end of an output, by the credits that have come back so
+  /// far.
+  std::uint32_t credits(std::uint32_t port, std::uint32_t vc) const;
+  /// The flits of the packets that are first in their buffers and are routed to an output.
+  std::uint32_t queued_flits(std::uint32_t port) const;
+
  private:
   using Place = Store::Place;
   static constexpr std::uint32_t none = ~std::uint32_t{0};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -44,7 +45,8 @@ struct Plan {
   std::optional<Formula> formula;
   std::uint64_t lower_bound = 0;
   std::uint32_t input_rows = 1;
-  std::vector<NodeId> holders;  ///< Of a sum, one a lane.
+  std::vector<NodeId> holders;  ///< For a sum, the node that ends with each lane's total.
+  std::any router_tables;  ///< What the fabric's switches need in order to run the schedule, if anything.
 };
 
 /// The fixed schedules of one slotted fabric.

@@ -16,6 +16,7 @@ int list_topic(const ListOptions& options, const scenario::Registry& registry) {
   if (options.markdown && topic != "keys") scenario::refuse("--markdown applies only to `list keys`");
   if (topic.empty() || topic == "fabrics") std::cout << report::list_fabrics(registry);
   if (topic.empty() || topic == "workloads") std::cout << report::list_workloads(registry);
+  if (topic == "algorithms") std::cout << report::list_algorithms(registry);
   if (topic == "presets") std::cout << report::list_presets();
   if (topic == "keys")
     std::cout << (options.markdown ? report::keys_page(registry) : report::list_keys(registry));
@@ -27,7 +28,7 @@ int list_topic(const ListOptions& options, const scenario::Registry& registry) {
 void add_list_command(Commands& all) {
   auto [command, options] = all.add("list", "Show what a scenario can name", list_topic);
   command.add_option("topic", options.topic)
-      ->check(CLI::IsMember({"fabrics", "workloads", "keys", "presets"}));
+      ->check(CLI::IsMember({"fabrics", "workloads", "algorithms", "keys", "presets"}));
   command.add_flag("--markdown", options.markdown, "Print the keys as a page of tables");
 }
 

@@ -19,7 +19,7 @@ using Writer = std::unique_ptr<report::RunWriter>;
 Writer open_record(report::StagedFile& file, systems::System& system) {
   const systems::RunPlan& plan = system.plan();
   return std::make_unique<report::Recorder>(file.stream(), plan.fabric->nodes(),
-                                            plan.slotted() ? plan.slotted()->slot_work : 0);
+                                            plan.slot ? plan.slot->work : 0);
 }
 
 Writer open_report(report::StagedFile& file, systems::System& system) {
@@ -28,9 +28,8 @@ Writer open_report(report::StagedFile& file, systems::System& system) {
 
 Writer open_timeline(report::StagedFile& file, systems::System& system) {
   const systems::RunPlan& plan = system.plan();
-  return std::make_unique<report::TimelineWriter>(
-      file.stream(), plan.fabric->title(), plan.fabric->nodes(),
-      plan.slotted() ? plan.slotted()->slot_timing().length() : 0);
+  return std::make_unique<report::TimelineWriter>(file.stream(), plan.fabric->title(), plan.fabric->nodes(),
+                                                  plan.slot ? plan.slot->length() : 0);
 }
 
 Writer open_trace(report::StagedFile& file, systems::System& /*system*/) {

@@ -61,7 +61,9 @@ Report::Report(const scenario::Result& result) : result_(std::make_shared<scenar
 
 bool Report::passed() const { return result_->passed(); }
 const std::vector<std::string>& Report::failures() const { return result_->failures; }
-std::optional<double> Report::number(const std::string& field) const { return result_->fields.number(field); }
+std::optional<double> Report::number(const std::string& field) const {
+  return to_value(*result_).number(field);
+}
 std::string Report::json() const { return report::to_json(*result_); }
 
 struct Network::Parts {

@@ -133,7 +133,7 @@ scenario::Value fields_of(const Comparison& comparison, std::span<const scenario
   Value::List runs;
   for (const scenario::Result& result : results) {
     Value run = Value().set("name", comparison.names.at(runs.size()));
-    for (const auto& [name, value] : std::get<Value::Record>(result.fields.content())) run.set(name, value);
+    run.merge_changes({}, to_value(result));
     run.set("failures", Value::List(result.failures.begin(), result.failures.end()));
     runs.push_back(std::move(run));
   }

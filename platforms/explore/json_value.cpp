@@ -33,12 +33,4 @@ scenario::Value from_json(std::string_view text) {
   return value_of_json(nlohmann::ordered_json::parse(text, is_shallow, false));
 }
 
-const scenario::Value::List& list_at(const scenario::Value& record, std::string_view path) {
-  return record.list(path);
-}
-
-std::vector<std::string> texts_at(const scenario::Value& record, std::string_view path) {
-  return record.texts(path);
-}
-
 }  // namespace lightloom::explore

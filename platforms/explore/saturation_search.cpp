@@ -27,7 +27,7 @@ scenario::Settings with_load(scenario::Settings settings, double load) {
 }
 
 std::string reason_in(const scenario::Value& record) {
-  return scenario::joined(texts_at(record, "failures"), "; ");
+  return scenario::joined(record.texts("failures"), "; ");
 }
 
 }  // namespace
@@ -57,8 +57,9 @@ scenario::Value search_saturation(const scenario::Settings& settings,
        !carried || !too_much || too_much->load > carried->load * (1 + saturation_precision);) {
     scenario::Value record = simulate(load ? with_load(unbounded, *load) : unbounded);
     ++trials;
-    load = record.number("load.requested").value_or(load.value_or(0));
-    const std::string status = record.text("status");
+    const scenario::Result result = scenario::result_from(record);
+    load = result.load ? result.load->requested : load.value_or(0);
+    const std::string& status = result.status;
     if (status == sweep_status::invalid && !carried) return record;
     if (!is_passing_status(status) && status != sweep_status::invalid)
       return failure_record(status, fmt::format("at load {:.4g}: {}", *load, reason_in(record)));

@@ -28,13 +28,13 @@ std::string simulated_record(const scenario::Registry& registry, const scenario:
   systems::System system("system", systems::plan_run(registry, settings));
   systems::simulate();
   scenario::Result result = system.result();
-  result.fields.set("utilisation.resources", scenario::Value::List());
+  result.utilisation.resources.clear();
   return report::to_json(result);
 }
 
 scenario::Result budget_at(const SweepScenarios& scenarios, const scenario::Settings& settings) {
   scenario::Result result = systems::budget_of(scenarios.registry(), settings);
-  for (const std::string& key : texts_at(result.fields, "ignored")) {
+  for (const std::string& key : result.analysis.ignored) {
     if (std::ranges::count(scenarios.sweep().varied, key, &VariedKey::name) > 0)
       scenario::refuse("{} is not used by a budget, so varying it would have no effect", key);
   }

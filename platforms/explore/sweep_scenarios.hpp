@@ -8,6 +8,7 @@
 #include "lightloom/platforms/explore/sweep.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/settings.hpp"
+#include "lightloom/platforms/scenario/scenario.hpp"
 
 namespace lightloom::explore {
 

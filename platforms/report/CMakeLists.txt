@@ -2,7 +2,7 @@ lightloom_layer(
   SOURCES
     json_report.cpp
     files/staged_file.cpp files/temporary_files.cpp
-    html/design_views.cpp html/fabric_drawing.cpp html/hop_histogram.cpp html/pages.cpp html/run_page_writer.cpp
+    html/design_views.cpp html/hop_histogram.cpp html/pages.cpp html/run_page_writer.cpp
     html/scenario_file.cpp html/sweep_page.cpp html/usage_maps.cpp
     text/budget_report.cpp text/catalogue.cpp text/comparison_report.cpp text/text_report.cpp text/text_table.cpp
     topology/synthesis_drawing.cpp topology/synthesis_report.cpp topology/topology_report.cpp

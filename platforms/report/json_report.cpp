@@ -31,8 +31,8 @@ std::string to_json(const scenario::Value& value) {
 }
 
 std::string to_json(const scenario::Result& result) {
-  return to_json(scenario::Value(result.fields)
-                     .set("failures", scenario::Value::List(result.failures.begin(), result.failures.end())));
+  return to_json(to_value(result).set("failures",
+                                      scenario::Value::List(result.failures.begin(), result.failures.end())));
 }
 
 }  // namespace lightloom::report

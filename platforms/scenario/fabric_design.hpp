@@ -1,19 +1,14 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "lightloom/models/core/context.hpp"
-#include "lightloom/models/core/fabric.hpp"
-#include "lightloom/models/core/slot_timing.hpp"
 #include "lightloom/models/optics/components.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
 #include "lightloom/models/support/deprecated.hpp"
-#include "lightloom/platforms/scenario/bottleneck.hpp"
-#include "lightloom/platforms/scenario/result.hpp"
+#include "lightloom/platforms/scenario/released/fabric_design.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
 
 namespace lightloom::scenario {
@@ -31,68 +26,86 @@ struct HardwareCounts {
   std::uint64_t crosspoints = 0;
 };
 
-/// A fabric as a scenario describes it: checked, and not yet built.
-class FabricDesign {
+struct FabricDrawing {
+  std::string svg;      ///< Empty if there is no drawing.
+  std::string caption;  ///< How to read the drawing, and what it leaves out.
+};
+
+/// How a report labels the heat maps of a fabric.
+struct MapLabels {
+  /// For the resources whose names in core::Fabric::usage begin with `kind`.
+  struct Resource {
+    std::string kind;
+    std::string across;  ///< What the resources are numbered by; or, if `down` is given, the horizontal axis.
+    std::string down;
+  };
+
+  std::string hop_endpoint = "node";  ///< What a core::Hop leads from and to.
+  std::vector<Resource> resources;    ///< Other kinds are numbered by node.
+};
+
+/// A fabric as a scenario describes it: checked, and not yet built. It does not change once `design_fabric`
+/// has read it.
+class FabricDesign : public ReleasedDesign {
  public:
   virtual ~FabricDesign() = default;
 
   /// As in "POPS(16,16)".
   virtual std::string title() const = 0;
   virtual core::NodeId nodes() const = 0;
-  /// One transmitter's raw rate: the unit of `workload.load`.
+  /// One transmitter's raw rate, which is the unit of `workload.load`.
   virtual double line_rate_gbps() const = 0;
   virtual HardwareCounts hardware() const = 0;
   virtual std::string default_cost_table() const { return "cortex-m3"; }
+  /// True only for a SlottedDesign.
+  virtual bool is_slotted() const { return false; }
 
-  /// Null for an electrical fabric. The system may adjust them, as for `optics.laser_dbm=auto`, before
-  /// `build`.
+  /// Reads the keys that only the message service needs. Every design overrides this.
+  virtual MediumAccess read_access(Scenario& scenario) const { return read_released_access(scenario); }
+
+  /// An optical design overrides this. Only `design_fabric` writes through it, to settle
+  /// `optics.laser_dbm=auto`.
   virtual optics::Components* components() { return nullptr; }
-  /// The worst path of each kind.
+  /// Null for an electrical fabric.
+  const optics::Components* components() const { return const_cast<FabricDesign*>(this)->components(); }
+  /// The worst optical path of each kind.
   virtual std::vector<optics::Path> paths() const { return {}; }
-  /// A sentence for each failure that leaves some nodes with no path. The budget then does not close.
+  /// One sentence per failure that leaves some nodes with no path. The budget then does not close.
   virtual std::vector<std::string> broken_paths() const { return {}; }
-  /// The nodes along each dimension, first coordinate first, if they form a grid.
+  /// The number of nodes along each dimension, first coordinate first, if they form a grid.
   virtual std::vector<std::uint32_t> node_grid() const { return {}; }
-
   /// The key that gives one of the resources in core::Fabric::usage more capacity.
   virtual std::string capacity_key(std::string_view /*resource*/) const { return {}; }
-  /// What can make packets queue in this design while the busiest of those resources runs at only `peak` of
-  /// its capacity.
-  virtual std::optional<Bottleneck> access_limit(double /*peak*/) const { return std::nullopt; }
 
-  /// Adds what is particular to this fabric and known without simulating, to a run's result or a budget's.
+  /// Adds to a run's or a budget's result what is particular to this fabric and known without simulating.
   virtual void describe(Result& /*result*/) const {}
-
-  /// Reads the keys that only the message service's medium access uses. `build` follows only if this was
-  /// called.
-  virtual void plan_access(Scenario& /*scenario*/) {}
-  virtual std::unique_ptr<core::Fabric> build(core::Context& context) = 0;
-  /// Adds what the built fabric measured. It still exists.
-  virtual void report(Result& /*result*/) const {}
+  /// The wiring, for the HTML reports. platforms/drawing has the tools. It may throw BadInput.
+  virtual FabricDrawing draw() const { return {.caption = "This fabric has no drawing."}; }
+  virtual MapLabels map_labels() const { return {}; }
 };
 
 /// A fabric with a slot clock, which can also run fixed schedules.
-class SlottedDesign : public FabricDesign {
+class SlottedDesign : public FabricDesign, public ReleasedSlottedDesign {
  public:
-  /// The system sets this before either build.
-  core::Time slot_work = 0;
+  bool is_slotted() const final { return true; }
 
-  /// With `slot_work` in it.
-  core::SlotTiming slot_timing() const {
-    core::SlotTiming timing = optical_timing();
-    timing.work = slot_work;
-    return timing;
-  }
-
+  /// A slot without any time for the processors' work.
   virtual core::SlotTiming optical_timing() const = 0;
   virtual std::uint32_t slot_bytes() const = 0;
+  /// The key that sets a slot's flight time. With it, a run can name the key that shortens a slot most.
+  virtual std::string flight_key() const { return {}; }
 
   /// The fabric's own algorithms for an operation, besides "auto".
   virtual std::vector<std::string> algorithms(planning::Operation operation) const = 0;
-  /// Compiles the one schedule that this run uses. A fabric with router tables keeps them for
-  /// `build_slotted`.
-  virtual planning::Plan compile(const planning::Collective& collective) = 0;
-  virtual std::unique_ptr<core::SlottedFabric> build_slotted(core::Context& context) = 0;
+  virtual planning::Plan plan_schedule(const planning::Collective& collective) const {
+    return compile_released(collective);
+  }
+  /// `router_tables` is from the plan that the fabric is to run.
+  virtual std::unique_ptr<core::SlottedFabric> build_for_schedule(core::Context& context,
+                                                                  const std::any& /*router_tables*/,
+                                                                  const core::SlotTiming& /*slot*/) const {
+    return build_released(context);
+  }
 };
 
 }  // namespace lightloom::scenario

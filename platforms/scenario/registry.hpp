@@ -5,11 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/models/fabrics/packet/routing_algorithm.hpp"
 #include "lightloom/models/node/processor.hpp"
-#include "lightloom/platforms/scenario/fabric_design.hpp"
-#include "lightloom/platforms/scenario/workload.hpp"
+#include "lightloom/models/planning/pops/pops_schedule.hpp"
+#include "lightloom/platforms/scenario/key.hpp"
 
 namespace lightloom::scenario {
+
+class FabricDesign;
+class Scenario;
+class Workload;
 
 inline constexpr Key seed_key{"seed", KeyType::integer, "1", "The root of every random stream", 0, 9e18, ""};
 
@@ -29,14 +34,18 @@ struct WorkloadKind : KeyGroup {
   std::function<std::unique_ptr<Workload>(Scenario&, FabricDesign&)> plan;
 };
 
-/// All that a scenario can name. A program may add its own fabrics and workloads to a copy.
+/// Everything that a scenario can name. A program adds its own parts to a copy of the built-in registry.
 struct Registry {
   std::vector<FabricKind> fabrics;
   std::vector<WorkloadKind> workloads;
   /// Keys that several fabrics or workloads read.
   std::vector<KeyGroup> shared;
-  /// Serves `node.cpu=cortex-m3`. Only a program that links Unicorn sets it.
+  /// Serves `node.cpu=cortex-m3`. It is set only in a program that links Lightloom::emulator.
   node::FirmwareLoader cortex_m3;
+  /// The values of `fabric.routing` on the packet fabric.
+  std::vector<lightloom::fabrics::RoutingAlgorithm> routing_algorithms;
+  /// The values of `workload.algorithm` that name a fixed schedule on POPS.
+  std::vector<planning::PopsSchedule> pops_schedules;
 
   std::vector<Key> all_keys() const;
 };

@@ -5,32 +5,74 @@
 #include <vector>
 
 #include "lightloom/platforms/scenario/data_table.hpp"
+#include "lightloom/platforms/scenario/released/result.hpp"
+#include "lightloom/platforms/scenario/result_figures.hpp"
 #include "lightloom/platforms/scenario/value.hpp"
 
 namespace lightloom::scenario {
 
-/// What a run found. Every output format is a view of it.
-struct Result {
+/// What a run or a budget found. Every output format is a view of it. An empty optional does not apply.
+struct Result : ReleasedResult {
   /// A line of the text summary on something particular to one fabric or workload.
   struct Remark {
     std::string topic;
     std::string text;
   };
+  enum class Kind : std::uint8_t { none, run, budget };
 
-  Value fields;  ///< docs/results.md lists them.
-  std::vector<Remark> remarks;
+  Kind kind = Kind::none;
+  Value scenario;  ///< Every key that was read, as resolved.
+  std::string status = "ok";
   std::vector<std::string> failures;
+  std::vector<std::string> warnings;
+  std::vector<Remark> remarks;
+  std::string fabric;
+  std::uint32_t nodes = 0;
+  double line_rate_gbps = 0;
+  std::optional<PathBudget> budget;  ///< The worst path of an optical fabric.
+  LaserFigures lasers;
+
+  // A budget only.
+  BudgetAnalysis analysis;
+
+  // A run only.
+  std::string algorithm;
+  bool verified = false;
+  double time_ns = 0;
+  std::optional<std::uint64_t> slots;
+  std::optional<SlotFigures> slot_ns;
+  std::optional<ScheduleFigures> schedule;
+  MessageFigures messages;
+  std::uint64_t hops = 0;
+  LatencyFigures latency_ns;
+  HardwareFigures hardware;
+  std::optional<ErrorFigures> errors;
+  EnergyFigures energy;
+  Utilisation utilisation;
+  std::optional<LoadFigures> load;
+  std::optional<BacklogFigures> backlog;
+  std::optional<ProcessorFigures> processors;
+  Bottleneck bottleneck;
   std::optional<DataTable> output;
 
-  bool passed() const { return failures.empty(); }
+  /// A fabric's or workload's own fields, under dotted names such as "sort.keys".
+  Value own_fields;
 
+  bool passed() const { return failures.empty(); }
   /// The first failure sets the status.
-  void fail(std::string_view status, std::string why) {
-    if (passed()) fields.set("status", status);
-    failures.push_back(std::move(why));
-  }
-  /// Adds a sentence to the field `warnings`, on what makes this result easy to misread.
-  void warn(std::string sentence) { fields.append("warnings", std::move(sentence)); }
+  void fail(std::string_view new_status, std::string why);
+  /// Adds a sentence on what makes this result easy to misread.
+  void warn(std::string sentence) { warnings.push_back(std::move(sentence)); }
 };
+
+/// The result under its dotted names, as `--json` prints it, without `failures`.
+Value to_value(const Result& result);
+Value to_value(const PathBudget& budget);
+Value to_value(const LargestSize& size);
+
+/// The reverse. Fields that no member holds become `own_fields`.
+Result result_from(const Value& fields);
+void read_fields(const Value& fields, Result& result);
+PathBudget path_budget_from(const Value& fields);
 
 }  // namespace lightloom::scenario

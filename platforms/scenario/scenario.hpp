@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -18,6 +19,8 @@
 
 namespace lightloom::scenario {
 
+struct Registry;
+
 /// Settings, read through their keys. Each read checks the value and records it. Read a key only where it has
 /// an effect: whatever the user gave and nothing read is refused.
 class Scenario {
@@ -26,6 +29,10 @@ class Scenario {
 
   /// Call this before reading keys, so that each is found in its British or its American spelling.
   void use_declared_spellings(std::span<const Key> known) { settings_.use_declared_spellings(known); }
+
+  /// The registry that the scenario is read against, for a design that looks a part up by name. It may be
+  /// null.
+  const Registry* registry = nullptr;
 
   bool given(const Key& key) const { return settings_.by_key.contains(key.name); }
   /// The names that the user gave under a key that ends in ".*".
@@ -44,6 +51,14 @@ class Scenario {
   std::string choice(const Key& key);
   /// A choice among values that are known only at run time.
   std::string choice(const Key& key, std::span<const std::string> values);
+  /// A choice among registered items, by their `name`.
+  template <class Item>
+  const Item& choose(const Key& key, const std::vector<Item>& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const Item& item : items) names.push_back(item.name);
+    return *std::ranges::find(items, choice(key, names), &Item::name);
+  }
   /// A list, each of whose items is such a choice.
   std::vector<std::string> choices(const Key& key, std::span<const std::string> values);
   std::string text(const Key& key);

@@ -18,14 +18,12 @@ void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span
   const auto share = [span](const core::ResourceUse* use) {
     return static_cast<double>(use->busy) / static_cast<double>(std::max(span, use->busy));
   };
-  Value::List listed;
-  for (const core::ResourceUse* use : used)
-    listed.push_back(Value().set("name", use->name).set("busy", share(use)));
-  result.fields.set("utilisation.busiest", used.empty() ? Value() : Value(used.front()->name))
-      .set("utilisation.peak", used.empty() ? 0.0 : share(used.front()))
-      .set("utilisation.peak_of_capacity",
-           used.empty() ? 0.0 : std::min(share(used.front()) / used.front()->ceiling, 1.0))
-      .set("utilisation.resources", std::move(listed));
+  Utilisation& utilisation = result.utilisation = {};
+  for (const core::ResourceUse* use : used) utilisation.resources.push_back({use->name, share(use)});
+  if (used.empty()) return;
+  utilisation.busiest = used.front()->name;
+  utilisation.peak = share(used.front());
+  utilisation.peak_of_capacity = std::min(utilisation.peak / used.front()->ceiling, 1.0);
 }
 
 }  // namespace lightloom::scenario

@@ -4,6 +4,17 @@
 
 namespace lightloom::scenario {
 
+namespace {
+
+template <class Type>
+const Type& content_or_empty(const Value* value) {
+  static const Type empty{};
+  const Type* content = value != nullptr ? std::get_if<Type>(&value->content()) : nullptr;
+  return content != nullptr ? *content : empty;
+}
+
+}  // namespace
+
 // Out of line, because a recursive variant is slow to compile in every user.
 Value::Value() = default;
 Value::Value(Content content) : content_(std::move(content)) {}
@@ -39,7 +50,25 @@ Value& Value::append(std::string_view path, Value item) {
   return set(path, std::move(items));
 }
 
+Value& Value::merge_changes(const Value& before, const Value& after) {
+  for (const auto& [name, value] : after.record()) {
+    const Value* old = before.find(name);
+    if (old != nullptr && *old == value) continue;
+    if (value.record().empty()) {
+      set(name, value);
+      continue;
+    }
+    const Value* present = find(name);
+    Value merged = present != nullptr ? *present : Value();
+    set(name, merged.merge_changes(old != nullptr ? *old : Value(), value));
+  }
+  return *this;
+}
+
+bool Value::operator==(const Value& other) const { return content_ == other.content_; }
+
 const Value* Value::find(std::string_view path) const {
+  if (path.empty()) return this;
   const auto* fields = std::get_if<Record>(&content_);
   if (fields == nullptr) return nullptr;
   const std::string_view head = path.substr(0, path.find('.'));
@@ -56,17 +85,11 @@ std::optional<double> Value::number(std::string_view path) const {
   return std::nullopt;
 }
 
-std::string Value::text(std::string_view path) const {
-  const Value* field = find(path);
-  const auto* text = field != nullptr ? std::get_if<std::string>(&field->content_) : nullptr;
-  return text != nullptr ? *text : std::string();
-}
-
-const Value::List& Value::list(std::string_view path) const {
-  static const List none;
-  const Value* field = find(path);
-  const auto* items = field != nullptr ? std::get_if<List>(&field->content_) : nullptr;
-  return items != nullptr ? *items : none;
+std::string Value::text(std::string_view path) const { return content_or_empty<std::string>(find(path)); }
+bool Value::flag(std::string_view path) const { return content_or_empty<bool>(find(path)); }
+const Value::List& Value::list(std::string_view path) const { return content_or_empty<List>(find(path)); }
+const Value::Record& Value::record(std::string_view path) const {
+  return content_or_empty<Record>(find(path));
 }
 
 std::vector<std::string> Value::texts(std::string_view path) const {

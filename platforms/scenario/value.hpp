@@ -40,18 +40,22 @@ class Value {
   Value& set(std::string_view path, Value value);
   /// Adds an item to the list with a dotted name, making the list if there is none.
   Value& append(std::string_view path, Value item);
-  /// Null if there is no such field.
+  /// Sets each field that `after` has, and that `before` lacks or has with another value.
+  Value& merge_changes(const Value& before, const Value& after);
+
+  /// Null if there is no such field. An empty name, here and below, stands for this value itself.
   const Value* find(std::string_view path) const;
 
-  /// Empty unless the field is there and is a number.
-  std::optional<double> number(std::string_view path) const;
-  /// Empty unless the field is there and is text.
-  std::string text(std::string_view path) const;
-  /// Empty unless the field is there and is a list.
-  const List& list(std::string_view path) const;
-  /// The items of that list which are text.
-  std::vector<std::string> texts(std::string_view path) const;
+  // Each of these gives an empty value, or false, if the field is missing or has another type.
+  std::optional<double> number(std::string_view path = "") const;
+  std::string text(std::string_view path = "") const;
+  bool flag(std::string_view path = "") const;
+  const List& list(std::string_view path = "") const;
+  const Record& record(std::string_view path = "") const;
+  /// The items of a list that are text.
+  std::vector<std::string> texts(std::string_view path = "") const;
 
+  bool operator==(const Value& other) const;
   const Content& content() const { return content_; }
 
  private:
@@ -63,6 +67,8 @@ class Value {
 struct Value::Field {
   std::string name;
   Value value;
+
+  bool operator==(const Field& other) const { return name == other.name && value == other.value; }
 };
 
 }  // namespace lightloom::scenario

@@ -11,30 +11,41 @@
 
 namespace lightloom::scenario {
 
-/// A workload as a scenario describes it, with its data loaded. It is a KernelWorkload or a DirectWorkload.
+/// What drives the fabric in a run.
+enum class RunMode : std::uint8_t {
+  fixed_schedule,  ///< Kernels on the nodes' processors, following a schedule on a slotted fabric.
+  kernels,         ///< Kernels on the nodes' processors, through the message service.
+  direct,          ///< A DirectWorkload, through the message service, with no processors.
+  external,        ///< The enclosing platform.
+};
+
+/// A workload as a scenario describes it, with its data loaded. Derive from KernelWorkload or DirectWorkload,
+/// unless the enclosing platform makes the traffic.
 class Workload {
  public:
   virtual ~Workload() = default;
   virtual std::string algorithm() const = 0;
   /// Whether `workload.output` applies.
   virtual bool has_output() const { return false; }
+  virtual RunMode run_mode() const { return RunMode::external; }
 };
 
 struct Program {
-  const char* name;  ///< Of the kernel's function, its task, and its firmware image.
+  const char* name;  ///< The name of the kernel's task and of its firmware image.
   rt::Kernel kernel;
 };
 
 /// Runs one kernel on every node's processor.
 class KernelWorkload : public Workload {
  public:
+  RunMode run_mode() const final { return plan() != nullptr ? RunMode::fixed_schedule : RunMode::kernels; }
   virtual Program program() const = 0;
   /// The fixed schedule that the kernel runs; null if it uses the message service.
   virtual const planning::Plan* plan() const { return nullptr; }
 
   virtual node::NodeMemory load(core::NodeId node) const = 0;
   /// Called if every kernel has finished. Compares the nodes' memories with a sequential computation, and
-  /// adds the output. Returns what is wrong, or nothing.
+  /// adds the output. Returns what is wrong, or an empty string.
   virtual std::string verify(std::span<node::NodeMemory> memories, Result& result) const = 0;
 };
 
@@ -42,8 +53,9 @@ class KernelWorkload : public Workload {
 /// do.
 class DirectWorkload : public Workload {
  public:
+  RunMode run_mode() const final { return RunMode::direct; }
   virtual void start(core::Context& context, node::MessageService& messages) = 0;
-  /// Adds its figures, and its status if that is not "ok". Returns what is wrong with the data, or nothing.
+  /// Adds its figures, and its status if that is not "ok". Returns what is wrong with the data, if anything.
   virtual std::string finish(Result& result) = 0;
 };
 

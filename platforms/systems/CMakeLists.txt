@@ -3,6 +3,9 @@ lightloom_layer(
     bottleneck_search.cpp budget.cpp budget_figures.cpp budget_findings.cpp built_in.cpp energy.cpp expectations.cpp
     figures.cpp node_keys.cpp optics_keys.cpp presets.cpp run_limits.cpp run_plan.cpp simulate.cpp size_search.cpp
     slot_keys.cpp system.cpp
-    fabrics/highway_fabric.cpp fabrics/packet_fabric.cpp fabrics/pops_fabric.cpp fabrics/reconfiguration.cpp
-    fabrics/scopin_fabric.cpp fabrics/sparse_torus_fabric.cpp
+    fabrics/highway_drawing.cpp fabrics/highway_fabric.cpp
+    fabrics/packet_drawing.cpp fabrics/packet_fabric.cpp fabrics/reconfiguration.cpp
+    fabrics/pops_drawing.cpp fabrics/pops_fabric.cpp
+    fabrics/scopin_drawing.cpp fabrics/scopin_fabric.cpp
+    fabrics/sparse_torus_drawing.cpp fabrics/sparse_torus_fabric.cpp
   USES lightloom_workloads lightloom_drawing)

@@ -1,9 +1,10 @@
 #include "lightloom/platforms/systems/bottleneck_search.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
+
+#include "lightloom/platforms/systems/slot_keys.hpp"
 
 namespace lightloom::systems {
 namespace {
@@ -14,25 +15,25 @@ using scenario::Bottleneck;
 class BottleneckSearch {
  public:
   BottleneckSearch(const RunPlan& plan, const node::MessageService* messages,
-                   const std::optional<ProcessorTime>& processor, const scenario::Value& fields)
+                   const std::optional<ProcessorTime>& processor, const scenario::Result& result)
       : plan_(plan),
         messages_(messages),
         processor_(processor),
-        fields_(fields),
-        run_time_(core::from_ns(fields.number("time_ns").value_or(0))),
-        peak_(fields.number("utilisation.peak_of_capacity").value_or(0)) {}
+        result_(result),
+        run_time_(core::from_ns(result.time_ns)),
+        peak_(result.utilisation.peak_of_capacity) {}
 
   Bottleneck find() const {
     if (run_time_ == 0) return {.reason = "nothing happened"};
     // A saturated network has something at its very limit, which a merely busy resource must not hide.
-    const bool is_saturated = fields_.text("status") == "saturated";
+    const bool is_saturated = result_.status == "saturated";
     if (peak_ >= (is_saturated ? overloaded : full)) return busiest_resource();
     if (processor_ && processor_->computing + processor_->peer_wait >= processor_->network_wait)
       return processors();
-    if (plan_.schedule() != nullptr) return slots();
+    if (plan_.mode() == scenario::RunMode::fixed_schedule) return slots();
     if (const std::optional<Bottleneck> limit = flow_control_limit(true)) return *limit;
     // Steady traffic has had its own verdict, which a queue of a message's own packets does not overrule.
-    const bool is_steady = fields_.find("backlog") != nullptr;
+    const bool is_steady = result_.backlog.has_value();
     if (is_steady ? is_saturated : has_standing_queue()) return cause_of_queueing();
     if (!processor_) return {.reason = "no resource is full, and the workload sets the pace"};
     if (peak_ >= half) return busiest_resource();
@@ -50,10 +51,16 @@ class BottleneckSearch {
     return std::min(100.0, 100 * static_cast<double>(part) / static_cast<double>(whole));
   }
 
+  std::string capacity_key(std::string_view resource) const {
+    const std::string flight_key = plan_.slot ? plan_.slotted()->flight_key() : "";
+    return flight_key.empty() ? plan_.fabric->capacity_key(resource)
+                              : slot_capacity_key(*plan_.slot, flight_key);
+  }
+
   Bottleneck busiest_resource() const {
-    const std::string name = fields_.text("utilisation.busiest");
+    const std::string name = result_.utilisation.busiest;
     return {Bottleneck::Kind::resource, name, fmt::format("it runs at {:.0f}% of its capacity", 100 * peak_),
-            plan_.fabric->capacity_key(name)};
+            capacity_key(name)};
   }
 
   Bottleneck processors() const {
@@ -67,7 +74,7 @@ class BottleneckSearch {
     return {Bottleneck::Kind::resource, "schedule slots",
             fmt::format("they take {:.0f}% of the time",
                         percent(processor_ ? processor_->network_wait : run_time_, run_time_)),
-            plan_.fabric->capacity_key("")};
+            capacity_key("")};
   }
 
   /// The time over which a sender's stalls count: a processor's wait, or while the sender has messages.
@@ -124,10 +131,10 @@ class BottleneckSearch {
   }
 
   Bottleneck cause_of_queueing() const {
-    if (std::optional<Bottleneck> limit = plan_.fabric->access_limit(peak_)) {
+    if (std::optional<Bottleneck> limit = plan_.access.limit ? plan_.access.limit(peak_) : std::nullopt) {
       if (peak_ > 0)
-        limit->reason += fmt::format("; {} runs at {:.0f}% of its capacity",
-                                     fields_.text("utilisation.busiest"), 100 * peak_);
+        limit->reason +=
+            fmt::format("; {} runs at {:.0f}% of its capacity", result_.utilisation.busiest, 100 * peak_);
       return *limit;
     }
     // A run that ends within a round trip or two has no packets to show, but its links are plainly idle.
@@ -151,7 +158,7 @@ class BottleneckSearch {
   const RunPlan& plan_;
   const node::MessageService* messages_;
   const std::optional<ProcessorTime>& processor_;
-  const scenario::Value& fields_;
+  const scenario::Result& result_;
   core::Time run_time_;
   double peak_;
 };
@@ -160,12 +167,7 @@ class BottleneckSearch {
 
 void add_bottleneck(const RunPlan& plan, const node::MessageService* messages,
                     const std::optional<ProcessorTime>& processor, scenario::Result& result) {
-  constexpr std::array kinds{"none", "resource", "protocol", "processor"};
-  const Bottleneck found = BottleneckSearch(plan, messages, processor, result.fields).find();
-  result.fields.set("bottleneck.kind", kinds.at(static_cast<std::size_t>(found.kind)))
-      .set("bottleneck.name", found.name)
-      .set("bottleneck.reason", found.reason)
-      .set("bottleneck.key", found.key.empty() ? scenario::Value() : found.key);
+  const Bottleneck& found = result.bottleneck = BottleneckSearch(plan, messages, processor, result).find();
   if (found.kind == Bottleneck::Kind::protocol)
     result.warn(fmt::format("{} limits this run, so it does not show what the links can carry", found.name));
 }

@@ -5,6 +5,7 @@
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
 #include "lightloom/platforms/systems/budget_findings.hpp"
+#include "lightloom/platforms/systems/figures.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
 #include "lightloom/platforms/systems/size_search.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
@@ -20,11 +21,11 @@ bool group_declares(const scenario::KeyGroup& group, const std::string& name) {
 std::vector<std::string> settings_for_runs(const scenario::Scenario& scenario,
                                            const scenario::FabricKind& kind,
                                            const scenario::FabricDesign& fabric) {
-  const bool is_slotted = dynamic_cast<const scenario::SlottedDesign*>(&fabric) != nullptr;
   std::vector<std::string> unused = scenario.unused();
   for (const std::string& name : unused) {
     const bool of_a_fabric = name.starts_with("fabric.") || name.starts_with("faults.");
-    const bool of_this_one = group_declares(kind, name) || (is_slotted && group_declares(slot_keys(), name));
+    const bool of_this_one =
+        group_declares(kind, name) || (fabric.is_slotted() && group_declares(slot_keys(), name));
     if (name.starts_with("optics.") || (of_a_fabric && !of_this_one)) {
       scenario.reject({.name = name},
                       fmt::format("it is not used by {}, so it would have no effect", fabric.title()));
@@ -45,15 +46,15 @@ std::optional<double> least_closing_laser(const std::vector<optics::Path>& paths
   return closes ? std::optional(power.value) : std::nullopt;
 }
 
-scenario::Value::List effects_left_out(const std::vector<optics::Path>& paths,
-                                       const optics::Transceiver& ends) {
-  scenario::Value::List effects{"dispersion",
-                                "jitter",
-                                "reflections",
-                                "polarisation",
-                                "fibre nonlinearity",
-                                "temperature drift",
-                                "forward error correction"};
+std::vector<std::string> effects_left_out(const std::vector<optics::Path>& paths,
+                                          const optics::Transceiver& ends) {
+  std::vector<std::string> effects{"dispersion",
+                                   "jitter",
+                                   "reflections",
+                                   "polarisation",
+                                   "fibre nonlinearity",
+                                   "temperature drift",
+                                   "forward error correction"};
   if (std::ranges::any_of(paths, &optics::LossChain::is_amplified, &optics::Path::chain))
     effects.emplace_back("amplifier saturation");
   if (std::ranges::none_of(paths, [](const optics::Path& path) { return path.crosstalk > 0; }))
@@ -64,33 +65,28 @@ scenario::Value::List effects_left_out(const std::vector<optics::Path>& paths,
   return effects;
 }
 
-void add_paths(scenario::FabricDesign& fabric, scenario::Value largest, scenario::Result& result) {
+void add_analysis(const scenario::FabricDesign& fabric, scenario::Result& result) {
   const optics::Transceiver& ends = fabric.components()->transceiver;
   const std::vector<optics::Path> paths = fabric.paths();
-  const std::optional<double> least = least_closing_laser(paths, ends);
-  result.fields.set("budget", worst_budget(fabric));
-  for (const optics::Path& path : paths) result.fields.set("paths." + path.name, path_budget(path, ends));
+  scenario::BudgetAnalysis& analysis = result.analysis;
+  result.budget = budget_of_fabric(fabric);
+  for (const optics::Path& path : paths) analysis.paths.emplace_back(path.name, budget_of_path(path, ends));
+  analysis.least_laser_dbm = least_closing_laser(paths, ends);
+  analysis.leaves_out = effects_left_out(paths, ends);
 
   constexpr std::string_view status = "does-not-close";
-  scenario::Value::List remedies;
   for (const auto& [problem, remedy] : path_failures(fabric)) {
     result.fail(status, problem);
-    remedies.emplace_back(remedy);
+    analysis.remedies.push_back(remedy);
   }
-  if (!result.passed() && least) {
-    remedies.emplace_back(fmt::format("set the laser's weak corner to {:.2f} dBm ({:.4g} mW)", *least,
-                                      optics::Dbm{*least}.watts().value * 1e3));
+  if (const std::optional<double> dbm = analysis.least_laser_dbm; dbm && !result.passed()) {
+    analysis.remedies.push_back(fmt::format("set the laser's worst-case power to {:.2f} dBm ({:.4g} mW)",
+                                            *dbm, optics::Dbm{*dbm}.watts().value * 1e3));
   }
-  if (!result.passed() && largest.number("nodes")) {
-    remedies.emplace_back(
-        fmt::format("build {}, of {} nodes", largest.text("fabric"), *largest.number("nodes")));
-  }
+  if (const auto& largest = analysis.largest; largest && largest->nodes && !result.passed())
+    analysis.remedies.push_back(fmt::format("build {}, of {} nodes", *largest->fabric, *largest->nodes));
   for (const std::string& broken : fabric.broken_paths()) result.fail(status, broken);
   warn_about_budget(fabric, result);
-  result.fields.set("least_laser_dbm", least)
-      .set("largest", std::move(largest))
-      .set("remedies", std::move(remedies))
-      .set("leaves_out", effects_left_out(paths, ends));
 }
 
 }  // namespace
@@ -106,39 +102,32 @@ scenario::Result budget_of(const scenario::Registry& registry, const scenario::S
   }
   const EnergyModel lasers = read_laser_energy(scenario, *fabric);
   const std::vector<Expectation> expectations = read_expectations(scenario, *fabric);
-  std::vector<std::string> ignored = settings_for_runs(scenario, kind, *fabric);
 
-  scenario::Result result;
-  result.fields.set("schema", 1)
-      .set("scenario", scenario.resolved())
-      .set("status", "ok")
-      .set("warnings", scenario::Value::List())
-      .set("fabric", fabric->title())
-      .set("nodes", fabric->nodes())
-      .set("line_rate_gbps", fabric->line_rate_gbps());
-  add_paths(*fabric,
-            kind.size_keys.empty() ? scenario::Value()
-                                   : largest_size(registry, kind, settings, scenario.resolved()),
-            result);
-  lasers.describe_lasers(result.fields);
+  scenario::Result result = start_result(scenario::Result::Kind::budget, scenario.resolved(), *fabric);
+  result.analysis.ignored = settings_for_runs(scenario, kind, *fabric);
+  if (!kind.size_keys.empty())
+    result.analysis.largest = find_largest_size(registry, kind, settings, scenario.resolved());
+  add_analysis(*fabric, result);
+  result.lasers = lasers.laser_figures();
+  result.synchronise_fields();
   fabric->describe(result);
+  result.synchronise_fields();
+
+  const scenario::Value fields = to_value(result);
   for (const Expectation& expectation : expectations) {
-    if (result.fields.find(expectation.field) != nullptr) {
+    if (fields.find(expectation.field) != nullptr) {
       expectation.check(result);
     } else {
-      ignored.push_back(expectation.key);
+      result.analysis.ignored.push_back(expectation.key);
     }
   }
-  result.fields.set("ignored", scenario::Value::List(ignored.begin(), ignored.end()));
+  result.synchronise_fields();
   return result;
 }
 
 void add_remedy(const std::string& remedy, scenario::Result& result) {
-  const scenario::Value* listed = result.fields.find("remedies");
-  if (listed == nullptr) return result.remarks.push_back({"to mend", remedy});
-  scenario::Value::List remedies = std::get<scenario::Value::List>(listed->content());
-  remedies.insert(remedies.begin(), remedy);
-  result.fields.set("remedies", std::move(remedies));
+  if (result.kind != scenario::Result::Kind::budget) return result.remarks.push_back({"to fix", remedy});
+  result.analysis.remedies.insert(result.analysis.remedies.begin(), remedy);
 }
 
 }  // namespace lightloom::systems

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {

@@ -5,48 +5,40 @@
 namespace lightloom::systems {
 namespace {
 
-scenario::Value value_of(const auto& quantity) {
-  return quantity ? scenario::Value(quantity->value) : scenario::Value();
+std::optional<double> value_of(const auto& quantity) {
+  return quantity ? std::optional(quantity->value) : std::nullopt;
 }
 
 }  // namespace
 
 optics::Dbm rounded_up(optics::Dbm power) { return {std::ceil(power.value * 100 + 1e-6) / 100}; }
 
-scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends) {
+scenario::PathBudget budget_of_path(const optics::Path& path, const optics::Transceiver& ends) {
   const optics::LinkBudget budget = optics::link_budget(path, ends);
-  scenario::Value::List losses;
+  scenario::PathBudget figures{.path = path.name,
+                               .laser_dbm = ends.laser.min.value,
+                               .loss_db = budget.loss.value,
+                               .received_dbm = budget.received.value,
+                               .detector_dbm = budget.detector.value,
+                               .sensitivity_dbm = value_of(budget.sensitivity),
+                               .margin_db = value_of(budget.margin()),
+                               .strongest_dbm = budget.strongest.value,
+                               .overload_dbm = value_of(ends.detector.overload),
+                               .overload_db = value_of(budget.overload),
+                               .overloads = budget.overloads,
+                               .q = budget.q,
+                               .ber = budget.ber,
+                               .closes = budget.closes()};
+  if (path.crosstalk > 0) figures.crosstalk_db = optics::Decibels::from_ratio(path.crosstalk).value;
   for (const optics::Element& element : path.chain.elements()) {
-    losses.push_back(scenario::Value()
-                         .set("name", element.name)
-                         .set("kind", optics::name_of(element.kind))
-                         .set("db", std::abs(element.loss_at(optics::Corner::worst_case).value))
-                         .set("min_db", element.size.min.value)
-                         .set("typ_db", element.size.typ.value)
-                         .set("max_db", element.size.max.value));
+    figures.losses.push_back({element.name, std::string(optics::name_of(element.kind)),
+                              std::abs(element.loss_at(optics::Corner::worst_case).value),
+                              element.size.min.value, element.size.typ.value, element.size.max.value});
   }
-  return scenario::Value()
-      .set("path", path.name)
-      .set("laser_dbm", ends.laser.min.value)
-      .set("loss_db", budget.loss.value)
-      .set("received_dbm", budget.received.value)
-      .set("detector_dbm", budget.detector.value)
-      .set("sensitivity_dbm", value_of(budget.sensitivity))
-      .set("margin_db", value_of(budget.margin()))
-      .set("strongest_dbm", budget.strongest.value)
-      .set("overload_dbm", value_of(ends.detector.overload))
-      .set("overload_db", value_of(budget.overload))
-      .set("overloads", budget.overloads)
-      .set("crosstalk_db", path.crosstalk > 0
-                               ? scenario::Value(optics::Decibels::from_ratio(path.crosstalk).value)
-                               : scenario::Value())
-      .set("q", budget.q)
-      .set("ber", budget.ber)
-      .set("closes", budget.closes())
-      .set("losses", std::move(losses));
+  return figures;
 }
 
-scenario::Value worst_budget(scenario::FabricDesign& fabric) {
+scenario::PathBudget budget_of_fabric(const scenario::FabricDesign& fabric) {
   const optics::Transceiver& ends = fabric.components()->transceiver;
   const std::vector<optics::Path> paths = fabric.paths();
   std::vector<optics::LinkBudget> budgets(paths.size());
@@ -55,15 +47,15 @@ scenario::Value worst_budget(scenario::FabricDesign& fabric) {
   const auto weakest = std::ranges::min_element(budgets, {}, &optics::LinkBudget::margin);
   const auto strongest = std::ranges::max_element(budgets, {}, &optics::LinkBudget::strongest);
   const auto noisiest = std::ranges::min_element(budgets, {}, &optics::LinkBudget::q);
-  return path_budget(paths[weakest - budgets.begin()], ends)
-      .set("strongest_path", paths[strongest - budgets.begin()].name)
-      .set("strongest_dbm", strongest->strongest.value)
-      .set("overload_db", value_of(strongest->overload))
-      .set("overloads", strongest->overloads)
-      .set("q", noisiest->q)
-      .set("ber", noisiest->ber)
-      .set("closes",
-           std::ranges::all_of(budgets, &optics::LinkBudget::closes) && fabric.broken_paths().empty());
+  scenario::PathBudget figures = budget_of_path(paths[weakest - budgets.begin()], ends);
+  figures.strongest_path = paths[strongest - budgets.begin()].name;
+  figures.strongest_dbm = strongest->strongest.value;
+  figures.overload_db = value_of(strongest->overload);
+  figures.overloads = strongest->overloads;
+  figures.q = noisiest->q;
+  figures.ber = noisiest->ber;
+  figures.closes = std::ranges::all_of(budgets, &optics::LinkBudget::closes) && fabric.broken_paths().empty();
+  return figures;
 }
 
 }  // namespace lightloom::systems

@@ -8,9 +8,9 @@ namespace lightloom::systems {
 optics::Dbm rounded_up(optics::Dbm power);
 
 /// One path's budget, with its losses itemised.
-scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends);
+scenario::PathBudget budget_of_path(const optics::Path& path, const optics::Transceiver& ends);
 
 /// That of an optical fabric's weakest path, with the overload of the strongest and the highest BER of any.
-scenario::Value worst_budget(scenario::FabricDesign& fabric);
+scenario::PathBudget budget_of_fabric(const scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

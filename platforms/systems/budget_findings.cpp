@@ -51,7 +51,7 @@ PathFailure overload_failure(const optics::Path& path, const optics::Transceiver
 
 }  // namespace
 
-std::vector<PathFailure> path_failures(scenario::FabricDesign& fabric) {
+std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric) {
   const optics::Transceiver& ends = fabric.components()->transceiver;
   std::vector<PathFailure> failures;
   for (const optics::Path& path : fabric.paths()) {
@@ -66,11 +66,11 @@ std::vector<PathFailure> path_failures(scenario::FabricDesign& fabric) {
   return failures;
 }
 
-void warn_about_budget(scenario::FabricDesign& fabric, scenario::Result& result) {
+void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& result) {
   constexpr double usual_overload_dbm = 3;  // As the presets assume.
   const optics::Components& components = *fabric.components();
   const optics::Detector& detector = components.transceiver.detector;
-  const double strongest_dbm = result.fields.number("budget.strongest_dbm").value();
+  const double strongest_dbm = result.budget->strongest_dbm;
   if (!detector.overload && strongest_dbm > usual_overload_dbm) {
     result.warn(
         fmt::format("{:.1f} dBm reaches a detector that has no overload limit, where real receivers overload "

@@ -13,9 +13,9 @@ struct PathFailure {
   std::string remedy;
 };
 
-std::vector<PathFailure> path_failures(scenario::FabricDesign& fabric);
+std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric);
 
 /// Warns of the assumptions that an optical fabric's budget strains.
-void warn_about_budget(scenario::FabricDesign& fabric, scenario::Result& result);
+void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& result);
 
 }  // namespace lightloom::systems

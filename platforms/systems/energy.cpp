@@ -86,28 +86,31 @@ struct PartEnergy {
   double total_j() const { return static_j + dynamic_j; }
 };
 
-std::uint64_t users_amplifiers(scenario::FabricDesign& fabric) {
+std::uint64_t users_amplifiers(const scenario::FabricDesign& fabric) {
   if (fabric.components() == nullptr) return 0;
   const auto gains = std::ranges::count(fabric.components()->added, optics::ElementKind::gain,
                                         [](const optics::AddedElement& each) { return each.element.kind; });
   return static_cast<std::uint64_t>(gains) * fabric.hardware().receivers;
 }
 
-}  // namespace
-
-void EnergyModel::describe_lasers(scenario::Value& fields) const {
-  fields.set("energy.laser_w", static_cast<double>(lasers_lit) * watts_per_laser)
-      .set("energy.lasers", lasers)
-      .set("energy.lasers_lit", lasers_lit);
-  if (lasers > 0) fields.set("energy.lasers_gated", gated);
+void set_energy_fields(scenario::Result& result, scenario::Result::Kind kind, scenario::Value& fields) {
+  result.kind = kind;
+  fields.merge_changes({}, scenario::Value().set("energy", *to_value(result).find("energy")));
 }
 
-void EnergyModel::report(const core::Activity& activity, core::Time span, scenario::Value& fields) const {
+}  // namespace
+
+scenario::LaserFigures EnergyModel::laser_figures() const {
+  return {static_cast<double>(lasers_lit) * watts_per_laser, lasers, lasers_lit,
+          lasers > 0 ? std::optional(gated) : std::nullopt};
+}
+
+void EnergyModel::report(const core::Activity& activity, core::Time span, scenario::Result& result) const {
   const double seconds = core::to_seconds(span);
   const double bits = 8 * static_cast<double>(activity.messages.delivered_bytes);
   const auto watts = [seconds](double joules) { return seconds > 0 ? joules / seconds : 0; };
-  const auto a_bit = [bits](double joules) {
-    return bits > 0 ? scenario::Value(joules * 1e12 / bits) : scenario::Value();
+  const auto pj_per_bit = [bits](double joules) {
+    return bits > 0 ? std::optional(joules * 1e12 / bits) : std::nullopt;
   };
 
   std::vector<PartEnergy> parts;
@@ -125,25 +128,29 @@ void EnergyModel::report(const core::Activity& activity, core::Time span, scenar
     if (part.name != "processors") network_j += part.total_j();
   }
 
-  fields.set("energy.total_j", whole.total_j())
-      .set("energy.static_j", whole.static_j)
-      .set("energy.dynamic_j", whole.dynamic_j)
-      .set("energy.pj_per_bit", a_bit(whole.total_j()))
-      .set("energy.network_pj_per_bit", a_bit(network_j))
-      .set("energy.mean_w", watts(whole.total_j()));
-  describe_lasers(fields);
-  fields
-      .set("energy.mean_lasers_lit",
-           gated ? watts(core::to_seconds(activity.laser_lit_time)) : static_cast<double>(lasers))
-      .set("energy.breakdown", {});
+  result.energy = {whole.total_j(),       whole.static_j,        whole.dynamic_j, pj_per_bit(whole.total_j()),
+                   pj_per_bit(network_j), watts(whole.total_j())};
   for (const PartEnergy& part : parts) {
-    fields.set(fmt::format("energy.breakdown.{}", part.name), part.total_j())
-        .set(fmt::format("energy.parts.{}", part.name), scenario::Value()
-                                                            .set("static_j", part.static_j)
-                                                            .set("dynamic_j", part.dynamic_j)
-                                                            .set("mean_w", watts(part.total_j()))
-                                                            .set("pj_per_bit", a_bit(part.total_j())));
+    result.energy.breakdown.emplace_back(part.name, part.total_j());
+    result.energy.parts.push_back(
+        {std::string(part.name),
+         {part.static_j, part.dynamic_j, watts(part.total_j()), pj_per_bit(part.total_j())}});
   }
+  result.lasers = laser_figures();
+  result.lasers.mean_lit =
+      gated ? watts(core::to_seconds(activity.laser_lit_time)) : static_cast<double>(lasers);
+}
+
+void EnergyModel::describe_lasers(scenario::Value& fields) const {
+  scenario::Result result;
+  result.lasers = laser_figures();
+  set_energy_fields(result, scenario::Result::Kind::budget, fields);
+}
+
+void EnergyModel::report(const core::Activity& activity, core::Time span, scenario::Value& fields) const {
+  scenario::Result result;
+  report(activity, span, result);
+  set_energy_fields(result, scenario::Result::Kind::run, fields);
 }
 
 scenario::KeyGroup energy_keys() {
@@ -163,7 +170,7 @@ bool read_laser_gating(scenario::Scenario& scenario) {
   return scenario.choice(energy_key::lasers) == "gated";
 }
 
-EnergyModel read_laser_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
   const scenario::HardwareCounts counts = fabric.hardware();
   EnergyModel model;
   if (fabric.components() == nullptr || counts.transmitters == 0) return model;
@@ -181,7 +188,8 @@ EnergyModel read_laser_energy(scenario::Scenario& scenario, scenario::FabricDesi
   return model;
 }
 
-EnergyModel read_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric, bool has_processors) {
+EnergyModel read_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric,
+                        bool has_processors) {
   const scenario::HardwareCounts counts = fabric.hardware();
   // In the order of energy_key::Hardware.
   const std::array<std::uint64_t, 8> how_many{counts.tunable_devices,

@@ -3,7 +3,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lightloom/models/core/activity.hpp"
 #include "lightloom/models/support/deprecated.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {
@@ -24,10 +26,14 @@ struct EnergyModel {
   LIGHTLOOM_RENAMED_MEMBER(double, watts_per_laser, watts_a_laser, 0);  ///< At the wall plug.
   bool gated = true;
 
-  /// Sets the fields of `energy` that are known without simulating.
-  void describe_lasers(scenario::Value& fields) const;
-  /// Sets them all.
-  void report(const core::Activity& activity, core::Time span, scenario::Value& fields) const;
+  /// The figures that are known without simulating.
+  scenario::LaserFigures laser_figures() const;
+  /// Sets the result's `energy` and `lasers`.
+  void report(const core::Activity& activity, core::Time span, scenario::Result& result) const;
+
+  LIGHTLOOM_RENAMED_TO(laser_figures) void describe_lasers(scenario::Value& fields) const;
+  [[deprecated("pass the Result")]] void report(const core::Activity& activity, core::Time span,
+                                                scenario::Value& fields) const;
 };
 
 scenario::KeyGroup energy_keys();
@@ -37,8 +43,9 @@ bool is_optical_energy_key(std::string_view name);
 /// Whether a laser is lit only while it sends.
 bool read_laser_gating(scenario::Scenario& scenario);
 /// A model of the lasers alone.
-EnergyModel read_laser_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
+EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric);
 /// Reads a key only where there is such hardware.
-EnergyModel read_energy(scenario::Scenario& scenario, scenario::FabricDesign& fabric, bool has_processors);
+EnergyModel read_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric,
+                        bool has_processors);
 
 }  // namespace lightloom::systems

@@ -40,7 +40,7 @@ std::string distinguishable(double figure, double bound) {
 }  // namespace
 
 void Expectation::check(scenario::Result& result) const {
-  const std::optional<double> found = result.fields.number(field);
+  const std::optional<double> found = to_value(result).number(field);
   if (found && (is_minimum ? *found >= bound : *found <= bound)) return;
   result.fail("expectation-failed", fmt::format("{} = {}, but {} is {}", key, bound, field,
                                                 found ? distinguishable(*found, bound) : "undefined"));
@@ -52,10 +52,11 @@ scenario::KeyGroup expect_keys() {
   return group;
 }
 
-std::vector<Expectation> read_expectations(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
+                                           const scenario::FabricDesign& fabric) {
   std::vector<Expectation> expectations;
   for (const Bound& bound : bounds) {
-    if (bound.needs == Needs::slots && dynamic_cast<scenario::SlottedDesign*>(&fabric) == nullptr) continue;
+    if (bound.needs == Needs::slots && !fabric.is_slotted()) continue;
     if (bound.needs == Needs::optics && fabric.components() == nullptr) continue;
     if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
       expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,

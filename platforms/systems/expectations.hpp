@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lightloom/models/support/deprecated.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {
@@ -20,6 +21,7 @@ struct Expectation {
 
 scenario::KeyGroup expect_keys();
 /// Reads those that apply to the fabric.
-std::vector<Expectation> read_expectations(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
+std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
+                                           const scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

@@ -7,86 +7,85 @@
 namespace lightloom::systems {
 namespace {
 
-void add_slots(const RunPlan& plan, const core::Activity& activity, scenario::Value& fields) {
-  const core::SlotTiming slot = plan.slotted()->slot_timing();
-  fields.set("slots", activity.slots())
-      .set("slot_ns.total", core::to_ns(slot.length()))
-      .set("slot_ns.guard", core::to_ns(slot.guard))
-      .set("slot_ns.serialisation", core::to_ns(slot.serialisation))
-      .set("slot_ns.flight", core::to_ns(slot.flight))
-      .set("slot_ns.work", core::to_ns(slot.work));
+void add_slots(const RunPlan& plan, const core::Activity& activity, scenario::Result& result) {
+  const core::SlotTiming& slot = *plan.slot;
+  result.slots = activity.slots();
+  result.slot_ns = {core::to_ns(slot.length()), core::to_ns(slot.guard), core::to_ns(slot.serialisation),
+                    core::to_ns(slot.flight), core::to_ns(slot.work)};
   const planning::Plan* schedule = plan.schedule();
   if (schedule == nullptr) return;
-  if (schedule->formula) {
-    fields.set("schedule.formula", schedule->formula->text)
-        .set("schedule.formula_slots", schedule->formula->slots);
-  }
-  fields.set("schedule.lower_bound", schedule->lower_bound);
+  result.schedule = {.lower_bound = schedule->lower_bound};
+  if (!schedule->formula) return;
+  result.schedule->formula = schedule->formula->text;
+  result.schedule->formula_slots = schedule->formula->slots;
 }
 
-void add_messages(const core::Context& context, scenario::Value& fields) {
-  const core::MessageCounts& messages = context.activity.messages;
-  fields.set("messages.created", messages.created)
-      .set("messages.delivered", messages.delivered)
-      .set("messages.dropped", messages.dropped)
-      .set("messages.pending", messages.created - messages.delivered - messages.dropped)
-      .set("messages.retransmitted", messages.retransmitted)
-      .set("messages.delivered_bytes", messages.delivered_bytes)
-      .set("hops", context.activity.hops);
-
-  const core::Histogram& totals = context.latency.totals();
-  const core::LatencyStatistics::Parts parts = context.latency.mean_parts();
-  const auto in_ns = [&totals](auto time) {
-    return totals.count() == 0 ? scenario::Value() : scenario::Value(static_cast<double>(time) / 1e3);
-  };
-  fields.set("latency_ns.mean", in_ns(totals.mean()))
-      .set("latency_ns.p50", in_ns(totals.percentile(0.5)))
-      .set("latency_ns.p99", in_ns(totals.percentile(0.99)))
-      .set("latency_ns.max", in_ns(totals.max()))
-      .set("latency_ns.queueing", in_ns(parts.queueing))
-      .set("latency_ns.arbitration", in_ns(parts.arbitration))
-      .set("latency_ns.serialisation", in_ns(parts.serialisation))
-      .set("latency_ns.flight", in_ns(parts.flight));
-  const core::Histogram& in_order = context.latency.in_order();
-  fields.set("latency_ns.in_order.mean", in_ns(in_order.mean()))
-      .set("latency_ns.in_order.p50", in_ns(in_order.percentile(0.5)))
-      .set("latency_ns.in_order.p99", in_ns(in_order.percentile(0.99)))
-      .set("latency_ns.in_order.max", in_ns(in_order.max()));
+scenario::LatencyDistribution distribution_of(const core::Histogram& times) {
+  return {times.mean() / 1e3, core::to_ns(times.percentile(0.5)), core::to_ns(times.percentile(0.99)),
+          core::to_ns(times.max())};
 }
 
-void add_hardware(const scenario::HardwareCounts& counts, scenario::Value& fields) {
-  fields.set("hardware.transmitters", counts.transmitters)
-      .set("hardware.receivers", counts.receivers)
-      .set("hardware.wavelengths", counts.wavelengths)
-      .set("hardware.couplers", counts.couplers)
-      .set("hardware.routers", counts.optical_routers + counts.electrical_routers)
-      .set("hardware.amplifiers", counts.amplifiers)
-      .set("hardware.crosspoints", counts.crosspoints);
+scenario::LatencyFigures latency_figures(const core::LatencyStatistics& latency) {
+  if (latency.totals().count() == 0) return {};
+  const core::LatencyStatistics::Parts parts = latency.mean_parts();
+  return {distribution_of(latency.totals()), parts.queueing / 1e3, parts.arbitration / 1e3,
+          parts.serialisation / 1e3,         parts.flight / 1e3,   distribution_of(latency.in_order())};
+}
+
+void add_budget(const scenario::FabricDesign& fabric, scenario::Result& result) {
+  result.budget = budget_of_fabric(fabric);
+  std::vector<std::string> problems = fabric.broken_paths();
+  for (const PathFailure& failure : path_failures(fabric)) problems.push_back(failure.problem);
+  if (!problems.empty()) result.warn("the budget does not close: " + scenario::joined(problems, "; "));
+  warn_about_budget(fabric, result);
 }
 
 }  // namespace
 
-void add_run_figures(const RunPlan& plan, const core::Context& context, scenario::Result& result) {
+scenario::Result start_result(scenario::Result::Kind kind, const scenario::Value& resolved,
+                              const scenario::FabricDesign& fabric) {
+  scenario::Result result;
+  result.kind = kind;
+  result.scenario = resolved;
+  result.fabric = fabric.title();
+  result.nodes = fabric.nodes();
+  result.line_rate_gbps = fabric.line_rate_gbps();
+  return result;
+}
+
+scenario::Result run_figures(const RunPlan& plan, const core::Context& context) {
+  scenario::Result result = start_result(scenario::Result::Kind::run, plan.resolved, *plan.fabric);
+  const core::Activity& activity = context.activity;
+  const core::MessageCounts& messages = activity.messages;
+  const scenario::HardwareCounts counts = plan.fabric->hardware();
+  result.algorithm = plan.workload->algorithm();
   result.remarks = plan.remarks;
-  scenario::Value& fields = result.fields;
-  fields.set("fabric", plan.fabric->title())
-      .set("nodes", plan.fabric->nodes())
-      .set("line_rate_gbps", plan.fabric->line_rate_gbps())
-      .set("time_ns", core::to_ns(context.wheel.last_call()));
-  if (plan.slotted() != nullptr) add_slots(plan, context.activity, fields);
-  add_messages(context, fields);
-  add_hardware(plan.fabric->hardware(), fields);
+  result.time_ns = core::to_ns(context.wheel.last_call());
+  result.messages = {.created = messages.created,
+                     .delivered = messages.delivered,
+                     .dropped = messages.dropped,
+                     .pending = messages.created - messages.delivered - messages.dropped,
+                     .retransmitted = messages.retransmitted,
+                     .delivered_bytes = messages.delivered_bytes};
+  result.hops = activity.hops;
+  result.latency_ns = latency_figures(context.latency);
+  result.hardware = {counts.transmitters,
+                     counts.receivers,
+                     counts.wavelengths,
+                     counts.couplers,
+                     counts.optical_routers + counts.electrical_routers,
+                     counts.amplifiers,
+                     counts.crosspoints};
+  if (plan.slot) add_slots(plan, activity, result);
   if (plan.fabric->components() != nullptr) {
-    fields.set("budget", worst_budget(*plan.fabric))
-        .set("errors.bits", context.activity.bits_at_risk)
-        .set("errors.bit_errors", context.activity.bit_errors);
-    std::vector<std::string> problems = plan.fabric->broken_paths();
-    for (const PathFailure& failure : path_failures(*plan.fabric)) problems.push_back(failure.problem);
-    if (!problems.empty()) result.warn("the budget does not close: " + scenario::joined(problems, "; "));
-    warn_about_budget(*plan.fabric, result);
+    add_budget(*plan.fabric, result);
+    result.errors = {activity.bits_at_risk, activity.bit_errors};
   }
-  plan.energy.report(context.activity, context.wheel.last_call(), fields);
+  plan.energy.report(activity, context.wheel.last_call(), result);
+  result.synchronise_fields();
   plan.fabric->describe(result);
+  result.synchronise_fields();
+  return result;
 }
 
 }  // namespace lightloom::systems

@@ -4,7 +4,10 @@
 
 namespace lightloom::systems {
 
-/// Adds the figures that every run has, from the counters of its hardware.
-void add_run_figures(const RunPlan& plan, const core::Context& context, scenario::Result& result);
+/// A result that names its scenario and its fabric.
+scenario::Result start_result(scenario::Result::Kind kind, const scenario::Value& resolved,
+                              const scenario::FabricDesign& fabric);
+/// The figures that every run has, from the counters of its hardware.
+scenario::Result run_figures(const RunPlan& plan, const core::Context& context);
 
 }  // namespace lightloom::systems

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "lightloom/models/node/processor.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::systems {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lightloom/models/optics/channel_grid.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {

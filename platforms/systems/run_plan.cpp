@@ -17,15 +17,6 @@ constexpr scenario::Key fabric_kind_key{"fabric.kind", scenario::KeyType::text, 
 constexpr scenario::Key workload_kind_key{"workload.kind", scenario::KeyType::text, "sum",
                                           "`list workloads` names them"};
 
-template <class Kind>
-const Kind& choose_kind(scenario::Scenario& scenario, const scenario::Key& key,
-                        const std::vector<Kind>& kinds) {
-  std::vector<std::string> names;
-  names.reserve(kinds.size());
-  for (const Kind& kind : kinds) names.push_back(kind.name);
-  return *std::ranges::find(kinds, scenario.choice(key, names), &Kind::name);
-}
-
 core::Time worst_slot_work(const planning::Schedule& schedule, const node::ProcessorConfig& processor) {
   hal::Cycles worst = 0;
   for (core::NodeId node = 0; node < schedule.nodes(); ++node) {
@@ -48,7 +39,8 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
   const std::vector<scenario::Key> keys = registry.all_keys();
   scenario.use_declared_spellings(keys);
   scenario.refuse_unknown(keys);
-  auto fabric = choose_kind(scenario, fabric_kind_key, registry.fabrics).design(scenario);
+  scenario.registry = &registry;
+  auto fabric = scenario.choose(fabric_kind_key, registry.fabrics).design(scenario);
   settle_optics(scenario, *fabric);
   return fabric;
 }
@@ -56,7 +48,7 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario) {
   RunPlan plan{.seed = scenario.integer(scenario::seed_key), .fabric = design_fabric(registry, scenario)};
   require_memory_for(*plan.fabric);
-  plan.workload = choose_kind(scenario, workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
+  plan.workload = scenario.choose(workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
   if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
   if (plan.kernels() != nullptr) {
     plan.processor = read_processor(scenario, *plan.fabric);
@@ -64,14 +56,16 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
         read_firmware(scenario, registry, plan.kernels()->program(), plan.processor, plan.fabric->nodes());
   }
 
-  if (plan.schedule() != nullptr) {
+  if (plan.mode() == scenario::RunMode::fixed_schedule) {
     plan.offload = read_offload(scenario);
     if (!plan.offload) plan.needed_slot_work = worst_slot_work(plan.schedule()->schedule, plan.processor);
   } else {
-    plan.fabric->plan_access(scenario);
+    plan.access = plan.fabric->read_access(scenario);
     plan.messages = read_message_service(scenario, *plan.fabric);
   }
-  if (plan.slotted() != nullptr) read_slot_length(scenario, *plan.slotted(), plan.needed_slot_work);
+  if (plan.slotted() != nullptr)
+    plan.slot = read_slot_timing(scenario, *plan.slotted(), plan.needed_slot_work);
+  plan.fabric->plan_released_run(plan.access, plan.schedule(), plan.slot ? plan.slot->work : 0);
 
   plan.energy = read_energy(scenario, *plan.fabric, plan.kernels() != nullptr);
   plan.expectations = read_expectations(scenario, *plan.fabric);

@@ -8,7 +8,9 @@
 
 #include "lightloom/models/node/network_interface.hpp"
 #include "lightloom/models/node/processor.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 #include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/expectations.hpp"
 
@@ -33,12 +35,24 @@ struct RunPlan {
   scenario::Value resolved;
   std::vector<scenario::Result::Remark> remarks;
 
-  /// Each is null where it does not apply.
-  scenario::SlottedDesign* slotted() const { return dynamic_cast<scenario::SlottedDesign*>(fabric.get()); }
-  scenario::KernelWorkload* kernels() const {
-    return dynamic_cast<scenario::KernelWorkload*>(workload.get());
+  scenario::MediumAccess access;         ///< Empty under a fixed schedule.
+  std::optional<core::SlotTiming> slot;  ///< Empty unless the fabric is slotted.
+
+  scenario::RunMode mode() const { return workload->run_mode(); }
+
+  // Each of these is null where it does not apply.
+  scenario::SlottedDesign* slotted() const {
+    return fabric->is_slotted() ? static_cast<scenario::SlottedDesign*>(fabric.get()) : nullptr;
   }
-  scenario::DirectWorkload* direct() const { return dynamic_cast<scenario::DirectWorkload*>(workload.get()); }
+  scenario::KernelWorkload* kernels() const {
+    const bool has_kernels =
+        mode() == scenario::RunMode::fixed_schedule || mode() == scenario::RunMode::kernels;
+    return has_kernels ? static_cast<scenario::KernelWorkload*>(workload.get()) : nullptr;
+  }
+  scenario::DirectWorkload* direct() const {
+    return mode() == scenario::RunMode::direct ? static_cast<scenario::DirectWorkload*>(workload.get())
+                                               : nullptr;
+  }
   const planning::Plan* schedule() const { return kernels() != nullptr ? kernels()->plan() : nullptr; }
 };
 

@@ -51,8 +51,8 @@ std::uint64_t last_size_that(std::uint64_t good, Predicate holds) {
 
 }  // namespace
 
-scenario::Value largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
-                             scenario::Settings settings, const scenario::Value& designed) {
+scenario::LargestSize find_largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
+                                        scenario::Settings settings, const scenario::Value& designed) {
   // Failed parts are numbered for one size, and a laser left on auto would grow with the fabric.
   std::erase_if(settings.by_key, [](const auto& setting) { return setting.first.starts_with("faults."); });
   if (const std::optional<double> laser = designed.number("optics.laser_dbm")) {
@@ -83,11 +83,9 @@ scenario::Value largest_size(const scenario::Registry& registry, const scenario:
     if (closes(value)) value = last_size_that(value, closes);
   }
 
-  scenario::Value largest;
-  largest.set("keys", scenario::Value::List(kind.size_keys.begin(), kind.size_keys.end()));
-  if (!closes(value)) return largest.set("value", {}).set("nodes", {});
+  if (!closes(value)) return {kind.size_keys};
   const SizeTrial found = trial(value);
-  return largest.set("value", value).set("nodes", found.nodes).set("fabric", found.title).set("limit", limit);
+  return {kind.size_keys, value, found.nodes, found.title, limit};
 }
 
 }  // namespace lightloom::systems

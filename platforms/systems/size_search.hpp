@@ -1,12 +1,13 @@
 #pragma once
 
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/scenario.hpp"
 
 namespace lightloom::systems {
 
 /// The largest size of a fabric that closes, with all its size keys at one value and every other setting
-/// kept. `value` is null if none closes. `designed` is the scenario as resolved at its own size.
-scenario::Value largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
-                             scenario::Settings settings, const scenario::Value& designed);
+/// kept. `designed` is the scenario as resolved at its own size.
+scenario::LargestSize find_largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
+                                        scenario::Settings settings, const scenario::Value& designed);
 
 }  // namespace lightloom::systems

@@ -35,8 +35,10 @@ std::string slot_capacity_key(const core::SlotTiming& slot, std::string_view fib
   return std::string(slot.guard > slot.serialisation ? slot_key::payload.name : "optics.rate_gbps");
 }
 
-void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fabric, core::Time needed_work) {
-  const core::Time light = fabric.optical_timing().length();
+core::SlotTiming read_slot_timing(scenario::Scenario& scenario, const scenario::SlottedDesign& fabric,
+                                  core::Time needed_work) {
+  core::SlotTiming slot = fabric.optical_timing();
+  const core::Time light = slot.length();
   const std::optional<double> given = scenario.optional_number(slot_key::length);
   const core::Time length = given ? core::from_ns(*given) : light + needed_work;
   // Where a processor has work to do, the run goes ahead and shows which deadline is missed.
@@ -44,8 +46,9 @@ void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fab
     scenario.reject(slot_key::length,
                     fmt::format("guard, serialisation and flight alone take {} ns", core::to_ns(light)));
   }
-  fabric.slot_work = length > light ? length - light : 0;
+  slot.work = length > light ? length - light : 0;
   scenario.resolve(slot_key::length, core::to_ns(length));
+  return slot;
 }
 
 }  // namespace lightloom::systems

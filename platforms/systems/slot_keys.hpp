@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::systems {
@@ -13,7 +14,8 @@ core::SlotFormat read_slot_format(scenario::Scenario& scenario);
 /// The key that shortens the largest part of a slot. `fibre_key` sets its flight.
 std::string slot_capacity_key(const core::SlotTiming& slot, std::string_view fibre_key);
 
-/// Sets the fabric's `slot_work` from `fabric.slot_ns`, or to `needed_work` by default.
-void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fabric, core::Time needed_work);
+/// The slot that `fabric.slot_ns` asks for. By default it leaves `needed_work` for the processors.
+core::SlotTiming read_slot_timing(scenario::Scenario& scenario, const scenario::SlottedDesign& fabric,
+                                  core::Time needed_work = 0);
 
 }  // namespace lightloom::systems

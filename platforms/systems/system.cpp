@@ -15,14 +15,17 @@ constexpr std::size_t max_stall_lines = 4;
 class System::Modules : public sc_core::sc_module {
  public:
   Modules(const sc_core::sc_module_name& name, core::Context& context, const RunPlan& plan)
-      : sc_module(name),
-        driver("driver", context),
-        slotted(plan.schedule() != nullptr ? plan.slotted()->build_slotted(context) : nullptr),
-        fabric(plan.schedule() == nullptr ? plan.fabric->build(context) : nullptr) {}
+      : sc_module(name), driver("driver", context) {
+    if (plan.mode() == scenario::RunMode::fixed_schedule) {
+      slotted = plan.slotted()->build_for_schedule(context, plan.schedule()->router_tables, *plan.slot);
+    } else {
+      built = plan.access.build(context);
+    }
+  }
 
   core::WheelDriver driver;
   std::unique_ptr<core::SlottedFabric> slotted;
-  std::unique_ptr<core::Fabric> fabric;
+  scenario::BuiltFabric built;
 };
 
 System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
@@ -32,9 +35,9 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
       unfinished_own_nodes_(std::move(own_nodes)) {
   context_.halts_on_fault = true;
   if (modules_->slotted) {
-    slot_clock_.emplace(context_, *modules_->slotted, plan_.slotted()->slot_timing());
-  } else if (plan_.kernels() != nullptr || plan_.direct() != nullptr) {
-    messages_.emplace(context_, *modules_->fabric, plan_.messages);
+    slot_clock_.emplace(context_, *modules_->slotted, *plan_.slot);
+  } else if (plan_.mode() != scenario::RunMode::external) {
+    messages_.emplace(context_, *modules_->built.fabric, plan_.messages);
   }
   if (plan_.kernels() != nullptr) {
     add_nodes(*plan_.kernels());
@@ -45,10 +48,10 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
 
 System::~System() = default;
 
-core::Fabric* System::fabric() { return modules_->fabric.get(); }
+core::Fabric* System::fabric() { return modules_->built.fabric.get(); }
 
 node::MessageService& System::message_service() {
-  return messages_ ? *messages_ : messages_.emplace(context_, *modules_->fabric, plan_.messages);
+  return messages_ ? *messages_ : messages_.emplace(context_, *modules_->built.fabric, plan_.messages);
 }
 
 node::NetworkInterface::Config System::interface_config() {
@@ -92,29 +95,23 @@ std::unique_ptr<node::Processor> System::make_processor(node::NetworkInterface& 
 }
 
 std::vector<core::ResourceUse> System::usage() const {
-  return modules_->slotted ? modules_->slotted->usage() : modules_->fabric->usage();
+  return modules_->slotted ? modules_->slotted->usage() : modules_->built.fabric->usage();
 }
 
 scenario::Result System::result() {
-  scenario::Result result;
-  result.fields.set("schema", 1)
-      .set("scenario", plan_.resolved)
-      .set("algorithm", plan_.workload->algorithm());
-  result.fields.set("status", "ok").set("verified", false).set("warnings", scenario::Value::List());
-  add_run_figures(plan_, context_, result);
+  scenario::Result result = run_figures(plan_, context_);
   scenario::set_utilisation(usage(), context_.wheel.last_call(), result);
   judge(result);
   const std::optional<ProcessorTime> busiest = processor_time();
   if (busiest) {
-    result.fields.set("processors.cycles", context_.activity.processor_cycles)
-        .set("processors.busiest", busiest->node)
-        .set("processors.computing_ns", core::to_ns(busiest->computing))
-        .set("processors.network_wait_ns", core::to_ns(busiest->network_wait))
-        .set("processors.peer_wait_ns", core::to_ns(busiest->peer_wait));
+    result.processors = {context_.activity.processor_cycles, busiest->node, core::to_ns(busiest->computing),
+                         core::to_ns(busiest->network_wait), core::to_ns(busiest->peer_wait)};
   }
   add_bottleneck(plan_, messages_ ? &*messages_ : nullptr, busiest, result);
-  plan_.fabric->report(result);
+  if (modules_->built.report) modules_->built.report(result);
+  plan_.fabric->report_released_figures(result);
   for (const Expectation& expectation : plan_.expectations) expectation.check(result);
+  result.synchronise_fields();
   return result;
 }
 
@@ -126,16 +123,18 @@ void System::judge(scenario::Result& result) {
   } else if (unfinished_ > 0) {
     result.fail(core::fault::stall, stall_report());
   }
-  if (plan_.direct() == nullptr && plan_.kernels() == nullptr) return judge_callers_messages(result);
+  if (plan_.mode() == scenario::RunMode::external) return judge_callers_messages(result);
   if (plan_.kernels() != nullptr && !result.passed()) return;
+  result.synchronise_fields();
   const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
                                                        : plan_.direct()->finish(result);
+  result.synchronise_fields();
   if (!wrong.empty()) result.fail("wrong-data", wrong);
   if (!result.passed()) return result.output.reset();
 
   const core::MessageCounts& messages = context_.activity.messages;
   const bool has_data = plan_.kernels() != nullptr || messages.delivered > 0;
-  result.fields.set("verified", has_data);
+  result.verified = has_data;
   if (!has_data) result.warn("no message was delivered, so no data was verified");
   if (const std::uint64_t left = messages.created - messages.delivered;
       left > 0 && plan_.kernels() != nullptr)
@@ -171,7 +170,7 @@ std::optional<ProcessorTime> System::processor_time() const {
 core::Time System::network_time() const {
   if (messages_) return messages_->network_time();
   // The part of each slot that is set aside for the processors' work is not the network's.
-  const core::SlotTiming slot = plan_.slotted()->slot_timing();
+  const core::SlotTiming slot = *plan_.slot;
   return context_.activity.slots() * (slot.length() - std::min(slot.work, plan_.needed_slot_work));
 }
 
@@ -195,7 +194,7 @@ std::string System::stall_report() const {
 std::string System::slot_advice() const {
   if (plan_.needed_slot_work == 0) return {};
   const core::Time shortest = plan_.slotted()->optical_timing().length() + plan_.needed_slot_work;
-  const bool too_short = plan_.slotted()->slot_work < plan_.needed_slot_work;
+  const bool too_short = plan_.slot->work < plan_.needed_slot_work;
   return fmt::format(
       "; task {} needs {} cycles in its busiest slot, so {}the shortest slot that works is fabric.slot_ns={}",
       plan_.kernels()->program().name, plan_.needed_slot_work / plan_.processor.cycle,

@@ -36,7 +36,7 @@ Measurement simulated(std::string field, std::string settings) {
 Measurement budgeted(std::string field, std::string settings) {
   return {"budget",
           [field = std::move(field), settings = std::move(settings)](const scenario::Registry& registry) {
-            return systems::budget_of(registry, settings_from(settings)).fields.number(field).value();
+            return to_value(systems::budget_of(registry, settings_from(settings))).number(field).value();
           }};
 }
 

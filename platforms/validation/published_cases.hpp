@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/scenario.hpp"
 
 namespace lightloom::validation {
 

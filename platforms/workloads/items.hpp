@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
 namespace lightloom::workloads {

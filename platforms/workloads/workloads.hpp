@@ -1,6 +1,8 @@
 #pragma once
 
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 

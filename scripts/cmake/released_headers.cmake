@@ -22,7 +22,12 @@ block()
       set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
       set(headers ${headers} ${header} PARENT_SCOPE)
     endif()
-    set(text_${header} "${text_${header}}\n${code}\n" PARENT_SCOPE)
+    set(text_${header} "${text_${header}}
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"
+${code}
+#pragma GCC diagnostic pop
+" PARENT_SCOPE)
   endfunction()
 
   macro(lightloom_released_includes header)

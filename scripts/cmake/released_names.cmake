@@ -60,3 +60,70 @@ lightloom_released_code(models/planning/analytic/bsp_cost_model.hpp [=[namespace
 [[deprecated("use max_nodes")]] inline auto most_nodes(const HighwayOptics& optics, double link_gbps) {
   return max_nodes(optics, link_gbps);
 }}]=])
+
+lightloom_released_code(platforms/explore/json_value.hpp [=[namespace lightloom::explore {
+[[deprecated("use Value::list")]] inline const scenario::Value::List& list_at(const scenario::Value& record, std::string_view path) {
+  return record.list(path);
+}
+[[deprecated("use Value::texts")]] inline auto texts_at(const scenario::Value& record, std::string_view path) {
+  return record.texts(path);
+}
+template <class Scalar>
+[[deprecated("use Value's accessors")]] Scalar scalar_in(const scenario::Value* value) {
+  const Scalar* scalar = value != nullptr ? std::get_if<Scalar>(&value->content()) : nullptr;
+  return scalar != nullptr ? *scalar : Scalar();
+}}]=])
+lightloom_released_code(platforms/report/html/page_data.hpp [=[namespace lightloom::report {
+[[deprecated("use Value::list")]] inline const scenario::Value::List& list_in(const scenario::Value& record, std::string_view path) {
+  return record.list(path);
+}}]=])
+lightloom_released_code(platforms/report/text/budget_report.hpp [=[namespace lightloom::report {
+[[deprecated("pass a PathBudget")]] inline std::string budget_verdict(const scenario::Value& path) {
+  return budget_verdict(scenario::path_budget_from(path));
+}
+[[deprecated("pass Result::lasers")]] inline std::string laser_summary(const scenario::Value& fields) {
+  return laser_summary(scenario::result_from(fields).lasers);
+}}]=])
+lightloom_released_code(platforms/systems/budget_figures.hpp [=[namespace lightloom::systems {
+[[deprecated("use budget_of_path")]] inline scenario::Value path_budget(const optics::Path& path, const optics::Transceiver& ends) {
+  return to_value(budget_of_path(path, ends));
+}
+[[deprecated("use budget_of_fabric")]] inline scenario::Value worst_budget(const scenario::FabricDesign& fabric) {
+  return to_value(budget_of_fabric(fabric));
+}}]=])
+lightloom_released_code(platforms/systems/size_search.hpp [=[namespace lightloom::systems {
+[[deprecated("use find_largest_size")]] inline scenario::Value largest_size(const scenario::Registry& registry,
+    const scenario::FabricKind& kind, scenario::Settings settings, const scenario::Value& designed) {
+  return to_value(find_largest_size(registry, kind, std::move(settings), designed));
+}}]=])
+lightloom_released_code(platforms/systems/figures.hpp [=[namespace lightloom::systems {
+[[deprecated("use run_figures")]] inline void add_run_figures(const RunPlan& plan, const core::Context& context, scenario::Result& result) {
+  result.remarks = plan.remarks;
+  result.fields.merge_changes({}, to_value(run_figures(plan, context)));
+}}]=])
+lightloom_released_code(platforms/systems/slot_keys.hpp [=[namespace lightloom::systems {
+[[deprecated("use read_slot_timing")]] inline void read_slot_length(scenario::Scenario& scenario, scenario::SlottedDesign& fabric, core::Time needed_work) {
+  fabric.slot_work = read_slot_timing(scenario, fabric, needed_work).work;
+}}]=])
+lightloom_renamed_header(platforms/report/fabric_drawing.hpp platforms/systems/run_plan.hpp)
+lightloom_released_includes(platforms/report/fabric_drawing.hpp platforms/systems/built_in.hpp)
+lightloom_renamed_type(platforms/report/fabric_drawing.hpp report FabricDrawing scenario::FabricDrawing)
+lightloom_released_code(platforms/report/fabric_drawing.hpp [=[namespace lightloom::report {
+[[deprecated("use FabricDesign::draw")]] inline scenario::FabricDrawing draw_fabric(const scenario::Value& keys,
+    std::span<const std::filesystem::path> inputs) {
+  scenario::Settings settings;
+  for (const std::string group : {"fabric", "optics"}) {
+    for (const auto& [name, value] : keys.record(group)) {
+      std::string text = value.number() ? fmt::format("{}", *value.number()) : value.text();
+      for (const std::filesystem::path& input : inputs)
+        if (name == "topology" && input.string().ends_with(text)) text = input.string();
+      if (!text.empty()) settings.by_key[group + "." + name] = {{text}};
+    }
+  }
+  scenario::Scenario scenario(settings);
+  return systems::design_fabric(systems::built_in_registry(), scenario)->draw();
+}}]=])
+
+# Includes that a released header had, and that the present one does without
+lightloom_released_includes(platforms/scenario/fabric_design.hpp models/core/context.hpp)
+lightloom_released_includes(platforms/scenario/registry.hpp platforms/scenario/fabric_design.hpp platforms/scenario/workload.hpp)

@@ -5,6 +5,7 @@
 #include "lightloom/models/devices/packet_router.hpp"
 #include "lightloom/models/fabrics/packet/routing.hpp"
 #include "lightloom/models/planning/switches/switch_plan.hpp"
+#include <optional>
 
 namespace lightloom::fabrics {
 
@@ -33,6 +34,11 @@ struct PacketConfig {
   core::Time crosspoint_reconfiguration = 1'000'000;
 
   devices::Arbitration arbitration = devices::Arbitration::arrival;
+  std::optional<RoutingAlgorithm> routing_algorithm;  ///< Takes the place of `routing`.
+
+  RoutingAlgorithm algorithm() const {
+    return routing_algorithm.value_or(built_in_routing_algorithms().at(static_cast<std::size_t>(routing)));
+  }
 };
 
 /// Throws BadInput unless the topologies can be simulated, each in place of the others.

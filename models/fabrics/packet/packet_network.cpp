@@ -14,9 +14,11 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
       error_rate_(config.ber),
       switches_(context, config_),
       ports_(config_, switches_) {
-  for (const topology::Topology& topology : config.topologies) {
-    routings_.push_back(make_routing(topology, config.routing, config.link.vcs,
-                                     core::Random(context.seed, "routing", routings_.size())));
+  const RoutingAlgorithm algorithm = config.algorithm();
+  for (const topology::Topology& topology : config_.topologies) {
+    if (algorithm.check) algorithm.check(topology, config.link.vcs);
+    routings_.push_back(
+        algorithm.make(topology, config.link.vcs, core::Random(context.seed, "routing", routings_.size())));
   }
   routing_ = routings_.front().get();
   devices::RouteFunction& routes = *this;
@@ -39,6 +41,7 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
 }
 
 void PacketNetwork::inject(core::PacketPtr packet) {
+  packet->fabric_state = 0;
   Injector& injector = injectors_[packet->source];
   injector.push(std::move(packet));
 }
@@ -69,8 +72,9 @@ core::Time PacketNetwork::paused_time() const {
 devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
   const PortMap::Attachment exit = ports_.of_node(flits.destination);
   if (exit.router == router) return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
-  devices::Turn turn = routing_->turn(router, exit.router, flits.route_state);
-  turn.port = ports_.towards(router, turn.port);
+  devices::Turn turn = routing_->route({router, exit.router, flits, *routers_[router], ports_});
+  // The router reports a port that does not exist.
+  if (turn.port < ports_.ports_of(router)) turn.port = ports_.towards(router, turn.port);
   return turn;
 }
 

@@ -4,6 +4,7 @@
 
 #include "lightloom/models/fabrics/packet/dragonfly_routing.hpp"
 #include "lightloom/models/fabrics/packet/grid_routing.hpp"
+#include "lightloom/models/fabrics/packet/port_map.hpp"
 #include "lightloom/models/fabrics/packet/table_routing.hpp"
 #include "lightloom/models/support/bad_input.hpp"
 
@@ -26,7 +27,37 @@ bool needs_two_classes(const topology::Topology& topology, Scheme scheme) {
          std::ranges::max(topology.parameters) >= GridRouting::shortest_ring_with_classes;
 }
 
+RoutingAlgorithm algorithm_of(RoutingMethod method, const char* name, const char* help) {
+  using topology::Topology;
+  return {name, help,
+          [method](const Topology& graph, std::uint32_t vcs, core::Random random) {
+            return make_routing(graph, method, vcs, random);
+          },
+          [method](const Topology& graph, std::uint32_t vcs) { require_routable(graph, method, vcs); },
+          [method](const Topology& graph) { return std::string(routing_name(graph, method)); }};
+}
+
 }  // namespace
+
+std::uint32_t RouteRequest::credits(std::uint16_t neighbour, std::uint32_t vc) const {
+  return router_.credits(ports_.towards(at, neighbour), vc);
+}
+std::uint32_t RouteRequest::queued_flits(std::uint16_t neighbour) const {
+  return router_.queued_flits(ports_.towards(at, neighbour));
+}
+
+devices::Turn Routing::turn(topology::Router /*at*/, topology::Router /*target*/, std::uint8_t& /*state*/) {
+  throw std::logic_error("a Routing must override route or turn");
+}
+
+std::vector<RoutingAlgorithm> built_in_routing_algorithms() {
+  return {algorithm_of(RoutingMethod::usual, "auto",
+                       "Dimension-order on grids, minimal on fat trees and dragonflies, else shortest"),
+          algorithm_of(RoutingMethod::shortest, "shortest",
+                       "Shortest paths on any graph, in layers of virtual channels"),
+          algorithm_of(RoutingMethod::up_down, "up-down",
+                       "Up*/down* on any graph, with as few as one virtual channel")};
+}
 
 std::string_view routing_name(const topology::Topology& topology, RoutingMethod method) {
   const Scheme scheme = scheme_of(topology, method);
@@ -41,8 +72,10 @@ void require_routable(const topology::Topology& topology, RoutingMethod method, 
   if (vcs == 0 || vcs > max_vcs)
     throw BadInput(fmt::format("{} takes 1 to {} virtual channels", what, max_vcs));
   if (vcs == 1 && needs_two_classes(topology, scheme)) {
-    throw BadInput(fmt::format(
-        "{} needs 2 virtual channels to be free of deadlock; up-down routing needs only 1", what));
+    throw BadInput(
+        fmt::format("{} needs 2 virtual channels to be free of deadlock; up-down routing needs only 1 "
+                    "(fabric.routing=up-down)",
+                    what));
   }
   if (scheme != Scheme::grid && scheme != Scheme::dragonfly &&
       topology.routers() > TableRouting::max_routers) {

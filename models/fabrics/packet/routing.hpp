@@ -5,38 +5,70 @@
 
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/models/devices/packet_router.hpp"
+#include "lightloom/models/fabrics/packet/routing_algorithm.hpp"
 #include "lightloom/models/topology/topology.hpp"
 
 namespace lightloom::fabrics {
 
-enum class RoutingMethod : std::uint8_t {
-  usual,  ///< The family's own, and `shortest` on any other graph.
-  shortest,
-  up_down,
+class PortMap;
+
+/// A packet at a router that is not its last, and what that router knows. A `neighbour` is an index among the
+/// router's neighbours, in ascending order of their numbers.
+class RouteRequest {
+ public:
+  RouteRequest(topology::Router at_router, topology::Router target_router, devices::Flits& routed,
+               const devices::PacketRouter& router, const PortMap& ports)
+      : at(at_router), target(target_router), flits(routed), router_(router), ports_(ports) {}
+
+  const topology::Router at;
+  const topology::Router target;
+  devices::Flits& flits;
+
+  /// The algorithm's own word in the packet. It is 0 at the packet's first router.
+  std::uint64_t& state() const { return flits.packet->fabric_state; }
+  /// The free flits in one of a neighbour's input buffers, by this router's credits.
+  std::uint32_t credits(std::uint16_t neighbour, std::uint32_t vc) const;
+  /// The flits that wait in this router and are already routed to a neighbour.
+  std::uint32_t queued_flits(std::uint16_t neighbour) const;
+
+ private:
+  const devices::PacketRouter& router_;
+  const PortMap& ports_;
 };
 
-/// Routes between the routers of one topology, free of deadlock.
+/// Routes between the routers of one topology, free of deadlock. Override `route`, or else `turn`.
 class Routing {
  public:
   virtual ~Routing() = default;
 
-  /// The next step to a router other than `at`. The turn's port is an index among the neighbours of `at`, in
-  /// ascending order. `state` travels with the packet, and is 0 at its first router.
-  virtual devices::Turn turn(topology::Router at, topology::Router target, std::uint8_t& state) = 0;
-  /// In links, on the shortest route that it may take.
+  /// The next hop: a neighbour's index as the turn's port, and the virtual channels that the packet may take
+  /// there.
+  virtual devices::Turn route(const RouteRequest& request) {
+    return turn(request.at, request.target, request.flits.route_state);
+  }
+  /// The same for an oblivious algorithm. `state` is one byte that travels with the packet and starts at 0.
+  virtual devices::Turn turn(topology::Router at, topology::Router target, std::uint8_t& state);
+  /// The number of links on the shortest route that the algorithm may take. It times acknowledgements.
   virtual std::uint32_t distance(topology::Router from, topology::Router to) = 0;
 };
 
 inline constexpr std::uint32_t max_vcs = 64;
 
+/// The built-in algorithms, in the order of `built_in_routing_algorithms`.
+enum class RoutingMethod : std::uint8_t {
+  usual,  ///< The topology family's own algorithm, or `shortest` on any other graph.
+  shortest,
+  up_down,
+};
+
 std::string_view routing_name(const topology::Topology& topology, RoutingMethod method);
 /// Throws BadInput unless the method can route the topology with this many virtual channels.
 void require_routable(const topology::Topology& topology, RoutingMethod method, std::uint32_t vcs);
-/// `random` picks among equally good steps.
+/// `random` picks among equally good hops.
 std::unique_ptr<Routing> make_routing(const topology::Topology& topology, RoutingMethod method,
                                       std::uint32_t vcs, core::Random random);
 
-/// Where `neighbour` stands among the neighbours of `router`.
+/// The index of `neighbour` among the neighbours of `router`.
 std::uint16_t neighbour_index(const topology::Adjacency& adjacency, topology::Router router,
                               topology::Router neighbour);
 

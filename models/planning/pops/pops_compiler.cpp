@@ -9,44 +9,40 @@
 #include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::planning {
-namespace {
 
-struct PopsPlanner {
-  std::vector<std::string> algorithms;
-  Plan (*plan)(PopsShape, const Collective&);
-};
-
-PopsPlanner pops_planner(Operation operation) {
-  switch (operation) {
-    case Operation::sum:
-      return {pops_sum_algorithms(), plan_pops_sum};
-    case Operation::all_reduce:
-      return {{"sum-broadcast"}, plan_pops_all_reduce};
-    case Operation::prefix_sum:
-      return {{"chained", "mirrored"}, plan_pops_prefix_sum};
-    case Operation::broadcast:
-      return {{"star"}, plan_pops_broadcast};
-    case Operation::permute:
-      return {{"direct", "relayed"}, plan_pops_permutation};
-    case Operation::all_to_all:
-      return {{"frame"}, plan_pops_all_to_all};
-  }
-  throw BadInput("there is no such operation");
+std::vector<PopsSchedule> built_in_pops_schedules() {
+  std::vector<PopsSchedule> all;
+  // Each of these planners finds the name in the collective.
+  const auto add = [&all](Operation operation, const std::vector<std::string>& names,
+                          Plan (*plan)(PopsShape, const Collective&)) {
+    all.push_back({"auto", operation, plan});
+    for (const std::string& name : names) all.push_back({name, operation, plan});
+  };
+  add(Operation::sum, pops_sum_algorithms(), plan_pops_sum);
+  add(Operation::all_reduce, {"sum-broadcast"}, plan_pops_all_reduce);
+  add(Operation::prefix_sum, {"chained", "mirrored"}, plan_pops_prefix_sum);
+  add(Operation::broadcast, {"star"}, plan_pops_broadcast);
+  add(Operation::permute, {"direct", "relayed"}, plan_pops_permutation);
+  add(Operation::all_to_all, {"frame"}, plan_pops_all_to_all);
+  return all;
 }
 
-}  // namespace
-
 std::vector<std::string> PopsCompiler::algorithms(Operation operation) const {
-  return pops_planner(operation).algorithms;
+  std::vector<std::string> names;
+  for (const PopsSchedule& schedule : schedules_) {
+    if (schedule.operation == operation && schedule.name != "auto") names.push_back(schedule.name);
+  }
+  return names;
 }
 
 Plan PopsCompiler::compile(const Collective& collective) const {
-  const PopsPlanner planner = pops_planner(collective.operation);
-  if (collective.algorithm != "auto" && std::ranges::count(planner.algorithms, collective.algorithm) == 0)
-    throw BadInput("POPS has no schedule named " + collective.algorithm + " for this operation");
-  Plan plan = planner.plan(shape_, collective);
-  plan.schedule.finish();
-  return plan;
+  for (const PopsSchedule& schedule : schedules_) {
+    if (schedule.operation != collective.operation || schedule.name != collective.algorithm) continue;
+    Plan plan = schedule.plan(shape_, collective);
+    plan.schedule.finish();
+    return plan;
+  }
+  throw BadInput("POPS has no schedule named " + collective.algorithm + " for this operation");
 }
 
 }  // namespace lightloom::planning

@@ -66,7 +66,7 @@ class Workload final : public BspProgram {
       if (memory.view().job<Job>().total != expected) return "a node has the wrong product";
     }
     const std::string product = scenario::decimal(expected, Number::format);
-    result.fields.set("product", product);
+    result.own_fields.set("product", product);
     result.remarks.push_back({"product", product});
     return {};
   }

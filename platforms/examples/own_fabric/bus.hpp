@@ -5,6 +5,7 @@
 
 #include <lightloom/models/core/fifo.hpp>
 #include <lightloom/platforms/scenario/registry.hpp>
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 
 namespace example {
 

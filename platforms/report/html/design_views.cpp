@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "lightloom/platforms/report/html/fabric_drawing.hpp"
 #include "lightloom/platforms/report/html/page_data.hpp"
 #include "lightloom/platforms/report/html/pages.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
@@ -27,21 +26,29 @@ scenario::Value::List ber_curve(const optics::Path& path, optics::Transceiver en
   return curve;
 }
 
+scenario::Value map_labels(const scenario::MapLabels& labels) {
+  scenario::Value::List resources;
+  for (const auto& [kind, across, down] : labels.resources)
+    resources.push_back(scenario::Value().set("kind", kind).set("across", across).set("down", down));
+  return scenario::Value().set("hop_endpoint", labels.hop_endpoint).set("resources", std::move(resources));
+}
+
 }  // namespace
 
 scenario::Value design_views(const systems::RunPlan& plan) {
   scenario::Value::List paths;
   for (const optics::Path& path : plan.fabric->paths()) {
     const optics::Transceiver& ends = plan.fabric->components()->transceiver;
-    paths.push_back(systems::path_budget(path, ends)
+    paths.push_back(to_value(systems::budget_of_path(path, ends))
                         .set("target_ber", ends.target_ber)
                         .set("curve", ber_curve(path, ends)));
   }
   scenario::Value views;
-  views.set("paths", std::move(paths));
+  views.set("paths", std::move(paths)).set("maps", map_labels(plan.fabric->map_labels()));
   try {
-    const FabricDrawing drawing = draw_fabric(plan.resolved, plan.inputs);
-    views.set("drawing.svg", drawing.svg).set("drawing.caption", drawing.caption);
+    const scenario::FabricDrawing drawing = plan.fabric->draw();
+    if (!drawing.svg.empty()) views.set("drawing.svg", drawing.svg);
+    views.set("drawing.caption", drawing.caption);
   } catch (const BadInput& error) {
     // The results are worth a page without it.
     views.set("drawing.caption", fmt::format("Not drawn: {}", error.what()));

@@ -16,9 +16,6 @@ std::string filled_page(std::string_view kind, scenario::Value data);
 /// A tree of scenario keys as a TOML file.
 std::string scenario_file(const scenario::Value& keys);
 
-/// Empty unless the field is there and is a list.
-const scenario::Value::List& list_in(const scenario::Value& record, std::string_view path);
-
 /// To as many digits as a chart or a table shows, which halves a page's data.
 double shortened(double number);
 

@@ -38,18 +38,14 @@ scenario::Value abridged(const scenario::Value& value) {
 
 scenario::Value shown_run(const scenario::Value& result, scenario::Value design) {
   scenario::Value run = abridged(result);
-  run.set("failures", list_in(result, "failures"))
-      .set("warnings", list_in(result, "warnings"))
+  run.set("failures", result.list("failures"))
+      .set("warnings", result.list("warnings"))
       .set("design", std::move(design));
   if (const scenario::Value* keys = result.find("scenario")) run.set("scenario_file", scenario_file(*keys));
   return run;
 }
 
 }  // namespace
-
-const scenario::Value::List& list_in(const scenario::Value& record, std::string_view path) {
-  return record.list(path);
-}
 
 double shortened(double number) { return std::strtod(fmt::format("{:.6g}", number).c_str(), nullptr); }
 
@@ -65,10 +61,10 @@ std::string run_page(const scenario::Value& result, scenario::Value design, scen
 
 std::string comparison_page(const scenario::Value& comparison, const scenario::Value::List& designs) {
   scenario::Value::List runs;
-  std::ranges::transform(list_in(comparison, "runs"), designs, std::back_inserter(runs), shown_run);
+  std::ranges::transform(comparison.list("runs"), designs, std::back_inserter(runs), shown_run);
   return filled_page(
       "comparison",
-      scenario::Value().set("runs", std::move(runs)).set("warnings", list_in(comparison, "warnings")));
+      scenario::Value().set("runs", std::move(runs)).set("warnings", comparison.list("warnings")));
 }
 
 }  // namespace lightloom::report

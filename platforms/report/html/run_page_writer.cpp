@@ -53,7 +53,7 @@ void RunPageWriter::finish(const scenario::Result& result) {
       .set("usage", usage_maps(system_.usage(), context.wheel.last_call()))
       .set("latency_ns", latency_quantiles(context.latency.totals()));
   const scenario::Value::List failures(result.failures.begin(), result.failures.end());
-  out_ << run_page(scenario::Value(result.fields).set("failures", failures), design_, std::move(seen));
+  out_ << run_page(to_value(result).set("failures", failures), design_, std::move(seen));
 }
 
 }  // namespace lightloom::report

@@ -44,14 +44,14 @@ std::string title_of(const scenario::Value& keys) {
 /// A sweep's table, cut down to fit a page: first by columns, and then by rows.
 class PageTable {
  public:
-  explicit PageTable(const scenario::Value& sweep) : rows_(list_in(sweep, "rows")) {
-    std::ranges::transform(list_in(sweep, "columns"), std::back_inserter(names_), text_of);
-    for (const scenario::Value& key : list_in(sweep, "varied")) varied_.insert(text_of(key));
+  explicit PageTable(const scenario::Value& sweep) : rows_(sweep.list("rows")) {
+    std::ranges::transform(sweep.list("columns"), std::back_inserter(names_), text_of);
+    for (const scenario::Value& key : sweep.list("varied")) varied_.insert(text_of(key));
     std::set<std::string> needed(leading_fields.begin(), leading_fields.end());
     needed.insert({"status", "reason", "pareto", "budget.closes", "budget.ber", "budget.received_dbm",
                    "bottleneck.name", "saturation.bottleneck.name", "load.accepted_gbps"});
     needed.insert(varied_.begin(), varied_.end());
-    for (const scenario::Value& goal : list_in(sweep, "pareto")) needed.insert(goal.text("field"));
+    for (const scenario::Value& goal : sweep.list("pareto")) needed.insert(goal.text("field"));
 
     for (std::size_t column = 0; column < names_.size(); ++column) kept_.push_back(column);
     if (bytes() <= max_table_bytes) return;
@@ -148,14 +148,14 @@ std::string sweep_page(const scenario::Value& sweep) {
   scenario::Value data;
   data.set("scenario_file", keys != nullptr ? scenario_file(*keys) : "")
       .set("title", title_of(keys != nullptr ? *keys : scenario::Value()))
-      .set("command", list_in(sweep, "command"))
-      .set("warnings", list_in(sweep, "warnings"))
+      .set("command", sweep.list("command"))
+      .set("warnings", sweep.list("warnings"))
       .set("seeds", sweep.number("seeds"))
-      .set("varied", list_in(sweep, "varied"))
-      .set("pareto", list_in(sweep, "pareto"))
+      .set("varied", sweep.list("varied"))
+      .set("pareto", sweep.list("pareto"))
       .set("leading", scenario::Value::List(leading_fields.begin(), leading_fields.end()))
-      .set("all_points", list_in(sweep, "rows").size())
-      .set("all_columns", list_in(sweep, "columns").size())
+      .set("all_points", sweep.list("rows").size())
+      .set("all_columns", sweep.list("columns").size())
       .set("statuses", table.statuses())
       .set("unclosed", table.unclosed())
       .set("front_size", table.front_size())

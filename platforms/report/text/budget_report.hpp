@@ -10,8 +10,8 @@ namespace lightloom::report {
 std::string budget_text(const scenario::Result& result);
 
 /// One line on a path's budget: its sensitivity, margin and BER, and whether it closes.
-std::string budget_verdict(const scenario::Value& path);
+std::string budget_verdict(const scenario::PathBudget& path);
 /// One line on the lasers of a run or a budget.
-std::string laser_summary(const scenario::Value& fields);
+std::string laser_summary(const scenario::LaserFigures& lasers);
 
 }  // namespace lightloom::report

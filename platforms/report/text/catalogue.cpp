@@ -1,5 +1,6 @@
 #include "lightloom/platforms/report/text/catalogue.hpp"
 
+#include <array>
 #include <vector>
 
 #include "lightloom/platforms/systems/presets.hpp"
@@ -41,6 +42,18 @@ std::string list_fabrics(const scenario::Registry& registry) {
 }
 std::string list_workloads(const scenario::Registry& registry) {
   return list_kinds("workload.kind", registry.workloads);
+}
+
+std::string list_algorithms(const scenario::Registry& registry) {
+  constexpr std::array operations{"sum", "all-reduce", "prefix-sum", "broadcast", "permute", "all-to-all"};
+  std::string text = list_kinds("fabric.routing, on the packet fabric", registry.routing_algorithms) +
+                     "workload.algorithm, on POPS\n";
+  for (const planning::PopsSchedule& schedule : registry.pops_schedules) {
+    if (schedule.name != "auto")
+      text += fmt::format("  {:<15}{}\n", schedule.name,
+                          operations.at(static_cast<std::size_t>(schedule.operation)));
+  }
+  return text;
 }
 
 std::string list_keys(const scenario::Registry& registry) {

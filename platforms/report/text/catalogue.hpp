@@ -8,6 +8,7 @@ namespace lightloom::report {
 
 std::string list_fabrics(const scenario::Registry& registry);
 std::string list_workloads(const scenario::Registry& registry);
+std::string list_algorithms(const scenario::Registry& registry);
 std::string list_keys(const scenario::Registry& registry);
 /// Every value of every preset, with its source.
 std::string list_presets();

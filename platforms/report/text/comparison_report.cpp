@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <fmt/core.h>
 
 #include "lightloom/platforms/report/text/text_table.hpp"
+#include "lightloom/platforms/scenario/result.hpp"
 
 namespace lightloom::report {
 namespace {
@@ -16,81 +18,85 @@ std::string table_figure(std::optional<double> value) {
   return std::abs(*value) >= 100 ? fmt::format("{:.0f}", *value) : fmt::format("{:.3g}", *value);
 }
 
+using Run = scenario::Result;
+using Cell = std::function<std::string(const Run&)>;
+
+std::string run_name(const Run& run) { return run.own_fields.text("name"); }
+
 class ComparisonTable {
  public:
-  explicit ComparisonTable(const scenario::Value::List& runs) : runs_(runs) {}
+  explicit ComparisonTable(const std::vector<Run>& runs) : runs_(runs) {}
 
   std::string write() {
-    words("", "name");
-    words("fabric", "fabric");
-    figures("nodes", "nodes");
-    figures("line rate, Gb/s", "line_rate_gbps");
-    words("workload", "scenario.workload.kind");
-    words("algorithm", "algorithm");
-    words("status", "status");
-    row("bottleneck", [](const Run& run) {
-      return run.text(run.text("bottleneck.kind") == "none" ? "bottleneck.kind" : "bottleneck.name");
-    });
+    row("", run_name);
+    row("fabric", &Run::fabric);
+    figures("nodes", &Run::nodes);
+    figures("line rate, Gb/s", &Run::line_rate_gbps);
+    row("workload", [](const Run& run) { return run.scenario.text("workload.kind"); });
+    row("algorithm", &Run::algorithm);
+    row("status", &Run::status);
+    row("bottleneck", [](const Run& run) { return run.bottleneck.label(); });
     speed();
     power();
     rows_.emplace_back();
-    for (const std::string part :
-         {"transmitters", "receivers", "couplers", "routers", "wavelengths", "amplifiers", "crosspoints"}) {
-      const auto has_some = [&part](const Run& run) { return run.number("hardware." + part) > 0; };
-      if (std::ranges::any_of(runs_, has_some)) figures(part, "hardware." + part);
-    }
+    using Counts = scenario::HardwareFigures;
+    hardware("transmitters", &Counts::transmitters);
+    hardware("receivers", &Counts::receivers);
+    hardware("couplers", &Counts::couplers);
+    hardware("routers", &Counts::routers);
+    hardware("wavelengths", &Counts::wavelengths);
+    hardware("amplifiers", &Counts::amplifiers);
+    hardware("crosspoints", &Counts::crosspoints);
     return aligned(rows_, 1, runs_.size());
   }
 
  private:
-  using Run = scenario::Value;
-
   void speed() {
     rows_.emplace_back();
-    figures("time, ns", "time_ns");
-    figures("slots", "slots");
-    figures("mean latency, ns", "latency_ns.mean");
-    for (const std::string part : {"queueing", "arbitration", "serialisation", "flight"})
-      figures("  " + part, "latency_ns." + part);
-    figures("p99 latency, ns", "latency_ns.p99");
+    figures("time, ns", &Run::time_ns);
+    figures("slots", &Run::slots);
+    figures("mean latency, ns", [](const Run& run) { return run.latency_ns.mean; });
+    figures("  queueing", [](const Run& run) { return run.latency_ns.queueing; });
+    figures("  arbitration", [](const Run& run) { return run.latency_ns.arbitration; });
+    figures("  serialisation", [](const Run& run) { return run.latency_ns.serialisation; });
+    figures("  flight", [](const Run& run) { return run.latency_ns.flight; });
+    figures("p99 latency, ns", [](const Run& run) { return run.latency_ns.p99; });
     row("throughput, Gb/s", [](const Run& run) {
-      const double time_ns = *run.number("time_ns");
-      return time_ns > 0 ? table_figure(8 * *run.number("messages.delivered_bytes") / time_ns) : "";
+      return run.time_ns > 0
+                 ? table_figure(8 * static_cast<double>(run.messages.delivered_bytes) / run.time_ns)
+                 : "";
     });
-    figures("accepted, Gb/s per node", "load.accepted_gbps");
-    row("busiest resource, %",
-        [](const Run& run) { return table_figure(100 * run.number("utilisation.peak").value_or(0)); });
+    row("accepted, Gb/s per node",
+        [](const Run& run) { return run.load ? table_figure(run.load->accepted_gbps) : ""; });
+    figures("busiest resource, %", [](const Run& run) { return 100 * run.utilisation.peak; });
   }
 
   void power() {
     rows_.emplace_back();
-    figures("energy, pJ/bit", "energy.pj_per_bit");
-    figures("mean power, W", "energy.mean_w");
-    row("lasers' peak, W", [](const Run& run) {
-      return run.find("budget") != nullptr ? table_figure(run.number("energy.laser_w")) : "";
+    figures("energy, pJ/bit", [](const Run& run) { return run.energy.pj_per_bit; });
+    figures("mean power, W", [](const Run& run) { return run.energy.mean_w; });
+    optical("peak laser power, W", [](const Run& run) { return table_figure(run.lasers.peak_w); });
+    optical("power per laser, dBm", [](const Run& run) { return table_figure(run.budget->laser_dbm); });
+    optical("path loss, dB", [](const Run& run) { return table_figure(run.budget->loss_db); });
+    optical("margin, dB", [](const Run& run) {
+      return run.budget->margin_db ? fmt::format("{:.2f}", *run.budget->margin_db) : "";
     });
-    figures("a laser, dBm", "budget.laser_dbm");
-    figures("path loss, dB", "budget.loss_db");
-    row("margin, dB", [](const Run& run) {
-      const std::optional<double> margin = run.number("budget.margin_db");
-      return margin ? fmt::format("{:.2f}", *margin) : "";
-    });
-    row("budget closes", [](const Run& run) -> std::string {
-      const scenario::Value* closes = run.find("budget.closes");
-      if (closes == nullptr) return "";
-      return std::get<bool>(closes->content()) ? "yes" : "NO";
-    });
+    optical("budget closes", [](const Run& run) { return run.budget->closes ? "yes" : "NO"; });
   }
 
-  void words(std::string label, std::string_view field) {
-    row(std::move(label), [field](const Run& run) { return run.text(field); });
+  void hardware(std::string label, std::uint64_t scenario::HardwareFigures::* part) {
+    const auto count = [part](const Run& run) { return run.hardware.*part; };
+    if (std::ranges::any_of(runs_, count)) figures(std::move(label), count);
   }
-  void figures(std::string label, std::string_view field) {
-    row(std::move(label), [field](const Run& run) { return table_figure(run.number(field)); });
+  void optical(std::string label, const Cell& cell_of) {
+    row(std::move(label), [&](const Run& run) { return run.budget ? cell_of(run) : ""; });
+  }
+  void figures(std::string label, const std::function<std::optional<double>(const Run&)>& figure_of) {
+    row(std::move(label), [&](const Run& run) { return table_figure(figure_of(run)); });
   }
 
   /// A row that applies to no run is left out.
-  void row(std::string label, const auto& cell_of) {
+  void row(std::string label, const Cell& cell_of) {
     TextRow cells{std::move(label)};
     bool applies = false;
     for (const Run& run : runs_) {
@@ -101,20 +107,21 @@ class ComparisonTable {
     if (applies) rows_.push_back(std::move(cells));
   }
 
-  const scenario::Value::List& runs_;
+  const std::vector<Run>& runs_;
   std::vector<TextRow> rows_;
 };
 
 }  // namespace
 
 std::string comparison_text(const scenario::Value& comparison) {
-  const scenario::Value::List& runs = comparison.list("runs");
+  std::vector<Run> runs;
+  std::ranges::transform(comparison.list("runs"), std::back_inserter(runs), scenario::result_from);
   std::string notes;
-  for (const scenario::Value& run : runs) {
-    for (const std::string& failure : run.texts("failures"))
-      notes += fmt::format("FAILED {}: {}\n", run.text("name"), failure);
-    for (const std::string& warning : run.texts("warnings"))
-      notes += fmt::format("Warning: {}: {}\n", run.text("name"), warning);
+  for (const Run& run : runs) {
+    for (const std::string& failure : run.failures)
+      notes += fmt::format("FAILED {}: {}\n", run_name(run), failure);
+    for (const std::string& warning : run.warnings)
+      notes += fmt::format("Warning: {}: {}\n", run_name(run), warning);
   }
   for (const std::string& warning : comparison.texts("warnings"))
     notes += fmt::format("Warning: {}\n", warning);

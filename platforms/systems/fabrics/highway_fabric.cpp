@@ -1,5 +1,6 @@
 #include "lightloom/models/fabrics/highway/highway_network.hpp"
 #include "lightloom/models/fabrics/highway/switched_cluster.hpp"
+#include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
@@ -91,21 +92,13 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
     const bool is_host_link = resource.starts_with("uplink") || resource.starts_with("downlink");
     return std::string(is_host_link ? highway_key::host_rate.name : highway_key::transceivers.name);
   }
-  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
-    // A packet holds its room in an array from when it leaves the stage before.
-    const double delay_ns = config_.host.latency_ns + planning::link_latency_ns(config_.bus, nodes());
-    const double needed =
-        2 * (config_.host.gbps * delay_ns / 8 + static_cast<double>(config_.array(0).least_buffer_bytes()));
-    if (static_cast<double>(config_.buffer_bytes) >= needed) return std::nullopt;
-    return scenario::Bottleneck::protocol(
-        "fabric.buffer_bytes", fmt::format("the links need about {:.0f} bytes to stay busy", needed));
-  }
+  scenario::FabricDrawing draw() const override { return draw_highway(nodes()); }
 
   void describe(scenario::Result& result) const override {
     const devices::TransceiverPool pool = config_.pool();
     const double bandwidth = planning::link_bandwidth_gbps(config_.bus, nodes());
     const double latency = planning::link_latency_ns(config_.bus, nodes());
-    result.fields.set("link.bandwidth_gbps", bandwidth)
+    result.own_fields.set("link.bandwidth_gbps", bandwidth)
         .set("link.allocated_gbps", pool.link_gbps())
         .set("link.latency_ns", latency)
         .set("link.nearest_transceivers", pool.transceivers_at(1))
@@ -124,39 +117,50 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
             core::to_ns(processor.cycle) * (processor.costs.compare + processor.costs.move) / 2};
   }
 
-  void plan_access(scenario::Scenario& scenario) override {
-    config_.buffer_bytes = scenario.integer(highway_key::buffer);
-    config_.packet_bytes = scenario.count(highway_key::packet);
-    config_.header_bytes = scenario.count(highway_key::header);
-    const std::uint64_t least = config_.array(0).least_buffer_bytes();
-    if (config_.buffer_bytes >= least) return;
-    scenario.reject(highway_key::buffer,
-                    fmt::format("one packet each way takes {} bytes, with fabric.packet_bytes = {}", least,
-                                config_.packet_bytes));
+  scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    fabrics::HighwayConfig config = config_;
+    config.buffer_bytes = scenario.integer(highway_key::buffer);
+    config.packet_bytes = scenario.count(highway_key::packet);
+    config.header_bytes = scenario.count(highway_key::header);
+    if (const std::uint64_t needed = config.array(0).least_buffer_bytes(); config.buffer_bytes < needed) {
+      scenario.reject(highway_key::buffer,
+                      fmt::format("one packet each way takes {} bytes, with fabric.packet_bytes = {}", needed,
+                                  config.packet_bytes));
+    }
+    const auto build = [config](core::Context& context) {
+      auto network = std::make_unique<fabrics::HighwayNetwork>("highway", context, config);
+      const auto report = [&built = *network](scenario::Result& result) { report_arrays(built, result); };
+      return scenario::BuiltFabric{std::move(network), report};
+    };
+    return {build, [config](double /*peak*/) { return buffer_limit(config); }};
   }
 
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    auto network = std::make_unique<fabrics::HighwayNetwork>("highway", context, config_);
-    network_ = network.get();
-    return network;
+ private:
+  static std::optional<scenario::Bottleneck> buffer_limit(const fabrics::HighwayConfig& config) {
+    // A packet occupies an array's buffer from the moment that it leaves the stage before.
+    const double delay_ns = config.host.latency_ns + planning::link_latency_ns(config.bus, config.nodes);
+    const double needed =
+        2 * (config.host.gbps * delay_ns / 8 + static_cast<double>(config.array(0).least_buffer_bytes()));
+    if (static_cast<double>(config.buffer_bytes) >= needed) return std::nullopt;
+    return scenario::Bottleneck::protocol(
+        "fabric.buffer_bytes", fmt::format("the links need about {:.0f} bytes to stay busy", needed));
   }
 
-  void report(scenario::Result& result) const override {
+  static void report_arrays(const fabrics::HighwayNetwork& network, scenario::Result& result) {
     devices::SmartPixelArray::Counts all;
-    for (core::NodeId node = 0; node < nodes(); ++node) {
-      const devices::SmartPixelArray::Counts& counts = network_->array(node).counts();
+    for (core::NodeId node = 0; node < network.nodes(); ++node) {
+      const devices::SmartPixelArray::Counts& counts = network.array(node).counts();
       all.staged_bytes += counts.staged_bytes;
       all.held_bytes += counts.held_bytes;
       all.combined_packets += counts.combined_packets;
       all.peak_bytes = std::max(all.peak_bytes, counts.peak_bytes);
     }
-    result.fields.set("arrays.staged_bytes", all.staged_bytes)
+    result.own_fields.set("arrays.staged_bytes", all.staged_bytes)
         .set("arrays.held_bytes", all.held_bytes)
         .set("arrays.combined_packets", all.combined_packets)
         .set("arrays.peak_bytes", all.peak_bytes);
   }
 
- private:
   void refuse_slow_links(scenario::Scenario& scenario) const {
     const double wanted = scenario.number(highway_key::least_link);
     const double needed =
@@ -171,7 +175,6 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
   }
 
   fabrics::HighwayConfig config_;
-  const fabrics::HighwayNetwork* network_ = nullptr;
 };
 
 class SwitchedClusterDesign final : public scenario::FabricDesign {
@@ -190,13 +193,16 @@ class SwitchedClusterDesign final : public scenario::FabricDesign {
     return std::string(resource == "switch" ? highway_key::switch_rate.name : highway_key::host_rate.name);
   }
 
-  void plan_access(scenario::Scenario& scenario) override {
-    config_.packet_bytes = scenario.count(highway_key::packet);
-    config_.framing_bytes = scenario.count(highway_key::header) + devices::SmartPixelArray::Config::crc_bytes;
-  }
+  scenario::FabricDrawing draw() const override { return draw_cluster(nodes()); }
+  scenario::MapLabels map_labels() const override { return {.resources = {{"switch", "switch"}}}; }
 
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    return std::make_unique<fabrics::SwitchedCluster>("cluster", context, config_);
+  scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    fabrics::SwitchedCluster::Config config = config_;
+    config.packet_bytes = scenario.count(highway_key::packet);
+    config.framing_bytes = scenario.count(highway_key::header) + devices::SmartPixelArray::Config::crc_bytes;
+    return {[config](core::Context& context) {
+      return scenario::BuiltFabric{std::make_unique<fabrics::SwitchedCluster>("cluster", context, config)};
+    }};
   }
 
  private:

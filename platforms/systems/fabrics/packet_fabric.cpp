@@ -5,6 +5,7 @@
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
+#include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/fabrics/reconfiguration.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 
@@ -91,7 +92,39 @@ class PacketDesign final : public scenario::FabricDesign {
   }
 
   std::string capacity_key(std::string_view /*resource*/) const override { return "fabric.clock_mhz"; }
-  std::optional<scenario::Bottleneck> access_limit(double peak) const override {
+  scenario::FabricDrawing draw() const override {
+    return draw_packet(config_.topologies.front(), !config_.changes.empty());
+  }
+  scenario::MapLabels map_labels() const override { return {"router", {{"link", "router"}}}; }
+
+  void describe(scenario::Result& result) const override {
+    const std::string routing = config_.algorithm().name_on(config_.topologies.front());
+    result.own_fields.set("routing", routing);
+    result.remarks.push_back(
+        {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits a port",
+                                config_.topologies.front().routers(), routing, config_.link.vcs,
+                                config_.link.buffer_flits)});
+  }
+
+  scenario::MediumAccess read_access(scenario::Scenario& /*scenario*/) const override {
+    const auto ports = static_cast<double>(2 * config_.topologies.front().links.size() + nodes_);
+    scenario::require_memory(ports * (128 + 16 * config_.link.vcs),
+                             fmt::format("{} with fabric.vcs = {}", title(), config_.link.vcs));
+    return {[this](core::Context& context) { return build_network(context); },
+            [this](double peak) { return buffer_limit(peak); }};
+  }
+
+ private:
+  scenario::BuiltFabric build_network(core::Context& context) const {
+    auto network = std::make_unique<fabrics::PacketNetwork>("packet", context, config_);
+    const auto report = [this, &context, &built = *network](scenario::Result& result) {
+      if (!config_.changes.empty()) report_reconfiguration(config_, built, context.wheel.last_call(), result);
+      if (config_.ber > 0) result.errors = {context.activity.bits_at_risk, context.activity.bit_errors};
+    };
+    return {std::move(network), report};
+  }
+
+  std::optional<scenario::Bottleneck> buffer_limit(double peak) const {
     if (peak >= 0.9) return std::nullopt;  // Better buffers would gain little.
     const std::uint32_t credit_loop =
         config_.router_cycles + 2 * config_.link_cycles + 1 + config_.credit_cycles;
@@ -106,37 +139,6 @@ class PacketDesign final : public scenario::FabricDesign {
                                 "blocked packets hold up those behind them", "fabric.vcs"};
   }
 
-  void describe(scenario::Result& result) const override {
-    const std::string_view routing = fabrics::routing_name(config_.topologies.front(), config_.routing);
-    result.fields.set("routing", routing);
-    result.remarks.push_back(
-        {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits a port",
-                                config_.topologies.front().routers(), routing, config_.link.vcs,
-                                config_.link.buffer_flits)});
-  }
-
-  void plan_access(scenario::Scenario& /*scenario*/) override {
-    const auto ports = static_cast<double>(2 * config_.topologies.front().links.size() + nodes_);
-    scenario::require_memory(ports * (128 + 16 * config_.link.vcs),
-                             fmt::format("{} with fabric.vcs = {}", title(), config_.link.vcs));
-  }
-
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    auto network = std::make_unique<fabrics::PacketNetwork>("packet", context, config_);
-    context_ = &context;
-    network_ = network.get();
-    return network;
-  }
-
-  void report(scenario::Result& result) const override {
-    if (!config_.changes.empty())
-      report_reconfiguration(config_, *network_, context_->wheel.last_call(), result);
-    if (config_.ber == 0) return;
-    result.fields.set("errors.bits", context_->activity.bits_at_risk)
-        .set("errors.bit_errors", context_->activity.bit_errors);
-  }
-
- private:
   void read_router(scenario::Scenario& scenario) {
     config_.link = {.cycle = core::from_ns(1e3 / scenario.number(packet_key::clock)),
                     .flit_bytes = scenario.count(packet_key::flit),
@@ -158,30 +160,30 @@ class PacketDesign final : public scenario::FabricDesign {
   }
 
   void read_routing(scenario::Scenario& scenario) {
-    const std::string method = scenario.choice(packet_key::routing);
-    if (method == "shortest") config_.routing = fabrics::RoutingMethod::shortest;
-    if (method == "up-down") config_.routing = fabrics::RoutingMethod::up_down;
-    const auto require = [&](const scenario::Key& blamed, std::uint32_t vcs, const std::string& advice) {
+    const std::vector<fabrics::RoutingAlgorithm> algorithms =
+        registered(scenario, &scenario::Registry::routing_algorithms, fabrics::built_in_routing_algorithms);
+    const fabrics::RoutingAlgorithm& algorithm =
+        config_.routing_algorithm.emplace(scenario.choose(packet_key::routing, algorithms));
+    if (!algorithm.check) return;
+    const auto require = [&](const scenario::Key& blamed, std::uint32_t vcs) {
       try {
-        for (const topology::Topology& topology : config_.topologies)
-          fabrics::require_routable(topology, config_.routing, vcs);
+        for (const topology::Topology& topology : config_.topologies) algorithm.check(topology, vcs);
       } catch (const BadInput& error) {
-        scenario.reject(blamed, error.what() + advice);
+        scenario.reject(blamed, error.what());
       }
     };
-    require(packet_key::routing, fabrics::max_vcs, "");
-    require(packet_key::vcs, config_.link.vcs, " (fabric.routing=up-down)");
+    require(packet_key::routing, fabrics::max_vcs);
+    require(packet_key::vcs, config_.link.vcs);
   }
 
   fabrics::PacketConfig config_;
   core::NodeId nodes_ = 0;
-  const core::Context* context_ = nullptr;
-  const fabrics::PacketNetwork* network_ = nullptr;
 };
 
 }  // namespace
 
 void add_packet_fabric(scenario::Registry& all) {
+  std::ranges::copy(fabrics::built_in_routing_algorithms(), std::back_inserter(all.routing_algorithms));
   std::vector<scenario::Key> keys{packet_key::topology, packet_key::routing,    packet_key::vcs,
                                   packet_key::buffer,   packet_key::packet,     packet_key::flit,
                                   packet_key::clock,    packet_key::router,     packet_key::link,

@@ -1,6 +1,7 @@
 #include "lightloom/models/fabrics/pops/pops_reservation.hpp"
 #include "lightloom/models/fabrics/pops/pops_tdma.hpp"
 #include "lightloom/models/planning/pops/pops_compiler.hpp"
+#include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
@@ -31,7 +32,9 @@ class PopsDesign final : public scenario::SlottedDesign {
  public:
   explicit PopsDesign(scenario::Scenario& scenario)
       : config_{scenario.count(pops_key::d), scenario.count(pops_key::g), scenario.number(pops_key::fibre),
-                read_slot_format(scenario), read_components(scenario)} {
+                read_slot_format(scenario), read_components(scenario)},
+        compiler_({config_.d, config_.g}, registered(scenario, &scenario::Registry::pops_schedules,
+                                                     planning::built_in_pops_schedules)) {
     constexpr core::NodeId max_nodes = 1 << 20;
     if (config_.nodes() > max_nodes) {
       scenario.reject(pops_key::d,
@@ -58,54 +61,56 @@ class PopsDesign final : public scenario::SlottedDesign {
   optics::Components* components() override { return &config_.optics; }
   std::vector<optics::Path> paths() const override { return {config_.path()}; }
 
-  std::string capacity_key(std::string_view /*resource*/) const override {
-    return slot_capacity_key(slot_timing(), pops_key::fibre.name);
-  }
-  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
-    if (request_slots_) return std::nullopt;
-    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "TDMA slots",
-                                "each pair of nodes has only one slot per frame", "fabric.access"};
+  scenario::FabricDrawing draw() const override { return draw_pops(config_.d, config_.g); }
+  scenario::MapLabels map_labels() const override {
+    return {.resources = {{"coupler", "From group", "To group"}}};
   }
 
+  std::string flight_key() const override { return std::string(pops_key::fibre.name); }
   core::SlotTiming optical_timing() const override { return config_.slot_timing(); }
   std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
 
   std::vector<std::string> algorithms(planning::Operation operation) const override {
-    return compiler().algorithms(operation);
+    return compiler_.algorithms(operation);
   }
-  planning::Plan compile(const planning::Collective& collective) override {
-    return compiler().compile(collective);
+  planning::Plan plan_schedule(const planning::Collective& collective) const override {
+    return compiler_.compile(collective);
   }
-
-  std::unique_ptr<core::SlottedFabric> build_slotted(core::Context& context) override {
+  std::unique_ptr<core::SlottedFabric> build_for_schedule(core::Context& context,
+                                                          const std::any& /*router_tables*/,
+                                                          const core::SlotTiming& /*slot*/) const override {
     return std::make_unique<fabrics::PopsNetwork>("pops", context, config_);
   }
 
-  void plan_access(scenario::Scenario& scenario) override {
-    if (scenario.choice(pops_key::access) == "reservation")
-      request_slots_ = scenario.count(pops_key::request);
-  }
-
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    const core::Time slot = slot_timing().length();
-    if (request_slots_)
-      return std::make_unique<fabrics::PopsReservation>("pops", context, config_, slot, *request_slots_);
-    const std::uint64_t frame = planning::PopsShape{config_.d, config_.g}.frame_slots();
-    require_within_longest_run(static_cast<double>(frame) * static_cast<double>(slot),
-                               fmt::format("with fabric.access = tdma, one frame of {} slots", frame));
-    return std::make_unique<fabrics::PopsTdma>("pops", context, config_, slot);
+  scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    if (scenario.choice(pops_key::access) == "tdma") return tdma(read_slot_timing(scenario, *this).length());
+    const std::uint32_t request_slots = scenario.count(pops_key::request);
+    return {[this, request_slots, slot = read_slot_timing(scenario, *this).length()](core::Context& context) {
+      return scenario::BuiltFabric{
+          std::make_unique<fabrics::PopsReservation>("pops", context, config_, slot, request_slots)};
+    }};
   }
 
  private:
-  planning::PopsCompiler compiler() const { return planning::PopsCompiler({config_.d, config_.g}); }
+  scenario::MediumAccess tdma(core::Time slot) const {
+    const std::uint64_t frame = planning::PopsShape{config_.d, config_.g}.frame_slots();
+    require_within_longest_run(static_cast<double>(frame) * static_cast<double>(slot),
+                               fmt::format("with fabric.access = tdma, one frame of {} slots", frame));
+    const auto build = [this, slot](core::Context& context) {
+      return scenario::BuiltFabric{std::make_unique<fabrics::PopsTdma>("pops", context, config_, slot)};
+    };
+    return {build, scenario::always_limited_by("TDMA slots", "each pair of nodes has only one slot per frame",
+                                               "fabric.access")};
+  }
 
   fabrics::PopsConfig config_;
-  std::optional<std::uint32_t> request_slots_;  ///< Empty under TDMA.
+  planning::PopsCompiler compiler_;
 };
 
 }  // namespace
 
 void add_pops_fabric(scenario::Registry& all) {
+  std::ranges::copy(planning::built_in_pops_schedules(), std::back_inserter(all.pops_schedules));
   all.fabrics.push_back(
       {{"pops",
         "Partitioned optical passive stars: g groups of d nodes, joined by g * g star couplers",

@@ -106,7 +106,7 @@ void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::
     const topology::Topology& topology = config.topologies[outage.topology];
     changes.push_back(scenario::Value()
                           .set("topology", topology.name)
-                          .set("routing", fabrics::routing_name(topology, config.routing))
+                          .set("routing", config.algorithm().name_on(topology))
                           .set("start_ns", core::to_ns(outage.start))
                           .set("drain_ns", core::to_ns(drain))
                           .set("downtime_ns", core::to_ns(whole))
@@ -115,7 +115,7 @@ void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::
     downtime += whole;
   }
   const std::size_t made = changes.size();
-  result.fields.set("reconfiguration.count", made)
+  result.own_fields.set("reconfiguration.count", made)
       .set("reconfiguration.downtime_ns", core::to_ns(downtime))
       .set("reconfiguration.drain_ns", core::to_ns(draining))
       .set("reconfiguration.switching_ns", core::to_ns(downtime - draining))

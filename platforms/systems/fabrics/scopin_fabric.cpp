@@ -5,6 +5,7 @@
 #include "lightloom/models/fabrics/scopin/scopin_reservation.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
+#include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 
 namespace lightloom::systems {
@@ -141,15 +142,16 @@ class ScopinDesign final : public scenario::FabricDesign {
   }
 
   std::string capacity_key(std::string_view /*resource*/) const override { return "optics.rate_gbps"; }
-  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
-    if (!csma_) return std::nullopt;
-    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "CSMA/CD contention",
-                                "collisions and back-off leave the wavelengths idle", "fabric.access"};
+  scenario::FabricDrawing draw() const override {
+    return draw_scopin(config_.cluster_size, config_.torus.rows(), config_.torus.cols());
+  }
+  scenario::MapLabels map_labels() const override {
+    return {.resources = {{"star", "cluster"}, {"fibre", "cluster"}}};
   }
 
   void describe(scenario::Result& result) const override {
     describe_plan(result);
-    result.fields.set("scopin.longest_route", config_.torus.longest_distance());
+    result.own_fields.set("scopin.longest_route", config_.torus.longest_distance());
     if (!failed_.empty()) result.remarks.push_back({"failed", scenario::joined(failed_, "; ")});
     if (config_.published_accounting && config_.torus.longest_distance() > 0) {
       result.warn(fmt::format(
@@ -159,61 +161,65 @@ class ScopinDesign final : public scenario::FabricDesign {
     if (config_.torus.longest_distance() > 0 && !closes(config_)) suggest_gain(result);
   }
 
-  void plan_access(scenario::Scenario& scenario) override {
-    config_.payload_bytes = scenario.count(scopin_key::payload);
-    config_.framing_bytes = scenario.count(scopin_key::framing);
+  scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    fabrics::ScopinConfig config = config_;
+    config.payload_bytes = scenario.count(scopin_key::payload);
+    config.framing_bytes = scenario.count(scopin_key::framing);
     if (scenario.choice(scopin_key::access) == "reservation") {
-      if (const auto request = scenario.optional_number(scopin_key::request))
-        request_ = core::from_ns(*request);
-      return;
+      const std::optional<double> request_ns = scenario.optional_number(scopin_key::request);
+      const auto request = request_ns ? std::optional(core::from_ns(*request_ns)) : std::nullopt;
+      return {[config, request](core::Context& context) {
+        return with_report(std::make_unique<fabrics::ScopinReservation>("scopin", context, config, request),
+                           config, false);
+      }};
     }
-    const auto enough = std::max(10U, static_cast<std::uint32_t>(std::bit_width(nodes() - 1)) + 1);
-    const std::uint32_t limit =
-        scenario.is_unset(scopin_key::backoff) ? enough : scenario.count(scopin_key::backoff);
-    scenario.resolve(scopin_key::backoff, limit);
-    csma_ = {scenario.count(scopin_key::jam), scenario.number(scopin_key::persistence), limit,
-             scenario.count(scopin_key::attempts)};
-    if (limit == 0 && csma_->persistence == 1) {
-      scenario.reject(scopin_key::backoff,
-                      "with fabric.persistence = 1, senders that collide once would do so for ever");
-    }
-  }
-
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    std::unique_ptr<fabrics::ScopinAccess> access;
-    if (csma_) {
-      access = std::make_unique<fabrics::ScopinCsma>("scopin", context, config_, *csma_);
-    } else {
-      access = std::make_unique<fabrics::ScopinReservation>("scopin", context, config_, request_);
-    }
-    counts_ = &access->counts();
-    return access;
-  }
-
-  void report(scenario::Result& result) const override {
-    result.fields.set("scopin.bursts", counts_->bursts)
-        .set("scopin.collisions", counts_->collisions)
-        .set("scopin.busy_receivers", counts_->busy_receivers)
-        .set("scopin.longest_wait_ns", core::to_ns(counts_->longest_wait));
-    if (csma_) warn_about_capture(result);
-    result.remarks.push_back(
-        {"access", fmt::format("{}: {} bursts, of which {} collided and {} found the receiver busy",
-                               csma_ ? "CSMA/CD" : "reservation", counts_->bursts, counts_->collisions,
-                               counts_->busy_receivers)});
+    const auto build = [config, rules = read_csma_rules(scenario)](core::Context& context) {
+      return with_report(std::make_unique<fabrics::ScopinCsma>("scopin", context, config, rules), config,
+                         true);
+    };
+    return {build,
+            scenario::always_limited_by(
+                "CSMA/CD contention", "collisions and back-off leave the wavelengths idle", "fabric.access")};
   }
 
  private:
   planning::WavelengthPlan plan() const { return planning::WavelengthPlan(config_.cluster_size); }
 
-  void warn_about_capture(scenario::Result& result) const {
-    constexpr core::Time patience_packets = 100;
-    const core::Time packet =
-        core::serialisation_time(config_.payload_bytes + config_.framing_bytes, line_rate_gbps());
-    if (counts_->longest_wait <= patience_packets * packet) return;
-    result.warn(fmt::format(
-        "node {} waited {:.0f} ns to send one packet: CSMA/CD lets a busy sender keep a wavelength, "
-        "and fabric.access=reservation does not",
-        counts_->longest_waiter, core::to_ns(counts_->longest_wait)));
+  fabrics::CsmaRules read_csma_rules(scenario::Scenario& scenario) const {
+    const auto enough = std::max(10U, static_cast<std::uint32_t>(std::bit_width(nodes() - 1)) + 1);
+    const std::uint32_t limit =
+        scenario.is_unset(scopin_key::backoff) ? enough : scenario.count(scopin_key::backoff);
+    scenario.resolve(scopin_key::backoff, limit);
+    const fabrics::CsmaRules rules{scenario.count(scopin_key::jam), scenario.number(scopin_key::persistence),
+                                   limit, scenario.count(scopin_key::attempts)};
+    if (limit == 0 && rules.persistence == 1) {
+      scenario.reject(scopin_key::backoff,
+                      "with fabric.persistence = 1, senders that collide once would do so for ever");
+    }
+    return rules;
+  }
+
+  static scenario::BuiltFabric with_report(std::unique_ptr<fabrics::ScopinAccess> access,
+                                           const fabrics::ScopinConfig& config, bool is_csma) {
+    const core::Time packet_time =
+        core::serialisation_time(config.payload_bytes + config.framing_bytes, config.optics.rate_gbps);
+    const auto report = [&counts = access->counts(), packet_time, is_csma](scenario::Result& result) {
+      result.own_fields.set("scopin.bursts", counts.bursts)
+          .set("scopin.collisions", counts.collisions)
+          .set("scopin.busy_receivers", counts.busy_receivers)
+          .set("scopin.longest_wait_ns", core::to_ns(counts.longest_wait));
+      result.remarks.push_back(
+          {"access", fmt::format("{}: {} bursts, of which {} collided and {} found the receiver busy",
+                                 is_csma ? "CSMA/CD" : "reservation", counts.bursts, counts.collisions,
+                                 counts.busy_receivers)});
+      constexpr core::Time starvation_packets = 100;
+      if (!is_csma || counts.longest_wait <= starvation_packets * packet_time) return;
+      result.warn(fmt::format(
+          "node {} waited {:.0f} ns to send one packet: CSMA/CD lets a busy sender keep a wavelength, "
+          "and fabric.access=reservation does not",
+          counts.longest_waiter, core::to_ns(counts.longest_wait)));
+    };
+    return {std::move(access), report};
   }
 
   void read_shape(scenario::Scenario& scenario) {
@@ -287,7 +293,7 @@ class ScopinDesign final : public scenario::FabricDesign {
     }
     const std::uint32_t channels =
         config_.grid.usable_channels(config_.optics.transceiver.detector.wavelength_nm);
-    result.fields.set("scopin.channels", channels).set("scopin.plan", std::move(members));
+    result.own_fields.set("scopin.channels", channels).set("scopin.plan", std::move(members));
     result.remarks.push_back({"plan", fmt::format("{} of {} channels; {} a transmitter, and {} a receiver",
                                                   wavelengths.wavelengths(), channels, wavelengths.groups(),
                                                   wavelengths.group_size())});
@@ -306,7 +312,7 @@ class ScopinDesign final : public scenario::FabricDesign {
       const double gain = step / steps_per_decibel;
       trial.gain = optics::Loss::exactly({gain});
       if (!closes(trial)) continue;
-      result.fields.set("scopin.least_gain_db", gain);
+      result.own_fields.set("scopin.least_gain_db", gain);
       const std::string remedy = fmt::format(
           "amplify each fibre: fabric.gain_db={} is the least that closes, at a noise figure of {} dB", gain,
           trial.noise_figure.value);
@@ -317,9 +323,6 @@ class ScopinDesign final : public scenario::FabricDesign {
 
   fabrics::ScopinConfig config_;
   std::vector<std::string> failed_;
-  std::optional<fabrics::CsmaRules> csma_;  ///< Empty under reservation.
-  std::optional<core::Time> request_;
-  const fabrics::ScopinAccess::Counts* counts_ = nullptr;
 };
 
 }  // namespace

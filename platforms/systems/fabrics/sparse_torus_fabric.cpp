@@ -2,6 +2,7 @@
 
 #include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
 #include "lightloom/models/planning/torus/torus_compiler.hpp"
+#include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
 
@@ -124,37 +125,26 @@ class TorusDesign final : public scenario::SlottedDesign {
     return all;
   }
 
-  std::string capacity_key(std::string_view /*resource*/) const override {
-    return slot_capacity_key(slot_timing(), torus_key::link.name);
-  }
-  std::optional<scenario::Bottleneck> access_limit(double /*peak*/) const override {
-    return scenario::Bottleneck{scenario::Bottleneck::Kind::resource, "timetable slots",
-                                "a packet can leave only in its own pair's slots", capacity_key("")};
-  }
+  scenario::FabricDrawing draw() const override { return draw_sparse_torus(config_.shape); }
+  scenario::MapLabels map_labels() const override { return {"position", {{"link", "position"}}}; }
 
   void describe(scenario::Result& result) const override {
     const planning::TorusShape shape = config_.shape;
-    result.fields.set("torus.links", std::uint64_t{shape.positions()} * shape.dims)
+    const double delay_line_m =
+        with_work(result.slot_ns ? core::from_ns(result.slot_ns->work) : 0).delay_line_m();
+    result.own_fields.set("torus.links", std::uint64_t{shape.positions()} * shape.dims)
         .set("torus.longest_path_links", shape.max_laps() * shape.side)
-        .set("torus.delay_line_m", timed().delay_line_m());
-    warn_about_delay_lines(result);
+        .set("torus.delay_line_m", delay_line_m);
+    warn_about_delay_lines(delay_line_m, result);
     if (config_.stuck_router) {
       result.warn(
           fmt::format("the budget leaves out the stuck router at position {}, which misroutes any light that "
                       "should turn there",
                       *config_.stuck_router));
     }
-    if (!cycle_) return;
-    const std::uint32_t period = cycle_->table.period();
-    const double rate = static_cast<double>(cycle_->routes.size()) / period;
-    result.fields.set("torus.schedule", cycle_->algorithm)
-        .set("torus.period_slots", period)
-        .set("torus.capacity_packets_per_slot", rate);
-    result.remarks.push_back(
-        {"schedule", fmt::format("{}, repeating every {} slots: room for {:.3f} packets a slot a node",
-                                 cycle_->algorithm, period, rate)});
   }
 
+  std::string flight_key() const override { return std::string(torus_key::link.name); }
   core::SlotTiming optical_timing() const override { return config_.slot_timing(); }
   std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
 
@@ -163,40 +153,63 @@ class TorusDesign final : public scenario::SlottedDesign {
     return planning::torus_algorithms();
   }
 
-  planning::Plan compile(const planning::Collective& collective) override {
+  planning::Plan plan_schedule(const planning::Collective& collective) const override {
     planning::TorusPlan compiled = planning::compile_torus_all_to_all(config_.shape, collective);
-    table_ = std::move(compiled.table);
+    compiled.plan.router_tables = std::move(compiled.table);
     return std::move(compiled.plan);
   }
-
-  std::unique_ptr<core::SlottedFabric> build_slotted(core::Context& context) override {
-    return std::make_unique<fabrics::TorusNetwork>("torus", context, timed(), table_.value());
+  std::unique_ptr<core::SlottedFabric> build_for_schedule(core::Context& context,
+                                                          const std::any& router_tables,
+                                                          const core::SlotTiming& slot) const override {
+    return std::make_unique<fabrics::TorusNetwork>(
+        "torus", context, with_work(slot.work),
+        std::any_cast<const planning::TorusRouterTable&>(router_tables));
   }
 
-  void plan_access(scenario::Scenario& scenario) override {
-    const std::string algorithm = scenario.choice(torus_key::schedule);
-    try {
-      cycle_ = planning::plan_torus_cycle(config_.shape, algorithm);
-    } catch (const BadInput& misfit) {
-      scenario.reject(torus_key::schedule, misfit.what());
-    }
-    scenario.resolve(torus_key::schedule, cycle_->algorithm);
-  }
-
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    return std::make_unique<fabrics::TorusAccess>("torus", context, timed(), cycle_.value());
+  scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    const auto cycle = std::make_shared<const planning::TorusCyclicSchedule>(read_cycle(scenario));
+    const core::SlotTiming slot = read_slot_timing(scenario, *this);
+    const auto build = [this, cycle, slot](core::Context& context) {
+      return scenario::BuiltFabric{
+          std::make_unique<fabrics::TorusAccess>("torus", context, with_work(slot.work), *cycle),
+          [cycle](scenario::Result& result) { report_cycle(*cycle, result); }};
+    };
+    return {build,
+            scenario::always_limited_by("timetable slots", "a packet can leave only in its own pair's slots",
+                                        slot_capacity_key(slot, flight_key()))};
   }
 
  private:
-  fabrics::TorusConfig timed() const {
+  planning::TorusCyclicSchedule read_cycle(scenario::Scenario& scenario) const {
+    const std::string algorithm = scenario.choice(torus_key::schedule);
+    try {
+      planning::TorusCyclicSchedule cycle = planning::plan_torus_cycle(config_.shape, algorithm);
+      scenario.resolve(torus_key::schedule, cycle.algorithm);
+      return cycle;
+    } catch (const BadInput& error) {
+      scenario.reject(torus_key::schedule, error.what());
+    }
+  }
+
+  static void report_cycle(const planning::TorusCyclicSchedule& cycle, scenario::Result& result) {
+    const std::uint32_t period = cycle.table.period();
+    const double rate = static_cast<double>(cycle.routes.size()) / period;
+    result.own_fields.set("torus.schedule", cycle.algorithm)
+        .set("torus.period_slots", period)
+        .set("torus.capacity_packets_per_slot", rate);
+    result.remarks.push_back(
+        {"schedule", fmt::format("{}, repeating every {} slots: capacity {:.3f} packets per slot per node",
+                                 cycle.algorithm, period, rate)});
+  }
+
+  fabrics::TorusConfig with_work(core::Time work) const {
     fabrics::TorusConfig config = config_;
-    config.slot_work = slot_work;
+    config.slot_work = work;
     return config;
   }
 
   // The slot's length depends on the workload, and the budget must not, so the two are only compared.
-  void warn_about_delay_lines(scenario::Result& result) const {
-    const double metres = timed().delay_line_m();
+  void warn_about_delay_lines(double metres, scenario::Result& result) const {
     const optics::Decibels needed = config_.optics.fibre_loss(metres).max;
     if (needed <= config_.delay_line_loss.max) return;
     result.warn(
@@ -206,8 +219,6 @@ class TorusDesign final : public scenario::SlottedDesign {
   }
 
   fabrics::TorusConfig config_;
-  std::optional<planning::TorusRouterTable> table_;     ///< Of a fixed schedule.
-  std::optional<planning::TorusCyclicSchedule> cycle_;  ///< Under the message service.
 };
 
 }  // namespace

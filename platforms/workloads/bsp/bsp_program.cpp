@@ -69,7 +69,7 @@ class BspReport {
       : result_(result),
         word_bytes_(word_bytes),
         machine_(machine),
-        cycle_(core::from_ns(1e3 / result.fields.number("scenario.node.clock_mhz").value())) {}
+        cycle_(core::from_ns(1e3 / result.scenario.number("node.clock_mhz").value())) {}
 
   void write(std::span<const SuperstepFigures> steps, core::NodeId nodes) {
     hal::Cycles communicate = 0;
@@ -82,8 +82,8 @@ class BspReport {
       add_row(step, nodes);
     }
     // This takes in what the kernels did after their last sync.
-    const double compute_ns = result_.fields.number("time_ns").value() - ns(communicate + barrier);
-    result_.fields.set("bsp.compute_ns", compute_ns)
+    const double compute_ns = result_.time_ns - ns(communicate + barrier);
+    result_.own_fields.set("bsp.compute_ns", compute_ns)
         .set("bsp.communicate_ns", ns(communicate))
         .set("bsp.barrier_ns", ns(barrier))
         .set("bsp.waited_ns", ns(waited))
@@ -95,7 +95,7 @@ class BspReport {
     if (steps.size() > max_lines)
       result_.remarks.push_back({"", fmt::format("and {} more supersteps", steps.size() - max_lines)});
     if (!machine_) return;
-    result_.fields.set("bsp.model.communicate_ns", model_ns_)
+    result_.own_fields.set("bsp.model.communicate_ns", model_ns_)
         .set("bsp.model.cluster_communicate_ns", cluster_ns_);
     result_.remarks.push_back(
         {"model",

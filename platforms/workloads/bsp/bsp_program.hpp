@@ -7,6 +7,8 @@
 #include "lightloom/kernels/comm/bsp.hpp"
 #include "lightloom/models/planning/analytic/bsp_cost_model.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 
 namespace lightloom::workloads {
 

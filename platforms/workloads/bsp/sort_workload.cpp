@@ -157,7 +157,7 @@ class RegularSamplingSort final : public BspProgram {
     if (done != keys()) return fmt::format("the nodes hold {} keys of {}", done, keys());
     result.output = scenario::DataTable{items_.table.format, 1, std::move(expected)};
 
-    result.fields.set("sort.keys", keys())
+    result.own_fields.set("sort.keys", keys())
         .set("sort.max_received", max_received)
         .set("sort.max_kept", max_kept);
     if (machine()) add_closed_forms(result);
@@ -175,7 +175,7 @@ class RegularSamplingSort final : public BspProgram {
         planning::sort_overlap(problem(), y_, least_k && k_ >= least_k ? k_ : std::nullopt);
     const double compute_ns = planning::sort_operations(problem()) * machine()->operation_ns;
     const double communicate_ns = planning::sort_communication_ns(*machine(), problem(), overlap);
-    result.fields.set("sort.model.compute_ns", compute_ns)
+    result.own_fields.set("sort.model.compute_ns", compute_ns)
         .set("sort.model.communicate_ns", communicate_ns)
         .set("sort.model.ratio", compute_ns / communicate_ns)
         .set("sort.model.effective_gbps", planning::effective_channel(*machine(), overlap).gbps);

@@ -46,7 +46,7 @@ class PermuteWorkload final : public RowMovement {
   void report(scenario::Result& result) const override {
     std::size_t senders = 0;
     for (core::NodeId node = 0; node < destinations_.size(); ++node) senders += destinations_[node] != node;
-    result.fields.set("destinations", scenario::Value::List(destinations_.begin(), destinations_.end()));
+    result.own_fields.set("destinations", scenario::Value::List(destinations_.begin(), destinations_.end()));
     result.remarks.push_back({"data", fmt::format("{} bytes a node; {} of {} go to another node", row_bytes(),
                                                   senders, destinations_.size())});
   }

@@ -40,7 +40,7 @@ class PrefixSumWorkload final : public Summation {
       saturated += prefix.saturated ? 1 : 0;
     }
     result.output = std::move(output);
-    result.fields.set("saturated_prefixes", saturated);
+    result.own_fields.set("saturated_prefixes", saturated);
     result.remarks.push_back(
         {"prefixes", fmt::format("{} in all, {} saturated", prefixes.size(), saturated)});
   }

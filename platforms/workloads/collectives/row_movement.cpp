@@ -67,7 +67,7 @@ std::string RowMovement::verify(std::span<node::NodeMemory> memories, scenario::
     }
   }
   result.output = std::move(output);
-  result.fields.set("row_bytes", row_bytes());
+  result.own_fields.set("row_bytes", row_bytes());
   report(result);
   return {};
 }

@@ -8,6 +8,7 @@
 #include "lightloom/kernels/route/scheduled_route.hpp"
 #include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/workloads/collectives/scheduling.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 

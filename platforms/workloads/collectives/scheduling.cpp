@@ -28,7 +28,7 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
 
 AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
                                  planning::Operation operation, const std::vector<std::string>& portable) {
-  auto* slotted = dynamic_cast<scenario::SlottedDesign*>(&fabric);
+  auto* slotted = fabric.is_slotted() ? static_cast<scenario::SlottedDesign*>(&fabric) : nullptr;
   const std::vector<std::string> own =
       slotted != nullptr ? slotted->algorithms(operation) : std::vector<std::string>();
   std::vector<std::string> names{"auto"};
@@ -63,7 +63,7 @@ ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoi
   collective.lanes = planning::lanes_of_row(vectors, items.vector_length, slot_bytes / word_bytes);
   collective.row_cells = vectors * items.vector_length;
   try {
-    return {choice.scheduler->compile(collective), collective.lanes, word_bytes};
+    return {choice.scheduler->plan_schedule(collective), collective.lanes, word_bytes};
   } catch (const BadInput& misfit) {
     scenario.reject(algorithm_key, misfit.what());
   }

@@ -12,8 +12,8 @@ class SumWorkload final : public Summation {
     const std::vector<fixed::Narrowed> totals = collect(memories);
     report_totals(totals, input().format, result);
     if (scheduled()) {
-      result.fields.set("schedule.holders",
-                        scenario::Value::List(plan()->holders.begin(), plan()->holders.end()));
+      result.own_fields.set("schedule.holders",
+                            scenario::Value::List(plan()->holders.begin(), plan()->holders.end()));
     }
     return first_difference(totals, sequential_totals(input()));
   }

@@ -6,6 +6,7 @@
 
 #include "lightloom/kernels/sum/partial_sums.hpp"
 #include "lightloom/platforms/workloads/collectives/scheduling.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 

@@ -45,7 +45,7 @@ void report_totals(std::span<const fixed::Narrowed> totals, fixed::Format format
     shown.push_back(fmt::format("... {} in all, {} saturated", totals.size(),
                                 std::ranges::count(totals, true, &fixed::Narrowed::saturated)));
   }
-  result.fields.set("sums", std::move(sums)).set("saturated", std::move(saturated));
+  result.own_fields.set("sums", std::move(sums)).set("saturated", std::move(saturated));
   result.remarks.push_back({totals.size() == 1 ? "sum" : "sums", scenario::joined(shown)});
   result.output = std::move(output);
 }

@@ -240,10 +240,10 @@ std::string ReplayRun::finish(scenario::Result& result) {
     scheduler_.end(*row, last);
   }
   const core::MessageCounts& counts = context_->activity.messages;
-  result.fields.set("messages.created", created_)
-      .set("messages.pending", created_ - counts.delivered - counts.dropped);
+  result.messages.created = created_;
+  result.messages.pending = created_ - counts.delivered - counts.dropped;
   if (with_recorded_time_ > 0) {
-    result.fields.set("replay.recorded", with_recorded_time_).set("replay.as_recorded", as_recorded_);
+    result.own_fields.set("replay.recorded", with_recorded_time_).set("replay.as_recorded", as_recorded_);
     result.remarks.push_back({"replay", fmt::format("{} of {} messages were delivered at the recorded time",
                                                     as_recorded_, with_recorded_time_)});
   }

@@ -120,16 +120,16 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
   void report_cost(scenario::Result& result) const {
     const MemoryProgram::Config& config = program_.config();
     const double accesses_per_node = static_cast<double>(config.steps) * config.slackness;
-    const double ns = result.fields.number("time_ns").value_or(0) / accesses_per_node;
-    result.fields.set("shared_memory.accesses", program_.accesses().size())
+    const double ns = result.time_ns / accesses_per_node;
+    result.own_fields.set("shared_memory.accesses", program_.accesses().size())
         .set("shared_memory.writes", spread_.writes)
         .set("shared_memory.remote", spread_.remote)
         .set("shared_memory.busiest_module", spread_.busiest_module)
         .set("shared_memory.ns_per_access", ns);
     std::string cost = fmt::format("{:.1f} ns", ns);
-    if (const std::optional<double> slot_ns = result.fields.number("slot_ns.total")) {
-      result.fields.set("shared_memory.slots_per_access", ns / *slot_ns);
-      cost += fmt::format(" = {:.2f} slots", ns / *slot_ns);
+    if (result.slot_ns) {
+      result.own_fields.set("shared_memory.slots_per_access", ns / result.slot_ns->total);
+      cost += fmt::format(" = {:.2f} slots", ns / result.slot_ns->total);
     }
     result.remarks.push_back(
         {"access", fmt::format("{} of a node's time, at slackness {}", cost, config.slackness)});
@@ -137,18 +137,18 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
 
   void report_capacity(scenario::Result& result) const {
     const core::NodeId nodes = program_.config().nodes;
-    result.fields.set("capacity.dims", dims_);
+    result.own_fields.set("capacity.dims", dims_);
     result.remarks.push_back(
         {"capacity", fmt::format("p*phi/k <= C in closed form, for p = {} and k = {}, in {} dimensions",
                                  nodes, interval_, dims_)});
     for (const planning::CapacityCondition& each : planning::capacity_conditions(nodes, dims_, interval_)) {
       std::string name(each.network);
-      result.fields.set("capacity." + name, scenario::Value()
-                                                .set("side", each.side)
-                                                .set("diameter", each.diameter)
-                                                .set("demand", each.demand)
-                                                .set("links", each.links)
-                                                .set("holds", each.holds()));
+      result.own_fields.set("capacity." + name, scenario::Value()
+                                                    .set("side", each.side)
+                                                    .set("diameter", each.diameter)
+                                                    .set("demand", each.demand)
+                                                    .set("links", each.links)
+                                                    .set("holds", each.holds()));
       std::ranges::replace(name, '_', ' ');
       result.remarks.push_back(
           {"", fmt::format("{} of side {}: {:.10g} {} {}, {}", name, each.side, each.demand,

@@ -18,7 +18,7 @@ void BatchTraffic::add_figures(scenario::Result& result) {
   add_loads({}, snapshot(), result);
   scenario::Value::List ends;
   for (const core::Time end : phase_ends_) ends.emplace_back(core::to_ns(end));
-  result.fields.set("phase_ends_ns", std::move(ends));
+  result.own_fields.set("phase_ends_ns", std::move(ends));
   if (phase_ends_.size() < phases_.size() && result.passed()) fail_as_stalled(result);
 }
 

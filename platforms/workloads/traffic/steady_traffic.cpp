@@ -143,16 +143,15 @@ void SteadyTraffic::add_figures(scenario::Result& result) {
   add_loads(start, end, result);
   scenario::set_utilisation(end.usage_since(start), span, result);
   const double integral = end.backlog.integral(end.time) - start.backlog.integral(start.time);
-  result.fields.set("backlog.at_start", start.backlog.total().waiting())
-      .set("backlog.at_end", end.backlog.total().waiting())
-      .set("backlog.mean", span > 0 ? integral / static_cast<double>(span) : 0);
-  if (times_.automatic_warm_up) result.fields.set("scenario.workload.warmup_ns", core::to_ns(times_.warm_up));
-  if (times_.automatic_window) result.fields.set("scenario.workload.duration_ns", core::to_ns(times_.window));
-  if (times_.automatic_drain) result.fields.set("scenario.workload.drain_ns", core::to_ns(times_.drain));
+  result.backlog = {start.backlog.total().waiting(), end.backlog.total().waiting(),
+                    span > 0 ? integral / static_cast<double>(span) : 0};
+  if (times_.automatic_warm_up) result.scenario.set("workload.warmup_ns", core::to_ns(times_.warm_up));
+  if (times_.automatic_window) result.scenario.set("workload.duration_ns", core::to_ns(times_.window));
+  if (times_.automatic_drain) result.scenario.set("workload.drain_ns", core::to_ns(times_.drain));
 
   if (stalled_) fail_as_stalled(result);
   if (!result.passed() || !at_close_) return;
-  if (saturated_) result.fields.set("status", "saturated");
+  if (saturated_) result.status = "saturated";
   add_warnings(result);
 }
 
@@ -172,8 +171,7 @@ void SteadyTraffic::add_warnings(scenario::Result& result) const {
         measured_messages()));
   }
   // Under saturation the rest of the latency is the backlog's, which no warm-up would settle.
-  if (core::to_ns(times_.warm_up) <
-      result.fields.number(saturated_ ? "latency_ns.flight" : "latency_ns.mean")) {
+  if (core::to_ns(times_.warm_up) < (saturated_ ? result.latency_ns.flight : result.latency_ns.mean)) {
     result.warn(
         "the warm-up is shorter than a message's time in the network, so the window starts before the "
         "network has filled; "

@@ -6,6 +6,7 @@
 
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
+#include "lightloom/platforms/scenario/scenario.hpp"
 
 namespace lightloom::workloads {
 

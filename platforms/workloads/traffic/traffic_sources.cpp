@@ -41,16 +41,16 @@ void TrafficSources::start(core::Context& context, node::MessageService& message
 }
 
 std::string TrafficSources::finish(scenario::Result& result) {
-  const std::uint64_t pending = in_flight() - context_->activity.messages.dropped;
-  result.fields.set("messages.created", created)
-      .set("messages.pending", pending)
-      .set("load.requested", injection.load);
+  result.messages.created = created;
+  result.messages.pending = in_flight() - context_->activity.messages.dropped;
+  result.load = {.requested = injection.load};
+  result.synchronise_fields();
   add_figures(result);
-  const double offered = *result.fields.number("load.offered");
-  const double accepted = *result.fields.number("load.accepted");
-  result.fields.set("load.accepted_gbps", accepted * injection.line_rate_gbps);
+  result.synchronise_fields();
+  scenario::LoadFigures& load = *result.load;
+  load.accepted_gbps = load.accepted * injection.line_rate_gbps;
   result.remarks.push_back({"load", fmt::format("{:.4f} offered, {:.4f} accepted ({:.3f} Gb/s per sender)",
-                                                offered, accepted, accepted * injection.line_rate_gbps)});
+                                                load.offered, load.accepted, load.accepted_gbps)});
   return wrong_;
 }
 
@@ -60,9 +60,9 @@ void TrafficSources::add_loads(const TrafficSnapshot& start, const TrafficSnapsh
   const std::uint64_t made = end.backlog.total().created - start.backlog.total().created;
   const std::uint64_t bytes = end.bytes - start.bytes;
   const std::uint64_t self_bytes = end.self_bytes - start.self_bytes;
-  result.fields.set("load.offered", injection.load_of(made * injection.message_bytes, span))
-      .set("load.accepted", injection.load_of(bytes, span))
-      .set("load.accepted_self", injection.load_of(self_bytes, span));
+  result.load->offered = injection.load_of(made * injection.message_bytes, span);
+  result.load->accepted = injection.load_of(bytes, span);
+  result.load->accepted_self = injection.load_of(self_bytes, span);
   if (10 * self_bytes <= bytes) return;
   result.warn(
       fmt::format("{:.0f}% of the accepted load is nodes sending to themselves; "

@@ -7,6 +7,7 @@
 #include "lightloom/models/core/fifo.hpp"
 #include "lightloom/platforms/workloads/traffic/saturation.hpp"
 #include "lightloom/platforms/workloads/traffic/traffic_pattern.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 

@@ -83,7 +83,7 @@ function scalarsOf(record, prefix = '') {
 }
 
 function showRun({design, seen, scenario_file: file, scenario, page, ...results}) {
-  const run = {...results, seen, scenario};
+  const run = {...results, seen, scenario, maps: design.maps};
   showPage({
     kind: 'run', title: `${scenario.workload.kind} on ${run.fabric}`,
     lead: `${counted(run.nodes, 'node')} at ${quantity(run.line_rate_gbps, 'Gb/s')} · ${run.algorithm} · seed ${scenario.seed}`,

@@ -1,16 +1,15 @@
-// A run's heat maps: the schedule, who sent to whom, and how busy each resource was.
+// A run's heat maps: the schedule, the traffic matrix, and each resource's utilisation.
 
-const placeOf = run => ({'packet': 'router', 'sparse-torus': 'position'})[run.scenario.fabric.kind] ?? 'node';
 const spanOf = (cell, step) => step === 1 ? figure(cell) : `${figure(cell * step)} to ${figure((cell + 1) * step - 1)}`;
 const gridOf = ({columns, rows, counts}) => ({columns, rows, values: counts});
 
 function countColours({counts}) {
   const most = greatest(counts);
-  return most > 1 ? {scale: {title: 'Packets in a cell', most, precision: 0}} : {kinds: {names: [], of: () => 0}};
+  return most > 1 ? {scale: {title: 'Packets per cell', most, precision: 0}} : {kinds: {names: [], of: () => 0}};
 }
 
 function scheduleCard(run, tally, title, width = 'broad') {
-  const place = placeOf(run);
+  const place = run.maps.hop_endpoint;
   const {first = 0} = tally;
   const slotted = isNumber(run.slots);
   const {name, size} = multipleFor('ns', tally.columns * tally.x_step / 2);
@@ -42,10 +41,10 @@ function scheduleCards(run) {
 
 function matrixCard(run) {
   const {matrix} = run.seen;
-  const place = placeOf(run);
+  const place = run.maps.hop_endpoint;
   const caption = (place === 'node' ? 'A broadcast counts once for each listener.' : 'A packet counts on each link that it crosses.') +
                   (matrix.x_step * matrix.y_step > 1 ? ` A cell is ${figure(matrix.y_step)} senders by ${figure(matrix.x_step)} receivers.` : '');
-  return matrix.rows > 0 && heatCard({title: 'Who sends to whom', caption, height: 320}, {
+  return matrix.rows > 0 && heatCard({title: 'Traffic matrix', caption, height: 320}, {
     grid: gridOf(matrix), ...countColours(matrix),
     x: cellAxis(`Receiving ${place}`, matrix.columns, matrix.x_step), y: cellAxis(`Sending ${place}`, matrix.rows, matrix.y_step),
     describe: (index, column, row) =>
@@ -55,10 +54,11 @@ function matrixCard(run) {
 
 // Places are numbered row by row, so a cell's number is the sum of its two ticks.
 function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
-  const place = capitalised({link: placeOf(run), star: 'cluster', fibre: 'cluster', switch: 'switch'}[kind] ?? 'node');
-  const [across, down] = kind === 'coupler' ? ['From group', 'To group'] : [`${place}, along the row`, `${place} that starts the row`];
+  const labels = run.maps.resources.find(resource => resource.kind === kind) ?? {across: 'node'};
+  const place = capitalised(labels.across);
+  const [across, down] = labels.down ? [place, labels.down] : [`${place}, along the row`, `${place} that starts the row`];
   const y = cellAxis(down, rows, step);
-  if (kind !== 'coupler') y.ticks.callback = row => figure(row * rowLength);
+  if (!labels.down) y.ticks.callback = row => figure(row * rowLength);
   return {x: cellAxis(across, columns, step), y};
 }
 

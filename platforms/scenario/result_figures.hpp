@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+// The parts of a Result. docs/reference/results.md defines each figure.
+namespace lightloom::scenario {
+
+/// Named items, in the order in which they were added.
+template <class Item>
+using Named = std::vector<std::pair<std::string, Item>>;
+
+/// What limited a run.
+struct Bottleneck {
+  enum class Kind : std::uint8_t { none, resource, protocol, processor };
+
+  Kind kind = Kind::none;
+  std::string name;    ///< For a protocol limit, the key to raise.
+  std::string reason;  ///< Follows the name in the summary.
+  std::string key;     ///< The key to change, if there is one.
+
+  static Bottleneck protocol(const std::string& key, std::string reason) {
+    return {Kind::protocol, key, std::move(reason), key};
+  }
+  /// The name, or "none".
+  std::string label() const { return name.empty() ? "none" : name; }
+};
+
+struct SlotFigures {
+  double total = 0, guard = 0, serialisation = 0, flight = 0, work = 0;
+};
+
+/// Closed forms, to set beside the counted slots.
+struct ScheduleFigures {
+  std::optional<std::string> formula;
+  std::optional<std::uint64_t> formula_slots;
+  std::uint64_t lower_bound = 0;
+};
+
+struct MessageFigures {
+  std::uint64_t created = 0, delivered = 0, dropped = 0, pending = 0, retransmitted = 0, delivered_bytes = 0;
+};
+
+/// The figures are empty if no message was measured.
+struct LatencyDistribution {
+  std::optional<double> mean, p50, p99, max;
+};
+
+struct LatencyFigures : LatencyDistribution {
+  std::optional<double> queueing, arbitration, serialisation, flight;  ///< The parts of the mean.
+  LatencyDistribution in_order;
+};
+
+struct HardwareFigures {
+  std::uint64_t transmitters = 0, receivers = 0, wavelengths = 0, couplers = 0, routers = 0, amplifiers = 0,
+                crosspoints = 0;
+};
+
+struct ErrorFigures {
+  std::uint64_t bits = 0, bit_errors = 0;
+};
+
+struct Utilisation {
+  struct Resource {
+    std::string name;
+    double busy = 0;
+  };
+
+  std::string busiest;
+  double peak = 0, peak_of_capacity = 0;
+  std::vector<Resource> resources;
+};
+
+/// How the busiest processor spent a run. The three times add up to the run's time.
+struct ProcessorFigures {
+  std::uint64_t cycles = 0;  ///< Summed over all nodes.
+  std::uint32_t busiest = 0;
+  double computing_ns = 0, network_wait_ns = 0, peer_wait_ns = 0;
+};
+
+/// Traffic, as a fraction of the line rate.
+struct LoadFigures {
+  double requested = 0, offered = 0, accepted = 0, accepted_self = 0, accepted_gbps = 0;
+};
+
+/// Messages that steady traffic has created and the network has not yet delivered.
+struct BacklogFigures {
+  std::uint64_t at_start = 0, at_end = 0;
+  double mean = 0;
+};
+
+struct LaserFigures {
+  double peak_w = 0;  ///< At the wall plug.
+  std::uint64_t count = 0, max_lit = 0;
+  std::optional<bool> gated;       ///< Empty if there are no lasers.
+  std::optional<double> mean_lit;  ///< Known only after a run.
+};
+
+struct EnergyFigures {
+  struct Part {
+    double static_j = 0, dynamic_j = 0, mean_w = 0;
+    std::optional<double> pj_per_bit;
+  };
+
+  double total_j = 0, static_j = 0, dynamic_j = 0;
+  std::optional<double> pj_per_bit, network_pj_per_bit;
+  double mean_w = 0;
+  Named<double> breakdown;  ///< Each part's total in joules.
+  Named<Part> parts;
+};
+
+/// The power budget of one optical path.
+struct PathBudget {
+  struct Loss {
+    std::string name, kind;
+    double db = 0, min_db = 0, typ_db = 0, max_db = 0;
+  };
+
+  std::string path;
+  double laser_dbm = 0, loss_db = 0, received_dbm = 0, detector_dbm = 0;
+  std::optional<double> sensitivity_dbm, margin_db;  ///< Empty if no power reaches the target BER.
+  double strongest_dbm = 0;
+  std::optional<double> overload_dbm, overload_db;
+  bool overloads = false;
+  std::optional<double> crosstalk_db;
+  double q = 0, ber = 0;
+  bool closes = false;
+  std::vector<Loss> losses;
+  std::optional<std::string> strongest_path;  ///< Only in the budget of a whole fabric.
+};
+
+/// The largest fabric whose budget closes. `value` and `nodes` are empty if none does.
+struct LargestSize {
+  std::vector<std::string> keys;
+  std::optional<std::uint64_t> value, nodes;
+  std::optional<std::string> fabric, limit;
+};
+
+/// What only `lightloom budget` finds.
+struct BudgetAnalysis {
+  Named<PathBudget> paths;
+  std::optional<double> least_laser_dbm;
+  std::optional<LargestSize> largest;
+  std::vector<std::string> remedies, leaves_out, ignored;
+};
+
+}  // namespace lightloom::scenario
