@@ -1,4 +1,5 @@
-/* The network interface for firmware in C99. docs/network-interface.md is the datasheet. */
+/* The register map of the network interface, in C99. registers.hpp and slot_table.hpp give these values their
+   C++ names. See docs/datasheets/network-interface.md. */
 #ifndef LIGHTLOOM_KERNELS_HAL_NIC_REGISTERS_H
 #define LIGHTLOOM_KERNELS_HAL_NIC_REGISTERS_H
 
@@ -47,10 +48,13 @@
 #define LIGHTLOOM_FEATURE_OFFLOAD 0x2U
 #define LIGHTLOOM_FEATURE_MESSAGES 0x4U
 
-/* Masks in IRQ_PENDING and IRQ_ENABLE. */
-#define LIGHTLOOM_IRQ_SLOT 0x1U
-#define LIGHTLOOM_IRQ_TABLE_DONE 0x2U
-#define LIGHTLOOM_IRQ_MESSAGE 0x4U
+/* Bit numbers and masks in IRQ_PENDING and IRQ_ENABLE. */
+#define LIGHTLOOM_IRQ_SLOT_BIT 0U
+#define LIGHTLOOM_IRQ_TABLE_DONE_BIT 1U
+#define LIGHTLOOM_IRQ_MESSAGE_BIT 2U
+#define LIGHTLOOM_IRQ_SLOT (1U << LIGHTLOOM_IRQ_SLOT_BIT)
+#define LIGHTLOOM_IRQ_TABLE_DONE (1U << LIGHTLOOM_IRQ_TABLE_DONE_BIT)
+#define LIGHTLOOM_IRQ_MESSAGE (1U << LIGHTLOOM_IRQ_MESSAGE_BIT)
 
 #define LIGHTLOOM_SLOT_CONTROL_READY 1U
 #define LIGHTLOOM_SLOT_CONTROL_RUN_TABLE 2U
@@ -80,7 +84,7 @@
 #define LIGHTLOOM_ACTION_SEND 4U
 #define LIGHTLOOM_ACTION_LISTEN 5U
 
-/* One line of a schedule table. It acts on `words` 64-bit cells from `cell` on. */
+/* One entry of a schedule table. It acts on `words` 64-bit cells starting at `cell`. */
 struct lightloom_step {
   uint32_t slot;
   uint32_t cell;
@@ -98,7 +102,7 @@ struct lightloom_table {
   uint32_t count;
 };
 
-/* What precedes each message in an inbox. */
+/* The header that precedes each message in an inbox. */
 struct lightloom_envelope {
   uint32_t source;
   uint32_t tag;

@@ -2,93 +2,99 @@
 
 #include <cstdint>
 
+#include "lightloom/kernels/hal/nic_registers.h"
+
 namespace lightloom::hal {
 
-/// Byte offsets of the network interface's 32-bit registers. docs/network-interface.md is the datasheet.
+/// Byte offsets of the NIC's 32-bit registers. See docs/datasheets/network-interface.md.
 enum class Register : std::uint32_t {
-  node = 0x00,
-  nodes = 0x04,
-  features = 0x08,
-  irq_pending = 0x0c,
-  irq_enable = 0x10,
+  node = LIGHTLOOM_REG_NODE,
+  nodes = LIGHTLOOM_REG_NODES,
+  features = LIGHTLOOM_REG_FEATURES,
+  irq_pending = LIGHTLOOM_REG_IRQ_PENDING,
+  irq_enable = LIGHTLOOM_REG_IRQ_ENABLE,
 
-  slot_control = 0x20,
-  slot = 0x24,
-  slot_window = 0x28,
-  word_bytes = 0x2c,
-  data_low = 0x30,
-  data_high = 0x34,
-  label = 0x38,
-  send = 0x3c,
-  listen = 0x40,
-  take = 0x44,
-  table_address = 0x48,
-  table_steps = 0x4c,
-  cells_address = 0x50,
+  slot_control = LIGHTLOOM_REG_SLOT_CONTROL,
+  slot = LIGHTLOOM_REG_SLOT,
+  slot_window = LIGHTLOOM_REG_SLOT_WINDOW,
+  word_bytes = LIGHTLOOM_REG_WORD_BYTES,
+  data_low = LIGHTLOOM_REG_DATA_LOW,
+  data_high = LIGHTLOOM_REG_DATA_HIGH,
+  label = LIGHTLOOM_REG_LABEL,
+  send = LIGHTLOOM_REG_SEND,
+  listen = LIGHTLOOM_REG_LISTEN,
+  take = LIGHTLOOM_REG_TAKE,
+  table_address = LIGHTLOOM_REG_TABLE_ADDRESS,
+  table_steps = LIGHTLOOM_REG_TABLE_STEPS,
+  cells_address = LIGHTLOOM_REG_CELLS_ADDRESS,
 
-  peer = 0x80,
-  tag = 0x84,
-  address = 0x88,
-  length = 0x8c,
-  command = 0x90,
-  message_status = 0x94,
-  sends_pending = 0x98,
-  receives_pending = 0x9c,
+  peer = LIGHTLOOM_REG_PEER,
+  tag = LIGHTLOOM_REG_TAG,
+  address = LIGHTLOOM_REG_ADDRESS,
+  length = LIGHTLOOM_REG_LENGTH,
+  command = LIGHTLOOM_REG_COMMAND,
+  message_status = LIGHTLOOM_REG_MESSAGE_STATUS,
+  sends_pending = LIGHTLOOM_REG_SENDS_PENDING,
+  receives_pending = LIGHTLOOM_REG_RECEIVES_PENDING,
 
-  // Exchanges, which docs/bsp.md describes.
-  inbox_messages = 0xa0,
-  inbox_ready = 0xa4,
-  inbox_bytes = 0xa8,
-  inbox_missing = 0xac,
-  inbox_quiet = 0xb0,
-  late_bytes = 0xb4,
-  votes = 0xb8,
-  abort = 0xbc,
+  // Exchanges. See docs/reference/bsp.md.
+  inbox_messages = LIGHTLOOM_REG_INBOX_MESSAGES,
+  inbox_ready = LIGHTLOOM_REG_INBOX_READY,
+  inbox_bytes = LIGHTLOOM_REG_INBOX_BYTES,
+  inbox_missing = LIGHTLOOM_REG_INBOX_MISSING,
+  inbox_quiet = LIGHTLOOM_REG_INBOX_QUIET,
+  late_bytes = LIGHTLOOM_REG_LATE_BYTES,
+  votes = LIGHTLOOM_REG_VOTES,
+  abort = LIGHTLOOM_REG_ABORT,
 };
 
-inline constexpr std::uint32_t first_slot_register = 0x20;
-inline constexpr std::uint32_t first_message_register = 0x80;
+inline constexpr std::uint32_t first_slot_register = LIGHTLOOM_REG_SLOT_CONTROL;
+inline constexpr std::uint32_t first_message_register = LIGHTLOOM_REG_PEER;
 
 /// Bit numbers in `irq_pending` and `irq_enable`.
-enum class Irq : std::uint32_t { slot, table_done, message };
+enum class Irq : std::uint32_t {
+  slot = LIGHTLOOM_IRQ_SLOT_BIT,
+  table_done = LIGHTLOOM_IRQ_TABLE_DONE_BIT,
+  message = LIGHTLOOM_IRQ_MESSAGE_BIT,
+};
 inline constexpr std::uint32_t irq_count = 3;
 constexpr std::uint32_t mask_of(Irq irq) { return 1U << static_cast<std::uint32_t>(irq); }
 
 namespace feature {
-inline constexpr std::uint32_t slots = 1U << 0;
-inline constexpr std::uint32_t offload = 1U << 1;
-inline constexpr std::uint32_t messages = 1U << 2;
+inline constexpr std::uint32_t slots = LIGHTLOOM_FEATURE_SLOTS;
+inline constexpr std::uint32_t offload = LIGHTLOOM_FEATURE_OFFLOAD;
+inline constexpr std::uint32_t messages = LIGHTLOOM_FEATURE_MESSAGES;
 }  // namespace feature
 
 namespace slot_control {
-inline constexpr std::uint32_t ready = 1;
-inline constexpr std::uint32_t run_table = 2;
+inline constexpr std::uint32_t ready = LIGHTLOOM_SLOT_CONTROL_READY;
+inline constexpr std::uint32_t run_table = LIGHTLOOM_SLOT_CONTROL_RUN_TABLE;
 }  // namespace slot_control
 
-/// In `send`, the channel that stands for all of them.
-inline constexpr std::uint16_t all_channels = 0xffff;
+/// The channel number that makes `send` transmit on all channels.
+inline constexpr std::uint16_t all_channels = LIGHTLOOM_ALL_CHANNELS;
 
 namespace command {
-inline constexpr std::uint32_t send = 1;
-inline constexpr std::uint32_t receive = 2;
-inline constexpr std::uint32_t probe = 3;
-inline constexpr std::uint32_t barrier = 4;
-inline constexpr std::uint32_t stage = 5;
-inline constexpr std::uint32_t unstage = 6;
-inline constexpr std::uint32_t open_inbox = 7;
-inline constexpr std::uint32_t post = 8;
-inline constexpr std::uint32_t post_staged = 9;
-inline constexpr std::uint32_t exchange = 10;
+inline constexpr std::uint32_t send = LIGHTLOOM_COMMAND_SEND;
+inline constexpr std::uint32_t receive = LIGHTLOOM_COMMAND_RECEIVE;
+inline constexpr std::uint32_t probe = LIGHTLOOM_COMMAND_PROBE;
+inline constexpr std::uint32_t barrier = LIGHTLOOM_COMMAND_BARRIER;
+inline constexpr std::uint32_t stage = LIGHTLOOM_COMMAND_STAGE;
+inline constexpr std::uint32_t unstage = LIGHTLOOM_COMMAND_UNSTAGE;
+inline constexpr std::uint32_t open_inbox = LIGHTLOOM_COMMAND_OPEN_INBOX;
+inline constexpr std::uint32_t post = LIGHTLOOM_COMMAND_POST;
+inline constexpr std::uint32_t post_staged = LIGHTLOOM_COMMAND_POST_STAGED;
+inline constexpr std::uint32_t exchange = LIGHTLOOM_COMMAND_EXCHANGE;
 }  // namespace command
 
 namespace message_status {
-inline constexpr std::uint32_t can_send = 1U << 0;
-inline constexpr std::uint32_t can_receive = 1U << 1;
-inline constexpr std::uint32_t found = 1U << 2;
-inline constexpr std::uint32_t in_barrier = 1U << 3;
+inline constexpr std::uint32_t can_send = LIGHTLOOM_STATUS_CAN_SEND;
+inline constexpr std::uint32_t can_receive = LIGHTLOOM_STATUS_CAN_RECEIVE;
+inline constexpr std::uint32_t found = LIGHTLOOM_STATUS_FOUND;
+inline constexpr std::uint32_t in_barrier = LIGHTLOOM_STATUS_IN_BARRIER;
 }  // namespace message_status
 
-/// What precedes each message in an inbox. The next envelope follows at a multiple of 8 bytes.
+/// The header that precedes each message in an inbox. Messages are padded to a multiple of 8 bytes.
 struct Envelope {
   std::uint32_t source = 0;
   std::uint32_t tag = 0;

@@ -10,15 +10,16 @@ namespace lightloom::hal {
 
 /// Within a slot, a table lists its takes, then its local steps, then its sends and listens.
 enum class Action : std::uint8_t {
-  take_store,  ///< Overwrite the cells with the frame labelled `operand`, which arrived before this slot.
-  take_add,    ///< Add that frame to the cells.
-  copy,        ///< Overwrite the cells with those from cell `operand` on.
-  add,         ///< Add those cells.
-  send,        ///< Send the cells on `channel` in this slot, labelled `operand` and `tag`.
-  listen,      ///< Receive on `channel` in this slot.
+  /// Overwrites the cells with the frame labelled `operand`, which arrived before this slot.
+  take_store = LIGHTLOOM_ACTION_TAKE_STORE,
+  take_add = LIGHTLOOM_ACTION_TAKE_ADD,  ///< Adds the frame labelled `operand` to the cells.
+  copy = LIGHTLOOM_ACTION_COPY,          ///< Copies from the cells starting at `operand`.
+  add = LIGHTLOOM_ACTION_ADD,            ///< Adds the cells starting at `operand`.
+  send = LIGHTLOOM_ACTION_SEND,          ///< Sends the cells on `channel`, labelled `operand` and `tag`.
+  listen = LIGHTLOOM_ACTION_LISTEN,      ///< Receives on `channel` in this slot.
 };
 
-/// One line of a node's schedule table. It acts on `words` cells from `cell` on.
+/// One entry of a node's schedule table. It acts on `words` cells starting at `cell`.
 struct Step {
   std::uint32_t slot = 0;
   std::uint32_t cell = 0;
@@ -34,8 +35,8 @@ static_assert(sizeof(Step) == 20);
 constexpr bool is_local(Action action) { return action == Action::copy || action == Action::add; }
 constexpr bool adds(Action action) { return action == Action::take_add || action == Action::add; }
 
-/// Carries out a step through `bus`, which reads and writes registers. The processor and the offload engine
-/// both run tables with this. `operands` are the source cells of a local step.
+/// Executes a step through `bus`, which reads and writes registers. The processor and the offload engine both
+/// use this function. `operands` are the source cells of a local step.
 template <class Bus>
 void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
   if (step.action == Action::listen) {

@@ -1,5 +1,6 @@
 #include <cstddef>
 #include <cstdlib>
+#include <utility>
 
 #include <boost/test/unit_test.hpp>
 
@@ -11,71 +12,35 @@
 namespace lightloom::testbench {
 namespace {
 
-constexpr std::uint32_t number_of(auto enumerator) { return static_cast<std::uint32_t>(enumerator); }
+/// Whether the values are `first`, `first + step`, and so on.
+constexpr bool count_from(std::uint32_t first, std::uint32_t step, auto... values) {
+  return ((static_cast<std::uint32_t>(values) == std::exchange(first, first + step)) && ...);
+}
 
-static_assert(LIGHTLOOM_REG_NODE == number_of(hal::Register::node));
-static_assert(LIGHTLOOM_REG_NODES == number_of(hal::Register::nodes));
-static_assert(LIGHTLOOM_REG_FEATURES == number_of(hal::Register::features));
-static_assert(LIGHTLOOM_REG_IRQ_PENDING == number_of(hal::Register::irq_pending));
-static_assert(LIGHTLOOM_REG_IRQ_ENABLE == number_of(hal::Register::irq_enable));
-static_assert(LIGHTLOOM_REG_SLOT_CONTROL == number_of(hal::Register::slot_control));
-static_assert(LIGHTLOOM_REG_SLOT == number_of(hal::Register::slot));
-static_assert(LIGHTLOOM_REG_SLOT_WINDOW == number_of(hal::Register::slot_window));
-static_assert(LIGHTLOOM_REG_WORD_BYTES == number_of(hal::Register::word_bytes));
-static_assert(LIGHTLOOM_REG_DATA_LOW == number_of(hal::Register::data_low));
-static_assert(LIGHTLOOM_REG_DATA_HIGH == number_of(hal::Register::data_high));
-static_assert(LIGHTLOOM_REG_LABEL == number_of(hal::Register::label));
-static_assert(LIGHTLOOM_REG_SEND == number_of(hal::Register::send));
-static_assert(LIGHTLOOM_REG_LISTEN == number_of(hal::Register::listen));
-static_assert(LIGHTLOOM_REG_TAKE == number_of(hal::Register::take));
-static_assert(LIGHTLOOM_REG_TABLE_ADDRESS == number_of(hal::Register::table_address));
-static_assert(LIGHTLOOM_REG_TABLE_STEPS == number_of(hal::Register::table_steps));
-static_assert(LIGHTLOOM_REG_CELLS_ADDRESS == number_of(hal::Register::cells_address));
-static_assert(LIGHTLOOM_REG_PEER == number_of(hal::Register::peer));
-static_assert(LIGHTLOOM_REG_TAG == number_of(hal::Register::tag));
-static_assert(LIGHTLOOM_REG_ADDRESS == number_of(hal::Register::address));
-static_assert(LIGHTLOOM_REG_LENGTH == number_of(hal::Register::length));
-static_assert(LIGHTLOOM_REG_COMMAND == number_of(hal::Register::command));
-static_assert(LIGHTLOOM_REG_MESSAGE_STATUS == number_of(hal::Register::message_status));
-static_assert(LIGHTLOOM_REG_SENDS_PENDING == number_of(hal::Register::sends_pending));
-static_assert(LIGHTLOOM_REG_RECEIVES_PENDING == number_of(hal::Register::receives_pending));
-static_assert(LIGHTLOOM_REG_INBOX_MESSAGES == number_of(hal::Register::inbox_messages));
-static_assert(LIGHTLOOM_REG_INBOX_READY == number_of(hal::Register::inbox_ready));
-static_assert(LIGHTLOOM_REG_INBOX_BYTES == number_of(hal::Register::inbox_bytes));
-static_assert(LIGHTLOOM_REG_INBOX_MISSING == number_of(hal::Register::inbox_missing));
-static_assert(LIGHTLOOM_REG_INBOX_QUIET == number_of(hal::Register::inbox_quiet));
-static_assert(LIGHTLOOM_REG_LATE_BYTES == number_of(hal::Register::late_bytes));
-static_assert(LIGHTLOOM_REG_VOTES == number_of(hal::Register::votes));
-static_assert(LIGHTLOOM_REG_ABORT == number_of(hal::Register::abort));
-static_assert(LIGHTLOOM_FEATURE_SLOTS == hal::feature::slots);
-static_assert(LIGHTLOOM_FEATURE_OFFLOAD == hal::feature::offload);
-static_assert(LIGHTLOOM_FEATURE_MESSAGES == hal::feature::messages);
-static_assert(LIGHTLOOM_IRQ_SLOT == hal::mask_of(hal::Irq::slot));
-static_assert(LIGHTLOOM_IRQ_TABLE_DONE == hal::mask_of(hal::Irq::table_done));
-static_assert(LIGHTLOOM_IRQ_MESSAGE == hal::mask_of(hal::Irq::message));
-static_assert(LIGHTLOOM_SLOT_CONTROL_READY == hal::slot_control::ready);
-static_assert(LIGHTLOOM_SLOT_CONTROL_RUN_TABLE == hal::slot_control::run_table);
-static_assert(LIGHTLOOM_COMMAND_SEND == hal::command::send);
-static_assert(LIGHTLOOM_COMMAND_RECEIVE == hal::command::receive);
-static_assert(LIGHTLOOM_COMMAND_PROBE == hal::command::probe);
-static_assert(LIGHTLOOM_COMMAND_BARRIER == hal::command::barrier);
-static_assert(LIGHTLOOM_COMMAND_STAGE == hal::command::stage);
-static_assert(LIGHTLOOM_COMMAND_UNSTAGE == hal::command::unstage);
-static_assert(LIGHTLOOM_COMMAND_OPEN_INBOX == hal::command::open_inbox);
-static_assert(LIGHTLOOM_COMMAND_POST == hal::command::post);
-static_assert(LIGHTLOOM_COMMAND_POST_STAGED == hal::command::post_staged);
-static_assert(LIGHTLOOM_COMMAND_EXCHANGE == hal::command::exchange);
-static_assert(LIGHTLOOM_STATUS_CAN_SEND == hal::message_status::can_send);
-static_assert(LIGHTLOOM_STATUS_CAN_RECEIVE == hal::message_status::can_receive);
-static_assert(LIGHTLOOM_STATUS_FOUND == hal::message_status::found);
-static_assert(LIGHTLOOM_STATUS_IN_BARRIER == hal::message_status::in_barrier);
-static_assert(LIGHTLOOM_ACTION_TAKE_STORE == number_of(hal::Action::take_store));
-static_assert(LIGHTLOOM_ACTION_TAKE_ADD == number_of(hal::Action::take_add));
-static_assert(LIGHTLOOM_ACTION_COPY == number_of(hal::Action::copy));
-static_assert(LIGHTLOOM_ACTION_ADD == number_of(hal::Action::add));
-static_assert(LIGHTLOOM_ACTION_SEND == number_of(hal::Action::send));
-static_assert(LIGHTLOOM_ACTION_LISTEN == number_of(hal::Action::listen));
-static_assert(LIGHTLOOM_ALL_CHANNELS == hal::all_channels);
+// Released firmware depends on these numbers. The C++ names take them from the C macros, so this pins both.
+namespace register_numbers {
+using enum hal::Register;
+static_assert(count_from(0x00, 4, node, nodes, features, irq_pending, irq_enable));
+static_assert(count_from(0x20, 4, slot_control, slot, slot_window, word_bytes, data_low, data_high, label,
+                         send, listen, take, table_address, table_steps, cells_address));
+static_assert(count_from(0x80, 4, peer, tag, address, length, command, message_status, sends_pending,
+                         receives_pending, inbox_messages, inbox_ready, inbox_bytes, inbox_missing,
+                         inbox_quiet, late_bytes, votes, abort));
+}  // namespace register_numbers
+
+static_assert(hal::feature::slots == 1 && hal::feature::offload == 2 && hal::feature::messages == 4);
+static_assert(count_from(0, 1, hal::Irq::slot, hal::Irq::table_done, hal::Irq::message));
+static_assert(LIGHTLOOM_IRQ_SLOT == 1 && LIGHTLOOM_IRQ_TABLE_DONE == 2 && LIGHTLOOM_IRQ_MESSAGE == 4);
+static_assert(hal::slot_control::ready == 1 && hal::slot_control::run_table == 2 &&
+              hal::all_channels == 0xffff);
+static_assert(count_from(1, 1, hal::command::send, hal::command::receive, hal::command::probe,
+                         hal::command::barrier, hal::command::stage, hal::command::unstage,
+                         hal::command::open_inbox, hal::command::post, hal::command::post_staged,
+                         hal::command::exchange));
+static_assert(hal::message_status::can_send == 1 && hal::message_status::can_receive == 2 &&
+              hal::message_status::found == 4 && hal::message_status::in_barrier == 8);
+static_assert(count_from(0, 1, hal::Action::take_store, hal::Action::take_add, hal::Action::copy,
+                         hal::Action::add, hal::Action::send, hal::Action::listen));
 
 static_assert(sizeof(lightloom_step) == sizeof(hal::Step));
 static_assert(offsetof(lightloom_step, slot) == offsetof(hal::Step, slot));
