@@ -6,13 +6,15 @@
 #include <fmt/core.h>
 
 #include "lightloom/models/support/bad_input.hpp"
+#include "lightloom/models/topology/breadth_first_search.hpp"
 
 namespace lightloom::topology {
 
 std::vector<Router> Topology::processor_routers() const {
-  std::vector<Router> homes;
-  for (Router router = 0; router < routers(); ++router) homes.insert(homes.end(), processors[router], router);
-  return homes;
+  std::vector<Router> attached;
+  for (Router router = 0; router < routers(); ++router)
+    attached.insert(attached.end(), processors[router], router);
+  return attached;
 }
 
 Topology from_links(std::string name, Router routers, std::vector<Link> links) {
@@ -20,7 +22,7 @@ Topology from_links(std::string name, Router routers, std::vector<Link> links) {
     link = Link::between(link.low, link.high);
     if (link.low == link.high) throw BadInput(fmt::format("{}: node {} has a self-loop", name, link.low));
     if (link.high >= routers)
-      throw BadInput(fmt::format("{}: node {} is not among its {}", name, link.high, routers));
+      throw BadInput(fmt::format("{}: node {} is not among its {} nodes", name, link.high, routers));
   }
   std::ranges::sort(links);
   links.erase(std::unique(links.begin(), links.end()), links.end());
@@ -44,32 +46,19 @@ Adjacency::Adjacency(Router routers, std::span<const Link> links)
 }
 
 std::vector<std::uint32_t> distances_from(const Adjacency& adjacency, Router source) {
-  std::vector<std::uint32_t> distance(adjacency.routers(), unreachable);
-  std::vector<Router> queue;
-  queue.reserve(distance.size());
-  queue.push_back(source);
-  distance[source] = 0;
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    const Router router = queue[head];
-    for (const Router neighbour : adjacency.of(router)) {
-      if (distance[neighbour] != unreachable) continue;
-      distance[neighbour] = distance[router] + 1;
-      queue.push_back(neighbour);
-    }
-  }
-  return distance;
+  return breadth_first_search(adjacency, source).distance;
 }
 
 void require_connected(const Topology& topology) {
-  const std::vector<Router> homes = topology.processor_routers();
-  if (homes.empty()) throw BadInput(fmt::format("{} has no processor", topology.name));
+  const std::vector<Router> attached = topology.processor_routers();
+  if (attached.empty()) throw BadInput(fmt::format("{} has no processor", topology.name));
   const Adjacency adjacency(topology);
-  const std::vector<std::uint32_t> distance = distances_from(adjacency, homes[0]);
-  for (const Router router : homes) {
+  const std::vector<std::uint32_t> distance = distances_from(adjacency, attached[0]);
+  for (const Router router : attached) {
     if (distance[router] != unreachable) continue;
     const bool counts_from_one = topology.labels.empty() && adjacency.degree(0) == 0;
     throw BadInput(fmt::format("{} is disconnected: no path leads from node {} to node {}{}", topology.name,
-                               topology.label(homes[0]), topology.label(router),
+                               topology.label(attached[0]), topology.label(router),
                                counts_from_one ? "; nodes are numbered from 0" : ""));
   }
 }

@@ -1,5 +1,7 @@
 #include "lightloom/models/fabrics/packet/table_routing.hpp"
 
+#include "lightloom/models/topology/breadth_first_search.hpp"
+
 namespace lightloom::fabrics {
 
 using topology::Router;
@@ -10,18 +12,11 @@ TableRouting::TableRouting(const topology::Topology& topology, std::uint32_t vcs
       vcs_(vcs),
       layers_(layers),
       random_(random),
-      ranked_{topology.processor_routers().at(0)},
+      ranked_(topology::breadth_first_search(adjacency_, topology.processor_routers().at(0)).order),
       rank_(topology.routers(), topology::unreachable),
       shortest_(topology.routers()),
       without_valleys_(topology.routers()) {
-  rank_[ranked_.front()] = 0;
-  for (std::size_t done = 0; done < ranked_.size(); ++done) {  // NOLINT(modernize-loop-convert)
-    for (const Router next : adjacency_.of(ranked_[done])) {
-      if (rank_[next] != topology::unreachable) continue;
-      rank_[next] = static_cast<std::uint32_t>(ranked_.size());
-      ranked_.push_back(next);
-    }
-  }
+  for (std::uint32_t rank = 0; rank < ranked_.size(); ++rank) rank_[ranked_[rank]] = rank;
 }
 
 devices::Turn TableRouting::turn(Router at, Router target, std::uint8_t& state) {
@@ -39,8 +34,7 @@ devices::Turn TableRouting::turn(Router at, Router target, std::uint8_t& state) 
   if (layer == last && shortest[at].valleys[came_down] > 0)
     step = step_without_valleys(at, target, came_down);
 
-  // The highest layer that leaves one for each valley ahead gives the packet the most channels to choose
-  // from.
+  // The highest layer that leaves one layer per remaining valley offers the most virtual channels.
   const Router next = adjacency_.of(at)[step];
   const bool down = leads_down(at, next);
   layer = std::max(layer, last - std::min<std::uint32_t>(last, shortest[next].valleys[down]));
@@ -53,11 +47,11 @@ std::uint32_t TableRouting::distance(Router from, Router to) {
 }
 
 template <class Predicate>
-std::uint16_t TableRouting::any_neighbour(Router at, Predicate suits) {
+std::uint16_t TableRouting::random_neighbour(Router at, Predicate is_candidate) {
   choices_.clear();
   std::uint16_t index = 0;
   for (const Router next : adjacency_.of(at)) {
-    if (suits(next)) choices_.push_back(index);
+    if (is_candidate(next)) choices_.push_back(index);
     ++index;
   }
   return choices_.size() == 1 ? choices_.front() : choices_[random_.below(choices_.size())];
@@ -65,12 +59,12 @@ std::uint16_t TableRouting::any_neighbour(Router at, Predicate suits) {
 
 std::uint16_t TableRouting::shortest_step(Router at, Router target) {
   const std::vector<Shortest>& table = shortest_to(target);
-  return any_neighbour(at, [&](Router next) { return table[next].links < table[at].links; });
+  return random_neighbour(at, [&](Router next) { return table[next].links < table[at].links; });
 }
 
 std::uint16_t TableRouting::step_without_valleys(Router at, Router target, bool came_down) {
   const std::vector<WithoutValleys>& table = without_valleys_to(target);
-  return any_neighbour(at, [&](Router next) {
+  return random_neighbour(at, [&](Router next) {
     const bool down = leads_down(at, next);
     return (down || !came_down) && table[next].links[down] + 1 == table[at].links[came_down];
   });
@@ -81,23 +75,18 @@ const std::vector<TableRouting::Shortest>& TableRouting::shortest_to(Router targ
   if (!table.empty()) return table;
   table.resize(adjacency_.routers());
   table[target].links = 0;
-  std::vector<Router> reached{target};
-  for (std::size_t done = 0; done < reached.size(); ++done) {  // NOLINT(modernize-loop-convert)
-    const Router near = reached[done];
+  topology::breadth_first_search(adjacency_.routers(), target, [&](Router near, auto visit) {
     for (const Router far : adjacency_.of(near)) {
+      if (!visit(far)) continue;
       Shortest& entry = table[far];
-      if (entry.links == no_path) {
-        entry.links = static_cast<std::uint16_t>(table[near].links + 1);
-        reached.push_back(far);
-      }
-      if (entry.links <= table[near].links) continue;
+      entry.links = static_cast<std::uint16_t>(table[near].links + 1);
       const bool down = leads_down(far, near);
       const std::uint8_t later = table[near].valleys[down];
       const auto with_valley_here = static_cast<std::uint8_t>(std::min(later + 1U, max_vcs));
       entry.valleys = {std::max(entry.valleys[0], later),
                        std::max(entry.valleys[1], down ? later : with_valley_here)};
     }
-  }
+  });
   return table;
 }
 

@@ -8,19 +8,20 @@
 
 namespace lightloom::fabrics {
 
-/// Shortest paths on any connected graph, with a table for each target, made when a packet first needs it.
+/// Shortest-path routing on any connected graph. The table for each target is built on first use.
 ///
-/// Routers are ranked by a breadth-first search, and a link leads up if it leads to a lower rank. Every cycle
-/// has a valley, where a link down is followed by a link up. A packet moves to a higher layer at each valley,
-/// and in the last layer takes the shortest path that has none. A layer may use its own virtual channel and
-/// all below, so every packet waits for, among others, a buffer that comes later in one fixed order.
+/// Routers are ranked by breadth-first search, and a link leads up if it leads to a lower rank. Every cycle
+/// has a valley: a down link followed by an up link. A packet moves to a higher layer at each valley, and in
+/// the last layer takes the shortest valley-free path. A layer may use its own virtual channel and all lower
+/// ones. Every packet can therefore wait for a buffer that is later in one fixed order, which prevents
+/// deadlock.
 class TableRouting final : public Routing {
  public:
   static constexpr topology::Router max_routers = 16384;
   LIGHTLOOM_RENAMED_TO(max_routers) static constexpr auto most_routers = max_routers;
 
-  /// One layer is up*/down* routing. None suits a graph whose shortest paths cannot deadlock, as a fat
-  /// tree's.
+  /// One layer gives up*/down* routing. Zero layers suits a graph whose shortest paths cannot deadlock, such
+  /// as a fat tree.
   TableRouting(const topology::Topology& topology, std::uint32_t vcs, std::uint32_t layers,
                core::Random random);
 
@@ -30,10 +31,10 @@ class TableRouting final : public Routing {
  private:
   static constexpr std::uint16_t no_path = 0xffff;
 
-  /// In both kinds of entry, an array's index is whether the packet came by a link down.
+  /// The arrays in both kinds of entry are indexed by whether the packet arrived on a down link.
   struct Shortest {
     std::uint16_t links = no_path;
-    std::array<std::uint8_t, 2> valleys{};  ///< The most on any shortest path.
+    std::array<std::uint8_t, 2> valleys{};  ///< The maximum over all shortest paths.
   };
   struct WithoutValleys {
     std::array<std::uint16_t, 2> links{no_path, no_path};
@@ -43,9 +44,9 @@ class TableRouting final : public Routing {
   const std::vector<Shortest>& shortest_to(topology::Router target);
   const std::vector<WithoutValleys>& without_valleys_to(topology::Router target);
 
-  /// Each gives an index among the neighbours of `at`.
+  /// These functions return an index into the neighbours of `at`.
   template <class Predicate>
-  std::uint16_t any_neighbour(topology::Router at, Predicate suits);
+  std::uint16_t random_neighbour(topology::Router at, Predicate is_candidate);
   std::uint16_t shortest_step(topology::Router at, topology::Router target);
   std::uint16_t step_without_valleys(topology::Router at, topology::Router target, bool came_down);
 

@@ -5,21 +5,22 @@
 #include <fmt/core.h>
 
 #include "lightloom/models/support/bad_input.hpp"
+#include "lightloom/models/topology/breadth_first_search.hpp"
 
 namespace lightloom::fabrics {
 namespace {
 
-std::uint32_t ways_round(std::uint32_t side) { return std::min(side - 1, 2U); }
+std::uint32_t ring_degree(std::uint32_t side) { return std::min(side - 1, 2U); }
 
 std::uint32_t ring_distance(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
   const std::uint32_t forward = (to + side - from) % side;
   return std::min(forward, side - forward);
 }
 
-/// 0 for forward and 1 for backward. Half of those who could go either way take each.
-std::uint32_t shorter_way(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
+/// Returns 0 for forward and 1 for backward. On a tie, even sources go forward and odd sources backward.
+std::uint32_t shorter_direction(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
   const std::uint32_t forward = (to + side - from) % side;
-  if (2 * forward == side) return from % ways_round(side);
+  if (2 * forward == side) return from % ring_degree(side);
   return 2 * forward < side ? 0 : 1;
 }
 
@@ -28,7 +29,7 @@ std::uint32_t shorter_way(std::uint32_t from, std::uint32_t to, std::uint32_t si
 FibreTorus::FibreTorus(std::uint32_t rows, std::uint32_t cols)
     : rows_(rows),
       cols_(cols),
-      degree_(ways_round(rows) + ways_round(cols)),
+      degree_(ring_degree(rows) + ring_degree(cols)),
       longest_(rows / 2 + cols / 2),
       failed_nodes_(clusters()) {
   for (std::uint32_t row = 0; row < rows; ++row) {
@@ -66,18 +67,14 @@ void FibreTorus::fail(std::span<const Link> links, std::span<const std::uint32_t
 }
 
 void FibreTorus::find_distances_to(std::uint32_t target) {
-  const std::span distance = std::span(distances_).subspan(std::size_t{target} * clusters(), clusters());
-  std::vector<std::uint32_t> reached{target};
-  distance[target] = 0;
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const std::uint32_t from = reached[next];
+  const auto search = topology::breadth_first_search(clusters(), target, [&](std::uint32_t from, auto visit) {
     for (std::uint32_t fibre = from * degree_; fibre < (from + 1) * degree_; ++fibre) {
-      if (failed_fibres_[fibre] || distance[far_end(fibre)] != unreachable) continue;
-      distance[far_end(fibre)] = static_cast<std::uint16_t>(distance[from] + 1);
-      reached.push_back(far_end(fibre));
+      if (!failed_fibres_[fibre]) visit(far_end(fibre));
     }
-  }
-  longest_ = std::max<std::uint32_t>(longest_, distance[reached.back()]);
+  });
+  for (const std::uint32_t from : search.order)
+    distances_[std::size_t{target} * clusters() + from] = static_cast<std::uint16_t>(search.distance[from]);
+  longest_ = std::max(longest_, search.distance[search.order.back()]);
 }
 
 std::optional<std::uint32_t> FibreTorus::fibre_between(std::uint32_t from, std::uint32_t to) const {
@@ -95,29 +92,31 @@ std::uint32_t FibreTorus::distance(std::uint32_t from, std::uint32_t to) const {
 
 std::vector<std::uint32_t> FibreTorus::cut_off_clusters() const {
   if (distances_.empty()) return {};
-  std::vector<std::uint32_t> fewest;
+  std::vector<std::uint32_t> smallest;
   for (std::uint32_t to = 0; to < clusters(); ++to) {
-    std::vector<std::uint32_t> apart;
+    std::vector<std::uint32_t> cut_off;
     for (std::uint32_t from = 0; from < clusters(); ++from) {
-      if (distance(from, to) == unreachable) apart.push_back(from);
+      if (distance(from, to) == unreachable) cut_off.push_back(from);
     }
-    // On a tie, blame the cluster whose own routing node has failed.
-    const bool is_better = apart.size() < fewest.size() || (apart.size() == fewest.size() && !has_failed(to));
-    if (to == 0 || is_better) fewest = std::move(apart);
-    if (2 * fewest.size() < clusters()) break;
+    // On a tie, report the cluster whose own routing node has failed.
+    const bool is_better =
+        cut_off.size() < smallest.size() || (cut_off.size() == smallest.size() && !has_failed(to));
+    if (to == 0 || is_better) smallest = std::move(cut_off);
+    if (2 * smallest.size() < clusters()) break;
   }
-  return fewest;
+  return smallest;
 }
 
 std::uint32_t FibreTorus::fibre_towards(std::uint32_t from, std::uint32_t to) const {
-  std::uint32_t way = from % cols_ != to % cols_
-                          ? shorter_way(from % cols_, to % cols_, cols_)
-                          : ways_round(cols_) + shorter_way(from / cols_, to / cols_, rows_);
+  std::uint32_t direction = from % cols_ != to % cols_
+                                ? shorter_direction(from % cols_, to % cols_, cols_)
+                                : ring_degree(cols_) + shorter_direction(from / cols_, to / cols_, rows_);
   const auto leads_nearer = [&](std::uint32_t fibre) {
     return !failed_fibres_[fibre] && distance(far_end(fibre), to) < distance(from, to);
   };
-  while (!distances_.empty() && !leads_nearer(from * degree_ + way)) way = (way + 1) % degree_;
-  return from * degree_ + way;
+  while (!distances_.empty() && !leads_nearer(from * degree_ + direction))
+    direction = (direction + 1) % degree_;
+  return from * degree_ + direction;
 }
 
 }  // namespace lightloom::fabrics

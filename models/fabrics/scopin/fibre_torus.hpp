@@ -10,20 +10,20 @@
 
 namespace lightloom::fabrics {
 
-/// The fibres between SCOPIN's routing nodes, and the shortest ways over those that work. Cluster
-/// `row * cols + column` has one routing node. A link is a fibre each way, and a side of 2 has one link.
+/// The fibres between SCOPIN's routing nodes, and the shortest paths over the working fibres. Cluster `row *
+/// cols + column` has one routing node. A link is one fibre per direction, and a ring of 2 has one link.
 class FibreTorus {
  public:
   using Link = std::pair<std::uint32_t, std::uint32_t>;
   static constexpr std::uint32_t unreachable = 0xffff;
-  /// Failures need a table of all distances.
+  /// Routing around failures needs an all-pairs distance table, which limits the size.
   static constexpr std::uint32_t max_clusters_with_failures = 4096;
   LIGHTLOOM_RENAMED_TO(max_clusters_with_failures)
   static constexpr auto most_clusters_with_failures = max_clusters_with_failures;
 
   explicit FibreTorus(std::uint32_t rows = 1, std::uint32_t cols = 1);
 
-  /// Takes the links and the routing nodes out of use. Throws BadInput if one does not exist.
+  /// Marks the links and routing nodes as failed. Throws BadInput if any of them does not exist.
   void fail(std::span<const Link> links, std::span<const std::uint32_t> routing_nodes);
 
   std::uint32_t rows() const { return rows_; }
@@ -35,14 +35,14 @@ class FibreTorus {
   std::optional<std::uint32_t> fibre_between(std::uint32_t from, std::uint32_t to) const;
   bool has_failed(std::uint32_t routing_node) const { return failed_nodes_[routing_node]; }
 
-  /// In fibres, or `unreachable`.
+  /// The number of fibres on a shortest path, or `unreachable`.
   std::uint32_t distance(std::uint32_t from, std::uint32_t to) const;
-  /// The clusters that cannot reach the largest group of connected ones.
+  /// The clusters outside the largest connected component.
   std::vector<std::uint32_t> cut_off_clusters() const;
-  /// Of all pairs that can reach each other.
+  /// The maximum distance over all connected pairs.
   std::uint32_t longest_distance() const { return longest_; }
-  /// The next fibre to another cluster that can be reached: along the row and then the column, unless a
-  /// failure has made another way shorter.
+  /// The next fibre towards `to`, which must be another, reachable cluster. Routes follow the row and then
+  /// the column, unless a failure has made another path shorter.
   std::uint32_t fibre_towards(std::uint32_t from, std::uint32_t to) const;
 
  private:
@@ -52,8 +52,7 @@ class FibreTorus {
   std::uint32_t cols_;
   std::uint32_t degree_;
   std::uint32_t longest_;
-  std::vector<std::uint32_t>
-      far_ends_;  ///< A cluster's fibres go right, left, down and up, where they exist.
+  std::vector<std::uint32_t> far_ends_;  ///< Per cluster: right, left, down and up, where they exist.
   std::vector<bool> failed_fibres_;
   std::vector<bool> failed_nodes_;
   std::vector<std::uint16_t> distances_;  ///< Empty while nothing has failed.
