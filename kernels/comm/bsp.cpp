@@ -5,18 +5,18 @@
 namespace lightloom::comm {
 namespace bsp_vote {
 
-/// At the barrier, each node says what the others must be ready for.
+/// Flags that each node contributes at the barrier, to tell the others which kinds of record to expect.
 constexpr std::uint8_t batches = 1;
 constexpr std::uint8_t gets = 2;
 
 }  // namespace bsp_vote
 
-Bsp::Bsp(rt::Task& task, BspBuffers& room) : messenger_(task), room_(room) {
+Bsp::Bsp(rt::Task& task, BspBuffers& buffers) : messenger_(task), buffers_(buffers) {
   step_.began = task.port().now();
 }
 
 std::uint32_t Bsp::offset(std::uint32_t index, std::size_t size) {
-  // An offset too large to hold lies outside every area.
+  // Saturating keeps an overflowed offset outside every area.
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(std::uint64_t{index} * size, 0xffff'ffff));
 }
 
@@ -32,14 +32,14 @@ std::uint16_t Bsp::add_area(std::span<std::byte> area) {
 void Bsp::append(BspRecord record, std::span<const std::byte> data) {
   record.bytes = static_cast<std::uint32_t>(data.size());
   if (record.peer >= nodes()) return abort(hal::Abort::no_such_node);
-  if (record.stride() > room_.outbox.count - outbox_used_) return abort(hal::Abort::outbox_full);
+  if (record.stride() > buffers_.outbox.count - outbox_used_) return abort(hal::Abort::outbox_full);
 
-  std::byte* const place = task().memory()[room_.outbox].data() + outbox_used_;
+  std::byte* const place = task().memory()[buffers_.outbox].data() + outbox_used_;
   copy(place, std::as_bytes(std::span(&record, 1)));
   copy(place + sizeof record, data);
-  // Each node begins with the one after it, so that they do not all begin with the same.
-  const std::uint64_t turn = (record.peer + nodes() - node() - 1) % nodes();
-  task().memory()[room_.order][records_++] = turn << 32 | outbox_used_;
+  // Each node sends to its successor first, so that the nodes do not all target one destination at once.
+  const std::uint64_t send_order = (record.peer + nodes() - node() - 1) % nodes();
+  task().memory()[buffers_.order][records_++] = send_order << 32 | outbox_used_;
   outbox_used_ += record.stride();
   if (record.kind != BspRecord::Kind::staged) vote_ |= bsp_vote::batches;
   if (record.kind == BspRecord::Kind::get) vote_ |= bsp_vote::gets;
@@ -67,18 +67,18 @@ std::uint32_t Bsp::read(hal::Register source) {
 }
 
 rt::Routine Bsp::sync(std::uint64_t first_bytes) {
-  // The inbox is about to be reused, so even what nobody will read must have landed.
+  // The inbox is about to be reused, so even unread messages must have finished arriving.
   co_await await_messages(inbox_messages_);
   step_.entered = task().port().now();
-  const std::span<std::byte> inbox = task().memory()[room_.inbox];
+  const std::span<std::byte> inbox = task().memory()[buffers_.inbox];
   co_await exchange(inbox, reader_);
   const std::uint32_t votes = read(hal::Register::votes);
 
   if ((votes & bsp_vote::batches) == 0) {
     messages_left_ = inbox_messages_;
-    std::uint64_t landed = 0;
-    for (InboxReader ahead = reader_; !ahead.done() && landed < first_bytes;
-         landed += ahead.next().data.size())
+    std::uint64_t arrived_bytes = 0;
+    for (InboxReader ahead = reader_; !ahead.done() && arrived_bytes < first_bytes;
+         arrived_bytes += ahead.next().data.size())
       co_await messenger_.await_inbox(ahead.needs());
     step_.streamed_bytes = read(hal::Register::inbox_missing);
   } else {
@@ -96,8 +96,8 @@ rt::Routine Bsp::sync(std::uint64_t first_bytes) {
 
   co_await rt::spend(task());
   step_.resumed = task().port().now();
-  if (room_.supersteps < room_.log.count) {
-    task().memory()[room_.log][room_.supersteps++] = step_;
+  if (buffers_.supersteps < buffers_.log.count) {
+    task().memory()[buffers_.log][buffers_.supersteps++] = step_;
   } else {
     abort(hal::Abort::log_full);
   }
@@ -131,9 +131,9 @@ rt::Routine Bsp::exchange(std::span<std::byte> inbox, InboxReader& reader) {
   co_await messenger_.exchange(vote_);
   outbox_used_ = records_ = vote_ = 0;
 
-  const std::uint32_t quiet = read(hal::Register::inbox_quiet);
+  const std::uint32_t idle_cycles = read(hal::Register::inbox_quiet);
   step_.passed = task().port().now();
-  step_.arrived = step_.passed - quiet;
+  step_.arrived = step_.passed - idle_cycles;
   step_.late_bytes += read(hal::Register::late_bytes);
   step_.received_bytes += read(hal::Register::inbox_bytes);
   inbox_messages_ = read(hal::Register::inbox_messages);
@@ -141,7 +141,7 @@ rt::Routine Bsp::exchange(std::span<std::byte> inbox, InboxReader& reader) {
 }
 
 std::span<std::uint64_t> Bsp::order_outbox() {
-  const std::span<std::uint64_t> order = task().memory()[room_.order].first(records_);
+  const std::span<std::uint64_t> order = task().memory()[buffers_.order].first(records_);
   hal::Cycles compares = 0;
   std::sort(order.begin(), order.end(), [&compares](std::uint64_t left, std::uint64_t right) {
     ++compares;
@@ -154,10 +154,10 @@ std::span<std::uint64_t> Bsp::order_outbox() {
 rt::Routine Bsp::post_outbox() {
   const hal::Memory memory = task().memory();
   const std::span<std::uint64_t> order = order_outbox();
-  std::byte* batch = memory[room_.batches].data();
+  std::byte* batch = memory[buffers_.batches].data();
   std::size_t batch_bytes = 0;
   for (std::size_t index = 0; index < order.size(); ++index) {
-    const std::byte* const place = memory[room_.outbox].data() + static_cast<std::uint32_t>(order[index]);
+    const std::byte* const place = memory[buffers_.outbox].data() + static_cast<std::uint32_t>(order[index]);
     const auto record = load_from<BspRecord>(place);
     if (record.kind == BspRecord::Kind::staged) {
       const auto range = load_from<BspRecord::Range>(place + sizeof record);

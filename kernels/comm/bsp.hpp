@@ -11,41 +11,41 @@
 
 namespace lightloom::comm {
 
-/// What one node measured in one superstep. Times are readings of its cycle counter.
+/// One node's measurements of one superstep. Times are readings of the node's cycle counter.
 struct BspSuperstep {
   hal::Cycles began = 0;
-  hal::Cycles entered = 0;  ///< The sync.
-  hal::Cycles arrived = 0;  ///< The last message for this node, here or in its buffer.
-  hal::Cycles passed = 0;   ///< The barrier.
+  hal::Cycles entered = 0;  ///< When the node called `sync`.
+  hal::Cycles arrived = 0;  ///< When the last message reached the node or its buffer in the fabric.
+  hal::Cycles passed = 0;   ///< When the barrier completed.
   hal::Cycles resumed = 0;
-  hal::Cycles waited = 0;  ///< Between `began` and `entered`, for the last superstep's data.
+  hal::Cycles waited = 0;  ///< Time spent before `entered` waiting for the previous superstep's data.
   std::uint32_t sent_bytes = 0;
-  std::uint32_t late_bytes = 0;  ///< That left the host during the sync.
+  std::uint32_t late_bytes = 0;  ///< Bytes that left the host during the sync.
   std::uint32_t received_bytes = 0;
-  std::uint32_t streamed_bytes = 0;  ///< That had yet to reach the host when the sync ended.
+  std::uint32_t streamed_bytes = 0;  ///< Bytes that had not reached the host when the sync ended.
 };
 
-/// The library's memory, which a job holds. workloads::reserve_bsp lays it out.
+/// The BSP library's buffers, which are part of a job. workloads::reserve_bsp allocates them.
 struct BspBuffers {
   hal::Array<std::byte> outbox;
-  hal::Array<std::uint64_t> order;  ///< One for each record that the outbox can hold.
+  hal::Array<std::uint64_t> order;  ///< One entry per record that the outbox can hold.
   hal::Array<std::byte> batches;    ///< As large as the outbox.
   hal::Array<std::byte> inbox;
   hal::Array<BspSuperstep> log;
   std::uint32_t supersteps = 0;  ///< Completed so far.
 };
 
-/// Bulk-synchronous programming after BSPlib, on the message service of any fabric. Every operation takes
-/// effect at the next `sync`, which every node must call equally often. docs/bsp.md is the reference.
+/// Bulk-synchronous programming in the style of BSPlib, on the message service of any fabric. Every operation
+/// takes effect at the next `sync`, which every node must call equally often. See docs/reference/bsp.md.
 class Bsp {
  public:
-  /// Names the area that each node shared at the same point of the program.
+  /// A handle to the area that each node shared at the same point in the program.
   template <class T>
   struct Shared {
     std::uint16_t area = 0;
   };
 
-  /// Its bytes stay in the inbox until the next sync, and the kernel may overwrite them.
+  /// The bytes stay in the inbox until the next sync, and the kernel may overwrite them.
   struct Message {
     std::uint32_t source = 0;
     std::uint32_t tag = 0;
@@ -60,28 +60,29 @@ class Bsp {
   static constexpr std::size_t max_areas = 8;
   [[deprecated("use max_areas")]] static constexpr auto most_areas = max_areas;
 
-  Bsp(rt::Task& task, BspBuffers& room);
+  Bsp(rt::Task& task, BspBuffers& buffers);
 
   rt::Task& task() const { return messenger_.task(); }
   std::uint32_t node() const { return messenger_.node(); }
   std::uint32_t nodes() const { return messenger_.nodes(); }
 
-  /// Opens an area to puts and gets. All nodes share in the same order; places and sizes may differ.
+  /// Registers an area for puts and gets. All nodes must share in the same order; addresses and sizes may
+  /// differ.
   template <class T, std::size_t Extent>
   Shared<T> share(std::span<T, Extent> area) {
     return {add_area(std::as_writable_bytes(area))};
   }
-  /// Closes the area that was shared last.
+  /// Deregisters the most recently shared area.
   void unshare() { area_count_ -= area_count_ > 0 ? 1 : 0; }
 
-  /// Copies `data` now, and writes it from `index` on in the destination's area.
+  /// Copies `data` now, and writes it to the destination's area starting at `index`.
   template <class T>
   void put(std::uint32_t destination, std::type_identity_t<std::span<const T>> data, Shared<T> to,
            std::uint32_t index) {
     append({BspRecord::Kind::put, to.area, destination, offset(index, sizeof(T))}, std::as_bytes(data));
   }
 
-  /// Fills `into` from the source's area, as it is before any put or get of this superstep is written.
+  /// Fills `into` from the source's area, which is read before any put or get of this superstep is written.
   template <class T>
   void get(std::uint32_t source, Shared<T> from, std::uint32_t index,
            std::type_identity_t<std::span<T>> into) {
@@ -94,30 +95,30 @@ class Bsp {
     append({BspRecord::Kind::send, 0, destination, tag}, std::as_bytes(data));
   }
 
-  /// Starts to copy data to this node's smart-pixel array while the kernel goes on. What does not fit stays
-  /// where it is. After changing staged data, stage it again.
+  /// Starts copying data to this node's smart-pixel array in the background. Data that does not fit stays in
+  /// host memory. Staged data must be staged again after it changes.
   template <class T, std::size_t Extent>
   rt::Routine stage(std::span<T, Extent> data) {
     return messenger_.stage(std::as_bytes(data));
   }
-  /// Frees the array of all that is staged.
+  /// Releases all staged data from the array.
   rt::Routine unstage() { return messenger_.unstage(); }
 
-  /// As `send`, but with no copy: the data must stay as it is until the sync ends, and not lie in the inbox.
-  /// What has been staged of it leaves from the array, and the rest from the host.
+  /// A zero-copy `send`: the data must not change until the sync ends, and must not lie in the inbox. The
+  /// staged part is sent from the array, and the rest from the host.
   template <class T, std::size_t Extent>
   void send_staged(std::uint32_t destination, std::uint32_t tag, std::span<T, Extent> data) {
     if (tag == batch_tag) return send(destination, tag, data);
     append_range({BspRecord::Kind::staged, 0, destination, tag}, std::as_bytes(data));
   }
 
-  /// Ends the superstep. If no node used anything but `send_staged` in it, the sync returns once messages of
-  /// `first_bytes` in all are in memory, and the others stream down from the array meanwhile.
+  /// Ends the superstep. If all nodes used only `send_staged`, the sync returns once messages totalling
+  /// `first_bytes` are in memory, and the rest stream from the array in the background.
   rt::Routine sync(std::uint64_t first_bytes = ~std::uint64_t{0});
 
-  /// Of the last superstep, not yet received.
+  /// The number of messages from the previous superstep that have not been received.
   std::uint32_t messages() const { return messages_left_; }
-  /// Takes the next of them, waiting if it is still on its way down. Their order is unspecified.
+  /// Receives the next message, waiting if it is still streaming from the array. The order is unspecified.
   rt::Routine receive(Message& message);
 
  private:
@@ -129,7 +130,7 @@ class Bsp {
   void abort(hal::Abort reason);
   std::uint32_t read(hal::Register source);
 
-  /// Sends and empties the outbox, and sets `reader` to what comes.
+  /// Sends and empties the outbox, and points `reader` at the incoming messages.
   rt::Routine exchange(std::span<std::byte> inbox, InboxReader& reader);
   rt::Routine post_outbox();
   std::span<std::uint64_t> order_outbox();
@@ -139,7 +140,7 @@ class Bsp {
   std::span<std::byte> part_of_area(const BspRecord& record, std::uint32_t bytes);
 
   Messenger messenger_;
-  BspBuffers& room_;
+  BspBuffers& buffers_;
   std::array<std::span<std::byte>, max_areas> areas_;
   std::size_t area_count_ = 0;
   std::size_t outbox_used_ = 0;

@@ -21,7 +21,7 @@ struct BspRecord {
 
   std::size_t stride() const { return sizeof(BspRecord) + static_cast<std::size_t>(hal::padded(bytes)); }
 
-  /// The data of a get and of a staged send: a range of the caller's memory.
+  /// The payload of a get or a staged send: a range of the caller's memory.
   struct Range {
     std::uint32_t address = 0;
     std::uint32_t bytes = 0;
@@ -38,31 +38,31 @@ T load_from(const std::byte* place) {
   return value;
 }
 
-/// Walks the records of an inbox. A message that is not a batch reads as one send.
+/// Iterates over the records of an inbox. A message that is not a batch is read as one send.
 class InboxReader {
  public:
   struct Entry {
-    BspRecord record;  ///< With its source as its peer.
+    BspRecord record;  ///< `peer` is the source node.
     std::span<std::byte> data;
   };
 
   InboxReader() = default;
   InboxReader(std::byte* inbox, std::uint32_t messages)
-      : at_(inbox), batch_end_(inbox), messages_(messages) {}
+      : position_(inbox), batch_end_(inbox), messages_(messages) {}
 
-  bool done() const { return opened_ == messages_ && at_ >= batch_end_; }
-  /// How many messages must have landed for `next`.
-  std::uint32_t needs() const { return at_ < batch_end_ ? opened_ : opened_ + 1; }
-  std::byte* position() const { return at_; }
+  bool done() const { return messages_read_ == messages_ && position_ >= batch_end_; }
+  /// The number of messages that must have arrived before `next` is called.
+  std::uint32_t needs() const { return position_ < batch_end_ ? messages_read_ : messages_read_ + 1; }
+  std::byte* position() const { return position_; }
 
   Entry next() {
-    if (at_ >= batch_end_) {
+    if (position_ >= batch_end_) {
       const auto envelope = load_from<hal::Envelope>(take(sizeof(hal::Envelope)).data());
-      ++opened_;
+      ++messages_read_;
       source_ = envelope.source;
       if (envelope.tag != batch_tag)
         return {{BspRecord::Kind::send, 0, source_, envelope.tag, envelope.bytes}, take(envelope.bytes)};
-      batch_end_ = at_ + envelope.bytes;
+      batch_end_ = position_ + envelope.bytes;
     }
     auto record = load_from<BspRecord>(take(sizeof(BspRecord)).data());
     record.peer = source_;
@@ -71,15 +71,15 @@ class InboxReader {
 
  private:
   std::span<std::byte> take(std::size_t bytes) {
-    const std::span<std::byte> taken(at_, bytes);
-    at_ += hal::padded(bytes);
+    const std::span<std::byte> taken(position_, bytes);
+    position_ += hal::padded(bytes);
     return taken;
   }
 
-  std::byte* at_ = nullptr;
+  std::byte* position_ = nullptr;
   std::byte* batch_end_ = nullptr;
   std::uint32_t messages_ = 0;
-  std::uint32_t opened_ = 0;
+  std::uint32_t messages_read_ = 0;
   std::uint32_t source_ = 0;
 };
 

@@ -5,8 +5,8 @@
 namespace lightloom::comm {
 namespace {
 
-/// Charges a driver call with its register accesses, then waits for `condition`, which the message
-/// interrupt prompts the executive to try again.
+/// Charges a driver call and its register accesses, then waits for `condition`. The executive re-evaluates
+/// the condition on each message interrupt.
 template <class Condition>
 auto driver_wait(rt::Task& task, std::uint32_t accesses, const char* what, Condition condition) {
   task.charge(task.costs().call + accesses * task.costs().register_access);
@@ -19,7 +19,7 @@ auto status_is(rt::Task& task, std::uint32_t bit, bool set, const char* what) {
   });
 }
 
-auto none_left(rt::Task& task, hal::Register counter, const char* what) {
+auto counter_is_zero(rt::Task& task, hal::Register counter, const char* what) {
   return driver_wait(task, 1, what, [&task, counter] { return task.port().read(counter) == 0; });
 }
 
@@ -50,10 +50,10 @@ Messenger::Messenger(rt::Task& task)
 
 rt::Routine Messenger::post(std::uint32_t command, std::uint32_t peer, std::span<const std::byte> data,
                             std::uint32_t tag) {
-  const std::uint32_t room =
+  const std::uint32_t has_space =
       command == hal::command::receive ? hal::message_status::can_receive : hal::message_status::can_send;
   task_.charge(5 * task_.costs().register_access);
-  co_await status_is(task_, room, true, "room in the interface's queue");
+  co_await status_is(task_, has_space, true, "room in the interface's queue");
   hal::Port& port = task_.port();
   port.write(hal::Register::peer, peer);
   port.write(hal::Register::tag, tag);
@@ -63,12 +63,12 @@ rt::Routine Messenger::post(std::uint32_t command, std::uint32_t peer, std::span
 }
 
 rt::Routine Messenger::flush() {
-  co_await none_left(task_, hal::Register::receives_pending, "its receives");
-  co_await none_left(task_, hal::Register::sends_pending, "its sends");
+  co_await counter_is_zero(task_, hal::Register::receives_pending, "its receives");
+  co_await counter_is_zero(task_, hal::Register::sends_pending, "its sends");
 }
 
 rt::Routine Messenger::flush_receives() {
-  co_await none_left(task_, hal::Register::receives_pending, "its receives");
+  co_await counter_is_zero(task_, hal::Register::receives_pending, "its receives");
 }
 
 rt::Routine Messenger::probe(std::uint32_t tag, Arrival& arrival) {
@@ -82,7 +82,7 @@ rt::Routine Messenger::barrier() {
   co_await status_is(task_, hal::message_status::in_barrier, false, "the other nodes at a barrier");
 }
 
-rt::Routine Messenger::order(std::uint32_t command, std::span<const std::byte> data) {
+rt::Routine Messenger::issue_command(std::uint32_t command, std::span<const std::byte> data) {
   co_await rt::spend(task_, task_.costs().call + 3 * task_.costs().register_access);
   hal::Port& port = task_.port();
   port.write(hal::Register::address, data.empty() ? 0 : task_.memory().offset_of(data.data()));

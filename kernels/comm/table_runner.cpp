@@ -16,14 +16,14 @@ Steps first_slot_of(Steps steps) {
   return steps.first(count);
 }
 
-/// For each cell of a step, beside its register accesses. A cell is two words.
+/// The cycles per cell of a step, excluding register accesses. A cell is two words.
 hal::Cycles cell_cycles(hal::Action action, const hal::CostTable& costs) {
   if (hal::adds(action) || hal::is_local(action)) return costs.add;
   return action == hal::Action::take_store ? 2 * costs.move : 0;
 }
 
 hal::Cycles job_cycles(Steps job, const hal::CostTable& costs) {
-  hal::Cycles accesses = 1;  // Asking for the next slot's interrupt.
+  hal::Cycles accesses = 1;  // Requests the next slot's interrupt.
   hal::Cycles cycles = costs.job;
   for (const hal::Step& step : job) {
     cycles += costs.step + step.words * cell_cycles(step.action, costs);

@@ -12,14 +12,14 @@ namespace lightloom::comm {
 struct Table {
   hal::Array<hal::Step> steps;
   hal::Array<fixed::Wide> cells;
-  std::uint32_t word_bytes = 8;  ///< The bytes of a cell that go on the wire.
+  std::uint32_t word_bytes = 8;  ///< Bytes transmitted per cell.
 };
 
-/// Tells the slot clock that this node is ready, and runs the table against it: one job for each slot that
-/// has steps, due when the slot's light leaves. An interface that can offload runs the table itself.
+/// Tells the slot clock that this node is ready, and runs the table: one job per slot that has steps, with
+/// its deadline at the start of the slot's transmission. A NIC with an offload engine runs the table itself.
 rt::Routine run_table(rt::Task& task, Table table);
 
-/// The longest response of those jobs by the cost table, with no other task in the way.
+/// The worst-case response time of the jobs of `run_table`, with no interference from other tasks.
 hal::Cycles worst_response(std::span<const hal::Step> steps, const hal::CostTable& costs);
 
 }  // namespace lightloom::comm

@@ -9,7 +9,7 @@ rt::Routine tree_broadcast(Messenger& messenger, std::uint32_t root, std::span<s
   const std::uint32_t rank = (messenger.node() + nodes - root) % nodes;
   const std::uint32_t subtree = rank == 0 ? std::bit_ceil(nodes) : 1U << std::countr_zero(rank);
   if (rank != 0) co_await messenger.receive((root + rank - subtree) % nodes, data);
-  // One child at a time, the largest subtree first: sends that share the transmitter would all end late.
+  // One child at a time, largest subtree first: concurrent sends share the transmitter and all end late.
   for (std::uint32_t step = subtree / 2; step > 0; step /= 2) {
     if (rank + step < nodes) co_await messenger.send((root + rank + step) % nodes, data);
   }

@@ -7,7 +7,7 @@ namespace lightloom::fixed {
 /// Holds the exact sum of 2^32 words of any format.
 using Wide = std::int64_t;
 
-/// A two's-complement word of 8, 16 or 32 bits, worth raw / 2^fraction_bits.
+/// A two's-complement word of 8, 16 or 32 bits, whose value is raw / 2^fraction_bits.
 struct Format {
   std::uint8_t bits = 32;
   std::uint8_t fraction_bits = 16;
@@ -36,7 +36,7 @@ constexpr Wide round_off(Wide value, unsigned bits) {
   return (value >> bits) + (up ? 1 : 0);
 }
 
-/// Adds as a 64-bit adder does. Words damaged in flight can be anything, and must not be undefined to add.
+/// Adds modulo 2^64. A word corrupted in transit can have any value, so overflow must be well defined.
 constexpr Wide wrapping_add(Wide left, Wide right) {
   return static_cast<Wide>(static_cast<std::uint64_t>(left) + static_cast<std::uint64_t>(right));
 }

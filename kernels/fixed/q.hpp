@@ -45,7 +45,7 @@ class Accumulator {
  public:
   constexpr void add(Number number) { total_ += number.raw(); }
   constexpr void add(const Accumulator& other) { total_ += other.total_; }
-  /// Adds the product, rounded to the format's step but not saturated.
+  /// Adds the product, rounded to the format's resolution but not saturated.
   constexpr void add_product(Number left, Number right) {
     total_ += round_off(Wide{left.raw()} * right.raw(), Number::format.fraction_bits);
   }

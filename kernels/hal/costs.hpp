@@ -18,15 +18,15 @@ struct CostTable {
   std::uint32_t move = 0;
   std::uint32_t step = 0;     ///< Decoding a step of a schedule table.
   std::uint32_t job = 0;      ///< Releasing and ending the job of one slot.
-  std::uint32_t routine = 0;  ///< Making a coroutine's frame, entering it, returning, and freeing it.
+  std::uint32_t routine = 0;  ///< Allocating a coroutine's frame, entering, returning and freeing.
   std::uint32_t loop = 0;     ///< Setting up a pass over a range of data.
   std::uint32_t reset = 0;    ///< From reset to the first task, and from its end to the exit.
 };
 
-/// Fitted to the firmware's instruction counts. testbench/models/node/calibration_test.cpp holds it to them.
+/// Fitted to the firmware's instruction counts, and checked by testbench/models/node/calibration_test.cpp.
 extern const CostTable cortex_m3_costs;
 
-/// The host of the optical highway's paper: one cycle an operation.
+/// The host in the optical highway paper: one cycle per operation.
 extern const CostTable pc_costs;
 
 }  // namespace lightloom::hal

@@ -13,7 +13,7 @@ struct Array {
   std::uint32_t count = 0;
 };
 
-/// A node's memory, as its kernel and its DMA engine both see it. The kernel's job lies at offset 0.
+/// A node's memory, shared by its kernel and its DMA engine. The kernel's job is at offset 0.
 class Memory {
  public:
   explicit Memory(std::byte* base) : base_(base) {}

@@ -1,5 +1,5 @@
-/* A C99 driver for the network interface. No function waits: one that returns false is tried again after
-   the next interrupt. An address is the one by which the interface's DMA reaches a buffer. */
+/* A C99 driver for the network interface (NIC). No function blocks: if one returns false, retry it after the
+   next interrupt. Buffer addresses are those seen by the NIC's DMA engine. */
 #ifndef LIGHTLOOM_KERNELS_HAL_NIC_DRIVER_H
 #define LIGHTLOOM_KERNELS_HAL_NIC_DRIVER_H
 
@@ -8,7 +8,7 @@
 
 #include "lightloom/kernels/hal/nic_registers.h"
 
-/* The way to the registers. Firmware that is compiled for the host supplies its own two functions. */
+/* Register access. Firmware that is compiled for the host supplies its own two functions. */
 struct lightloom_nic {
   uint32_t (*read)(void* context, uint32_t offset);
   void (*write)(void* context, uint32_t offset, uint32_t value);
@@ -23,7 +23,7 @@ static inline void lightloom_mapped_write(void* base, uint32_t offset, uint32_t 
   ((volatile uint32_t*)base)[offset / 4] = value;
 }
 
-/* For registers that are mapped into memory at `base`. */
+/* Returns a handle for registers that are memory-mapped at `base`. */
 static inline struct lightloom_nic lightloom_mapped_at(void* base) {
   const struct lightloom_nic nic = {lightloom_mapped_read, lightloom_mapped_write, base};
   return nic;
@@ -43,7 +43,7 @@ static inline void lightloom_enable_irqs(const struct lightloom_nic* nic, uint32
   lightloom_write(nic, LIGHTLOOM_REG_IRQ_ENABLE, lightloom_read(nic, LIGHTLOOM_REG_IRQ_ENABLE) | mask);
 }
 
-/* Clears the pending interrupts, and returns them. Look at the interface's state after this, not before. */
+/* Clears and returns the pending interrupts. Call it before reading NIC state, or an event may be lost. */
 static inline uint32_t lightloom_acknowledge(const struct lightloom_nic* nic) {
   const uint32_t pending = lightloom_read(nic, LIGHTLOOM_REG_IRQ_PENDING);
   lightloom_write(nic, LIGHTLOOM_REG_IRQ_PENDING, pending);
@@ -64,7 +64,7 @@ static inline void lightloom_post(const struct lightloom_nic* nic, uint32_t comm
   lightloom_write(nic, LIGHTLOOM_REG_COMMAND, command);
 }
 
-/* The buffer must stay as it is until lightloom_sends_done. */
+/* The buffer must not change until lightloom_sends_done returns true. */
 static inline bool lightloom_send(const struct lightloom_nic* nic, uint32_t destination, uint32_t address,
                                   uint32_t bytes, uint32_t tag) {
   if (!lightloom_status_has(nic, LIGHTLOOM_STATUS_CAN_SEND)) return false;
@@ -73,7 +73,7 @@ static inline bool lightloom_send(const struct lightloom_nic* nic, uint32_t dest
   return true;
 }
 
-/* Gives the next message from `source` a place. A message longer than the buffer is a fault. */
+/* Posts a buffer for the next message from `source`. A message longer than the buffer is a fault. */
 static inline bool lightloom_receive(const struct lightloom_nic* nic, uint32_t source, uint32_t address,
                                      uint32_t bytes) {
   if (!lightloom_status_has(nic, LIGHTLOOM_STATUS_CAN_RECEIVE)) return false;
@@ -89,7 +89,7 @@ static inline bool lightloom_receives_done(const struct lightloom_nic* nic) {
   return lightloom_read(nic, LIGHTLOOM_REG_RECEIVES_PENDING) == 0;
 }
 
-/* Looks for a message with `tag` that is the next from its source and has no place yet. */
+/* Looks for a message with `tag` that is the next from its source and has no receive posted. */
 static inline bool lightloom_probe(const struct lightloom_nic* nic, uint32_t tag, uint32_t* source,
                                    uint32_t* bytes) {
   lightloom_write(nic, LIGHTLOOM_REG_TAG, tag);
@@ -110,7 +110,7 @@ static inline bool lightloom_barrier_passed(const struct lightloom_nic* nic) {
 
 /* Fixed schedules */
 
-/* Hands a table to an interface with LIGHTLOOM_FEATURE_OFFLOAD. LIGHTLOOM_IRQ_TABLE_DONE follows. */
+/* Runs a table on a NIC with LIGHTLOOM_FEATURE_OFFLOAD, which raises LIGHTLOOM_IRQ_TABLE_DONE at the end. */
 static inline void lightloom_offload_table(const struct lightloom_nic* nic, uint32_t steps_address,
                                            uint32_t steps, uint32_t cells_address, uint32_t word_bytes) {
   lightloom_write(nic, LIGHTLOOM_REG_WORD_BYTES, word_bytes);
@@ -120,7 +120,7 @@ static inline void lightloom_offload_table(const struct lightloom_nic* nic, uint
   lightloom_write(nic, LIGHTLOOM_REG_SLOT_CONTROL, LIGHTLOOM_SLOT_CONTROL_RUN_TABLE);
 }
 
-/* Begins a table that the processor runs: call lightloom_run_slot at each LIGHTLOOM_IRQ_SLOT. */
+/* Starts a table that the processor runs. Call lightloom_run_slot on each LIGHTLOOM_IRQ_SLOT. */
 static inline void lightloom_start_table(const struct lightloom_nic* nic, const struct lightloom_table* table,
                                          uint32_t word_bytes) {
   lightloom_write(nic, LIGHTLOOM_REG_WORD_BYTES, word_bytes);
@@ -152,7 +152,7 @@ static inline void lightloom_update_cells(const struct lightloom_nic* nic, const
   }
 }
 
-/* Runs the steps of the slot that has begun, and takes them off `rest`. */
+/* Runs the steps of the current slot, and removes them from `rest`. */
 static inline void lightloom_run_slot(const struct lightloom_nic* nic, struct lightloom_table* rest,
                                       int64_t* cells) {
   const uint32_t slot = rest->count > 0 ? rest->steps->slot : 0;

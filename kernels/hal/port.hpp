@@ -7,7 +7,7 @@
 
 namespace lightloom::hal {
 
-/// On a real processor work takes its own time, and charges compile to nothing.
+/// False on a real processor, where work takes real time and charges compile to nothing.
 #ifdef __ARM_ARCH_7M__
 inline constexpr bool charges_cycles = false;
 #else
@@ -16,14 +16,14 @@ inline constexpr bool charges_cycles = true;
 
 inline constexpr Cycles never = ~Cycles{0};
 
-/// All that the kernels need of a processor.
+/// The port layer: everything that the kernels need from a processor.
 class Port {
  public:
   virtual std::uint32_t read(Register source) = 0;
   virtual void write(Register target, std::uint32_t value) = 0;
 
   virtual Cycles now() = 0;
-  /// Asks for one interrupt at or after `when`, in place of any earlier request. `never` withdraws it.
+  /// Requests one interrupt at or after `when`, replacing any earlier request. `never` cancels the request.
   virtual void set_alarm(Cycles when) = 0;
 
   /// The executive runs with interrupts masked, and unmasks them around task code.

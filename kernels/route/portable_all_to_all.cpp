@@ -9,7 +9,7 @@ rt::Routine portable_all_to_all(rt::Task& task) {
   comm::Messenger messenger(task);
   const std::uint32_t node = messenger.node();
   const std::uint32_t nodes = messenger.nodes();
-  // Each shift is a permutation, and a post waits only for earlier shifts, so a queue of one is enough.
+  // Each shift is a permutation, and a post waits only for earlier shifts, so queue depth 1 is enough.
   for (std::uint32_t shift = 1; shift < nodes; ++shift) {
     const std::uint32_t source = (node + nodes - shift) % nodes;
     const std::uint32_t destination = (node + shift) % nodes;

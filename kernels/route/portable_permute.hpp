@@ -5,7 +5,7 @@
 
 namespace lightloom::route {
 
-/// Copies row 0 to row 1 of the job's peer. A node learns who sends to it from the message itself.
+/// Copies row 0 to row 1 of the job's peer. Each node learns its source by probing for the message.
 rt::Routine portable_permute(rt::Task& task);
 
 }  // namespace lightloom::route

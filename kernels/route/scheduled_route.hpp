@@ -6,7 +6,7 @@
 
 namespace lightloom::route {
 
-/// The cells that a node sends to itself, which no schedule carries.
+/// The cells that a node sends to itself. They are copied locally and are not in the schedule.
 struct OwnCopy {
   std::uint32_t from = 0;
   std::uint32_t to = 0;
@@ -18,7 +18,7 @@ struct ScheduledRouteJob {
   OwnCopy own;
 };
 
-/// Moves the table's cells between nodes: a broadcast, a permutation or an all-to-all, as the table has it.
+/// Moves cells between nodes as the table directs: a broadcast, a permutation or an all-to-all.
 rt::Routine scheduled_route(rt::Task& task);
 
 }  // namespace lightloom::route

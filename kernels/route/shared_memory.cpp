@@ -5,7 +5,7 @@
 namespace lightloom::route {
 namespace {
 
-/// One step is an all-to-all of requests and then one of replies. A reply overwrites the batch it answers.
+/// One step is an all-to-all of requests, then one of replies. Replies overwrite their request batch.
 class MemoryStepper {
  public:
   explicit MemoryStepper(rt::Task& task)
@@ -18,14 +18,14 @@ class MemoryStepper {
     co_await exchange_requests();
     for (std::uint32_t source = 0; source < messenger_.nodes(); ++source) serve(source);
     co_await exchange_replies();
-    hand_out_replies(accesses);
+    deliver_replies(accesses);
   }
 
  private:
   static constexpr std::uint32_t write_flag = 1U << 31;
 
-  std::span<std::uint32_t> batch(hal::Array<std::uint32_t> box, std::uint32_t node) const {
-    return memory_[box].subspan(std::size_t{node} * job_.batch_words, job_.batch_words);
+  std::span<std::uint32_t> batch(hal::Array<std::uint32_t> buffer, std::uint32_t node) const {
+    return memory_[buffer].subspan(std::size_t{node} * job_.batch_words, job_.batch_words);
   }
   std::uint32_t after(std::uint32_t shift) const { return (messenger_.node() + shift) % messenger_.nodes(); }
   std::uint32_t before(std::uint32_t shift) const { return after(messenger_.nodes() - shift); }
@@ -56,7 +56,7 @@ class MemoryStepper {
     task().charge(accesses.size() * (local_work + hashing + 3 * costs.move));
   }
 
-  /// Even an empty batch is sent: a node that has heard from all knows that the step has no more for it.
+  /// Empty batches are sent too, so the step's requests are complete once a batch has come from every node.
   rt::Routine exchange_requests() {
     for (std::uint32_t shift = 1; shift < messenger_.nodes(); ++shift) {
       const std::span<std::uint32_t> requests = batch(job_.outbox, after(shift));
@@ -87,19 +87,20 @@ class MemoryStepper {
 
   rt::Routine exchange_replies() {
     for (std::uint32_t shift = 1; shift < messenger_.nodes(); ++shift) {
-      const std::uint32_t awaited = memory_[job_.reads][after(shift)];
-      const std::uint32_t owed = memory_[job_.replies][before(shift)];
+      const std::uint32_t replies_expected = memory_[job_.reads][after(shift)];
+      const std::uint32_t replies_to_send = memory_[job_.replies][before(shift)];
       task().charge(2 * task().costs().compare);
-      if (awaited > 0)
-        co_await messenger_.post_receive(after(shift), batch(job_.outbox, after(shift)).first(awaited));
-      if (owed > 0)
-        co_await messenger_.post_send(before(shift), batch(job_.inbox, before(shift)).first(owed));
+      if (replies_expected > 0)
+        co_await messenger_.post_receive(after(shift),
+                                         batch(job_.outbox, after(shift)).first(replies_expected));
+      if (replies_to_send > 0)
+        co_await messenger_.post_send(before(shift), batch(job_.inbox, before(shift)).first(replies_to_send));
     }
     co_await messenger_.flush();
   }
 
-  /// Backwards, so that the count of reads serves as each batch's cursor.
-  void hand_out_replies(std::span<Access> accesses) {
+  /// Iterates in reverse, so that each batch's read count can serve as its cursor.
+  void deliver_replies(std::span<Access> accesses) {
     for (std::size_t index = accesses.size(); index-- > 0;) {
       task().charge(task().costs().compare);
       if (accesses[index].writes) continue;

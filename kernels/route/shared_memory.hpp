@@ -7,33 +7,32 @@
 
 namespace lightloom::route {
 
-/// What one virtual processor does in one step.
+/// One virtual processor's memory access in one step.
 struct Access {
   std::uint32_t address = 0;
-  std::uint32_t value = 0;  ///< What a write stores, or where a read puts its word.
+  std::uint32_t value = 0;  ///< The value to write, or the result of a read.
   bool writes = false;
 
-  /// In a batch: the cell, and a write's value.
+  /// The size of the request in a batch: the cell, plus the value for a write.
   constexpr std::uint32_t words() const { return writes ? 2 : 1; }
 };
 
 struct SharedMemoryJob {
-  hal::Array<Access> accesses;        ///< Step by step, `slackness` in each.
+  hal::Array<Access> accesses;        ///< `slackness` accesses per step, in step order.
   hal::Array<std::uint32_t> module;   ///< This node's cells of the shared memory.
-  hal::Array<std::uint32_t> outbox;   ///< A batch for each node: a word for its length, then its requests.
-  hal::Array<std::uint32_t> inbox;    ///< A batch from each node.
-  hal::Array<std::uint32_t> reads;    ///< For each node, the reads in this step's batch to it.
-  hal::Array<std::uint32_t> replies;  ///< For each node, the reads in this step's batch from it.
-  hal::Array<std::uint32_t>
-      owners;  ///< For each virtual processor, the node that this step's access went to.
+  hal::Array<std::uint32_t> outbox;   ///< One batch per destination: a length word, then the requests.
+  hal::Array<std::uint32_t> inbox;    ///< One batch per source.
+  hal::Array<std::uint32_t> reads;    ///< The number of reads sent to each node in this step.
+  hal::Array<std::uint32_t> replies;  ///< The number of reads received from each node in this step.
+  hal::Array<std::uint32_t> owners;   ///< The node that each virtual processor accesses in this step.
   AddressHash hash;
   std::uint32_t slackness = 1;
-  std::uint32_t batch_words = 1;  ///< The room for each batch.
-  std::uint32_t interval = 1;     ///< Operations an access; all but one are local.
+  std::uint32_t batch_words = 1;  ///< The capacity of each batch.
+  std::uint32_t interval = 1;     ///< Operations per access; all but one are local.
 };
 
-/// Runs the node's virtual processors in steps. The accesses of a step take effect in the order of the
-/// virtual processors' numbers, node by node, exactly as if one processor had made them all.
+/// Runs the node's virtual processors in steps. The accesses of a step take effect in order of node, then of
+/// virtual processor, exactly as if one processor had made them all.
 rt::Routine shared_memory(rt::Task& task);
 
 }  // namespace lightloom::route

@@ -5,16 +5,16 @@
 
 namespace lightloom::rt {
 
-/// Coroutine frames, from memory that the caller owns. A freed block serves the next frame of its size, so
-/// a task that calls routines in a loop needs no more room than one pass takes.
+/// Allocates coroutine frames from memory that the caller owns. A freed block is reused for the next frame of
+/// the same size, so calling routines in a loop takes no more space than one iteration.
 class Arena {
  public:
-  /// `storage` is aligned to 16 bytes.
+  /// `storage` must be aligned to 16 bytes.
   explicit Arena(std::span<std::byte> storage) : storage_(storage) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  /// Returns null when there is no room.
+  /// Returns null when the arena is full.
   void* allocate(std::size_t bytes);
   static void release(void* frame);
 

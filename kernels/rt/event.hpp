@@ -6,10 +6,10 @@
 
 namespace lightloom::rt {
 
-/// Releases one job for each signal. Signals that come while the task is busy are counted, not lost.
+/// Releases one job per signal. Signals that arrive while the task is busy are counted, not lost.
 class Event {
  public:
-  /// For handlers, which run with interrupts masked. `when` is the time that the job's deadline counts from.
+  /// Signals from an interrupt handler, with interrupts masked. `when` is the job's release time.
   void signal(Executive& executive, Cycles when);
 
   /// Signals from a task.
@@ -20,13 +20,13 @@ class Event {
     });
   }
 
-  /// Ends the task's job, and starts the next on a signal.
+  /// Ends the task's current job, and starts the next job when the event is signalled.
   auto next(Task& task, const char* what = "an event") {
     return Until(task, this, what, [this, &task] { return start_job(task); });
   }
 
  protected:
-  /// The time between signals, where it is known, dates each job of a backlog.
+  /// The time between signals, if known. It determines the release time of each backlogged job.
   Cycles period = 0;
 
  private:
@@ -45,7 +45,7 @@ class Timer : public Event {
     return Until(task, nullptr, "its turn",
                  [=, this, &task] { return arm(task.executive(), task.port().now() + delay, repeat); });
   }
-  /// As `start`, from an absolute time, which keeps several tasks in phase.
+  /// Like `start`, but at an absolute time, which keeps several tasks in phase.
   auto start_at(Task& task, Cycles when, Cycles repeat = 0) {
     return Until(task, nullptr, "its turn", [=, this, &task] { return arm(task.executive(), when, repeat); });
   }

@@ -29,14 +29,14 @@ void Executive::handle_interrupt() {
     reschedule(timer, timer.period == 0 ? hal::never : due + timer.period);
     timer.signal(*this, due);
   }
-  // A starved job never ends, so its lateness is found here.
+  // A starved job never ends, so its missed deadline must be detected here.
   for (Task* task = tasks_; task != nullptr; task = task->next_) check_deadline(*task, now);
 }
 
 void Executive::dispatch() {
   Task* const interrupted = executing_;
   for (Task* task = highest_priority(); task != nullptr; task = highest_priority()) {
-    if (interrupted != nullptr && task->urgency() <= interrupted->urgency()) break;
+    if (interrupted != nullptr && task->effective_priority() <= interrupted->effective_priority()) break;
     switch_to(task);
     step(*task);
   }
@@ -104,7 +104,8 @@ void Executive::reschedule(Timer& timer, Cycles due) {
 Task* Executive::highest_priority() const {
   Task* best = current_ != nullptr && current_->state_ == Task::State::ready ? current_ : nullptr;
   for (Task* task = tasks_; task != nullptr; task = task->next_) {
-    if (task->state_ == Task::State::ready && (best == nullptr || task->urgency() > best->urgency()))
+    if (task->state_ == Task::State::ready &&
+        (best == nullptr || task->effective_priority() > best->effective_priority()))
       best = task;
   }
   return best;
@@ -117,7 +118,7 @@ void Executive::switch_to(Task* task) {
 }
 
 void Executive::attempt(Task& task) {
-  // Ready during the attempt, so that a wake from inside it does not attempt it again.
+  // The task is marked ready first, so that a `wake` inside the attempt does not retry it recursively.
   task.state_ = Task::State::ready;
   if (task.request_->attempt()) {
     task.request_ = nullptr;

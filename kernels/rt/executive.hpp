@@ -13,7 +13,7 @@ namespace lightloom::rt {
 /// The priority at which a workload's kernel runs. Users' tasks go above or below it.
 inline constexpr Priority kernel_priority = 128;
 
-/// Called with interrupts masked.
+/// Callbacks for tracing. They are called with interrupts masked.
 class TraceHooks {
  public:
   virtual void released(const Task& /*task*/) {}
@@ -26,10 +26,10 @@ class TraceHooks {
   ~TraceHooks() = default;
 };
 
-/// A fixed-priority preemptive scheduler, one a node. Tasks of equal priority do not preempt each other.
+/// A fixed-priority preemptive scheduler, one per node. Tasks of equal priority do not preempt each other.
 class Executive {
  public:
-  /// `frames` lies inside `memory` if routines are to send or receive their local variables.
+  /// `frames` must lie inside `memory` if routines send or receive their local variables.
   Executive(hal::Port& port, hal::Memory memory, std::span<std::byte> frames, const hal::CostTable& costs)
       : port_(port), memory_(memory), costs_(costs), arena_(frames) {}
 
@@ -48,18 +48,18 @@ class Executive {
 
   // For ports, with interrupts masked.
 
-  /// The handler of every interrupt: signals events and timers, and looks for overdue jobs.
+  /// Handles every interrupt: signals events and timers, and checks for missed deadlines.
   void handle_interrupt();
-  /// Runs the tasks that are more urgent than the one interrupted, until none is ready.
+  /// Runs tasks of higher priority than the interrupted task until none is ready.
   void dispatch();
   /// Picks the task to run; null if none is ready. A port that simulates time uses this and `step`.
   Task* choose();
-  /// Moves a task that owes no cycles on to its next await.
+  /// Runs a task up to its next await. The task must have no charged cycles pending.
   void step(Task& task);
 
   // For awaitables, with interrupts masked.
 
-  /// Retries the requests that wait on `source`, most urgent first.
+  /// Retries the requests that wait on `source`, highest priority first.
   void wake(const void* source);
   void begin_job(Task& task, Cycles released_at);
   void end_job(Task& task);

@@ -7,7 +7,7 @@
 
 namespace lightloom::rt {
 
-/// A first-in, first-out queue between tasks. A push waits for room, and a pop for an item.
+/// A FIFO queue between tasks. `push` blocks while the queue is full, and `pop` while it is empty.
 template <class T, std::size_t Capacity>
 class Queue {
  public:

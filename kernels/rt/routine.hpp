@@ -23,7 +23,7 @@ class [[nodiscard]] Routine {
     if (handle_) handle_.destroy();
   }
 
-  /// Hands over the frame; null if the arena had no room for it.
+  /// Transfers ownership of the frame. Returns null if the arena was full.
   std::coroutine_handle<> release() { return std::exchange(handle_, {}); }
 
   bool await_ready() const { return false; }

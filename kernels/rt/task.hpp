@@ -11,14 +11,14 @@ namespace lightloom::rt {
 using hal::Cycles;
 class Executive;
 
-/// Larger is more urgent.
+/// A larger value is a higher priority.
 using Priority = std::uint8_t;
 
-/// What a suspended task wants to do. The executive attempts it with interrupts masked once the task has
-/// spent its charges, and again whenever `source` changes, until it succeeds.
+/// The operation that a suspended task waits to complete. The executive attempts it with interrupts masked
+/// once the task's charged cycles have elapsed, and again whenever `source` is woken, until it succeeds.
 class Request {
  public:
-  Request(const void* changes_with, const char* description) : source(changes_with), what(description) {}
+  Request(const void* wake_source, const char* description) : source(wake_source), what(description) {}
   virtual bool attempt() = 0;
 
   const void* source;
@@ -44,14 +44,14 @@ class Task {
   hal::Memory memory() const;
   const hal::CostTable& costs() const;
 
-  /// Only accumulates. The cycles pass, preemptibly, when the task next awaits anything.
+  /// Accumulates cycles. They elapse, preemptibly, at the task's next await.
   void charge(Cycles cycles) {
-    if constexpr (hal::charges_cycles) owed_ += cycles;
+    if constexpr (hal::charges_cycles) pending_cycles_ += cycles;
   }
-  Cycles owed() const { return owed_; }
-  void pay(Cycles cycles) { owed_ -= cycles; }
+  Cycles owed() const { return pending_cycles_; }
+  void pay(Cycles cycles) { pending_cycles_ -= cycles; }
 
-  /// The longest that a job may take from its release.
+  /// Sets the relative deadline: the maximum time from a job's release to its end.
   void set_deadline(Cycles deadline) { deadline_ = deadline; }
   Cycles deadline() const { return deadline_; }
 
@@ -62,7 +62,7 @@ class Task {
   std::uint32_t missed_deadlines() const { return missed_deadlines_; }
   const Task* next() const { return next_; }
 
-  /// For awaitables: where the task goes on, and what must succeed first.
+  /// Awaitables use these to set where the task resumes, and the request that must succeed first.
   void continue_at(std::coroutine_handle<> frame) { frame_ = frame; }
   void suspend_for(Request& request) { request_ = &request; }
   void stop_out_of_frames() { state_ = State::out_of_frames; }
@@ -71,15 +71,15 @@ class Task {
   friend class Executive;
   friend class CeilingLock;
 
-  /// A lock's holder goes before another task at the lock's ceiling.
-  unsigned urgency() const { return 2U * priority_ + (locks_held_ > 0 ? 1U : 0U); }
+  /// A lock's holder takes precedence over other tasks at the lock's ceiling.
+  unsigned effective_priority() const { return 2U * priority_ + (locks_held_ > 0 ? 1U : 0U); }
 
   Executive& executive_;
   const char* name_;
   Task* next_ = nullptr;
   std::coroutine_handle<> frame_;
   Request* request_ = nullptr;
-  Cycles owed_ = 0;
+  Cycles pending_cycles_ = 0;
   Cycles deadline_;
   Cycles released_at_ = hal::never;
   Cycles worst_response_ = 0;
@@ -90,12 +90,12 @@ class Task {
   bool job_is_late_ = false;
 };
 
-/// Awaits `condition()`, which may act when it returns true. See Request.
+/// Waits until `condition()` is true. A successful call may have side effects. See Request.
 template <class Condition>
 class [[nodiscard]] Until final : Request {
  public:
-  Until(Task& task, const void* changes_with, const char* description, Condition condition)
-      : Request(changes_with, description), task_(task), condition_(condition) {}
+  Until(Task& task, const void* wake_source, const char* description, Condition condition)
+      : Request(wake_source, description), task_(task), condition_(condition) {}
 
   bool await_ready() const { return false; }
   void await_suspend(std::coroutine_handle<> /*frame*/) { task_.suspend_for(*this); }
@@ -113,7 +113,7 @@ struct [[nodiscard]] Spend : std::suspend_always {
   bool await_ready() const { return nothing_owed; }
 };
 
-/// Lets the charged cycles pass. Await this before touching a register or state that tasks share.
+/// Lets the charged cycles elapse. Await this before accessing a register or state that tasks share.
 inline Spend spend(Task& task, Cycles more = 0) {
   task.charge(more);
   return {{}, task.owed() == 0};

@@ -11,12 +11,12 @@
 
 namespace lightloom::sort {
 
-/// A quicksort that finishes its smallest keys first, and can pause to release them. A range that has been
-/// split too often is heap-sorted, so no input takes more than n log n steps.
+/// An incremental quicksort that finishes the smallest keys first. Like introsort, it falls back to heapsort
+/// on a range that has been split too often, so the worst case is O(n log n).
 template <class Key>
 class Quicksort {
  public:
-  /// At most 2^30 keys.
+  /// Accepts at most 2^30 keys.
   explicit Quicksort(std::span<Key> keys) : keys_(keys.data()) {
     const auto count = static_cast<std::uint32_t>(keys.size());
     pending_[0] = {count, 2 * static_cast<std::uint32_t>(std::bit_width(count))};
@@ -24,18 +24,18 @@ class Quicksort {
 
   bool done() const { return depth_ == 0; }
 
-  /// Sorts until `count` more keys are in their final places, or all are, and returns those.
+  /// Sorts until `count` more keys, or all keys, are in their final places, and returns those keys.
   std::span<Key> next_run(std::uint32_t count, Work& work) {
     const std::uint32_t first = sorted_;
     while (depth_ > 0 && sorted_ - first < count) {
       Range& range = pending_[depth_ - 1];
       const std::span<Key> keys(keys_ + sorted_, range.end - sorted_);
       ++work.loops;
-      if (keys.size() > small && range.splits_left > 0) {
+      if (keys.size() > insertion_sort_limit && range.splits_left > 0) {
         pending_[depth_++] = {sorted_ + partition(keys, work), --range.splits_left};
         continue;
       }
-      keys.size() > small ? heap_sort(keys, work) : insertion_sort(keys, work);
+      keys.size() > insertion_sort_limit ? heap_sort(keys, work) : insertion_sort(keys, work);
       sorted_ = range.end;
       --depth_;
     }
@@ -43,22 +43,22 @@ class Quicksort {
   }
 
  private:
-  /// It starts where the one after it in `pending_` ends.
+  /// A range starts at the end of the next range in `pending_`.
   struct Range {
     std::uint32_t end;
     std::uint32_t splits_left;
   };
-  static constexpr std::size_t small = 12;
+  static constexpr std::size_t insertion_sort_limit = 12;
 
-  static void order(Key& left, Key& right, Work& work) {
+  static void compare_swap(Key& left, Key& right, Work& work) {
     ++work.compares;
     if (!(right < left)) return;
     std::swap(left, right);
     work.moves += 2;
   }
 
-  /// Moves `low` and `high` inwards a block at a time, past keys that are then on their proper sides. It
-  /// lists a block's misplaced keys before it swaps any, so no branch depends on a comparison.
+  /// Block partitioning: moves `low` and `high` inwards one block at a time. The misplaced keys of a block
+  /// are listed before any is swapped, so no branch depends on a comparison.
   static void partition_blocks(Key*& low, Key*& high, Key pivot, Work& work) {
     constexpr std::uint8_t block = 32;
     std::array<std::uint8_t, block> lefts;
@@ -88,14 +88,15 @@ class Quicksort {
     }
   }
 
-  /// Hoare's, on the median of three. Both scans stop at the pivot's equals, which halves a range of them.
+  /// Hoare partition with a median-of-three pivot. Both scans stop at keys equal to the pivot, so a range of
+  /// equal keys splits evenly.
   static std::uint32_t partition(std::span<Key> keys, Work& work) {
     Key* low = keys.data();
     Key* high = low + keys.size() - 1;
     Key& middle = keys[keys.size() / 2];
-    order(*low, middle, work);
-    order(middle, *high, work);
-    order(*low, middle, work);
+    compare_swap(*low, middle, work);
+    compare_swap(middle, *high, work);
+    compare_swap(*low, middle, work);
     const Key pivot = middle;
     partition_blocks(low, high, pivot, work);
     const std::ptrdiff_t gap = high - low;

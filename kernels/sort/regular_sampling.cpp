@@ -36,7 +36,7 @@ class Sorter {
   std::span<Key> view(hal::Array<std::byte> bytes) const {
     return task().memory()[hal::Array<Key>{bytes.offset, bytes.count / std::uint32_t{sizeof(Key)}}];
   }
-  bool stages() const { return job_.run_keys > 0; }
+  bool uses_staging() const { return job_.run_keys > 0; }
 
   template <class T, class... Arguments>
   T& on_job_stack(Arguments... arguments) {
@@ -47,9 +47,10 @@ class Sorter {
   rt::Routine sort_locally() {
     auto& quicksort = on_job_stack<Quicksort<Key>>(keys_);
     while (!quicksort.done()) {
-      const std::span<Key> run = quicksort.next_run(stages() ? job_.run_keys : ~std::uint32_t{0}, work_);
+      const std::span<Key> run =
+          quicksort.next_run(uses_staging() ? job_.run_keys : ~std::uint32_t{0}, work_);
       work_.charge_to(task());
-      if (stages()) co_await bsp_.stage(run);
+      if (uses_staging()) co_await bsp_.stage(run);
     }
   }
 
@@ -61,7 +62,7 @@ class Sorter {
       samples[sample] = keys_[sample_position(sample, job_.key_count, bsp_.nodes())];
     work_.moves += samples.size();
     work_.charge_to(task());
-    if (stages()) co_await bsp_.stage(samples);
+    if (uses_staging()) co_await bsp_.stage(samples);
     for (std::uint32_t node = 0; node < bsp_.nodes(); ++node) bsp_.send_staged(node, job_.key_count, samples);
   }
 

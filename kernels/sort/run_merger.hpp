@@ -8,12 +8,12 @@
 
 namespace lightloom::sort {
 
-/// Merges sorted runs as they come, in pairs that have been through equally many merges. The runs lie in
-/// order in one buffer, and the part of it that they have left serves as the second work area.
+/// Merges sorted runs as they arrive, pairing runs of equal merge depth. The runs must lie in arrival order
+/// in one buffer, whose consumed part is reused as the second work area.
 template <class Key>
 class RunMerger {
  public:
-  /// `arrivals` is the start of that buffer, and `spare` has room for all the keys.
+  /// `arrivals` is the start of the runs' buffer, and `spare` must be large enough for all the keys.
   RunMerger(Key* arrivals, Key* spare) : arrivals_(arrivals), spare_(spare) {}
 
   void add(std::span<Key> run, Work& work) {
@@ -37,8 +37,8 @@ class RunMerger {
     bool in_spare;
   };
 
-  /// The result goes to the buffer that the left run is not in. If the right run is there, it starts no
-  /// sooner than the left's length into the result, so no key is overwritten before it is read.
+  /// Writes the result to the buffer that does not hold the left run. If the right run is in that buffer, it
+  /// starts at least the left run's length into the result, so no key is overwritten before it is read.
   void merge_last_two(Work& work) {
     const Run second = runs_[--count_];
     Run& first = runs_[count_ - 1];

@@ -9,11 +9,11 @@
 
 namespace lightloom::sort {
 
-/// Where primary block `block` of a node's `keys` starts. Block `nodes` stands for their end.
+/// The index at which primary block `block` of a node's `keys` keys starts. Block `nodes` marks the end.
 constexpr std::uint32_t block_start(std::uint32_t block, std::uint32_t keys, std::uint32_t nodes) {
   return static_cast<std::uint32_t>(std::uint64_t{block} * keys / nodes);
 }
-/// The primary samples are the first key of each block, and the last key of all.
+/// The primary samples are the first key of each block, and the node's last key.
 constexpr std::uint32_t sample_position(std::uint32_t sample, std::uint32_t keys, std::uint32_t nodes) {
   return std::min(block_start(sample, keys, nodes), keys - 1);
 }
@@ -21,7 +21,7 @@ constexpr std::uint32_t sample_position(std::uint32_t sample, std::uint32_t keys
 /// One node's primary samples, in the inbox.
 struct SampleList {
   std::uint32_t address = 0;
-  std::uint32_t keys = 0;  ///< That the node holds. With none it has no samples.
+  std::uint32_t keys = 0;  ///< The node's key count. A node with no keys has no samples.
   std::uint32_t taken = 0;
 };
 
@@ -33,7 +33,7 @@ struct Splitter {
   std::uint32_t own_samples_before = 0;
 };
 
-/// Merges the nodes' samples through a tree of losers, which needs no room for the merged list.
+/// Merges the nodes' samples with a loser tree, so the merged list is never stored.
 template <class Key>
 class SampleMerger {
  public:
@@ -41,26 +41,26 @@ class SampleMerger {
   SampleMerger(hal::Memory memory, std::span<SampleList> lists, std::span<std::uint64_t> tree)
       : memory_(memory), lists_(lists), tree_(tree), nodes_(static_cast<std::uint32_t>(lists.size())) {}
 
-  /// Takes one splitter for each node at regular ranks, from the least sample on.
+  /// Chooses one splitter per node at evenly spaced ranks, starting with the smallest sample.
   void choose(std::uint32_t own_node, std::span<Splitter> splitters, Work& work) {
     std::uint64_t samples = 0;
     for (const SampleList& list : lists_) samples += list.keys > 0 ? nodes_ + 1 : 0;
-    std::uint64_t least = build_tree();
+    std::uint64_t smallest = build_tree();
     std::uint64_t matches = nodes_ - 1;
     std::uint64_t rank = 0;
     for (std::uint32_t node = 0; node < nodes_; ++node) {
       for (const std::uint64_t wanted = node * samples / nodes_; rank < wanted; ++rank) {
-        const auto origin = static_cast<std::uint32_t>(least);
+        const auto origin = static_cast<std::uint32_t>(smallest);
         ++lists_[origin].taken;
-        least = head_of(origin);
+        smallest = head_of(origin);
         for (std::uint32_t match = (nodes_ + origin) / 2; match > 0; match /= 2, ++matches) {
           const std::uint64_t other = tree_[match];
-          tree_[match] = other < least ? least : other;
-          least = other < least ? other : least;
+          tree_[match] = other < smallest ? smallest : other;
+          smallest = other < smallest ? other : smallest;
         }
       }
-      const auto origin = static_cast<std::uint32_t>(least);
-      splitters[node] = {static_cast<std::int32_t>((least >> 32) ^ sign), origin,
+      const auto origin = static_cast<std::uint32_t>(smallest);
+      splitters[node] = {static_cast<std::int32_t>((smallest >> 32) ^ sign), origin,
                          sample_position(lists_[origin].taken, lists_[origin].keys, nodes_),
                          lists_[own_node].taken};
     }
@@ -72,7 +72,7 @@ class SampleMerger {
  private:
   static constexpr std::uint32_t sign = 0x8000'0000;
 
-  /// A list's next sample, above its node's number. A spent list loses every match.
+  /// Packs a list's next sample (high word) with its node (low word). An exhausted list always loses.
   std::uint64_t head_of(std::uint32_t node) const {
     const SampleList& list = lists_[node];
     if (list.keys == 0 || list.taken > nodes_) return ~std::uint64_t{0};
@@ -80,7 +80,7 @@ class SampleMerger {
     return std::uint64_t{static_cast<std::uint32_t>(key) ^ sign} << 32 | node;
   }
 
-  /// Plays every match, and returns the winner of them all.
+  /// Builds the loser tree, and returns the overall winner.
   std::uint64_t build_tree() {
     for (std::uint32_t node = 0; node < nodes_; ++node) tree_[nodes_ + node] = head_of(node);
     for (std::uint32_t match = nodes_ - 1; match > 0; --match)

@@ -10,10 +10,10 @@ namespace lightloom::sort {
 struct Work {
   std::uint64_t compares = 0;
   std::uint64_t moves = 0;
-  std::uint64_t wide_compares = 0;  ///< Of two words each, which cost as much as a wide sum.
-  std::uint64_t loops = 0;          ///< Passes over a range, each of which takes some setting up.
+  std::uint64_t wide_compares = 0;  ///< Two-word comparisons, each charged as a wide addition.
+  std::uint64_t loops = 0;          ///< Passes over a range, each charged a set-up cost.
 
-  /// Starts again from nothing.
+  /// Charges the counted work to the task, and resets the counts.
   void charge_to(rt::Task& task) {
     task.charge(compares * task.costs().compare + moves * task.costs().move + loops * task.costs().loop);
     task.charge(wide_compares * task.costs().add);

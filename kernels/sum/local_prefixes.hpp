@@ -8,7 +8,7 @@
 
 namespace lightloom::sum {
 
-/// Works back from `last`, the exact prefix sums of the node's last item, to those of all its items.
+/// Computes the prefix sums of all the node's items backwards from `last`, those of its last item.
 template <class Row>
 void fill_prefixes(rt::Task& task, const Row& last, std::size_t row_words,
                    std::span<const std::int32_t> items, fixed::Format format,

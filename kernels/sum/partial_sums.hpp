@@ -10,27 +10,27 @@
 namespace lightloom::sum {
 
 enum class Method : std::uint8_t {
-  tree_to_first,  ///< Only node 0 ends with the totals.
+  tree_to_first,  ///< Only node 0 receives the totals.
   tree,
   ring,
   halving_doubling,
 };
 
-/// The job of the sums that use the message service. A row has one word for each word of each problem.
+/// The job of the sums that use the message service. A row holds one item's words for every problem.
 struct PortableJob {
   hal::Array<std::int32_t> items;       ///< This node's rows.
-  hal::Array<fixed::Narrowed> results;  ///< One row of totals, or a row of prefix sums for each item.
-  hal::Array<std::byte> sums;           ///< One row of `word_bytes` a word.
-  hal::Array<std::byte> incoming;       ///< Likewise.
+  hal::Array<fixed::Narrowed> results;  ///< One row of totals, or one row of prefix sums per item.
+  hal::Array<std::byte> sums;           ///< One row, with `word_bytes` bytes per word.
+  hal::Array<std::byte> incoming;       ///< A receive buffer of the same size as `sums`.
   std::uint32_t word_bytes = 8;         ///< Enough for any partial sum.
   fixed::Format format;
-  Method method = Method::tree;  ///< Prefix sums have only one.
+  Method method = Method::tree;  ///< Ignored by prefix sums.
 };
 
-/// A node's row of partial sums. They are kept as they go on the wire, so a send needs no packing.
+/// A node's row of partial sums. They are stored in wire format, so a send needs no packing.
 class PartialSums {
  public:
-  /// Some words of the row, and the node that they go to or come from. With no words, nothing is sent.
+  /// A range of words, and the node that they go to or come from. An empty part is not transferred.
   struct Part {
     std::uint32_t peer = 0;
     std::uint32_t first = 0;
@@ -49,10 +49,10 @@ class PartialSums {
   fixed::Wide operator[](std::size_t word) const { return load(sums_, word); }
 
   Part whole(std::uint32_t peer) const { return {peer, 0, words_}; }
-  /// `count` pieces from piece `first` on, of a row that is cut into `pieces`.
+  /// Divides the row into `pieces` pieces, and returns `count` of them starting at piece `first`.
   Part pieces(std::uint32_t peer, std::uint32_t first, std::uint32_t count, std::uint32_t pieces) const;
 
-  /// Sends one part and receives another at once, so a cycle of nodes that all call it cannot deadlock.
+  /// Sends one part and receives another concurrently, so a cycle of exchanging nodes cannot deadlock.
   rt::Routine exchange(Part out, Part in, Take take);
 
  private:

@@ -4,7 +4,7 @@
 
 namespace lightloom::sum {
 
-/// Inclusive prefix sums for a PortableJob. In round k each node adds what the node 2^k before it holds.
+/// Inclusive prefix sums for a PortableJob. In round k, node i adds the partial sums of node i - 2^k.
 rt::Routine portable_prefix_sum(rt::Task& task);
 
 }  // namespace lightloom::sum

@@ -9,7 +9,7 @@ namespace {
 
 using Take = PartialSums::Take;
 
-rt::Routine add_up_tree(PartialSums& sums) {
+rt::Routine tree_reduce(PartialSums& sums) {
   for (std::uint32_t step = 1; step < sums.nodes(); step *= 2) {
     if ((sums.node() & step) != 0) {
       co_await sums.exchange(sums.whole(sums.node() - step), {}, Take::add);
@@ -20,8 +20,8 @@ rt::Routine add_up_tree(PartialSums& sums) {
   }
 }
 
-/// Each piece goes round once to collect its total, and once more to hand it out.
-rt::Routine add_round_ring(PartialSums& sums) {
+/// Each piece circles the ring twice: once to accumulate its total, and once to distribute it.
+rt::Routine ring_all_reduce(PartialSums& sums) {
   const std::uint32_t nodes = sums.nodes();
   const std::uint32_t next = (sums.node() + 1) % nodes;
   const std::uint32_t previous = (sums.node() + nodes - 1) % nodes;
@@ -34,8 +34,8 @@ rt::Routine add_round_ring(PartialSums& sums) {
   }
 }
 
-/// Among the first `cube` nodes, a power of two: pairs split what is left of the row until each node has the
-/// total of one piece, then retrace their steps.
+/// Recursive halving and doubling among the first `cube` nodes, a power of two. Pairs of nodes halve the row
+/// until each node has the total of one piece, then reverse the steps to gather the totals.
 rt::Routine halve_and_double(PartialSums& sums, std::uint32_t cube) {
   std::uint32_t first = 0;
   std::uint32_t count = cube;
@@ -55,8 +55,8 @@ rt::Routine halve_and_double(PartialSums& sums, std::uint32_t cube) {
   }
 }
 
-/// Each node past the largest power of two has a partner within it, who stands in for it.
-rt::Routine add_by_halves(PartialSums& sums) {
+/// Each node beyond the largest power of two delegates its part to a partner below that limit.
+rt::Routine halving_doubling_all_reduce(PartialSums& sums) {
   const std::uint32_t cube = std::bit_floor(sums.nodes());
   const std::uint32_t partner = sums.node() ^ cube;
   const PartialSums::Part row = partner < sums.nodes() ? sums.whole(partner) : PartialSums::Part{};
@@ -78,11 +78,11 @@ rt::Routine portable_sum(rt::Task& task) {
   PartialSums sums(messenger, job);
 
   if (job.method == Method::ring) {
-    co_await add_round_ring(sums);
+    co_await ring_all_reduce(sums);
   } else if (job.method == Method::halving_doubling) {
-    co_await add_by_halves(sums);
+    co_await halving_doubling_all_reduce(sums);
   } else {
-    co_await add_up_tree(sums);
+    co_await tree_reduce(sums);
     if (job.method == Method::tree) co_await comm::tree_broadcast(messenger, 0, sums.bytes());
   }
 

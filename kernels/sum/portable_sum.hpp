@@ -4,7 +4,7 @@
 
 namespace lightloom::sum {
 
-/// Adds all nodes' items by the method of its PortableJob, and saturates as many totals as it has room for.
+/// Sums all nodes' items by the job's method, and stores as many saturated totals as `results` holds.
 rt::Routine portable_sum(rt::Task& task);
 
 }  // namespace lightloom::sum

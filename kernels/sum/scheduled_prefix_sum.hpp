@@ -10,12 +10,12 @@ namespace lightloom::sum {
 struct ScheduledPrefixSumJob {
   comm::Table table;
   hal::Array<std::int32_t> items;        ///< This node's rows.
-  hal::Array<fixed::Narrowed> prefixes;  ///< A row for each of them.
+  hal::Array<fixed::Narrowed> prefixes;  ///< One row per row of `items`.
   fixed::Format format;
   std::uint32_t row_words = 1;
 };
 
-/// Adds the node's items into the first row of cells, and runs a table that adds those of all earlier nodes.
+/// Sums the node's items into the first row of cells, then runs a table that adds earlier nodes' sums.
 rt::Routine scheduled_prefix_sum(rt::Task& task);
 
 }  // namespace lightloom::sum

@@ -7,13 +7,13 @@
 
 namespace lightloom::sum {
 
-/// A row has one word for each word of each problem.
+/// A row holds one item's words for every problem.
 struct ScheduledSumJob {
   comm::Table table;
   hal::Array<std::int32_t> items;      ///< This node's rows.
-  hal::Array<fixed::Narrowed> totals;  ///< One row. The words that the schedule ends here are totals.
+  hal::Array<fixed::Narrowed> totals;  ///< One row, valid only where the schedule ends at this node.
   fixed::Format format;
-  /// Row r is added to row r mod `cell_rows` of the cells: 1 adds them all before anything is sent.
+  /// Row r is added to row r mod `cell_rows` of the cells. With 1, all rows are added before any send.
   std::uint32_t cell_rows = 1;
 };
 

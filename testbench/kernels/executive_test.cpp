@@ -14,8 +14,8 @@ using rt::Routine;
 using rt::Task;
 
 /// One processor with a 1 ns cycle and no network.
-struct LoneNode {
-  explicit LoneNode(hal::CostTable costs = {}) : processor(context, interface, memory, {1000, costs, 4096}) {}
+struct StandaloneNode {
+  explicit StandaloneNode(hal::CostTable costs = {}) : processor(context, nic, memory, {1000, costs, 4096}) {}
 
   template <class... Parameters, class... Arguments>
   Task& add(rt::Priority priority, Routine (*body)(Task&, Parameters...), Arguments&&... arguments) {
@@ -29,7 +29,7 @@ struct LoneNode {
 
   core::Context context;
   node::NodeMemory memory;
-  node::NetworkInterface interface{context, 0, memory, {}};
+  node::NetworkInterface nic{context, 0, memory, {}};
   node::NativeProcessor processor;
 };
 
@@ -44,7 +44,7 @@ Routine periodic(Task& task, Cycles cost, Cycles period) {
 }
 
 BOOST_AUTO_TEST_CASE(worst_responses_match_response_time_analysis) {
-  LoneNode node;
+  StandaloneNode node;
   const Task& slow = node.add(1, periodic, 5, 20);
   const Task& fast = node.add(3, periodic, 3, 7);
   const Task& middle = node.add(2, periodic, 3, 12);
@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(worst_responses_match_response_time_analysis) {
 
 BOOST_AUTO_TEST_CASE(one_cycle_more_misses_a_deadline) {
   testbench::expect_reports("/lightloom/missed-deadline");
-  LoneNode node;
+  StandaloneNode node;
   const Task& fast = node.add(3, periodic, 3, 7);
   node.add(2, periodic, 3, 12);
   const Task& slow = node.add(1, periodic, 6, 20);
@@ -79,7 +79,7 @@ Routine one_shot(Task& task, Cycles release, Cycles cost, Cycles deadline) {
 
 BOOST_AUTO_TEST_CASE(a_starved_job_is_found_late) {
   testbench::expect_reports("/lightloom/missed-deadline");
-  LoneNode node;
+  StandaloneNode node;
   const Task& starved = node.add(1, one_shot, 2, 1, 10);
   node.add(2, one_shot, 1, 1000, hal::never);
   node.add(3, periodic, 1, 20);
@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_starved_job_is_found_late) {
 }
 
 BOOST_AUTO_TEST_CASE(overheads_add_to_a_response) {
-  LoneNode node({.interrupt = 7, .task_switch = 4});
+  StandaloneNode node({.interrupt = 7, .task_switch = 4});
   const Task& task = node.add(1, one_shot, 100, 10, hal::never);
   node.run_for(1000);
   BOOST_TEST(task.worst_response() == 21U);
@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(overheads_add_to_a_response) {
 }
 
 BOOST_AUTO_TEST_CASE(equal_priorities_do_not_preempt) {
-  LoneNode node;
+  StandaloneNode node;
   const Task& second = node.add(1, one_shot, 5, 10, hal::never);
   const Task& first = node.add(1, one_shot, 1, 10, hal::never);
   node.run_for(100);
@@ -117,7 +117,7 @@ Routine critical(Task& task, Cycles release, Cycles cost, rt::CeilingLock& lock)
 }
 
 Cycles urgent_response_with_ceiling(rt::Priority ceiling) {
-  LoneNode node;
+  StandaloneNode node;
   rt::CeilingLock lock(ceiling);
   node.add(1, critical, 1, 10, lock);
   node.add(2, one_shot, 3, 500, hal::never);
@@ -145,7 +145,7 @@ Routine consume(Task& task, rt::Queue<int, 2>& queue, std::vector<int>& items, s
 }
 
 BOOST_AUTO_TEST_CASE(a_full_queue_holds_its_producer_back) {
-  LoneNode node;
+  StandaloneNode node;
   rt::Queue<int, 2> queue;
   std::vector<int> items;
   items.reserve(10);
@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(a_full_queue_holds_its_producer_back) {
   BOOST_TEST(consumer.waits_for() == "an item in a queue");
 }
 
-Routine raise_thrice(Task& task, rt::Event& event) {
+Routine raise_three_times(Task& task, rt::Event& event) {
   for (int turn = 0; turn < 3; ++turn) co_await event.raise(task);
 }
 
@@ -176,9 +176,9 @@ BOOST_AUTO_TEST_CASE(hooks_see_every_job_of_a_backlog) {
     int releases = 0;
     std::vector<Cycles> responses;
   } hooks;
-  LoneNode node;
+  StandaloneNode node;
   rt::Event event;
-  node.add(2, raise_thrice, event);
+  node.add(2, raise_three_times, event);
   node.add(1, await_for_ever, event).executive().set_hooks(&hooks);
   node.run_for(100);
   BOOST_TEST(hooks.releases == 3);
@@ -196,7 +196,7 @@ Routine call_often(Task& task, int depth, int& calls) {
 
 BOOST_AUTO_TEST_CASE(frames_are_reused_and_running_out_is_a_fault) {
   testbench::expect_reports("/lightloom/firmware-fault");
-  LoneNode node;
+  StandaloneNode node;
   int shallow_calls = 0;
   int deep_calls = 0;
   node.add(2, call_often, 3, shallow_calls);
@@ -207,7 +207,7 @@ BOOST_AUTO_TEST_CASE(frames_are_reused_and_running_out_is_a_fault) {
   BOOST_TEST(node.context.first_fault()->message.find("frame arena") != std::string::npos);
 }
 
-Routine busy_beside(Task& task, Cycles cost, int& jobs) {
+Routine background_task(Task& task, Cycles cost, int& jobs) {
   rt::Timer timer;
   co_await timer.start(task, 0, 2500);
   for (;; ++jobs) {
@@ -223,9 +223,9 @@ BOOST_AUTO_TEST_CASE(a_users_task_runs_beside_the_sum) {
   int jobs = 0;
   int urgent_jobs = 0;
   below.processor(0).add_task("logger", rt::kernel_priority - 1,
-                              [&](Task& task) { return busy_beside(task, 500, jobs); });
+                              [&](Task& task) { return background_task(task, 500, jobs); });
   above.processor(0).add_task("hog", rt::kernel_priority + 1,
-                              [&](Task& task) { return busy_beside(task, 1500, urgent_jobs); });
+                              [&](Task& task) { return background_task(task, 1500, urgent_jobs); });
   systems::simulate();
   BOOST_TEST(below.result().passed());
   BOOST_TEST(jobs >= 2);

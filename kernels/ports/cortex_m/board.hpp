@@ -6,7 +6,7 @@
 
 namespace lightloom::cortex_m {
 
-/// The node's address map. node.ld repeats the flash, at address 0, and the SRAM.
+/// The node's address map. node.ld repeats the ranges of the flash, at address 0, and the SRAM.
 inline constexpr std::uint32_t flash_bytes = 256 * 1024;
 inline constexpr std::uint32_t sram_base = 0x2000'0000;
 inline constexpr std::uint32_t sram_bytes = 16 * 1024;
@@ -15,7 +15,7 @@ inline constexpr std::uint32_t board_base = 0x4000'1000;
 inline constexpr std::uint32_t memory_base = 0x6000'0000;
 inline constexpr std::uint32_t system_control_base = 0xe000'e000;
 
-/// The timer and the loader's registers. docs/cortex-m3.md is the datasheet.
+/// The timer and loader registers. See docs/datasheets/cortex-m3.md.
 enum class BoardRegister : std::uint32_t {
   cycles_low = 0x00,  ///< Reading it latches `cycles_high`.
   cycles_high = 0x04,
@@ -26,13 +26,13 @@ enum class BoardRegister : std::uint32_t {
   exit = 0x18,  ///< Takes an ExitCode, and ends the node's run.
   frames_used = 0x1c,
   worst_response = 0x20,
-  missed_deadlines = 0x24,  ///< Any count but 0 fails the run.
+  missed_deadlines = 0x24,  ///< A non-zero count fails the run.
 };
 
-/// Any other code is a failure of the firmware's own.
+/// Any other code is a firmware-defined failure.
 enum class ExitCode : std::uint32_t { success = 0, out_of_frames = 0xffff'ffff };
 
-/// The part of the system control space that a node has: ISER0, ICER0, ICPR0 and ICSR.
+/// The implemented registers of the system control space: ISER0, ICER0, ICPR0 and ICSR.
 enum class SystemRegister : std::uint32_t {
   set_enable = 0x100,
   clear_enable = 0x180,

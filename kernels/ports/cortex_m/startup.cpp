@@ -27,7 +27,7 @@ class CortexPort final : public hal::Port {
  public:
   std::uint32_t read(hal::Register source) override {
     const std::uint32_t value = word(source);
-    asm volatile("" ::: "memory");  // A status may announce what DMA has written.
+    asm volatile("" ::: "memory");  // A status read may signal that DMA has written memory.
     return value;
   }
   void write(hal::Register target, std::uint32_t value) override {
@@ -46,7 +46,7 @@ class CortexPort final : public hal::Port {
   void unmask_interrupts() override { asm volatile("cpsie i" ::: "memory"); }
 };
 
-/// Handlers take no arguments, so the port keeps this one word at a fixed address.
+/// Handlers take no arguments, so the port keeps this pointer in its only global.
 [[gnu::section(".noinit")]] rt::Executive* active_executive;
 
 void on_interrupt() {
@@ -72,8 +72,8 @@ void on_interrupt() {
   for (;;) asm volatile("wfi");
 }
 
-/// Returns to thread mode at lightloom_preempt, through a made-up exception frame above the real one. Tasks
-/// must run in thread mode, or the next interrupt could not preempt them.
+/// Returns to thread mode at lightloom_preempt, through a synthetic exception frame pushed on top of the real
+/// one. Tasks must run in thread mode, or the next interrupt could not preempt them.
 [[gnu::naked]] void on_pend_sv() {
   asm volatile(
       "cpsid i\n"
@@ -85,7 +85,7 @@ void on_interrupt() {
       "bx lr\n");
 }
 
-/// Drops its own exception frame, and so returns through the real one to the interrupted code.
+/// Discards its own exception frame, so that it returns through the original frame to the interrupted code.
 [[gnu::naked]] void on_service_call() {
   asm volatile(
       "add sp, #32\n"
@@ -118,7 +118,7 @@ extern "C" {
   word(SystemRegister::set_enable) = interface_interrupt | alarm_interrupt;
   executive.dispatch();
   while (task.state() == rt::Task::State::blocked) {
-    // A masked interrupt still ends the wait, and is taken in the gap that follows.
+    // A masked interrupt still wakes `wfi`, and is taken as soon as interrupts are unmasked.
     asm volatile("wfi\ncpsie i\nisb\ncpsid i" ::: "memory");
   }
   report_and_exit(executive, task);
