@@ -4,14 +4,14 @@
 
 namespace lightloom::optics {
 
-/// A user's own part, such as a connector.
+/// A user-defined element, such as a connector.
 struct AddedElement {
-  std::string path;  ///< The kind of path that has it; empty for every kind.
+  std::string path;  ///< The kind of path that includes the element; empty for all kinds.
   Element element;
 };
 
-/// The parts that optical fabrics have in common. A fabric's budget and its simulation both read these.
-/// The defaults are those of the SCOPIN paper, where it gives one.
+/// The components that optical fabrics have in common, used by both the link budget and the simulation. The
+/// defaults are from the SCOPIN paper where it gives a value.
 struct Components {
   Transceiver transceiver;
   double rate_gbps = 2;
@@ -27,8 +27,8 @@ struct Components {
   Loss penalty = Loss::exactly({0});
   Loss reserve = Loss::exactly({3});
 
-  std::optional<double> forced_ber;  ///< In place of each path's own.
-  std::vector<AddedElement> added;   ///< In this order, just before the detector.
+  std::optional<double> forced_ber;  ///< Overrides every path's computed bit-error rate.
+  std::vector<AddedElement> added;   ///< Inserted in this order, just before the detector.
 
   double ber_of(const Path& path) const {
     return forced_ber ? *forced_ber : link_budget(path, transceiver).ber;
@@ -37,8 +37,8 @@ struct Components {
   double flight_ns(double fibre_m) const { return fibre_m * fibre_index / constants::light_speed * 1e9; }
   Loss fibre_loss(double fibre_m) const { return fibre_per_km * (fibre_m / 1000); }
 
-  /// A whole path: what a fabric puts `between` its laser and its detector, with the two ends and the
-  /// user's elements added.
+  /// Builds a complete path from the fabric's elements `between` the laser and the detector, adding the
+  /// losses at both ends and the user-defined elements.
   Path path(std::string name, const LossChain& between) const;
 };
 

@@ -6,7 +6,7 @@
 namespace lightloom::optics {
 namespace {
 
-/// One impairment is the cause if the floor goes when it does, and stays when only the other does.
+/// An impairment is the sole cause if removing it clears the floor and removing only the other does not.
 ErrorFloor cause_of_floor(double target_ber, const Detector& detector, const Impairments& impairments) {
   Impairments without_crosstalk = impairments;
   without_crosstalk.crosstalk = 0;
@@ -43,7 +43,7 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
       path.chain.amplifier_noise_density(Corner::worst_case, ends.detector.wavelength_nm)};
   Detector detector = ends.detector;
   detector.bandwidth_hz = path.bandwidth_hz.value_or(detector.bandwidth_hz);
-  const auto least_loss = [&path](Corner corner) {
+  const auto min_loss = [&path](Corner corner) {
     const Decibels own = path.chain.physical_loss(corner);
     return path.brightest ? std::min(own, path.brightest->physical_loss(corner)) : own;
   };
@@ -52,13 +52,13 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
   budget.loss = path.chain.budgeted_loss(Corner::worst_case);
   budget.received = ends.laser.min - budget.loss;
   budget.detector = ends.laser.min - path.chain.physical_loss(Corner::worst_case);
-  budget.strongest = ends.laser.max - least_loss(Corner::best_case);
+  budget.strongest = ends.laser.max - min_loss(Corner::best_case);
   budget.sensitivity = sensitivity(ends.target_ber, detector, impairments);
   if (!budget.sensitivity) budget.floor = cause_of_floor(ends.target_ber, detector, impairments);
-  // A receiver that is overloaded even at the weak corner cannot tell a one from a zero.
-  const bool blinded =
-      detector.overload && ends.laser.min - least_loss(Corner::worst_case) > *detector.overload;
-  budget.q = blinded ? 0 : eye_at(budget.received.watts(), detector, impairments).q();
+  // A receiver that is overloaded even at the worst-case (lowest) power cannot distinguish a one from a zero.
+  const bool saturated =
+      detector.overload && ends.laser.min - min_loss(Corner::worst_case) > *detector.overload;
+  budget.q = saturated ? 0 : eye_at(budget.received.watts(), detector, impairments).q();
   budget.ber = ber_of_q(budget.q);
   if (detector.overload) budget.overload = budget.strongest - *detector.overload;
   budget.overloads = budget.overload > Decibels{0};
@@ -75,13 +75,13 @@ Path weakest_of(Path longest, Path shortest, const Transceiver& ends) {
 }
 
 std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends) {
-  std::optional<Dbm> least;
+  std::optional<Dbm> minimum;
   for (const Path& path : paths) {
     const std::optional<Dbm> needed = link_budget(path, ends).least_laser();
     if (!needed) return std::nullopt;
-    least = std::max(least.value_or(*needed), *needed);
+    minimum = std::max(minimum.value_or(*needed), *needed);
   }
-  return least;
+  return minimum;
 }
 
 }  // namespace lightloom::optics

@@ -10,7 +10,7 @@
 
 namespace lightloom::optics {
 
-/// The two ends of every path of a fabric.
+/// The transmitter and receiver at the ends of every path of a fabric.
 struct Transceiver {
   Range<Dbm> laser = Range<Dbm>::exactly({20});  ///< Mean power into the fibre.
   std::optional<Decibels> extinction_ratio;
@@ -24,20 +24,20 @@ struct Path {
   std::string name;
   LossChain chain;
   double crosstalk = 0;  ///< See Impairments.
-  /// Where paths of this kind differ, the one that brings the most light. Overload is checked on it too.
+  /// The lowest-loss path of this kind, if the paths differ. The overload check includes it.
   std::optional<LossChain> brightest;
-  std::optional<double> bandwidth_hz;  ///< Where this path's receiver has a bandwidth of its own.
+  std::optional<double> bandwidth_hz;  ///< Overrides the detector's bandwidth for this path.
 };
 
-/// What keeps a path's bit-error rate above the target at any power.
+/// The impairment that keeps a path's bit-error rate above the target at any power.
 enum class ErrorFloor : std::uint8_t { none, crosstalk, intensity_noise, both };
 
-/// All at the weak corner, except `strongest`.
+/// All values are worst case, except `strongest` and the overload check.
 struct LinkBudget {
-  Decibels loss;  ///< With penalties and the reserve.
-  Dbm received;   ///< The laser's power less `loss`.
-  Dbm detector;   ///< The mean power that physically arrives.
-  Dbm strongest;  ///< That at the strong corner.
+  Decibels loss;  ///< Includes the penalties and the reserve.
+  Dbm received;   ///< The laser power minus `loss`.
+  Dbm detector;   ///< The mean power that physically reaches the detector.
+  Dbm strongest;  ///< The best-case power at the detector.
   std::optional<Dbm> sensitivity;
   double q = 0;
   double ber = 0;
@@ -45,22 +45,22 @@ struct LinkBudget {
   std::optional<Decibels> overload;  ///< How far `strongest` is above the receiver's limit, if it has one.
   ErrorFloor floor = ErrorFloor::none;
 
-  /// Empty where no power reaches the target.
+  /// Empty if no power reaches the target bit-error rate.
   std::optional<Decibels> margin() const;
-  /// The laser power that would leave no margin; empty likewise.
+  /// The laser power that gives zero margin. Empty if no power reaches the target bit-error rate.
   std::optional<Dbm> least_laser() const;
   bool closes() const;
-  /// Whether this path is nearer to failing, or further past it.
+  /// A budget that does not close is worse than one that does. Otherwise the lower margin is worse.
   bool worse_than(const LinkBudget& other) const;
 };
 
 LinkBudget link_budget(const Path& path, const Transceiver& ends);
 
-/// One path to stand for all those between two extremes: the one that needs more power, with the other as its
-/// `brightest`.
+/// Returns one path that represents all paths between two extremes: the extreme that needs more power, with
+/// the other as its `brightest`.
 Path weakest_of(Path longest, Path shortest, const Transceiver& ends);
 
-/// The least laser power that reaches the target on every path, overload apart. Empty if none does.
+/// The minimum laser power that reaches the target on every path, ignoring overload. Empty if there is none.
 std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends);
 
 }  // namespace lightloom::optics

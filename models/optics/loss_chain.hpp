@@ -10,12 +10,12 @@
 
 namespace lightloom::optics {
 
-/// Losses and gains change the light. A penalty stands for a distortion, and the reserve for ageing and
-/// repair: both count against the margin, but take no light away.
+/// Losses and gains change the optical power. A penalty accounts for distortion, and the reserve for ageing
+/// and repair: both reduce the margin, but not the power.
 enum class ElementKind : std::uint8_t { loss, gain, penalty, reserve };
 std::string_view name_of(ElementKind kind);
 
-/// The weak corner has the most loss and the least gain.
+/// The worst case has maximum loss and minimum gain.
 enum class Corner : std::uint8_t {
   worst_case,
   typical,
@@ -27,15 +27,15 @@ enum class Corner : std::uint8_t {
 struct Element {
   std::string name;
   ElementKind kind = ElementKind::loss;
-  Loss size;              ///< Positive, for a gain too.
-  Decibels noise_figure;  ///< Of a gain.
+  Loss size;              ///< Positive for both losses and gains.
+  Decibels noise_figure;  ///< Applies to gains only.
 
   bool changes_the_light() const { return kind == ElementKind::loss || kind == ElementKind::gain; }
   /// Negative for a gain.
   Decibels loss_at(Corner corner) const;
 };
 
-/// What light meets on one path, in order from the laser to the detector.
+/// The elements of one optical path, in order from the laser to the detector.
 class LossChain {
  public:
   LossChain& loss(std::string name, Loss size);
@@ -51,9 +51,9 @@ class LossChain {
 
   bool is_amplified() const;
 
-  /// Losses less gains: what separates the laser's power from the detector's.
+  /// Losses minus gains: the difference between the laser's power and the power at the detector.
   Decibels physical_loss(Corner corner) const;
-  /// That, with the penalties and the reserve.
+  /// The physical loss plus the penalties and the reserve.
   Decibels budgeted_loss(Corner corner) const;
 
   /// The amplifiers' spontaneous emission in one polarisation, in W/Hz, at the detector.

@@ -40,13 +40,13 @@ NoiseTerms noise_terms(const Detector& detector, const Impairments& impairments)
 struct Levels {
   double one;
   double zero;
-  double zero_for_noise;  ///< The level whose noise a zero has.
+  double zero_for_noise;  ///< The level at which the noise on a zero is evaluated.
 };
 
 Levels levels_of(const Detector& detector, const Impairments& impairments) {
   const double zero_over_one = impairments.extinction_ratio ? 1 / impairments.extinction_ratio->ratio() : 0;
   const double one = 2 / (1 + zero_over_one);
-  // At worst the other channels all send ones under this channel's zero.
+  // In the worst case, all other channels send ones while this channel sends a zero.
   const double zero = std::min(one, one * (zero_over_one + impairments.crosstalk * (1 - zero_over_one)));
   return {one, zero, detector.equal_noise_on_both_levels ? one : zero};
 }

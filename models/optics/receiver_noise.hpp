@@ -14,32 +14,32 @@ struct Detector {
   double temperature_k = 300;
   double bandwidth_hz = 2e9;
   std::optional<Dbm> overload;
-  /// The optical filter that limits amplifier noise. An ideal one is as narrow as the signal, which is also
-  /// the narrowest that counts.
+  /// The bandwidth of the optical filter that limits amplifier noise. An absent or narrower filter is treated
+  /// as having the signal's bandwidth.
   std::optional<double> filter_hz;
-  /// The SCOPIN paper's convention, Q = sqrt(SNR) / 2, which gives zeros the noise of ones.
+  /// Selects the SCOPIN paper's convention, Q = sqrt(SNR) / 2, in which zeros have the same noise as ones.
   bool equal_noise_on_both_levels = false;
 
   /// In A/W.
   double responsivity() const;
 };
 
-/// What spoils the light before it is detected. An absent value means an ideal source.
+/// Impairments of the optical signal before detection. An absent value means an ideal source.
 struct Impairments {
   std::optional<Decibels> extinction_ratio;
   std::optional<Decibels> intensity_noise_per_hz;
-  /// The mean power that leaks in from other channels, over the signal's mean power.
+  /// The mean power that leaks in from other channels, relative to the signal's mean power.
   double crosstalk = 0;
   /// Spontaneous emission in one polarisation, in W/Hz.
   double amplifier_noise_density = 0;
 };
 
-/// Currents in amperes. Noise is a root mean square.
+/// Currents are in amperes, and noise is RMS.
 struct Eye {
   double one = 0;
   double zero = 0;
-  double noise = 0;                  ///< On a one.
-  std::optional<double> zero_noise;  ///< Empty if it is the same as on a one.
+  double noise = 0;                  ///< The noise on a one.
+  std::optional<double> zero_noise;  ///< Empty if equal to `noise`.
 
   double snr() const { return (one - zero) * (one - zero) / (noise * noise); }
   /// The threshold is where both levels have the same Q.
@@ -51,7 +51,7 @@ Eye eye_at(Watts mean_power, const Detector& detector, const Impairments& impair
 double ber_of_q(double q);
 double q_of_ber(double ber);
 
-/// The least mean power that reaches `ber`. Empty where the impairments leave a floor above it.
+/// The minimum mean power that reaches `ber`. Empty if the impairments cause an error floor above `ber`.
 std::optional<Dbm> sensitivity(double ber, const Detector& detector, const Impairments& impairments = {});
 
 }  // namespace lightloom::optics

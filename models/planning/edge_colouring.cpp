@@ -6,7 +6,7 @@
 namespace lightloom::planning {
 namespace {
 
-/// Koenig's method: wherever a colour is in the way, swap it with another along their alternating path.
+/// König's method: resolves each conflict by swapping two colours along their alternating path.
 class BipartiteColouring {
  public:
   BipartiteColouring(std::span<const std::uint32_t> right_ends, std::uint32_t vertices)
@@ -19,7 +19,7 @@ class BipartiteColouring {
 
   /// Splits the edges into `degree` perfect matchings.
   void colour() {
-    // A colour that a right vertex has lost goes on its stack; one that it has gained is dropped when met.
+    // Each right vertex has a stack of colours that may be free. Colours in use are removed lazily.
     std::vector<std::vector<std::uint32_t>> maybe_free(vertices_, std::vector<std::uint32_t>(degree_));
     for (std::vector<std::uint32_t>& stack : maybe_free) std::iota(stack.begin(), stack.end(), 0);
 
@@ -36,22 +36,22 @@ class BipartiteColouring {
         swap_along_path(wanted, spare);
         maybe_free[right_ends_[path_.back()]].push_back(spare);
       }
-      paint(edge, wanted);
+      set_colour(edge, wanted);
     }
   }
 
-  /// Moves edges from those matchings, which have `vertices` each, to the colours not yet used.
-  void even_out() {
+  /// Moves edges from the perfect matchings, which have `vertices` edges each, to the unused colours.
+  void balance() {
     if (degree_ >= vertices_) return;
     std::uint32_t small = degree_;
-    std::uint32_t lacking = degree_;
+    std::uint32_t deficit = degree_;
     for (std::uint32_t large = 0; large < degree_; ++large) {
       std::uint32_t left = 0;
       for (std::uint32_t excess = vertices_ - degree_; excess > 0; --excess) {
         while (!move_one(left, large, small)) ++left;
-        if (--lacking > 0) continue;
+        if (--deficit > 0) continue;
         ++small;
-        lacking = degree_;
+        deficit = degree_;
         left = 0;
       }
     }
@@ -69,12 +69,12 @@ class BipartiteColouring {
     return edge_at_[std::size_t{vertex} * colours_ + colour];
   }
 
-  void paint(std::uint32_t edge, std::uint32_t colour) {
+  void set_colour(std::uint32_t edge, std::uint32_t colour) {
     colour_of_[edge] = colour;
     edge_at(left_of(edge), colour) = edge_at(right_of(edge), colour) = edge;
   }
 
-  /// `vertex` must lack `second`, so that the path is no cycle.
+  /// `vertex` must lack `second`, so that the path is not a cycle.
   void trace_path(std::uint32_t vertex, std::uint32_t first, std::uint32_t second) {
     path_.clear();
     for (; edge_at(vertex, first) != none; std::swap(first, second)) {
@@ -86,11 +86,11 @@ class BipartiteColouring {
   void swap_along_path(std::uint32_t one, std::uint32_t other) {
     for (const std::uint32_t edge : path_)
       edge_at(left_of(edge), colour_of_[edge]) = edge_at(right_of(edge), colour_of_[edge]) = none;
-    for (const std::uint32_t edge : path_) paint(edge, colour_of_[edge] == one ? other : one);
+    for (const std::uint32_t edge : path_) set_colour(edge, colour_of_[edge] == one ? other : one);
   }
 
-  /// Swaps the path from a left vertex if it has one more `large` than `small`. While `large` has more
-  /// edges, some path does.
+  /// Swaps the colours on the path from a left vertex if it has one more `large` edge than `small` edges.
+  /// Such a path exists while `large` has more edges than `small`.
   bool move_one(std::uint32_t left, std::uint32_t large, std::uint32_t small) {
     if (edge_at(left, small) != none) return false;
     trace_path(left, large, small);
@@ -114,7 +114,7 @@ std::vector<std::uint32_t> colour_edges_evenly(std::span<const std::uint32_t> ri
                                                std::uint32_t vertices) {
   BipartiteColouring colouring(right_ends, vertices);
   colouring.colour();
-  colouring.even_out();
+  colouring.balance();
   return colouring.colours();
 }
 

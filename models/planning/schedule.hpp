@@ -10,7 +10,7 @@ namespace lightloom::planning {
 using NodeId = std::uint32_t;
 using Slot = std::uint32_t;
 
-/// A run of cells that fits one frame.
+/// A range of cells that fits in one frame.
 struct Lane {
   std::uint32_t cell = 0;
   std::uint16_t words = 1;
@@ -19,32 +19,32 @@ struct Lane {
   Lane moved_by(std::uint32_t cells) const { return {cell + cells, words, tag}; }
 };
 
-/// Cuts a row of `problems` vectors into lanes of at most `words_per_frame`, tagged with their problem.
+/// Divides a row of `problems` vectors into lanes of at most `words_per_frame` words, tagged by problem.
 std::vector<Lane> lanes_of_row(std::uint32_t problems, std::uint32_t vector_length,
                                std::uint32_t words_per_frame);
 
-/// One table a node. Steps may be added in any order; `finish` puts them in running order.
+/// One table per node. Steps may be added in any order; `finish` sorts them into execution order.
 class Schedule {
  public:
   explicit Schedule(NodeId nodes = 0) : tables_(nodes) {}
 
-  /// A label for a new packet. A relay sends a packet on under the label that it came with.
+  /// Returns the label for a new packet. A relay forwards a packet under its original label.
   std::uint32_t new_packet() { return packets_++; }
 
   void send(NodeId node, Slot slot, std::uint16_t channel, Lane from, std::uint32_t packet);
-  /// Listens in `slot`, and puts the frame into the cells before the sends of the slot after.
+  /// Listens in `slot`, and stores or adds the frame before the sends of the next slot.
   void receive(NodeId node, Slot slot, std::uint16_t channel, Lane into, std::uint32_t packet,
                hal::Action take);
-  /// Copies or adds the cells from `from_cell` on, after the takes of `slot` and before its sends.
+  /// Copies or adds the cells starting at `from_cell`, after the takes of `slot` and before its sends.
   void local(NodeId node, Slot slot, hal::Action action, Lane into, std::uint32_t from_cell);
 
   void finish();
 
   NodeId nodes() const { return static_cast<NodeId>(tables_.size()); }
   const std::vector<hal::Step>& table(NodeId node) const { return tables_[node]; }
-  /// The slots planned. A run counts its own at the hardware.
+  /// The planned number of slots. A simulation measures its own count in the hardware models.
   Slot slots() const { return slots_; }
-  /// The cells that a node needs.
+  /// The number of cells needed per node.
   std::uint32_t cells() const { return cells_; }
 
  private:

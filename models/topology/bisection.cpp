@@ -12,19 +12,19 @@
 namespace lightloom::topology {
 namespace {
 
-/// A grid can route between all pairs of routers, a dimension at a time, with no link carrying more than the
-/// middle of its longest side does. All pairs that a bisection parts must share the links that it cuts.
+/// With dimension-order routing between all pairs of routers, no link of a grid carries more than the middle
+/// link of the longest side. All pairs that a bisection separates must share the links that it cuts.
 std::uint64_t grid_lower_bound(const Topology& grid) {
   const std::uint64_t side = std::ranges::max(grid_sides(grid));
   if (side == 1) return 0;
-  const auto pairs_parted = [](std::uint64_t count) { return count / 2 * ((count + 1) / 2); };
-  const std::uint64_t ways_round = grid.family == Family::torus && side > 2 ? 2 : 1;
-  const std::uint64_t load = pairs_parted(side) * (grid.routers() / side);
-  return (ways_round * pairs_parted(grid.routers()) + load - 1) / load;
+  const auto pairs_separated = [](std::uint64_t count) { return count / 2 * ((count + 1) / 2); };
+  const std::uint64_t directions = grid.family == Family::torus && side > 2 ? 2 : 1;
+  const std::uint64_t load = pairs_separated(side) * (grid.routers() / side);
+  return (directions * pairs_separated(grid.routers()) + load - 1) / load;
 }
 
-/// Fiduccia and Mattheyses's heuristic: move each router across once, best gain first, and keep the best
-/// balanced state on the way.
+/// The Fiduccia-Mattheyses heuristic: moves each router across once, highest gain first, and keeps the best
+/// balanced partition seen.
 class CutImprover {
  public:
   /// Starts with the first half of `order` on one side.
@@ -44,7 +44,7 @@ class CutImprover {
   }
 
  private:
-  using Offers = std::priority_queue<std::pair<std::int64_t, Router>>;
+  using GainQueue = std::priority_queue<std::pair<std::int64_t, Router>>;
 
   std::int64_t weight(Router router) const { return topology_.processors[router] > 0 ? 1 : 0; }
 
@@ -57,26 +57,28 @@ class CutImprover {
   }
 
   bool improve() {
-    constexpr std::size_t patience = 1000;
-    std::array<Offers, 2> offers;
+    constexpr std::size_t max_moves_without_gain = 1000;
+    std::array<GainQueue, 2> queues;
     for (Router router = 0; router < side_.size(); ++router)
-      offers[side_[router]].emplace(gain_[router], router);
+      queues[side_[router]].emplace(gain_[router], router);
     std::vector<bool> moved(side_.size());
     std::vector<Router> since_best;
     const std::int64_t before = cut_;
-    for (std::int64_t best = cut_; since_best.size() < patience;) {
-      for (Offers& each : offers) {
+    for (std::int64_t best = cut_; since_best.size() < max_moves_without_gain;) {
+      for (GainQueue& each : queues) {
         while (!each.empty() && (moved[each.top().second] || gain_[each.top().second] != each.top().first))
           each.pop();
       }
-      const bool first_may = !offers[0].empty() && excess_ >= -1;
-      const bool second_may = !offers[1].empty() && excess_ <= 1;
-      if (!first_may && !second_may) break;
+      const bool can_move_first = !queues[0].empty() && excess_ >= -1;
+      const bool can_move_second = !queues[1].empty() && excess_ <= 1;
+      if (!can_move_first && !can_move_second) break;
       const Router router =
-          offers[!first_may || (second_may && offers[0].top() < offers[1].top()) ? 1 : 0].top().second;
+          queues[!can_move_first || (can_move_second && queues[0].top() < queues[1].top()) ? 1 : 0]
+              .top()
+              .second;
       move(since_best.emplace_back(router));
       moved[router] = true;
-      for (const Router other : adjacency_.of(router)) offers[side_[other]].emplace(gain_[other], other);
+      for (const Router other : adjacency_.of(router)) queues[side_[other]].emplace(gain_[other], other);
       if (std::abs(excess_) > 1 || cut_ >= best) continue;
       best = cut_;
       since_best.clear();
@@ -88,12 +90,12 @@ class CutImprover {
   const Topology& topology_;
   const Adjacency& adjacency_;
   std::vector<std::uint8_t> side_;
-  std::vector<std::int64_t> gain_;  ///< By how much moving a router would shrink the cut.
-  std::int64_t excess_ = 0;         ///< Routers with processors on side 0, less those on side 1.
+  std::vector<std::int64_t> gain_;  ///< The reduction in the cut from moving each router.
+  std::int64_t excess_ = 0;         ///< Routers with processors on side 0, minus those on side 1.
   std::int64_t cut_ = 0;
 };
 
-/// Branch and bound over every bisection of a graph whose routers fit the bits of a word.
+/// Branch and bound over every bisection of a graph with at most 64 routers.
 class CutSearch {
  public:
   static constexpr Router max_routers = 64;
@@ -107,8 +109,8 @@ class CutSearch {
       counted_ |= topology.processors[router] > 0 ? bit(router) : 0;
   }
 
-  /// Empty if the search is too long.
-  std::optional<std::uint64_t> least_cut() {
+  /// Empty if the search exceeds `max_steps`.
+  std::optional<std::uint64_t> min_cut() {
     search({bit(0), 0}, 0);
     return steps_ > max_steps ? std::nullopt : std::optional(best_);
   }
@@ -151,7 +153,7 @@ class CutSearch {
   std::uint64_t steps_ = 0;
 };
 
-/// The routers of a grid along its longest side; those of another graph as they are numbered.
+/// Orders the routers of a grid along its longest side, and those of any other graph by number.
 std::vector<Router> natural_order(const Topology& topology) {
   std::vector<Router> order(topology.routers());
   std::iota(order.begin(), order.end(), 0);
@@ -168,7 +170,7 @@ std::vector<Router> natural_order(const Topology& topology) {
 Bisection bisection_of(const Topology& topology) {
   if (topology.links.empty()) return {};
   if (topology.family == Family::fat_tree) {
-    // It can route any permutation of its processors without sharing a link.
+    // A fat tree has full bisection bandwidth.
     const std::uint64_t half = topology.processor_routers().size() / 2;
     return {half, half};
   }
@@ -188,8 +190,8 @@ Bisection bisection_of(const Topology& topology) {
     bisection.at_most = std::min(bisection.at_most, CutImprover(topology, adjacency, order).best_cut());
   }
   if (bisection.exact() || topology.routers() > CutSearch::max_routers) return bisection;
-  const std::optional<std::uint64_t> least = CutSearch(topology, bisection.at_most).least_cut();
-  return least ? Bisection{*least, *least} : bisection;
+  const std::optional<std::uint64_t> minimum = CutSearch(topology, bisection.at_most).min_cut();
+  return minimum ? Bisection{*minimum, *minimum} : bisection;
 }
 
 }  // namespace lightloom::topology

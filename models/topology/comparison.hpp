@@ -2,13 +2,13 @@
 
 #include "lightloom/models/topology/topology.hpp"
 
-/// What one or more topologies on the same routers have between them.
+/// Properties of one or more topologies on the same routers.
 namespace lightloom::topology {
 
-/// The links that all have, in ascending order.
+/// The links that every topology has, in ascending order.
 std::vector<Link> common_links(std::span<const Topology> topologies);
 
-/// Each router's highest degree: the ports that it needs.
+/// Each router's highest degree in any topology, which is the number of ports that it needs.
 std::vector<std::uint32_t> highest_degrees(std::span<const Topology> topologies);
 
 }  // namespace lightloom::topology

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::size_t distance_budget = 600'000'000;  // Routers and link ends visited: a few seconds.
 
-/// The dimensions add up, and two places on a line of k are (k * k - 1) / 3k apart on average.
+/// Distances add over the dimensions, and two of k points on a line are (k * k - 1) / 3k apart on average.
 Distances mesh_distances(const Topology& mesh) {
   Distances distances;
   for (const std::uint32_t side : mesh.parameters) {
@@ -17,7 +17,7 @@ Distances mesh_distances(const Topology& mesh) {
   return distances;
 }
 
-bool looks_alike_from_everywhere(Family family) {
+bool is_symmetric(Family family) {
   return family == Family::torus || family == Family::hypercube || family == Family::fat_tree;
 }
 
@@ -31,12 +31,12 @@ Distances distances_of(const Topology& topology) {
 
   Distances distances;
   std::vector<Router> sources = ends;
-  const std::size_t affordable = distance_budget / (topology.routers() + 2 * topology.links.size());
-  if (looks_alike_from_everywhere(topology.family)) {
+  const std::size_t max_sources = distance_budget / (topology.routers() + 2 * topology.links.size());
+  if (is_symmetric(topology.family)) {
     sources.resize(1);
-  } else if (sources.size() > affordable) {
+  } else if (sources.size() > max_sources) {
     SearchOrder().shuffle(sources);
-    sources.resize(std::max<std::size_t>(affordable / 4, 1));
+    sources.resize(std::max<std::size_t>(max_sources / 4, 1));
     distances.exact = false;
   }
 

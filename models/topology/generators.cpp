@@ -86,7 +86,7 @@ Topology pods(Builder builder, const FatTreeShape& shape, LinkUpwards link_upwar
   return topology;
 }
 
-/// A round-robin tournament: in `players` - 1 rounds, each meets every other once.
+/// A round-robin tournament: in `players` - 1 rounds, each player meets every other once.
 std::uint32_t opponent(std::uint32_t player, std::uint32_t round, std::uint32_t players) {
   const std::uint32_t last = players - 1;
   round %= last;

@@ -5,7 +5,7 @@
 
 #include "lightloom/models/topology/topology.hpp"
 
-/// Parameters that make no graph, or one beyond `max_routers` or `max_links`, are std::invalid_argument.
+/// The generators throw BadInput for invalid parameters, or a graph beyond `max_routers` or `max_links`.
 namespace lightloom::topology {
 
 /// Router x0 + sides[0] * (x1 + sides[1] * ...) is at (x0, x1, ...).
@@ -32,7 +32,7 @@ struct FatTreeShape {
 
   bool is_core(Router router) const { return router < aggregation(0, 0); }
   bool is_edge(Router router) const { return router >= edge(0, 0); }
-  /// Of an aggregation or edge router.
+  /// `router` must be an aggregation or edge router.
   std::uint32_t pod_of(Router router) const { return (router / half() - half()) % k; }
 };
 
@@ -41,11 +41,11 @@ Topology fat_tree(std::uint32_t k);
 /// in other pods; every two pods are joined, by numbers of links that differ by at most one.
 Topology dragonfly_plus(std::uint32_t k);
 
-/// Groups that are complete graphs, with one global link between every two.
+/// Fully connected groups, with one global link between every pair of groups.
 struct DragonflyShape {
-  std::uint32_t processors = 1;  ///< P, on each router.
-  std::uint32_t group_size = 1;  ///< A.
-  std::uint32_t globals = 1;     ///< H, on each router.
+  std::uint32_t processors = 1;  ///< P: processors per router.
+  std::uint32_t group_size = 1;  ///< A: routers per group.
+  std::uint32_t globals = 1;     ///< H: global links per router.
 
   std::uint32_t groups() const { return group_size * globals + 1; }
   std::uint32_t group_of(Router router) const { return router / group_size; }

@@ -5,8 +5,9 @@
 namespace lightloom::topology {
 namespace {
 
-/// Colours each router by its surroundings, and where that leaves a choice, tries each router of a colour as
-/// the image of one. General matchers that extend a router at a time take exponential time on regular graphs.
+/// Colour refinement with individualisation: colours each router by its neighbourhood and, where colours tie,
+/// tries each router of that colour as the image of one. Matchers that extend a mapping one router at a time
+/// take exponential time on regular graphs.
 class IsomorphismSearch {
  public:
   IsomorphismSearch(const Topology& target, const Topology& moved)
@@ -51,18 +52,18 @@ class IsomorphismSearch {
  private:
   static constexpr std::uint64_t max_work = 100'000'000;
 
-  static std::uint64_t scrambled(std::uint64_t word) {
+  static std::uint64_t mix_hash(std::uint64_t word) {
     for (int round = 0; round < 2; ++round) word = (word ^ word >> 31) * 0x9e37'79b9'7f4a'7c15 + 1;
     return word;
   }
 
-  /// Mixes its neighbours' colours into each router's, and returns the routers in order of colour.
+  /// Hashes the neighbours' colours into each router's colour, and returns the routers sorted by colour.
   static std::vector<Router> refine(const Adjacency& graph, Colours& colours) {
     Colours next(colours.size());
     for (Router router = 0; router < graph.routers(); ++router) {
-      std::uint64_t around = 0;
-      for (const Router neighbour : graph.of(router)) around += scrambled(colours[neighbour]);
-      next[router] = scrambled(scrambled(around) + colours[router]);
+      std::uint64_t neighbour_hash = 0;
+      for (const Router neighbour : graph.of(router)) neighbour_hash += mix_hash(colours[neighbour]);
+      next[router] = mix_hash(mix_hash(neighbour_hash) + colours[router]);
     }
     colours = std::move(next);
     std::vector<Router> order(colours.size());

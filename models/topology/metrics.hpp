@@ -4,9 +4,9 @@
 
 namespace lightloom::topology {
 
-/// In links, between different routers that have processors.
+/// Distances in links between distinct routers that have processors.
 struct Distances {
-  bool connected = true;  ///< If not, the rest says nothing.
+  bool connected = true;  ///< If false, the other fields are meaningless.
   std::uint32_t diameter = 0;
   double mean = 0;
   /// False for a graph too large to search from every router. The diameter is then a lower bound, and the
@@ -16,8 +16,8 @@ struct Distances {
 
 Distances distances_of(const Topology& topology);
 
-/// The fewest links whose removal parts the routers with processors into halves, or as near as an odd count
-/// allows. The other routers may go to either side.
+/// Bounds on the minimum number of links whose removal splits the routers with processors into halves, as
+/// evenly as their count allows. The other routers may go to either side.
 struct Bisection {
   std::uint64_t at_least = 0;
   std::uint64_t at_most = 0;

@@ -23,8 +23,8 @@ std::size_t changing_ports(std::span<const Topology> topologies) {
          2 * common_links(topologies).size();
 }
 
-/// The router at step `step` of a walk through a grid that turns back at the end of each row.
-Router on_winding_walk(const std::vector<std::uint32_t>& sides, Router step) {
+/// The router at step `step` of a serpentine walk, which reverses direction at the end of each row.
+Router serpentine_router(const std::vector<std::uint32_t>& sides, Router step) {
   Router router = 0;
   Router stride = 1;
   for (const std::uint32_t side : sides) {
@@ -36,17 +36,17 @@ Router on_winding_walk(const std::vector<std::uint32_t>& sides, Router step) {
   return router;
 }
 
-/// Lays one grid's winding walk on another's. On a hypercube this is the Gray code, which keeps every link.
-Renumbering wound_onto(const Topology& target, const Topology& moved) {
+/// Maps one grid's serpentine walk onto another's. On a hypercube this Gray code preserves every link.
+Renumbering serpentine_mapping(const Topology& target, const Topology& moved) {
   const std::vector<std::uint32_t> from = grid_sides(moved);
   const std::vector<std::uint32_t> to = grid_sides(target);
   Renumbering numbers(moved.routers());
   for (Router step = 0; step < numbers.size(); ++step)
-    numbers[on_winding_walk(from, step)] = on_winding_walk(to, step);
+    numbers[serpentine_router(from, step)] = serpentine_router(to, step);
   return numbers;
 }
 
-/// Simulated annealing on the changing ports, by swaps of two routers' numbers.
+/// Minimises the number of changing ports by simulated annealing. Each move swaps two routers' numbers.
 class NumberAnnealer {
  public:
   /// `common` has the links that the topologies so far share, and `ports` their highest degrees.
@@ -55,16 +55,16 @@ class NumberAnnealer {
 
   Renumbering anneal(Renumbering start, double first_temperature) {
     numbers_ = std::move(start);
-    holders_.resize(numbers_.size());
+    router_with_number_.resize(numbers_.size());
     std::size_t link_ends = 0;
     for (Router router = 0; router < numbers_.size(); ++router) {
-      holders_[numbers_[router]] = router;
+      router_with_number_[numbers_[router]] = router;
       link_ends += moved_.degree(router);
     }
     const std::size_t routers = numbers_.size();
     const std::size_t steps = std::min(4000 * routers, max_work / (1 + link_ends / routers));
     for (std::size_t step = 0; step < steps; ++step)
-      try_a_swap(first_temperature * static_cast<double>(steps - step) / static_cast<double>(steps));
+      try_swap(first_temperature * static_cast<double>(steps - step) / static_cast<double>(steps));
     return numbers_;
   }
 
@@ -84,17 +84,17 @@ class NumberAnnealer {
   }
 
   /// Moves a router next to one of its own neighbours.
-  void try_a_swap(double temperature) {
+  void try_swap(double temperature) {
     const Router one = any_of({});
-    const Router other = holders_[any_of(common_.of(numbers_[any_of(moved_.of(one))]))];
+    const Router other = router_with_number_[any_of(common_.of(numbers_[any_of(moved_.of(one))]))];
     if (processors_[one] != processors_[other]) return;
     const std::int64_t before = cost_of(one) + cost_of(other);
     std::swap(numbers_[one], numbers_[other]);
     const auto rise = static_cast<double>(cost_of(one) + cost_of(other) - before);
     if (rise > 0 && choices_.fraction() >= std::exp(-rise / temperature))
       std::swap(numbers_[one], numbers_[other]);
-    holders_[numbers_[one]] = one;
-    holders_[numbers_[other]] = other;
+    router_with_number_[numbers_[one]] = one;
+    router_with_number_[numbers_[other]] = other;
   }
 
   Adjacency common_;
@@ -102,29 +102,31 @@ class NumberAnnealer {
   std::vector<std::uint32_t> ports_;
   std::vector<std::uint32_t> processors_;
   Renumbering numbers_;
-  std::vector<Router> holders_;
+  std::vector<Router> router_with_number_;
   SearchOrder choices_;
 };
 
-/// The numbers for `moved` that suit the topologies in `placed`, to which it is then added.
-Renumbering place_beside(std::vector<Topology>& placed, const Topology& moved) {
+/// Finds the numbering of `moved` that best matches `placed`, and appends the renumbered graph to it.
+Renumbering renumber_to_match(std::vector<Topology>& placed, const Topology& moved) {
   Topology common = placed[0];
   common.links = common_links(placed);
-  std::vector<Renumbering> tries{unchanged_numbers(moved.routers())};
+  std::vector<Renumbering> candidates{unchanged_numbers(moved.routers())};
   for (const Topology& earlier : placed) {
     if (std::optional<Renumbering> same = find_isomorphism(earlier, moved)) {
-      tries.push_back(std::move(*same));
+      candidates.push_back(std::move(*same));
       break;
     }
   }
-  if (tries.size() == 1) {
-    // A cool run keeps what the given numbering has right, and a hot one starts afresh.
+  if (candidates.size() == 1) {
+    // A low temperature refines the given numbering, and a high temperature starts afresh.
     NumberAnnealer annealer(common, highest_degrees(placed), moved);
-    for (const double temperature : {0.4, 1.2}) tries.push_back(annealer.anneal(tries[0], temperature));
+    for (const double temperature : {0.4, 1.2})
+      candidates.push_back(annealer.anneal(candidates[0], temperature));
   }
-  if (!grid_sides(common).empty() && !grid_sides(moved).empty()) tries.push_back(wound_onto(common, moved));
+  if (!grid_sides(common).empty() && !grid_sides(moved).empty())
+    candidates.push_back(serpentine_mapping(common, moved));
   placed.emplace_back();
-  Renumbering best = std::ranges::min(tries, {}, [&](const Renumbering& numbers) {
+  Renumbering best = std::ranges::min(candidates, {}, [&](const Renumbering& numbers) {
     placed.back() = renumbered(moved, numbers);
     return changing_ports(placed);
   });
@@ -156,7 +158,7 @@ std::vector<Renumbering> closest_numberings(std::span<const Topology> topologies
   std::vector<Topology> placed{graphs[0]};
   std::vector<Renumbering> numberings{unchanged};
   for (const Topology& moved : std::span(graphs).subspan(1))
-    numberings.push_back(place_beside(placed, moved));
+    numberings.push_back(renumber_to_match(placed, moved));
   if (changing_ports(placed) >= changing_ports(topologies)) numberings.assign(topologies.size(), unchanged);
   return numberings;
 }

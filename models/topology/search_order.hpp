@@ -8,7 +8,7 @@
 
 namespace lightloom::topology {
 
-/// The arbitrary choices of a heuristic search. They are the same in every run, so the answer is too.
+/// Pseudo-random choices for a heuristic search. The seed is fixed, so results are reproducible.
 class SearchOrder {
  public:
   std::size_t below(std::size_t limit) { return engine_() % limit; }

@@ -15,7 +15,7 @@ using Router = std::uint32_t;
 inline constexpr std::uint32_t max_routers = 1 << 20;
 inline constexpr std::uint32_t max_links = 1 << 24;
 
-/// A link carries both directions.
+/// A bidirectional link.
 struct Link {
   Router low = 0;
   Router high = 0;
@@ -31,20 +31,20 @@ enum class Family : std::uint8_t { custom, mesh, torus, hypercube, fat_tree, dra
 struct Topology {
   std::string name;
   Family family = Family::custom;
-  std::vector<std::uint32_t> parameters;  ///< The numbers in the name, as {8, 8} for mesh:8x8.
-  std::vector<std::uint32_t> processors;  ///< On each router. They are numbered router by router.
+  std::vector<std::uint32_t> parameters;  ///< The numbers in the name, such as {8, 8} for mesh:8x8.
+  std::vector<std::uint32_t> processors;  ///< The count per router. Processors are numbered in router order.
   std::vector<Link> links;                ///< In ascending order.
-  std::vector<std::string> labels;        ///< A file's names for the routers; empty if it numbers them.
+  std::vector<std::string> labels;        ///< Router names from a file; empty if the file uses numbers.
 
   Router routers() const { return static_cast<Router>(processors.size()); }
   /// The router of each processor.
   std::vector<Router> processor_routers() const;
-  /// A router as its user knows it.
+  /// The router's name in messages: its label, or else its number.
   std::string label(Router router) const { return labels.empty() ? std::to_string(router) : labels[router]; }
 };
 
-/// A custom topology with a processor on each router. A link given twice counts once. A self-loop, or an end
-/// that is no router, is BadInput.
+/// Builds a custom topology with one processor per router. Duplicate links are merged. Throws BadInput for a
+/// self-loop or an out-of-range router.
 Topology from_links(std::string name, Router routers, std::vector<Link> links);
 
 /// Each router's neighbours, in ascending order.
@@ -68,7 +68,7 @@ class Adjacency {
 
 inline constexpr std::uint32_t unreachable = std::numeric_limits<std::uint32_t>::max();
 
-/// The links on a shortest path to each router, or `unreachable`.
+/// The shortest distance in links to each router, or `unreachable`.
 std::vector<std::uint32_t> distances_from(const Adjacency& adjacency, Router source);
 
 /// Throws BadInput, naming two routers, unless all routers with processors are connected.

@@ -23,9 +23,9 @@ BOOST_AUTO_TEST_CASE(the_scopin_receiver_has_its_published_figures) {
 }
 
 BOOST_AUTO_TEST_CASE(sensitivity_is_the_power_that_gives_the_target) {
-  const Impairments spoilt{Decibels{8}, Decibels{-130}, 0.05, 1e-18};
-  const Dbm least = *sensitivity(1e-9, {}, spoilt);
-  BOOST_CHECK_CLOSE(ber_of_q(eye_at(least.watts(), {}, spoilt).q()), 1e-9, 1e-4);
+  const Impairments impairments{Decibels{8}, Decibels{-130}, 0.05, 1e-18};
+  const Dbm minimum = *sensitivity(1e-9, {}, impairments);
+  BOOST_CHECK_CLOSE(ber_of_q(eye_at(minimum.watts(), {}, impairments).q()), 1e-9, 1e-4);
   BOOST_TEST(!sensitivity(1e-9, {}, {.intensity_noise_per_hz = Decibels{-100}}));
 }
 

@@ -8,7 +8,7 @@ namespace bsp_constant {
 
 constexpr double light_m_per_ns = 0.299792458;
 constexpr double merge = 4;        ///< The paper's a.
-constexpr double quicksort = 2.8;  ///< Its c and d.
+constexpr double quicksort = 2.8;  ///< The paper's c and d.
 
 }  // namespace bsp_constant
 

@@ -7,21 +7,21 @@
 #include "lightloom/models/support/deprecated.hpp"
 
 // The closed forms of Gourlay et al., "Supporting highly parallel computing with a high bandwidth optical
-// interconnect", with its equation numbers and its figures as defaults. Sizes are in bits, times in
-// nanoseconds, and rates in Gb/s, which is bits a nanosecond.
+// interconnect". Equation numbers and defaults are the paper's. Sizes are in bits, times in nanoseconds, and
+// rates in Gb/s (bits per nanosecond).
 
 namespace lightloom::planning {
 
 struct HighwayOptics {
-  double channel_gbps = 1;             ///< f0: a transceiver pair with no relay between.
-  std::uint32_t transceivers = 16384;  ///< N: on one array, for each bus.
+  double channel_gbps = 1;             ///< f0: the rate of a transceiver pair with no relay between.
+  std::uint32_t transceivers = 16384;  ///< N: per array and per bus.
   std::uint32_t buses = 1;
   double relay_efficiency = 0.95;
   double spacing_m = 1;
   double array_ns = 20;
 };
 
-/// X: the relays between the two farthest nodes of a ring.
+/// X: the number of relays between the two farthest nodes of a ring.
 constexpr std::uint32_t farthest_distance(std::uint32_t nodes) { return nodes < 2 ? 1 : nodes / 2; }
 
 /// Eq. 2.
@@ -31,10 +31,10 @@ double flight_ns(const HighwayOptics& optics, double distance);
 double link_bandwidth_gbps(const HighwayOptics& optics, std::uint32_t nodes);
 /// L_optical, eq. 4 to 6 and 8.
 double link_latency_ns(const HighwayOptics& optics, std::uint32_t nodes);
-/// The most nodes for which eq. 3 reaches `link_gbps`.
+/// The maximum number of nodes for which eq. 3 reaches `link_gbps`.
 std::uint32_t max_nodes(const HighwayOptics& optics, double link_gbps);
 
-/// A cost that grows in proportion to size, after a start-up.
+/// A linear cost model: a fixed latency plus a time proportional to size.
 struct Channel {
   double gbps = 1;
   double latency_ns = 10'000;
@@ -58,12 +58,13 @@ struct BspMachine {
 
 /// The fractions of an exchange that cross the host links while the hosts compute.
 struct Overlap {
-  double r = 0;  ///< Down, after it.
-  double s = 0;  ///< Up, before it.
+  double r = 0;  ///< Array to host, after the exchange.
+  double s = 0;  ///< Host to array, before the exchange.
 };
 
-/// B_eff and L_eff, eq. 17 and 18, for a node that sends or receives `messages`. With one message its
-/// transfer is eq. 15; with no overlap and with full overlap its rate is a bound of eq. 21 and 22.
+/// B_eff and L_eff, eq. 17 and 18, for a node that sends or receives `messages` messages. With one message,
+/// the transfer time is eq. 15. With no overlap and with full overlap, the rate gives the bounds of eq. 21
+/// and 22.
 Channel effective_channel(const BspMachine& machine, Overlap overlap, double messages = 1);
 
 struct SuperstepCost {
@@ -94,12 +95,13 @@ double sort_communication_ns(const BspMachine& machine, const SortProblem& sort,
 /// Eq. 24.
 double sort_ns(const BspMachine& machine, const SortProblem& sort, Overlap overlap, double barrier_ns);
 
-/// The least y of eq. 25. Empty if no run of up to 2^30 keys takes as long to sort as to send.
+/// The minimum y of eq. 25. Empty if no run of up to 2^30 keys takes as long to sort as to send.
 std::optional<std::uint32_t> least_run_log2(const BspMachine& machine, double key_bits);
-/// The least k of eq. 28. Empty if it would exceed the 3p blocks that there are.
+/// The minimum k of eq. 28. Empty if k would exceed the total of 3p blocks.
 std::optional<std::uint32_t> least_merge_blocks(const BspMachine& machine, const SortProblem& sort);
-/// What eq. 26 and 29 promise for runs of 2^y keys and a merge that starts on k blocks; an empty one is a
-/// direction that does not stream. Its effective channel is theorem 1.
+/// The overlap that eq. 26 and 29 predict for runs of 2^y keys and a merge that starts after k blocks. An
+/// empty argument means that the direction does not stream. The resulting effective channel is that of
+/// theorem 1.
 Overlap sort_overlap(const SortProblem& sort, std::optional<std::uint32_t> y, std::optional<std::uint32_t> k);
 
 }  // namespace lightloom::planning

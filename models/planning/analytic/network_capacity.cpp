@@ -11,7 +11,7 @@ std::uint64_t grid_points(std::uint64_t side, std::uint32_t dims) {
   return points;
 }
 
-std::uint64_t side_to_hold(std::uint64_t points, std::uint32_t dims) {
+std::uint64_t min_grid_side(std::uint64_t points, std::uint32_t dims) {
   std::uint64_t side = 1;
   while (grid_points(side, dims) < points) ++side;
   return side;
@@ -20,14 +20,15 @@ std::uint64_t side_to_hold(std::uint64_t points, std::uint32_t dims) {
 /// The farthest two processors are those nearest to some pair of opposite corners.
 std::uint64_t sparse_mesh_diameter(std::uint64_t side, std::uint32_t dims) {
   // The coordinates of a corner at the far end of `far` axes add up to -far, modulo the side.
-  const auto to_a_processor = [=](std::uint32_t far) {
+  const auto distance_to_processor = [=](std::uint32_t far) {
     const std::uint64_t up = far % side;
     const std::uint64_t down = (side - up) % side;
     return far == dims ? down : std::min(up, down);
   };
   std::uint64_t diameter = 0;
   for (std::uint32_t far = 0; far <= dims; ++far)
-    diameter = std::max(diameter, dims * (side - 1) - to_a_processor(far) - to_a_processor(dims - far));
+    diameter = std::max(diameter,
+                        dims * (side - 1) - distance_to_processor(far) - distance_to_processor(dims - far));
   return diameter;
 }
 
@@ -41,8 +42,8 @@ std::array<CapacityCondition, 4> capacity_conditions(std::uint64_t processors, s
                              dims * grid_points(side, dims - 1) * (wraps ? side : side - 1),
                              static_cast<double>(processors * diameter) / interval};
   };
-  const std::uint64_t sparse = side_to_hold(processors, dims - 1);
-  const std::uint64_t dense = side_to_hold(processors, dims);
+  const std::uint64_t sparse = min_grid_side(processors, dims - 1);
+  const std::uint64_t dense = min_grid_side(processors, dims);
   // On a sparse torus the distance between processors is a multiple of the side.
   return {condition("sparse_torus", sparse, dims * (sparse - 1) / sparse * sparse, true),
           condition("sparse_mesh", sparse, sparse_mesh_diameter(sparse, dims), false),

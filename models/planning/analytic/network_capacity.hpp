@@ -11,15 +11,16 @@ namespace lightloom::planning {
 struct CapacityCondition {
   std::string_view network;
   std::uint64_t side = 0;
-  std::uint64_t diameter = 0;  ///< phi: the most links between two processors.
+  std::uint64_t diameter = 0;  ///< phi: the maximum distance between two processors, in links.
   std::uint64_t links = 0;     ///< C.
   double demand = 0;           ///< p phi / k.
 
   bool holds() const { return demand <= static_cast<double>(links); }
 };
 
-/// For the smallest "sparse_torus", "sparse_mesh", "dense_torus" and "dense_mesh" of `dims` dimensions, 2 or
-/// more, that hold the processors. Each makes an access every `interval` steps. A torus's links go one way.
+/// Evaluates the condition for the smallest "sparse_torus", "sparse_mesh", "dense_torus" and "dense_mesh" of
+/// `dims` dimensions (at least 2) that hold the processors. Each processor makes one access every `interval`
+/// steps. Torus links are unidirectional.
 std::array<CapacityCondition, 4> capacity_conditions(std::uint64_t processors, std::uint32_t dims,
                                                      std::uint32_t interval);
 

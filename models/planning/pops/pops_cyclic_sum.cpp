@@ -21,9 +21,9 @@ std::vector<std::uint32_t> field_powers(std::uint32_t size) {
   }
 }
 
-/// Puts all nodes but node 0 on a ring so that the steps of any one length 2^k all use different couplers,
-/// none of them the coupler from group 0 to itself. Place x lies in the group named by the trace of the
-/// generator's x-th power; place 0 lies in group 0.
+/// Arranges all nodes except node 0 in a ring, so that the steps of any one length 2^k all use different
+/// couplers, and none uses the coupler from group 0 to itself. Position x is in the group given by the field
+/// trace of the generator's x-th power, and position 0 is in group 0.
 std::vector<NodeId> ring_of_nodes(PopsShape shape) {
   const std::vector<std::uint32_t> powers = field_powers(shape.nodes());
   std::map<std::uint32_t, NodeId> next_node_of_trace{{0, 1}};
@@ -42,7 +42,7 @@ void plan_cyclic_sum(PopsShape shape, const Collective& sum, Plan& plan) {
   const std::vector<NodeId> ring = ring_of_nodes(shape);
   const auto levels = static_cast<std::uint32_t>(std::countr_zero(shape.nodes()));
   for (std::uint32_t index = 0; index < sum.lanes.size(); ++index) {
-    // A binomial tree on ranks 0 to n - 1. Each lane's tree is the last one's with all places halved.
+    // A binomial tree on ranks 0 to n - 1. Each lane's tree is the previous lane's with all positions halved.
     const std::uint32_t turn = levels - index % levels;
     const auto node_of_rank = [&](std::uint64_t rank) {
       return rank == ring.size() ? 0 : ring[((2 * rank + 1) << (turn - 1)) % ring.size()];

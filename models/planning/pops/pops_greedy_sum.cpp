@@ -21,7 +21,8 @@ class GreedyJoiner {
         coupler_used_in_(std::size_t{shape.g} * shape.g, none),
         busy_in_pass_(shape.nodes()) {}
 
-  /// Joins as many of a lane's holders as the slot has room for, and drops those that sent. False if none.
+  /// Joins as many of a lane's holders as fit in the slot, and removes the senders from `holders`. Returns
+  /// false if no pair was joined.
   bool join_pairs(Slot slot, Lane lane, std::vector<NodeId>& holders) {
     ++pass_;
     std::vector<NodeId> senders;
@@ -36,18 +37,18 @@ class GreedyJoiner {
       if (!receivers[group].empty()) open_groups.push_back(group);
     }
 
-    // A group that has found no coupler for one sender has none for the next.
-    std::vector<bool> stuck(shape_.g);
+    // If one sender of a group finds no free coupler, the group's other senders will not either.
+    std::vector<bool> blocked(shape_.g);
     bool joined = false;
     for (const NodeId sender : senders) {
-      if (busy_in_pass_[sender] == pass_ || stuck[shape_.group_of(sender)]) continue;
+      if (busy_in_pass_[sender] == pass_ || blocked[shape_.group_of(sender)]) continue;
       if (join_one(slot, lane, sender, open_groups, receivers)) {
         joined = true;
       } else if (received_in_[sender] == slot) {
-        stuck[shape_.group_of(sender)] = true;
+        blocked[shape_.group_of(sender)] = true;
       }
     }
-    std::erase_if(holders, [&](NodeId node) { return busy_in_pass_[node] == pass_ && gave_up_[node]; });
+    std::erase_if(holders, [&](NodeId node) { return busy_in_pass_[node] == pass_ && was_sender_[node]; });
     return joined;
   }
 
@@ -71,8 +72,8 @@ class GreedyJoiner {
       shape_.join(schedule_, slot, sender, *receiver, lane);
       coupler = sent_in_[sender] = received_in_[*receiver] = slot;
       busy_in_pass_[sender] = busy_in_pass_[*receiver] = pass_;
-      gave_up_[sender] = true;
-      gave_up_[*receiver] = false;
+      was_sender_[sender] = true;
+      was_sender_[*receiver] = false;
       while (!waiting.empty() && busy_in_pass_[waiting.back()] == pass_) waiting.pop_back();
       return true;
     }
@@ -83,7 +84,7 @@ class GreedyJoiner {
     return boost::random::uniform_int_distribution<std::size_t>(0, limit - 1)(random_);
   }
 
-  /// In index order the nodes of a group crowd onto the same few couplers.
+  /// Without shuffling, the nodes of a group would contend for the same few couplers.
   void shuffle(std::vector<NodeId>& nodes) {
     for (std::size_t count = nodes.size(); count > 1; --count)
       std::swap(nodes[count - 1], nodes[below(count)]);
@@ -95,9 +96,9 @@ class GreedyJoiner {
   std::vector<Slot> received_in_;
   std::vector<Slot> coupler_used_in_;
   std::vector<std::uint64_t> busy_in_pass_;
-  std::vector<bool> gave_up_ = std::vector<bool>(shape_.nodes());
+  std::vector<bool> was_sender_ = std::vector<bool>(shape_.nodes());
   std::uint64_t pass_ = 0;
-  boost::random::mt19937 random_;  // A plan depends on the shape alone, so the default seed serves.
+  boost::random::mt19937 random_;  // The default seed makes the plan reproducible.
 };
 
 }  // namespace
@@ -110,15 +111,15 @@ void plan_greedy_sum(PopsShape shape, const Collective& sum, Plan& plan) {
   plan.holders.assign(sum.lanes.size(), 0);
   if (shape.nodes() == 1) return;
 
-  std::vector<NodeId> everyone(shape.nodes());
-  std::iota(everyone.begin(), everyone.end(), 0);
+  std::vector<NodeId> all_nodes(shape.nodes());
+  std::iota(all_nodes.begin(), all_nodes.end(), 0);
   GreedyJoiner joiner(shape, plan.schedule);
   std::list<OpenLane> open;
   std::size_t started = 0;
   for (Slot slot = 0; started < sum.lanes.size() || !open.empty(); ++slot) {
     for (OpenLane& lane : open) joiner.join_pairs(slot, sum.lanes[lane.index], lane.holders);
     while (started < sum.lanes.size()) {
-      OpenLane fresh{started, everyone};
+      OpenLane fresh{started, all_nodes};
       if (!joiner.join_pairs(slot, sum.lanes[started], fresh.holders)) break;
       open.push_back(std::move(fresh));
       ++started;

@@ -10,28 +10,28 @@
 namespace lightloom::planning {
 namespace {
 
-/// Plans the ways of a permutation's packets. A node that is its own destination sends nothing.
+/// Plans the routes of a permutation's packets. A node that is its own destination sends nothing.
 class PermutationRouter {
  public:
   PermutationRouter(PopsShape shape, const Collective& permutation)
-      : shape_(shape), permutation_(permutation), turns_(shape.nodes()), leaving_(shape.g) {
+      : shape_(shape), permutation_(permutation), direct_offsets_(shape.nodes()), leaving_(shape.g) {
     std::vector<Slot> loads(std::size_t{shape.g} * shape.g);
     for (NodeId source = 0; source < shape.nodes(); ++source) {
       if (destination(source) == source) continue;
       const std::uint32_t from = shape.group_of(source);
       const std::uint32_t to = shape.group_of(destination(source));
-      turns_[source] = loads[from * shape.g + to]++;
+      direct_offsets_[source] = loads[from * shape.g + to]++;
       leaving_[from] += from != to ? 1 : 0;
     }
     direct_slots_ = std::ranges::max(loads);
     packets_ = std::reduce(loads.begin(), loads.end());
   }
 
-  /// Both are for one lane.
+  /// Both counts are per lane.
   Slot direct_slots() const { return direct_slots_; }
   Slot relayed_slots() const { return static_cast<Slot>(2 * ceil_div(shape_.d, shape_.g)); }
 
-  /// One slot leaves no time to relay, and whatever the routes the packets share the couplers.
+  /// Relaying takes at least two slots, and on any routes the packets must share the couplers.
   std::uint64_t lower_bound() const {
     if (packets_ == 0) return 0;
     const std::uint64_t lanes = permutation_.lanes.size();
@@ -42,8 +42,8 @@ class PermutationRouter {
 
   void route_directly(Schedule& schedule) const {
     for_each_packet(direct_slots_, [&](NodeId source, Lane lane, Slot start) {
-      shape_.hop(schedule, start + turns_[source], source, lane, destination(source), in_row(lane, received),
-                 schedule.new_packet(), hal::Action::take_store);
+      shape_.hop(schedule, start + direct_offsets_[source], source, lane, destination(source),
+                 in_row(lane, received), schedule.new_packet(), hal::Action::take_store);
     });
   }
 
@@ -82,7 +82,7 @@ class PermutationRouter {
     }
   }
 
-  /// A relay that is one of the packet's two ends saves a hop.
+  /// The packet takes only one hop if the relay is its source or destination.
   void relay_packet(Schedule& schedule, Slot slot, NodeId source, NodeId relay, Lane lane) const {
     const NodeId target = destination(source);
     const Lane at_relay = in_row(lane, relay == source ? sent : relay == target ? received : in_transit);
@@ -96,13 +96,13 @@ class PermutationRouter {
 
   PopsShape shape_;
   const Collective& permutation_;
-  std::vector<Slot> turns_;             ///< Each packet's place among those of its direct coupler.
-  std::vector<std::uint32_t> leaving_;  ///< The packets that leave each group.
+  std::vector<Slot> direct_offsets_;    ///< Each packet's slot on its direct coupler.
+  std::vector<std::uint32_t> leaving_;  ///< The number of packets that leave each group.
   Slot direct_slots_ = 0;
   std::uint32_t packets_ = 0;
 };
 
-bool permutes(std::vector<NodeId> destinations, NodeId nodes) {
+bool is_permutation_of_nodes(std::vector<NodeId> destinations, NodeId nodes) {
   std::ranges::sort(destinations);
   return destinations.size() == nodes && destinations.back() == nodes - 1 &&
          std::ranges::adjacent_find(destinations) == destinations.end();
@@ -111,7 +111,7 @@ bool permutes(std::vector<NodeId> destinations, NodeId nodes) {
 }  // namespace
 
 Plan plan_pops_permutation(PopsShape shape, const Collective& permutation) {
-  if (!permutes(permutation.destinations, shape.nodes()))
+  if (!is_permutation_of_nodes(permutation.destinations, shape.nodes()))
     throw BadInput("the destinations are not a permutation of the nodes");
   const PermutationRouter router(shape, permutation);
   Plan plan{permutation.algorithm, Schedule(shape.nodes()), std::nullopt, router.lower_bound()};

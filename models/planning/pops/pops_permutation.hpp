@@ -5,8 +5,8 @@
 
 namespace lightloom::planning {
 
-/// "direct" takes a slot for each packet of the busiest coupler, "relayed" at most 2 ceil(d/g), and "auto" is
-/// the shorter. Throws BadInput unless the destinations are a permutation.
+/// "direct" takes one slot per packet on the busiest coupler, "relayed" takes at most 2 ceil(d/g) slots, and
+/// "auto" picks the shorter. Throws BadInput unless the destinations are a permutation.
 Plan plan_pops_permutation(PopsShape shape, const Collective& permutation);
 
 }  // namespace lightloom::planning

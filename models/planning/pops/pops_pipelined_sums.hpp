@@ -6,12 +6,12 @@
 /// Sums that keep many lanes in flight at once. Each fills in a plan's schedule and holders.
 namespace lightloom::planning {
 
-/// Starts a lane in every slot and ends it log n slots later. d = g, a power of two. docs/pops.md has the
-/// proof.
+/// Starts one lane per slot, and finishes each log n slots later. Requires d = g, a power of two. The proof
+/// is in docs/datasheets/pops.md.
 void plan_cyclic_sum(PopsShape shape, const Collective& sum, Plan& plan);
 
-/// For any shape: in each slot, oldest lane first, joins pairs of nodes that still hold it over free
-/// couplers.
+/// Works for any shape. In each slot, it takes the lanes oldest first and joins pairs of nodes that still
+/// hold a partial sum, using the free couplers.
 void plan_greedy_sum(PopsShape shape, const Collective& sum, Plan& plan);
 
 }  // namespace lightloom::planning

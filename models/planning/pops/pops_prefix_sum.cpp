@@ -8,8 +8,8 @@
 namespace lightloom::planning {
 namespace {
 
-/// The slots in which two partners, each adding the other's sum in turn, come to cover `terms`: the
-/// Fibonacci numbers.
+/// The number of slots that two nodes need to cover `terms` terms by alternately adding each other's sums.
+/// The coverage grows as the Fibonacci numbers.
 Slot fibonacci_slots(std::uint32_t terms) {
   Slot slots = 0;
   std::uint32_t before = 0;
@@ -17,8 +17,9 @@ Slot fibonacci_slots(std::uint32_t terms) {
   return slots;
 }
 
-/// Cuts each group into chains of consecutive members, and sums along the chains, then across a group's
-/// chains, then across the groups. A chain's or a group's last node speaks for it, and all its nodes listen.
+/// Divides each group into chains of consecutive members. Sums along the chains, then across each group's
+/// chains, then across the groups. The last node of a chain or group sends for it, and all its nodes receive.
+/// A chain's mirror is a node in another group that relays for the chain.
 class GroupScan {
  public:
   GroupScan(PopsShape shape, std::uint32_t max_chains)
@@ -30,7 +31,7 @@ class GroupScan {
     return (length_ - 1) * slots_per_link() + fibonacci_slots(chains_) + ceil_log2(shape_.g);
   }
 
-  /// `scratch` is where a mirror keeps the lane.
+  /// `scratch` is where a mirror stores the lane.
   void plan(Schedule& schedule, Slot slot, Lane lane, Lane scratch) const {
     for (std::uint32_t link = 1; link < length_; ++link, slot += slots_per_link())
       along_chains(schedule, slot, link, lane, scratch);
@@ -38,7 +39,7 @@ class GroupScan {
     std::uint32_t chains_at_home = 1;
     std::uint32_t chains_in_mirror = 0;
     for (Slot left = fibonacci_slots(chains_); left > 0; --left, ++slot) {
-      // The last slot must come home, so an odd number starts with two slots out.
+      // The last slot must return from the mirrors, so an odd count starts with two slots towards them.
       if (left % 2 == 0 || chains_in_mirror == 0) {
         to_mirrors(schedule, slot, chains_in_mirror, lane, scratch);
         chains_in_mirror += chains_at_home;
@@ -57,7 +58,7 @@ class GroupScan {
   }
 
  private:
-  /// A group has one coupler to itself. Where it has more chains than one, each goes by way of its mirror.
+  /// A group has one coupler to itself, so with several chains each link is relayed by a mirror.
   Slot slots_per_link() const { return chains_ == 1 ? 1 : 2; }
 
   NodeId head(std::uint32_t group, std::uint32_t chain) const { return shape_.node(group, chain * length_); }
@@ -87,8 +88,8 @@ class GroupScan {
     }
   }
 
-  /// Each mirror holds the sum of the `covered` chains that end with its own, and adds what lies before them.
-  /// Nothing comes after the last chain, so its mirror rests.
+  /// Each mirror holds the sum of the `covered` chains that end with its own, and adds the preceding sum. No
+  /// chain follows the last, so the last chain's mirror is idle.
   void to_mirrors(Schedule& schedule, Slot slot, std::uint32_t covered, Lane lane, Lane scratch) const {
     const hal::Action take = covered == 0 ? hal::Action::take_store : hal::Action::take_add;
     for (std::uint32_t group = 0; group < shape_.g; ++group) {
@@ -99,7 +100,7 @@ class GroupScan {
     }
   }
 
-  /// Likewise for the chains themselves.
+  /// Each chain holds the sum of the last `covered` chains, and adds the preceding mirror's sum.
   void from_mirrors(Schedule& schedule, Slot slot, std::uint32_t covered, Lane lane, Lane scratch) const {
     for (std::uint32_t group = 0; group < shape_.g; ++group) {
       for (std::uint32_t chain = covered; chain < chains_; ++chain) {
@@ -109,7 +110,7 @@ class GroupScan {
     }
   }
 
-  /// Nodes `first` to `last` are of one group, and so hear one coupler.
+  /// Nodes `first` to `last` must be in one group, so that they all receive from one coupler.
   void add_to_nodes(Schedule& schedule, Slot slot, NodeId from, Lane out, NodeId first, NodeId last,
                     Lane in) const {
     const std::uint32_t packet = schedule.new_packet();
@@ -129,7 +130,7 @@ Plan plan_pops_prefix_sum(PopsShape shape, const Collective& scan) {
   const GroupScan chained(shape, 1);
   const GroupScan mirrored(shape, shape.g);
   const std::uint64_t lanes = scan.lanes.size();
-  // The last node ends with the sum of all, so a sum's bounds hold.
+  // The last node computes the total, so the lower bounds for a sum apply.
   const std::uint64_t frames_per_slot = std::min(shape.nodes(), shape.g * shape.g);
   Plan plan{scan.algorithm, Schedule(shape.nodes()), std::nullopt,
             std::max<std::uint64_t>(ceil_log2(shape.nodes()),

@@ -7,8 +7,7 @@
 
 namespace lightloom::planning {
 
-/// POPS(d,g): g groups of d nodes. A send's channel is the group it goes to, and a listen's the group it is
-/// from.
+/// POPS(d,g): g groups of d nodes. A channel is the destination group of a send, or the source of a listen.
 struct PopsShape {
   std::uint32_t d = 1;
   std::uint32_t g = 1;
@@ -17,12 +16,11 @@ struct PopsShape {
   NodeId node(std::uint32_t group, std::uint32_t member) const { return group * d + member; }
   std::uint16_t group_of(NodeId node) const { return static_cast<std::uint16_t>(node / d); }
 
-  /// A frame of this many slots has one for each ordered pair of nodes. No shorter frame can.
+  /// The length of the shortest frame that has a slot for each ordered pair of nodes.
   std::uint64_t frame_slots() const { return std::uint64_t{d} * std::max(d, g); }
 
-  /// The slot of that frame for a pair. Given the slot, any one of the sender, the receiver and the coupler
-  /// fixes the other two: the turn fixes how far apart the members are, and the round how far apart the
-  /// groups.
+  /// A pair's slot in the frame. Within a slot, any one of the sender, receiver and coupler determines the
+  /// other two: `turn` sets the offset between the members, and `round` the offset between the groups.
   std::uint64_t slot_in_frame(NodeId from, NodeId to) const {
     const std::uint64_t rounds = std::max(d, g);
     const std::uint64_t round = (to / d + from % d + rounds - from / d) % rounds;
@@ -30,14 +28,14 @@ struct PopsShape {
     return round * d + turn;
   }
 
-  /// Plans one crossing of the coupler between two nodes.
+  /// Schedules one transfer through the coupler between two nodes.
   void hop(Schedule& schedule, Slot slot, NodeId from, Lane out, NodeId to, Lane in, std::uint32_t packet,
            hal::Action take) const {
     schedule.send(from, slot, group_of(to), out, packet);
     schedule.receive(to, slot, group_of(from), in, packet, take);
   }
 
-  /// Plans for `from` to give its partial sum to `to`.
+  /// Schedules the addition of the partial sum of `from` to that of `to`.
   void join(Schedule& schedule, Slot slot, NodeId from, NodeId to, Lane lane) const {
     hop(schedule, slot, from, lane, to, lane, schedule.new_packet(), hal::Action::take_add);
   }

@@ -9,7 +9,7 @@
 namespace lightloom::planning {
 namespace {
 
-void tell_everyone(PopsShape shape, Schedule& schedule, Slot slot, NodeId root, Lane lane) {
+void broadcast_lane(PopsShape shape, Schedule& schedule, Slot slot, NodeId root, Lane lane) {
   if (shape.nodes() == 1) return;
   const std::uint32_t packet = schedule.new_packet();
   schedule.send(root, slot, hal::all_channels, lane, packet);
@@ -19,12 +19,12 @@ void tell_everyone(PopsShape shape, Schedule& schedule, Slot slot, NodeId root, 
   }
 }
 
-/// A node hears one frame a slot.
-std::uint64_t slots_to_hear_a_row(PopsShape shape, const Collective& collective) {
+/// A node receives at most one frame per slot.
+std::uint64_t slots_to_receive_row(PopsShape shape, const Collective& collective) {
   return shape.nodes() == 1 ? 0 : collective.lanes.size();
 }
 
-/// The frame's slots renumbered without those in which nodes would send only to themselves.
+/// Renumbers the frame's slots, skipping those in which nodes would send only to themselves.
 std::vector<Slot> packed_frame(PopsShape shape) {
   std::vector<Slot> slots(shape.frame_slots() + 1);
   for (NodeId from = 0; from < shape.nodes(); ++from) {
@@ -41,9 +41,9 @@ std::vector<Slot> packed_frame(PopsShape shape) {
 Plan plan_pops_broadcast(PopsShape shape, const Collective& broadcast) {
   if (broadcast.root >= shape.nodes()) throw BadInput("the root is not one of the nodes");
   Plan plan{"star", Schedule(shape.nodes()), Formula{"m", broadcast.lanes.size()},
-            slots_to_hear_a_row(shape, broadcast)};
+            slots_to_receive_row(shape, broadcast)};
   Slot slot = 0;
-  for (const Lane lane : broadcast.lanes) tell_everyone(shape, plan.schedule, slot++, broadcast.root, lane);
+  for (const Lane lane : broadcast.lanes) broadcast_lane(shape, plan.schedule, slot++, broadcast.root, lane);
   return plan;
 }
 
@@ -51,12 +51,12 @@ Plan plan_pops_all_reduce(PopsShape shape, const Collective& all_reduce) {
   Plan plan = plan_pops_sum(shape, {.lanes = all_reduce.lanes, .row_cells = all_reduce.row_cells});
   Slot slot = plan.schedule.slots();
   for (std::size_t index = 0; index < all_reduce.lanes.size(); ++index)
-    tell_everyone(shape, plan.schedule, slot++, plan.holders[index], all_reduce.lanes[index]);
+    broadcast_lane(shape, plan.schedule, slot++, plan.holders[index], all_reduce.lanes[index]);
 
   plan.algorithm = "sum-broadcast";
   if (plan.formula)
     plan.formula = {plan.formula->text + " + m", plan.formula->slots + all_reduce.lanes.size()};
-  plan.lower_bound = std::max(plan.lower_bound, slots_to_hear_a_row(shape, all_reduce));
+  plan.lower_bound = std::max(plan.lower_bound, slots_to_receive_row(shape, all_reduce));
   plan.holders.clear();
   return plan;
 }
@@ -64,7 +64,7 @@ Plan plan_pops_all_reduce(PopsShape shape, const Collective& all_reduce) {
 Plan plan_pops_all_to_all(PopsShape shape, const Collective& all_to_all) {
   const NodeId nodes = shape.nodes();
   const std::uint64_t lanes = all_to_all.lanes.size();
-  // The d (n - d) frames that leave a group share its g - 1 couplers to the others, relayed or not.
+  // The d (n - d) frames that leave a group share its g - 1 couplers to other groups, even when relayed.
   const std::uint64_t busiest_coupler = std::uint64_t{shape.d} * (shape.g == 1 ? shape.d - 1 : shape.d);
   Plan plan{"frame", Schedule(nodes), Formula{"m max(d^2, n)", lanes * shape.frame_slots()},
             lanes * std::max<std::uint64_t>(nodes - 1, busiest_coupler)};

@@ -5,13 +5,13 @@
 
 namespace lightloom::planning {
 
-/// "star": the root lights all its lasers, so a lane takes one slot.
+/// "star": the root transmits on all its lasers, so each lane takes one slot.
 Plan plan_pops_broadcast(PopsShape shape, const Collective& broadcast);
 
-/// "sum-broadcast": the shortest sum, after which each lane's holder broadcasts it.
+/// "sum-broadcast": the shortest sum, followed by a broadcast of each lane from its holder.
 Plan plan_pops_all_reduce(PopsShape shape, const Collective& all_reduce);
 
-/// "frame": each pair has its slot of PopsShape::slot_in_frame.
+/// "frame": each pair uses the slot that PopsShape::slot_in_frame gives it.
 Plan plan_pops_all_to_all(PopsShape shape, const Collective& all_to_all);
 
 }  // namespace lightloom::planning

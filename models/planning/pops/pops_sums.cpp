@@ -19,7 +19,7 @@ bool is_binary_square(PopsShape shape) { return shape.d == shape.g && std::has_s
 
 struct SumAlgorithm {
   std::string_view name;
-  std::string_view needs;
+  std::string_view requirement;
   bool (*fits)(PopsShape, const Collective&);
   void (*plan)(PopsShape, const Collective&, Plan&);
   std::optional<Formula> (*formula)(PopsShape, const Collective&);
@@ -27,7 +27,7 @@ struct SumAlgorithm {
 
 constexpr std::string_view binary_square = "d = g, a power of two";
 
-/// Where two tie, "auto" takes the earlier.
+/// On a tie, "auto" picks the earlier entry.
 constexpr std::array<SumAlgorithm, 5> sum_algorithms{{
     {"transpose", binary_square, [](PopsShape shape, const Collective&) { return is_binary_square(shape); },
      plan_large_group_sum,
@@ -68,7 +68,7 @@ constexpr std::array<SumAlgorithm, 5> sum_algorithms{{
      }},
 }};
 
-/// A partial sum can at most double its nodes in a slot, and each lane needs n - 1 messages.
+/// The number of nodes in a partial sum can at most double per slot, and each lane needs n - 1 messages.
 std::uint64_t sum_lower_bound(PopsShape shape, const Collective& sum) {
   const std::uint64_t messages_per_slot = std::min(shape.nodes(), shape.g * shape.g);
   return std::max<std::uint64_t>(ceil_log2(shape.nodes()),
@@ -113,7 +113,7 @@ Plan plan_pops_sum(PopsShape shape, const Collective& sum) {
   if (algorithm == sum_algorithms.end()) throw BadInput("POPS has no sum named " + sum.algorithm);
   if (!algorithm->fits(shape, sum)) {
     throw BadInput(fmt::format("it does not fit POPS({},{}): it needs {}; auto fits any shape", shape.d,
-                               shape.g, algorithm->needs));
+                               shape.g, algorithm->requirement));
   }
   return plan_with(*algorithm, shape, sum);
 }

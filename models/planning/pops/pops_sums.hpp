@@ -10,8 +10,8 @@ namespace lightloom::planning {
 
 std::vector<std::string> pops_sum_algorithms();
 
-/// Plans the named sum, or for "auto" the shortest that fits. The schedule is not yet finished, so that more
-/// can follow it. Throws BadInput if the algorithm does not fit.
+/// Plans the named sum, or the shortest applicable one for "auto". Schedule::finish is not called, so more
+/// steps can be added. Throws BadInput if the algorithm does not apply.
 Plan plan_pops_sum(PopsShape shape, const Collective& sum);
 
 }  // namespace lightloom::planning

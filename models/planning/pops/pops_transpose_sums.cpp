@@ -22,7 +22,7 @@ class SquareFold {
     }
   }
 
-  /// The mirror image, which uses only the senders, receivers and couplers that `to_top_left` leaves free.
+  /// The mirror image of `to_top_left`, using only the senders, receivers and couplers that it leaves free.
   void to_bottom_left(Slot slot, Lane lane) {
     for (std::uint32_t half = shape_.g / 2; half > 0; half /= 2, slot += 2) {
       const std::uint32_t top = shape_.g - 2 * half;

@@ -7,13 +7,14 @@
 /// Shinoda. g is a power of two. Each fills in a plan's schedule and holders.
 namespace lightloom::planning {
 
-/// One lane after another, each ending on node 0. g divides d; with d = g this is `transpose`.
+/// Sums one lane at a time onto node 0. Requires that g divides d. With d = g this is "transpose".
 void plan_large_group_sum(PopsShape shape, const Collective& sum, Plan& plan);
 
-/// Two lanes at a time, on opposite quadrants. d = g.
+/// Sums two lanes at a time, on opposite quadrants. Requires d = g.
 void plan_paired_sum(PopsShape shape, const Collective& sum, Plan& plan);
 
-/// Two items a node at a time, as a pair, and one more slot to join the two totals. d = g.
+/// Sums two items per node at a time as in `plan_paired_sum`, then joins the two totals in one more slot.
+/// Requires d = g.
 void plan_batched_sum(PopsShape shape, const Collective& sum, Plan& plan);
 
 }  // namespace lightloom::planning

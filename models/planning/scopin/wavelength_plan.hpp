@@ -5,9 +5,10 @@
 
 namespace lightloom::planning {
 
-/// Which wavelength joins two members of SCOPIN clusters, from the consecutive binary inverted partition.
-/// A receiver group owns as many wavelengths as it has members, and a transmitter uses the one of its own
-/// rank. So a transmitter tunes to four wavelengths at any cluster size, and four transmitters share each.
+/// Assigns a wavelength to each pair of members of SCOPIN clusters, by the consecutive binary inverted
+/// partition. A receiver group owns one wavelength per member, and a transmitter uses the one that matches
+/// its own rank. So at any cluster size a transmitter tunes to four wavelengths, and four transmitters share
+/// each.
 class WavelengthPlan {
  public:
   /// Throws BadInput unless the size is a power of two, and at least 2.
@@ -17,11 +18,11 @@ class WavelengthPlan {
   std::uint32_t groups() const { return size_ / group_size_; }
   std::uint32_t group_size() const { return group_size_; }
 
-  /// A member and its bitwise complement are in one group, where a group has room for two.
+  /// A member and its bitwise complement are in the same group, if groups have at least two members.
   std::uint32_t transmitter_group(std::uint32_t member) const { return home(member) / group_size_; }
   std::uint32_t receiver_group(std::uint32_t member) const { return member / group_size_; }
 
-  /// A transmitter's own wavelength, which reaches the receiver group with the number of its own group.
+  /// A transmitter's home wavelength, which reaches the receiver group with the same number as its own group.
   std::uint32_t home(std::uint32_t member) const {
     if (group_size_ == 1) return member;
     return member < size_ / 2 ? 2 * member : 2 * (size_ - 1 - member) + 1;

@@ -8,7 +8,7 @@ namespace {
 class TrailFinder {
  public:
   TrailFinder(Router routers, const ChangedLinks& changed)
-      : exits_(2 * routers), surplus_(routers), place_on_walk_(2 * routers, nowhere) {
+      : exits_(2 * routers), surplus_(routers), index_in_walk_(2 * routers, none) {
     for (std::uint32_t topology = 0; topology < 2; ++topology) {
       for (const Link& link : changed[topology]) {
         const auto index = static_cast<std::uint32_t>(ends_.size());
@@ -29,8 +29,8 @@ class TrailFinder {
     }
   }
 
-  /// Open trails go first: after them every node is balanced, so any walk comes back to its start.
-  std::vector<Trail> take_the_rest() {
+  /// Takes open trails first. Every node is then balanced, so any further walk returns to its start.
+  std::vector<Trail> take_remaining() {
     for (State start = 0; start < exits_.size(); ++start) {
       while (has_surplus(start)) {
         surplus_[start / 2] -= sign(start);
@@ -44,15 +44,15 @@ class TrailFinder {
   }
 
  private:
-  /// Twice a node, plus the topology of the link to leave it by.
+  /// Encodes 2 * node + the topology of the next link to follow.
   using State = std::uint32_t;
-  static constexpr std::uint32_t nowhere = std::numeric_limits<std::uint32_t>::max();
-  /// The links that one search may look at. It keeps the whole in linear time.
+  static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+  /// The maximum number of links examined per search, which keeps the total time linear.
   static constexpr std::size_t search_budget = 1024;
 
   struct Visit {
     std::uint32_t search = 0;
-    std::uint32_t by_link = nowhere;
+    std::uint32_t by_link = none;
   };
   struct Tree {
     std::vector<Visit> visits;
@@ -77,14 +77,14 @@ class TrailFinder {
     for (const State state : states) trail.nodes.push_back(state / 2);
   }
 
-  /// Searches breadth first from both ends of a link until the two trees meet.
+  /// Runs a bidirectional search from the two ends of a link until the search trees meet.
   void take_shortest_through(std::uint32_t link, std::size_t max_ports) {
     ++search_;
     for (std::size_t side = 0; side < 2; ++side) {
       trees_[side].frontier.assign(1, ends_[link][side] ^ 1);
-      trees_[side].visits[ends_[link][side] ^ 1] = {search_, nowhere};
+      trees_[side].visits[ends_[link][side] ^ 1] = {search_, none};
     }
-    std::size_t looked_at = 0;
+    std::size_t examined = 0;
     for (std::size_t length = 2; length <= max_ports; ++length) {
       const bool second = trees_[1].frontier.size() < trees_[0].frontier.size();
       Tree& tree = trees_[second ? 1 : 0];
@@ -93,7 +93,7 @@ class TrailFinder {
       next_frontier_.clear();
       for (const State state : tree.frontier) {
         for (const std::uint32_t exit : exits_[state]) {
-          if (++looked_at > search_budget) return;
+          if (++examined > search_budget) return;
           const State next = after(exit, state);
           if (exit == link || tree.visits[next].search == search_) continue;
           tree.visits[next] = {search_, exit};
@@ -109,7 +109,7 @@ class TrailFinder {
   bool close(std::uint32_t link, State meeting) {
     std::vector<std::uint32_t> links;
     const auto climb = [&](const Tree& tree, State state) {
-      for (; tree.visits[state].by_link != nowhere; state = far_end(links.back(), state ^ 1))
+      for (; tree.visits[state].by_link != none; state = far_end(links.back(), state ^ 1))
         links.push_back(tree.visits[state].by_link);
     };
     climb(trees_[0], meeting);
@@ -127,21 +127,21 @@ class TrailFinder {
     return true;
   }
 
-  /// Follows any links, and cuts a closed trail off whenever the walk meets itself.
+  /// Follows arbitrary links, and splits off a closed trail whenever the walk revisits a state.
   void walk(State start, bool closed) {
     std::vector<State> states{start};
-    place_on_walk_[start] = 0;
+    index_in_walk_[start] = 0;
     do {
       const std::uint32_t link = exits_[states.back()].back();
       const State next = after(link, states.back());
       take(link);
-      if (place_on_walk_[next] != nowhere) {
-        const std::size_t kept = place_on_walk_[next] + 1;
+      if (index_in_walk_[next] != none) {
+        const std::size_t kept = index_in_walk_[next] + 1;
         record(std::span(states).subspan(kept - 1), true);
-        for (; states.size() > kept; states.pop_back()) place_on_walk_[states.back()] = nowhere;
+        for (; states.size() > kept; states.pop_back()) index_in_walk_[states.back()] = none;
         continue;
       }
-      place_on_walk_[next] = static_cast<std::uint32_t>(states.size());
+      index_in_walk_[next] = static_cast<std::uint32_t>(states.size());
       states.push_back(next);
       if (has_surplus(next ^ 1)) {
         surplus_[next / 2] -= sign(next ^ 1);
@@ -149,14 +149,14 @@ class TrailFinder {
         break;
       }
     } while (!closed || states.size() > 1);
-    for (const State state : states) place_on_walk_[state] = nowhere;
+    for (const State state : states) index_in_walk_[state] = none;
   }
 
   std::vector<std::array<State, 2>> ends_;
   std::vector<bool> taken_;
   std::vector<std::vector<std::uint32_t>> exits_;  ///< The links not yet taken.
-  std::vector<int> surplus_;                       ///< A node's degree in the first, less that in the second.
-  std::vector<std::uint32_t> place_on_walk_;
+  std::vector<int> surplus_;  ///< Degree in the first topology minus degree in the second.
+  std::vector<std::uint32_t> index_in_walk_;
   std::array<Tree, 2> trees_;
   std::vector<State> next_frontier_;
   std::uint32_t search_ = 0;
@@ -167,12 +167,12 @@ class TrailFinder {
 
 std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports) {
   TrailFinder finder(routers, changed);
-  // The shortest go first, because they pack best and a longer one may break several.
+  // Short trails are taken first, because they pack best and a longer trail may break several of them.
   for (const std::size_t ports : {4, 6}) {
     if (ports < max_ports) finder.take_short_trails(ports);
   }
   finder.take_short_trails(max_ports);
-  return finder.take_the_rest();
+  return finder.take_remaining();
 }
 
 }  // namespace lightloom::planning::crosspoint

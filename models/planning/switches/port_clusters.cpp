@@ -8,12 +8,12 @@
 namespace lightloom::planning::crosspoint {
 namespace {
 
-/// Ports on the left and on the right.
+/// Port counts on the left and right sides of a switch.
 using SideCounts = std::array<std::size_t, 2>;
 
 struct PortCluster {
   std::vector<Port> ports;
-  SideCounts load{};  ///< With the ends of cables.
+  SideCounts load{};  ///< Includes the ports used by cables.
 
   std::size_t size() const { return load[0] + load[1]; }
 };
@@ -31,20 +31,21 @@ class ClusterGrower {
   bool is_placed(Port port) const { return states_[port].placed; }
   std::uint32_t side_of(Port port) const { return states_[port].side; }
 
-  /// Adds the port with the most partners inside until the switch is full, and keeps the longest start that
-  /// fits: a cluster that is too large with its cables may fit again when it has closed on itself.
+  /// Repeatedly adds the port with the most partners in the cluster until the switch is full, then keeps the
+  /// longest prefix that fits. An oversized cluster may fit again later, when added ports make its cables
+  /// unnecessary.
   PortCluster grow(Port seed) {
     ++growth_;
     PortCluster cluster;
     SideCounts load{};
     std::size_t kept = 0;
-    std::priority_queue<std::tuple<std::size_t, std::int64_t, Port>> offers;
+    std::priority_queue<std::tuple<std::size_t, std::int64_t, Port>> candidates;
     std::int64_t age = 0;
-    for (offers.emplace(0, age, seed); !offers.empty() && cluster.ports.size() < 2 * radix_;) {
-      const Port port = std::get<Port>(offers.top());
-      offers.pop();
+    for (candidates.emplace(0, age, seed); !candidates.empty() && cluster.ports.size() < 2 * radix_;) {
+      const Port port = std::get<Port>(candidates.top());
+      candidates.pop();
       if (is_inside(port)) continue;
-      seat(port, load);
+      add_to_cluster(port, load);
       cluster.ports.push_back(port);
       if (std::max(load[0], load[1]) <= radix_) {
         kept = cluster.ports.size();
@@ -53,7 +54,7 @@ class ClusterGrower {
       for (const Port partner : partners_[port]) {
         if (is_placed(partner) || is_inside(partner)) continue;
         const SideCounts inside = partners_inside(partner);
-        offers.emplace(std::max(inside[0], inside[1]), --age, partner);
+        candidates.emplace(std::max(inside[0], inside[1]), --age, partner);
       }
     }
     cluster.ports.resize(kept);
@@ -76,8 +77,8 @@ class ClusterGrower {
     return inside;
   }
 
-  /// A partner that faces the port gives up a cable's end; each other partner needs one.
-  void seat(Port port, SideCounts& load) {
+  /// A partner on the opposite side no longer needs its cable port. Every other partner needs one.
+  void add_to_cluster(Port port, SideCounts& load) {
     const SideCounts inside = partners_inside(port);
     const std::uint32_t side = inside[0] > inside[1] ? 1 : 0;
     const std::size_t facing = inside[1 - side];
@@ -92,43 +93,44 @@ class ClusterGrower {
   std::size_t growth_ = 0;
 };
 
-/// Best fit in two dimensions, where a cluster may be turned round.
-class SwitchShelf {
+/// Two-dimensional best-fit packing, in which a cluster's sides may be swapped.
+class SwitchPacker {
  public:
-  explicit SwitchShelf(std::size_t radix) : radix_(radix) {}
+  explicit SwitchPacker(std::size_t radix) : radix_(radix) {}
 
-  /// Where the cluster's left side goes.
-  Seat place(const SideCounts& load) {
-    auto best = by_room_.end();
+  /// Returns the placement of the cluster's left side.
+  Placement place(const SideCounts& load) {
+    auto best = by_free_ports_.end();
     std::uint32_t side = 0;
-    for (auto entry = by_room_.begin(); entry != by_room_.end(); ++entry) {
-      const SideCounts& room = entry->first;
-      const std::uint32_t turn = (room[0] >= room[1]) == (load[0] >= load[1]) ? 0 : 1;
-      if (load[0] > room[turn] || load[1] > room[1 - turn]) continue;
-      if (best != by_room_.end() && best->first[0] + best->first[1] <= room[0] + room[1]) continue;
+    for (auto entry = by_free_ports_.begin(); entry != by_free_ports_.end(); ++entry) {
+      const SideCounts& free_ports = entry->first;
+      const std::uint32_t turn = (free_ports[0] >= free_ports[1]) == (load[0] >= load[1]) ? 0 : 1;
+      if (load[0] > free_ports[turn] || load[1] > free_ports[1 - turn]) continue;
+      if (best != by_free_ports_.end() && best->first[0] + best->first[1] <= free_ports[0] + free_ports[1])
+        continue;
       best = entry;
       side = turn;
     }
-    if (best == by_room_.end()) best = by_room_.insert({{radix_, radix_}, {switches_++}}).first;
-    SideCounts room = best->first;
+    if (best == by_free_ports_.end()) best = by_free_ports_.insert({{radix_, radix_}, {switches_++}}).first;
+    SideCounts free_ports = best->first;
     const std::uint32_t chosen = best->second.back();
     best->second.pop_back();
-    if (best->second.empty()) by_room_.erase(best);
-    room[side] -= load[0];
-    room[1 - side] -= load[1];
-    by_room_[room].push_back(chosen);
+    if (best->second.empty()) by_free_ports_.erase(best);
+    free_ports[side] -= load[0];
+    free_ports[1 - side] -= load[1];
+    by_free_ports_[free_ports].push_back(chosen);
     return {chosen, side};
   }
 
  private:
   std::size_t radix_;
   std::uint32_t switches_ = 0;
-  std::map<SideCounts, std::vector<std::uint32_t>> by_room_;
+  std::map<SideCounts, std::vector<std::uint32_t>> by_free_ports_;
 };
 
 }  // namespace
 
-std::optional<std::vector<Seat>> pack_clusters(const PortGraph& graph, std::uint32_t radix) {
+std::optional<std::vector<Placement>> pack_clusters(const PortGraph& graph, std::uint32_t radix) {
   ClusterGrower grower(graph, radix);
   std::vector<PortCluster> clusters;
   for (Port port = 0; port < graph.owners.size(); ++port) {
@@ -137,13 +139,14 @@ std::optional<std::vector<Seat>> pack_clusters(const PortGraph& graph, std::uint
   }
   std::ranges::stable_sort(clusters, std::greater(), &PortCluster::size);
 
-  SwitchShelf shelf(radix);
-  std::vector<Seat> seats(graph.owners.size());
+  SwitchPacker packer(radix);
+  std::vector<Placement> placements(graph.owners.size());
   for (const PortCluster& cluster : clusters) {
-    const Seat left = shelf.place(cluster.load);
-    for (const Port port : cluster.ports) seats[port] = grower.side_of(port) == 0 ? left : left.opposite();
+    const Placement left = packer.place(cluster.load);
+    for (const Port port : cluster.ports)
+      placements[port] = grower.side_of(port) == 0 ? left : left.opposite();
   }
-  return seats;
+  return placements;
 }
 
 }  // namespace lightloom::planning::crosspoint

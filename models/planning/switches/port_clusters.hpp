@@ -6,9 +6,9 @@
 
 namespace lightloom::planning::crosspoint {
 
-/// Seats the ports of any graph. Ports that must meet stay in one switch if they fit, and are otherwise cut
-/// into clusters that leave room for a cable on each join that is cut. Empty if some port fits no cluster,
-/// which cannot happen once the radix reaches the number of topologies.
-std::optional<std::vector<Seat>> pack_clusters(const PortGraph& graph, std::uint32_t radix);
+/// Places the ports of any graph on switches. Connected ports share one switch if they fit, and are otherwise
+/// split into clusters that reserve a cable for each cut join. Empty if some port fits in no cluster, which
+/// cannot happen if the radix is at least the number of topologies.
+std::optional<std::vector<Placement>> pack_clusters(const PortGraph& graph, std::uint32_t radix);
 
 }  // namespace lightloom::planning::crosspoint

@@ -18,29 +18,31 @@ class Wiring {
   explicit Wiring(std::size_t topologies) : topologies_(topologies) {}
 
   struct Socket {
-    Seat seat;
+    Placement placement;
     std::uint32_t number = 0;
   };
 
-  Socket plug(Seat seat, SwitchPort wire) {
-    if (seat.switch_index >= plan_.switches.size())
-      plan_.switches.resize(seat.switch_index + 1, {.settings = std::vector<Switch::Setting>(topologies_)});
-    Switch& chosen = plan_.switches[seat.switch_index];
-    std::vector<SwitchPort>& side = seat.side == 0 ? chosen.left : chosen.right;
+  Socket plug(Placement placement, SwitchPort wire) {
+    if (placement.switch_index >= plan_.switches.size())
+      plan_.switches.resize(placement.switch_index + 1,
+                            {.settings = std::vector<Switch::Setting>(topologies_)});
+    Switch& chosen = plan_.switches[placement.switch_index];
+    std::vector<SwitchPort>& side = placement.side == 0 ? chosen.left : chosen.right;
     side.push_back(wire);
     for (Switch::Setting& setting : chosen.settings) setting.resize(chosen.left.size());
-    return {seat, static_cast<std::uint32_t>(side.size() - 1)};
+    return {placement, static_cast<std::uint32_t>(side.size() - 1)};
   }
 
   void join(Socket one, Socket other, TopologySet topologies) {
-    if (one.seat == other.seat.opposite()) return set(one, other, topologies);
-    if (other.seat < one.seat) std::swap(one, other);
-    std::vector<Cable>& cables = cables_[{one.seat, other.seat}];
+    if (one.placement == other.placement.opposite()) return set(one, other, topologies);
+    if (other.placement < one.placement) std::swap(one, other);
+    std::vector<Cable>& cables = cables_[{one.placement, other.placement}];
     auto cable =
         std::ranges::find_if(cables, [&](const Cable& each) { return (each.busy & topologies) == 0; });
     if (cable == cables.end()) {
       const SwitchPort wire{SwitchPort::Kind::cable, plan_.cables++};
-      cable = cables.insert(cable, Cable{plug(one.seat.opposite(), wire), plug(other.seat.opposite(), wire)});
+      cable = cables.insert(
+          cable, Cable{plug(one.placement.opposite(), wire), plug(other.placement.opposite(), wire)});
     }
     cable->busy |= topologies;
     set(one, cable->near, topologies);
@@ -57,16 +59,16 @@ class Wiring {
   };
 
   void set(Socket left, Socket right, TopologySet topologies) {
-    if (left.seat.side == 1) std::swap(left, right);
+    if (left.placement.side == 1) std::swap(left, right);
     for (std::size_t index = 0; index < topologies_; ++index) {
       if ((topologies >> index & 1) != 0)
-        plan_.switches[left.seat.switch_index].settings[index][left.number] = right.number;
+        plan_.switches[left.placement.switch_index].settings[index][left.number] = right.number;
     }
   }
 
   std::size_t topologies_;
   SwitchPlan plan_;
-  std::map<std::pair<Seat, Seat>, std::vector<Cable>> cables_;
+  std::map<std::pair<Placement, Placement>, std::vector<Cable>> cables_;
 };
 
 }  // namespace
@@ -89,12 +91,12 @@ PortGraph ports_of(std::span<const Trail> trails) {
   return graph;
 }
 
-SwitchPlan wire(const PortGraph& graph, std::span<const Seat> seats, std::size_t topologies) {
+SwitchPlan wire(const PortGraph& graph, std::span<const Placement> placements, std::size_t topologies) {
   Wiring wiring(topologies);
   std::vector<Wiring::Socket> sockets;
-  sockets.reserve(seats.size());
-  for (Port port = 0; port < seats.size(); ++port)
-    sockets.push_back(wiring.plug(seats[port], {SwitchPort::Kind::node, graph.owners[port]}));
+  sockets.reserve(placements.size());
+  for (Port port = 0; port < placements.size(); ++port)
+    sockets.push_back(wiring.plug(placements[port], {SwitchPort::Kind::node, graph.owners[port]}));
   for (const PortGraph::Join& join : graph.joins)
     wiring.join(sockets[join.one], sockets[join.other], join.topologies);
   return wiring.finish();
@@ -107,15 +109,16 @@ std::vector<Link> links_beyond(const topology::Topology& topology, std::span<con
 }
 
 void require_problem(std::span<const topology::Topology> topologies, std::uint32_t radix) {
-  constexpr std::size_t most = std::numeric_limits<TopologySet>::digits;
-  if (topologies.size() < 2 || topologies.size() > most) {
-    throw BadInput(fmt::format("switch synthesis takes 2 to {} topologies, not {}", most, topologies.size()));
+  constexpr std::size_t max_topologies = std::numeric_limits<TopologySet>::digits;
+  if (topologies.size() < 2 || topologies.size() > max_topologies) {
+    throw BadInput(
+        fmt::format("switch synthesis takes 2 to {} topologies, not {}", max_topologies, topologies.size()));
   }
   if (radix < 2) throw BadInput(fmt::format("the radix is {}; it must be at least 2", radix));
   topology::require_same_routers(topologies);
 }
 
-std::uint32_t least_switches(std::span<const topology::Topology> topologies, std::uint32_t radix) {
+std::uint32_t min_switches(std::span<const topology::Topology> topologies, std::uint32_t radix) {
   std::uint64_t ports = 0;
   for (const std::uint32_t degree : topology::highest_degrees(topologies)) ports += degree;
   ports -= 2 * topology::common_links(topologies).size();
@@ -125,7 +128,7 @@ std::uint32_t least_switches(std::span<const topology::Topology> topologies, std
 SwitchPlan completed(SwitchPlan plan, std::span<const topology::Topology> topologies, std::uint32_t radix) {
   plan.radix = radix;
   plan.fixed_links = topology::common_links(topologies);
-  plan.lower_bound = least_switches(topologies, radix);
+  plan.lower_bound = min_switches(topologies, radix);
   for (Switch& each : plan.switches) {
     const std::size_t pairs = std::max(each.left.size(), each.right.size());
     each.left.resize(pairs);

@@ -24,7 +24,7 @@ PortSharing::PortSharing(PortGraph graph, const std::vector<std::uint32_t>& port
 }
 
 void PortSharing::add(std::span<const Link> links, TopologySet topologies) {
-  // Links that cost nothing go first, before others take their ports.
+  // Zero-cost links are assigned first, before other links take their ports.
   std::vector<Link> left(links.begin(), links.end());
   std::erase_if(left, [&](Link link) { return reuse(link, topologies); });
   std::erase_if(left, [&](Link link) { return connect(link, topologies, 0); });
@@ -47,7 +47,7 @@ void PortSharing::unite(Port one, Port other) {
   sizes_[large.root] += sizes_[small.root];
 }
 
-/// The size of the set that the join makes. Two ports on one side need a cable, which is dearer than any.
+/// The cost is the size of the merged set. Two ports on the same side need a cable, which costs more.
 std::size_t PortSharing::cost_of(Port one, Port other) const {
   const Place first = place_of(one);
   const Place second = place_of(other);

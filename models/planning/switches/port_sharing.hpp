@@ -6,13 +6,13 @@
 
 namespace lightloom::planning::crosspoint {
 
-/// Gives the links of further topologies to ports, keeping the sets of ports that must meet small and
-/// two-sided. `graph` has the ports of the topologies before, and `port_counts` is what each router has.
+/// Assigns the links of further topologies to ports, keeping the connected sets of ports small and bipartite.
+/// `graph` holds the ports of the earlier topologies, and `port_counts` the number of ports per router.
 class PortSharing {
  public:
   PortSharing(PortGraph graph, const std::vector<std::uint32_t>& port_counts);
 
-  /// Adds links that are all present in each of `topologies`. Ports already busy in those are left alone.
+  /// Adds links that are present in each of `topologies`, using only ports that are idle in those topologies.
   void add(std::span<const Link> links, TopologySet topologies);
 
   const PortGraph& graph() const { return graph_; }
@@ -34,7 +34,7 @@ class PortSharing {
   std::vector<std::vector<Port>> ports_of_router_;
   std::vector<TopologySet> busy_;
   std::multimap<Link, std::size_t> joins_of_link_;
-  std::vector<Place> parents_;  ///< A union-find forest that also knows each port's side.
+  std::vector<Place> parents_;  ///< A union-find forest that also tracks each port's side.
   std::vector<std::size_t> sizes_;
 };
 

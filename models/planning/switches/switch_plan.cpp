@@ -9,7 +9,7 @@
 namespace lightloom::planning {
 namespace {
 
-/// The ports of all switches, in one numbering, under one setting.
+/// Traces the optical paths through all switches under one setting.
 class LightPaths {
  public:
   LightPaths(const SwitchPlan& plan, std::size_t setting) : cable_ends_(plan.cables) {
@@ -73,7 +73,7 @@ class LightPaths {
 
 std::optional<std::string> fault_in_switch(const Switch& each, std::uint32_t radix, std::size_t settings) {
   if (std::max(each.left.size(), each.right.size()) > radix) return "exceeds the radix";
-  if (each.settings.size() != settings) return "does not have one setting a topology";
+  if (each.settings.size() != settings) return "does not have one setting per topology";
   for (const Switch::Setting& setting : each.settings) {
     if (setting.size() != each.left.size()) return "has a setting without an entry for each left port";
     std::vector<bool> taken(each.right.size());

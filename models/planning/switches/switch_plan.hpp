@@ -15,7 +15,7 @@ struct SwitchPort {
   enum class Kind : std::uint8_t { free, node, cable };
 
   Kind kind = Kind::free;
-  std::uint32_t index = 0;  ///< The router, or the cable: exactly two ports bear each cable's number.
+  std::uint32_t index = 0;  ///< The router or cable number. Each cable appears on exactly two ports.
 
   bool operator==(const SwitchPort&) const = default;
 };
@@ -27,12 +27,12 @@ struct Switch {
 
   std::vector<SwitchPort> left;
   std::vector<SwitchPort> right;
-  std::vector<Setting> settings;  ///< One a topology.
+  std::vector<Setting> settings;  ///< One per topology.
 };
 
-/// Wiring that becomes each of several topologies when its switches are set.
+/// Wiring that implements each of several topologies, depending on the switch settings.
 struct SwitchPlan {
-  std::uint32_t radix = 0;  ///< The most ports on one side of a switch.
+  std::uint32_t radix = 0;  ///< The maximum number of ports per side of a switch.
   std::vector<topology::Link> fixed_links;
   std::vector<Switch> switches;
   std::uint32_t cables = 0;
@@ -45,7 +45,7 @@ struct Circuit {
     std::uint32_t switch_index = 0;
     std::uint32_t left = 0;
     std::uint32_t right = 0;
-    bool rightwards = true;  ///< On the way from `from` to `to`, it enters on the left.
+    bool rightwards = true;  ///< Whether the path from `from` to `to` enters on the left.
   };
 
   topology::Router from = 0;
@@ -56,12 +56,13 @@ struct Circuit {
 /// The links that the switches make when set for topology number `setting`, followed through the cables.
 std::vector<Circuit> circuits_of(const SwitchPlan& plan, std::size_t setting);
 
-/// What is wrong with a plan, if anything. Each setting must make exactly its topology, no switch may exceed
-/// the radix, and no router may have more ports than its highest degree.
+/// Describes the first error in a plan, if any. Each setting must produce exactly its topology, no switch may
+/// exceed the radix, and no router may have more ports than its highest degree.
 std::optional<std::string> fault_in(const SwitchPlan& plan, std::span<const topology::Topology> topologies);
 
-/// A checked plan for two or more topologies on the same routers. Throws BadInput if the routers
-/// differ, if the radix is below 2, or if three or more find no plan; then it names a radix that has one.
+/// Returns a verified plan for two or more topologies on the same routers. Throws BadInput if the routers
+/// differ, if the radix is below 2, or if no plan is found for three or more topologies. In the last case the
+/// message names a radix that works.
 SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix);
 
 }  // namespace lightloom::planning

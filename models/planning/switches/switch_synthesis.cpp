@@ -31,13 +31,13 @@ class Synthesis {
     }
   }
 
-  /// A small problem is tried in several orders, until a plan cannot be bettered.
+  /// Tries a small problem in several random orders, stopping early if a plan reaches the lower bound.
   std::optional<SwitchPlan> best_plan(std::uint32_t radix) const {
     if (shapes_.size() == 1) return SwitchPlan();
     const std::size_t ports = std::accumulate(port_counts_.begin(), port_counts_.end(), std::size_t{0});
     const std::size_t attempts = std::clamp<std::size_t>((std::size_t{1} << 22) / (ports * ports), 1, 1024);
     const auto cost = [](const SwitchPlan& plan) { return std::pair(plan.switches.size(), plan.cables); };
-    const std::pair<std::size_t, std::uint32_t> ideal{least_switches(topologies_, radix), 0};
+    const std::pair<std::size_t, std::uint32_t> ideal{min_switches(topologies_, radix), 0};
     topology::SearchOrder order;
     std::optional<SwitchPlan> best;
     for (std::size_t attempt = 0; attempt < attempts && (!best || cost(*best) != ideal); ++attempt) {
@@ -48,20 +48,20 @@ class Synthesis {
   }
 
  private:
-  /// One of the different topologies, and the settings that make it.
+  /// A distinct topology, and the settings that produce it.
   struct Shape {
     const topology::Topology* topology = nullptr;
     TopologySet settings = 0;
   };
 
   std::optional<SwitchPlan> one_plan(std::uint32_t radix, topology::SearchOrder* order) const {
-    const auto in_order = [order](auto items) {
+    const auto shuffled = [order](auto items) {
       if (order != nullptr) order->shuffle(items);
       return items;
     };
-    const std::vector<Shape> shapes = shapes_.size() == 2 ? shapes_ : in_order(shapes_);
-    const ChangedLinks changed{in_order(links_beyond(*shapes[0].topology, shapes[1].topology->links)),
-                               in_order(links_beyond(*shapes[1].topology, shapes[0].topology->links))};
+    const std::vector<Shape> shapes = shapes_.size() == 2 ? shapes_ : shuffled(shapes_);
+    const ChangedLinks changed{shuffled(links_beyond(*shapes[0].topology, shapes[1].topology->links)),
+                               shuffled(links_beyond(*shapes[1].topology, shapes[0].topology->links))};
     const std::vector<Trail> trails =
         alternating_trails(topologies_[0].routers(), changed, 2 * std::size_t{radix});
     PortGraph graph = ports_of(trails);
@@ -74,10 +74,10 @@ class Synthesis {
                   [&](Link link) { return !std::ranges::binary_search(shapes[1].topology->links, link); });
     sharing.add(shared, shapes[0].settings | shapes[1].settings);
     for (const Shape& shape : std::span(shapes).subspan(2))
-      sharing.add(in_order(links_beyond(*shape.topology, fixed_)), shape.settings);
-    const std::optional<std::vector<Seat>> seats = pack_clusters(sharing.graph(), radix);
-    if (!seats) return std::nullopt;
-    return wire(sharing.graph(), *seats, topologies_.size());
+      sharing.add(shuffled(links_beyond(*shape.topology, fixed_)), shape.settings);
+    const std::optional<std::vector<Placement>> placements = pack_clusters(sharing.graph(), radix);
+    if (!placements) return std::nullopt;
+    return wire(sharing.graph(), *placements, topologies_.size());
   }
 
   std::span<const topology::Topology> topologies_;
@@ -94,10 +94,10 @@ SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint3
   const crosspoint::Synthesis synthesis(topologies);
   if (std::optional<SwitchPlan> plan = synthesis.best_plan(radix))
     return crosspoint::completed(std::move(*plan), topologies, radix);
-  std::uint32_t enough = radix + 1;
-  while (!synthesis.best_plan(enough)) ++enough;
+  std::uint32_t working_radix = radix + 1;
+  while (!synthesis.best_plan(working_radix)) ++working_radix;
   throw BadInput(fmt::format("found no plan for these {} topologies at radix {}; radix {} has one",
-                             topologies.size(), radix, enough));
+                             topologies.size(), radix, working_radix));
 }
 
 }  // namespace lightloom::planning

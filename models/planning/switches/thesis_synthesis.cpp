@@ -28,7 +28,7 @@ struct StepCount {
 
   void take(std::uint64_t steps, std::string_view stage) {
     taken += steps;
-    if (taken > limit) refuse_thesis("passed its bound of {} steps while {}", limit, stage);
+    if (taken > limit) refuse_thesis("exceeded its bound of {} steps while {}", limit, stage);
   }
 };
 
@@ -39,7 +39,7 @@ struct GroupPair {
   std::vector<Router> signature;     ///< The three nodes of each link delta, sorted.
 };
 
-/// Group pairs by their number of link deltas, behind the equivalence filter.
+/// Group pairs indexed by their number of link deltas. The thesis's equivalence filter drops duplicates.
 class GroupPairs {
  public:
   explicit GroupPairs(std::size_t max_deltas) : by_deltas_(max_deltas + 1) {}
@@ -57,9 +57,8 @@ class GroupPairs {
   std::set<std::vector<Router>> signatures_;
 };
 
-/// A link delta (source, old <-> new) moves one port of `source` from node `old` to node `new`. The next
-/// delta of a chain starts where the last ended, and the chain closes when it comes back to the first old
-/// node.
+/// A link delta (source, old <-> new) moves one port of `source` from node `old` to node `new`. Each delta of
+/// a chain starts where the previous one ended, and the chain closes when it returns to the first old node.
 class Chaining {
  public:
   Chaining(Router routers, const ChangedLinks& changed, std::size_t max_deltas, StepCount& steps)
@@ -119,7 +118,7 @@ class Chaining {
 
   void record() {
     steps_.take(links_.size(), "chaining");
-    // Reversed, the sources come first and so sit on the left, straight across from their old nodes.
+    // Reversing puts the sources first, and so on the left, directly opposite their old nodes.
     GroupPair pair{{Trail{{nodes_.rbegin(), nodes_.rend()}}}, links_, nodes_};
     for (std::size_t index = 0; index < nodes_.size(); index += 2) pair.signature.push_back(nodes_[index]);
     std::ranges::sort(pair.links);
@@ -137,7 +136,7 @@ class Chaining {
   GroupPairs found_;
 };
 
-bool share_a_link(const GroupPair& one, const GroupPair& other) {
+bool have_common_link(const GroupPair& one, const GroupPair& other) {
   return std::ranges::any_of(
       one.links, [&](std::uint32_t link) { return std::ranges::binary_search(other.links, link); });
 }
@@ -151,13 +150,13 @@ GroupPair side_by_side(const GroupPair& one, const GroupPair& other) {
   return both;
 }
 
-/// Each composite is a shortest chain beside a chain or a smaller composite.
+/// Each composite combines its shortest chain with another chain or a smaller composite.
 GroupPairs composites_of(const GroupPairs& chains, std::size_t max_deltas, StepCount& steps) {
   GroupPairs composites(max_deltas);
   const auto combine = [&](std::span<const GroupPair> shorter, std::span<const GroupPair> longer) {
     for (const GroupPair& one : shorter) {
       for (const GroupPair& other : longer) {
-        const bool overlap = share_a_link(one, other);
+        const bool overlap = have_common_link(one, other);
         steps.take(overlap ? 1 : one.links.size() + other.links.size(), "making composites");
         if (!overlap) composites.add(side_by_side(one, other));
       }
@@ -172,16 +171,16 @@ GroupPairs composites_of(const GroupPairs& chains, std::size_t max_deltas, StepC
   return composites;
 }
 
-/// Branch and bound for the fewest group pairs that make each changed link exactly once. The thesis tolerates
-/// overlaps where the radix does not fit, but a node has no second port for them: here a switch may be part
-/// full.
+/// Branch and bound for the fewest group pairs that cover each changed link exactly once. The thesis allows
+/// overlaps where the radix does not fit, but a node has no spare port for them, so here a switch may be
+/// partly filled instead.
 class Selection {
  public:
   Selection(std::size_t changed, std::size_t radix, StepCount& steps)
       : radix_(radix), steps_(steps), made_(2 * changed), starting_at_(changed) {}
 
-  /// Offer the fullest first.
-  void offer(std::span<const GroupPair> pairs) {
+  /// Candidates must be added in order of decreasing size.
+  void add_candidates(std::span<const GroupPair> pairs) {
     for (const GroupPair& pair : pairs) starting_at_[pair.links[0]].push_back(&pair);
   }
 
@@ -216,20 +215,20 @@ class Selection {
   std::size_t radix_;
   StepCount& steps_;
   std::vector<bool> made_;
-  std::vector<std::vector<const GroupPair*>> starting_at_;  ///< By their lowest link.
+  std::vector<std::vector<const GroupPair*>> starting_at_;  ///< Indexed by lowest link.
   std::vector<const GroupPair*> chosen_;
   std::optional<std::vector<const GroupPair*>> best_;
 };
 
 SwitchPlan switches_for(const std::vector<const GroupPair*>& pairs) {
   std::vector<Trail> trails;
-  std::vector<Seat> seats;
+  std::vector<Placement> placements;
   for (std::uint32_t index = 0; index < pairs.size(); ++index) {
     trails.insert(trails.end(), pairs[index]->chains.begin(), pairs[index]->chains.end());
     for (std::uint32_t port = 0; port < pairs[index]->links.size(); ++port)
-      seats.push_back({index, port % 2});
+      placements.push_back({index, port % 2});
   }
-  return wire(ports_of(trails), seats, 2);
+  return wire(ports_of(trails), placements, 2);
 }
 
 ChangedLinks thesis_changes(std::span<const topology::Topology> topologies) {
@@ -266,8 +265,8 @@ ThesisPlan synthesise_by_thesis(std::span<const topology::Topology> topologies, 
 
   Selection selection(changed[0].size(), radix, steps);
   for (std::size_t deltas = max_deltas; deltas > 0; --deltas) {
-    selection.offer(chains.with(deltas));
-    selection.offer(composites.with(deltas));
+    selection.add_candidates(chains.with(deltas));
+    selection.add_candidates(composites.with(deltas));
   }
   const auto selected = selection.select();
   if (!selected) refuse_thesis("found no group pairs of radix {} that make each changed link once", radix);

@@ -11,15 +11,16 @@ namespace {
 
 constexpr Port cable_end = std::numeric_limits<Port>::max();
 
-/// Ports that go to the two sides of one switch in turn.
+/// A sequence of ports that alternate between the two sides of one switch.
 struct Piece {
   std::list<Port> ports;
   bool closed = true;
 
   std::size_t size() const { return ports.size(); }
 
-  /// Cuts off `size` ports, the new cable's end among them. What stays of a closed trail has the other end
-  /// second, so that the next cut takes it with both its neighbours and no link meets two cables.
+  /// Splits off `size` ports, including one end of a new cable. The remainder of a closed trail has the other
+  /// end in second place, so that the next cut takes it with both its neighbours and no link crosses two
+  /// cables.
   Piece cut(std::size_t size) {
     Piece part{.closed = closed};
     while (part.size() + 1 < size) part.ports.splice(part.ports.end(), ports, ports.begin());
@@ -39,7 +40,7 @@ class TrailPacker {
     waiting_[piece.size()].push_back(std::move(piece));
   }
 
-  /// Opens each switch with the largest piece that waits, and fills it as nearly as the others allow.
+  /// Starts each switch with the largest remaining piece, and fills it as fully as the other pieces allow.
   void pack_whole_pieces() {
     while (!waiting_.empty()) {
       std::vector<Piece>& bin = bins_.emplace_back();
@@ -48,7 +49,7 @@ class TrailPacker {
     }
   }
 
-  /// Deals the emptiest switch out over the gaps in the others, for as long as that succeeds.
+  /// Redistributes the emptiest switch over the gaps in the others, and repeats until that fails.
   void empty_switches() {
     for (std::size_t bin = 0; bin < bins_.size(); ++bin) {
       std::size_t gap = capacity_;
@@ -60,7 +61,7 @@ class TrailPacker {
       std::ranges::stable_sort(emptiest, std::greater(), &Piece::size);
       std::vector<Move> moves;
       for (Piece& piece : emptiest) {
-        if (!find_room(piece, moves)) return;
+        if (!reserve_space(piece, moves)) return;
       }
       for (const auto [piece, size, bin] : moves)
         bins_[bin].push_back(size < piece->size() ? piece->cut(size) : std::move(*piece));
@@ -68,19 +69,19 @@ class TrailPacker {
     }
   }
 
-  std::vector<Seat> seats(std::size_t ports) const {
-    std::vector<Seat> seats(ports);
-    Seat next;
+  std::vector<Placement> placements(std::size_t ports) const {
+    std::vector<Placement> placements(ports);
+    Placement next;
     for (const std::vector<Piece>& bin : bins_) {
       for (const Piece& piece : bin) {
         for (const Port port : piece.ports) {
-          if (port != cable_end) seats[port] = next;
+          if (port != cable_end) placements[port] = next;
           next = next.opposite();
         }
       }
       if (!bin.empty()) next = {next.switch_index + 1, 0};
     }
-    return seats;
+    return placements;
   }
 
  private:
@@ -98,31 +99,31 @@ class TrailPacker {
     return piece;
   }
 
-  /// Subset sum, with a liking for large pieces: the small ones are wanted for later gaps.
+  /// Solves subset sum, preferring large pieces because small ones are needed for later gaps.
   std::vector<std::size_t> sizes_to_fill(std::size_t gap) const {
-    struct Way {
+    struct Subset {
       std::size_t last_size = 0;
       std::size_t repeats = 0;
     };
-    std::vector<Way> ways(gap + 1);
-    const auto reached = [&](std::size_t total) { return total == 0 || ways[total].last_size != 0; };
+    std::vector<Subset> subsets(gap + 1);
+    const auto reached = [&](std::size_t total) { return total == 0 || subsets[total].last_size != 0; };
     for (auto entry = waiting_.lower_bound(gap); entry != waiting_.end() && !reached(gap); ++entry) {
       const std::size_t size = entry->first;
       for (std::size_t total = size; total <= gap; ++total) {
-        const Way& before = ways[total - size];
+        const Subset& before = subsets[total - size];
         const std::size_t repeats = before.last_size == size ? before.repeats + 1 : 1;
         if (!reached(total) && reached(total - size) && repeats <= entry->second.size())
-          ways[total] = {size, repeats};
+          subsets[total] = {size, repeats};
       }
     }
     while (!reached(gap)) --gap;
     std::vector<std::size_t> sizes;
-    for (; gap > 0; gap -= sizes.back()) sizes.push_back(ways[gap].last_size);
+    for (; gap > 0; gap -= sizes.back()) sizes.push_back(subsets[gap].last_size);
     return sizes;
   }
 
-  /// Books the tightest gap that holds the piece, after cutting it into the widest gaps if none does.
-  bool find_room(Piece& piece, std::vector<Move>& moves) {
+  /// Reserves the smallest gap that holds the piece, first cutting it to fill the largest gaps if needed.
+  bool reserve_space(Piece& piece, std::vector<Move>& moves) {
     for (std::size_t left = piece.size(); !gaps_.empty();) {
       const auto tightest = gaps_.lower_bound({left, 0});
       const bool whole = tightest != gaps_.end();
@@ -145,7 +146,7 @@ class TrailPacker {
 
 }  // namespace
 
-std::vector<Seat> pack_trails(std::span<const Trail> trails, std::uint32_t radix) {
+std::vector<Placement> pack_trails(std::span<const Trail> trails, std::uint32_t radix) {
   std::size_t ports = 0;
   for (const Trail& trail : trails) ports += trail.nodes.size();
   TrailPacker packer(2 * std::min<std::size_t>(radix, ports));
@@ -157,7 +158,7 @@ std::vector<Seat> pack_trails(std::span<const Trail> trails, std::uint32_t radix
   }
   packer.pack_whole_pieces();
   packer.empty_switches();
-  return packer.seats(ports);
+  return packer.placements(ports);
 }
 
 }  // namespace lightloom::planning::crosspoint

@@ -42,37 +42,38 @@ std::vector<TorusBundle> torus_rotation_groups(TorusShape shape, std::uint32_t f
   return groups;
 }
 
-std::vector<std::optional<Slot>> seat_bundles(const std::vector<TorusBundle>& bundles, TorusRounds rounds) {
+std::vector<std::optional<Slot>> assign_rounds(const std::vector<TorusBundle>& bundles, TorusRounds rounds) {
   struct Tail {
-    Slot room;
+    Slot free_rounds;
     Slot round;
     bool operator<(const Tail& other) const {
-      return room != other.room ? room < other.room : round > other.round;
+      return free_rounds != other.free_rounds ? free_rounds < other.free_rounds : round > other.round;
     }
   };
   std::priority_queue<Tail> tails;
   for (std::uint32_t lane = 0; lane < rounds.lanes(); ++lane) tails.push({rounds.length_of(lane), lane});
 
-  std::vector<std::optional<Slot>> seats(bundles.size());
+  std::vector<std::optional<Slot>> first_rounds(bundles.size());
   for (std::size_t index = 0; index < bundles.size(); ++index) {
     const Tail tail = tails.top();
     const std::uint32_t laps = bundles[index].laps;
-    if (tail.room < laps) continue;
-    seats[index] = tail.round;
+    if (tail.free_rounds < laps) continue;
+    first_rounds[index] = tail.round;
     tails.pop();
-    tails.push({tail.room - laps, rounds.after(tail.round, laps)});
+    tails.push({tail.free_rounds - laps, rounds.after(tail.round, laps)});
   }
-  return seats;
+  return first_rounds;
 }
 
-TorusLayout lay_out_bundles(const std::vector<TorusBundle>& bundles, TorusRounds least) {
+TorusLayout lay_out_bundles(const std::vector<TorusBundle>& bundles, TorusRounds minimum) {
   Slot laps = 0;
   for (const TorusBundle& bundle : bundles) laps += bundle.laps;
-  TorusLayout layout{least};
-  for (layout.rounds.count = std::max(least.count, laps);; ++layout.rounds.count) {
-    const std::vector<std::optional<Slot>> seats = seat_bundles(bundles, layout.rounds);
-    if (!std::ranges::all_of(seats, &std::optional<Slot>::has_value)) continue;
-    for (std::size_t index = 0; index < bundles.size(); ++index) layout.add(bundles[index], *seats[index]);
+  TorusLayout layout{minimum};
+  for (layout.rounds.count = std::max(minimum.count, laps);; ++layout.rounds.count) {
+    const std::vector<std::optional<Slot>> first_rounds = assign_rounds(bundles, layout.rounds);
+    if (!std::ranges::all_of(first_rounds, &std::optional<Slot>::has_value)) continue;
+    for (std::size_t index = 0; index < bundles.size(); ++index)
+      layout.add(bundles[index], *first_rounds[index]);
     return layout;
   }
 }

@@ -24,15 +24,15 @@ TorusPlan compile_torus_all_to_all(TorusShape shape, const Collective& collectiv
   const std::uint64_t pairs = std::uint64_t{nodes} * (nodes - 1);
   if (frames > max_packets / pairs) {
     throw BadInput(fmt::format(
-        "{} has {} pairs of processors with {} packets each, and a fixed schedule holds {} in all",
+        "{} has {} pairs of processors with {} packets each, but a fixed schedule holds at most {} packets",
         shape.title(), pairs, frames, max_packets));
   }
 
-  TorusCyclicSchedule timetable = plan_torus_exchange(shape, collective.algorithm, frames);
-  std::ranges::stable_sort(timetable.routes, {}, &TorusRoute::slot);
-  Plan plan{timetable.algorithm, Schedule(nodes), std::nullopt, torus_exchange_bound(shape, frames)};
+  TorusCyclicSchedule schedule = plan_torus_exchange(shape, collective.algorithm, frames);
+  std::ranges::stable_sort(schedule.routes, {}, &TorusRoute::slot);
+  Plan plan{schedule.algorithm, Schedule(nodes), std::nullopt, torus_exchange_bound(shape, frames)};
   if (plan.algorithm == "two-state") plan.formula = torus_two_state_formula(shape.side, frames);
-  for (const TorusRoute& route : timetable.routes) {
+  for (const TorusRoute& route : schedule.routes) {
     const Lane lane = collective.lanes[route.frame];
     for (NodeId source = 0; source < nodes; ++source) {
       const NodeId destination = shape.node_after(source, route.offset);
@@ -45,7 +45,7 @@ TorusPlan compile_torus_all_to_all(TorusShape shape, const Collective& collectiv
     }
   }
   plan.schedule.finish();
-  return {std::move(plan), std::move(timetable.table)};
+  return {std::move(plan), std::move(schedule.table)};
 }
 
 }  // namespace lightloom::planning

@@ -8,8 +8,8 @@
 namespace lightloom::planning {
 namespace {
 
-/// A whole rotation group loads every dimension alike, so groups of one length can share their rounds for as
-/// long as they have no more routes than there are dimensions.
+/// A complete rotation group loads every dimension equally, so groups of equal length can share their rounds
+/// provided that they have no more routes than there are dimensions.
 std::vector<TorusBundle> merge_torus_groups(TorusShape shape, std::vector<TorusBundle> groups) {
   const auto longer_or_wider = [](const TorusBundle& left, const TorusBundle& right) {
     return std::pair(left.laps, left.routes.size()) > std::pair(right.laps, right.routes.size());
@@ -42,11 +42,11 @@ std::vector<TorusBundle> merge_torus_groups(TorusShape shape, std::vector<TorusB
   return bundles;
 }
 
-/// Full bundles keep their seats, except for `reopened` of them, spread over the list. The search gets all
-/// other routes and rounds, whose number does not grow with the network.
-std::optional<TorusLayout> squeeze_bundles(TorusShape shape, const std::vector<TorusBundle>& bundles,
-                                           TorusRounds rounds, std::uint32_t reopened) {
-  const std::vector<std::optional<Slot>> seats = seat_bundles(bundles, rounds);
+/// Full bundles keep their rounds, except for `reopened` of them spread evenly over the list. The local
+/// search gets all other routes and rounds, whose number does not grow with the network.
+std::optional<TorusLayout> repack_bundles(TorusShape shape, const std::vector<TorusBundle>& bundles,
+                                          TorusRounds rounds, std::uint32_t reopened) {
+  const std::vector<std::optional<Slot>> first_rounds = assign_rounds(bundles, rounds);
   std::vector<bool> stays(bundles.size(), true);
   for (std::size_t count = 0; count < reopened; ++count)
     stays[bundles.size() - 1 - count * bundles.size() / reopened] = false;
@@ -55,11 +55,12 @@ std::optional<TorusLayout> squeeze_bundles(TorusShape shape, const std::vector<T
   std::vector<bool> taken(rounds.count);
   for (std::size_t index = 0; index < bundles.size(); ++index) {
     const TorusBundle& bundle = bundles[index];
-    stays[index] = stays[index] && seats[index] && bundle.routes.size() == shape.dims;
+    stays[index] = stays[index] && first_rounds[index] && bundle.routes.size() == shape.dims;
     if (stays[index]) {
-      for (std::uint32_t lap = 0; lap < bundle.laps; ++lap) taken[rounds.after(*seats[index], lap)] = true;
+      for (std::uint32_t lap = 0; lap < bundle.laps; ++lap)
+        taken[rounds.after(*first_rounds[index], lap)] = true;
     } else {
-      loose.add(bundle, seats[index].value_or(rounds.count));
+      loose.add(bundle, first_rounds[index].value_or(rounds.count));
     }
   }
   std::vector<Slot> open;
@@ -71,25 +72,25 @@ std::optional<TorusLayout> squeeze_bundles(TorusShape shape, const std::vector<T
   if (!found) return std::nullopt;
   TorusLayout layout{rounds, std::move(*found)};
   for (std::size_t index = 0; index < bundles.size(); ++index) {
-    if (stays[index]) layout.add(bundles[index], *seats[index]);
+    if (stays[index]) layout.add(bundles[index], *first_rounds[index]);
   }
   return layout;
 }
 
 }  // namespace
 
-TorusLayout pack_bundles(TorusShape shape, const std::vector<TorusBundle>& groups, TorusRounds least) {
+TorusLayout pack_bundles(TorusShape shape, const std::vector<TorusBundle>& groups, TorusRounds minimum) {
   constexpr std::uint32_t tries_per_count = 8;
-  // One count may fail where a lower one fits, because the lanes' lengths differ.
+  // A round count may fail although a lower count fits, because the lanes' lengths differ.
   constexpr Slot max_failed_counts = 3;
 
   const std::vector<TorusBundle> bundles = merge_torus_groups(shape, groups);
-  TorusLayout best = lay_out_bundles(bundles, least);
+  TorusLayout best = lay_out_bundles(bundles, minimum);
   TorusRounds rounds = best.rounds;
-  while (rounds.count > least.count && best.rounds.count - rounds.count < max_failed_counts) {
+  while (rounds.count > minimum.count && best.rounds.count - rounds.count < max_failed_counts) {
     --rounds.count;
     for (std::uint32_t reopened = 0; reopened < tries_per_count; ++reopened) {
-      if (std::optional<TorusLayout> shorter = squeeze_bundles(shape, bundles, rounds, reopened)) {
+      if (std::optional<TorusLayout> shorter = repack_bundles(shape, bundles, rounds, reopened)) {
         best = std::move(*shorter);
         break;
       }

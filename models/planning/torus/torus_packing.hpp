@@ -6,9 +6,9 @@
 
 namespace lightloom::planning {
 
-/// Lays out rotation groups in as few rounds as it can find, and no fewer than `least`. A group with fewer
-/// routes than dimensions leaves links idle. Such groups are merged, and a search then fills the gaps that
-/// remain. The result depends on the arguments alone.
-TorusLayout pack_bundles(TorusShape shape, const std::vector<TorusBundle>& groups, TorusRounds least);
+/// Lays out rotation groups in as few rounds as it can find, and no fewer than `minimum`. A group with fewer
+/// routes than dimensions leaves links idle, so such groups are merged, and a local search then fills the
+/// remaining gaps. The result is deterministic.
+TorusLayout pack_bundles(TorusShape shape, const std::vector<TorusBundle>& groups, TorusRounds minimum);
 
 }  // namespace lightloom::planning

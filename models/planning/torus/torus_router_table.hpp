@@ -14,10 +14,10 @@ namespace lightloom::planning {
 /// The states of a sparse torus's routers, by level and slot. The table repeats after `period` slots.
 class TorusRouterTable {
  public:
-  /// In place of an output: the light goes to the processor's receiver.
+  /// The output value that sends an input to the processor's receiver.
   static constexpr std::uint8_t drop = 0xff;
 
-  /// At first all light goes straight on, and is dropped at the next processor.
+  /// Initially every input passes straight through, and is dropped at the next processor.
   TorusRouterTable(TorusShape shape, std::uint32_t period)
       : shape_(shape), period_(period), outputs_(std::size_t{period} * shape.side * shape.dims) {
     if (period == 0) throw BadInput("a router table needs a period of at least one slot");
@@ -30,13 +30,13 @@ class TorusRouterTable {
   const TorusShape& shape() const { return shape_; }
   std::uint32_t period() const { return period_; }
 
-  /// For each input, the dimension along which its light leaves in `slot`.
+  /// Returns the output dimension of each input in `slot`.
   std::span<const std::uint8_t> state(std::uint64_t slot, std::uint32_t level) const {
     return {&outputs_[index_of(slot, level)], shape_.dims};
   }
 
-  /// Joins an input to an output. Another input that had the output takes this one's old one, so that no two
-  /// ever share.
+  /// Connects an input to an output. If another input had that output, the two swap outputs, so that no
+  /// output is shared.
   void join(std::uint64_t slot, std::uint32_t level, std::uint32_t input, std::uint32_t output) {
     if (level >= shape_.side || input >= shape_.dims || output >= shape_.dims) {
       throw std::out_of_range(shape_.title() + " has no such level, input or output");

@@ -9,9 +9,9 @@
 namespace lightloom::planning {
 namespace {
 
-/// A round can carry any packets that together take no dimension more than `side` times. So the search leaves
-/// the order of steps until the end: it only chooses where each packet starts and how its steps are shared
-/// among its laps, and anneals the links in excess down to none.
+/// A round can carry any set of packets that together use no dimension more than `side` times, so the order
+/// of the steps is decided last. The search chooses only each packet's first round and how its steps are
+/// divided among its laps, and uses simulated annealing to reduce the excess link load to zero.
 class TorusRoundSearch {
  public:
   TorusRoundSearch(TorusShape shape, TorusRounds rounds, const std::vector<Slot>& open, std::uint32_t seed)
@@ -27,12 +27,12 @@ class TorusRoundSearch {
     }
     for (std::size_t laps = 1; laps < starts_.size(); ++laps) {
       for (std::size_t start = 0; start < open.size(); ++start) {
-        if (has_room(start, laps)) starts_[laps].push_back(start);
+        if (fits(start, laps)) starts_[laps].push_back(start);
       }
     }
   }
 
-  /// Keeps the route's slot if that is possible. False if no run of open rounds is long enough.
+  /// Keeps the route's slot if possible. Returns false if no sequence of open rounds is long enough.
   bool add(TorusRoute route) {
     Packet packet;
     packet.laps.assign(route.steps.size() / shape_.side, TorusShare(shape_.dims));
@@ -40,8 +40,8 @@ class TorusRoundSearch {
     for (std::size_t link = 0; link < route.steps.size(); ++link)
       ++packet.laps[link / shape_.side][route.steps[link]];
     packet.start = static_cast<std::size_t>(std::ranges::find(open_, route.slot) - open_.begin());
-    if (packet.start == open_.size() || !has_room(packet.start, packet.laps.size()))
-      packet.start = any_start(packet);
+    if (packet.start == open_.size() || !fits(packet.start, packet.laps.size()))
+      packet.start = random_start(packet);
     packet.route = std::move(route);
     load(packets_.emplace_back(std::move(packet)), +1);
     return true;
@@ -88,18 +88,18 @@ class TorusRoundSearch {
 
   struct Packet {
     TorusRoute route;
-    std::size_t start = 0;  ///< Rounds are numbered by their place among the open ones.
+    std::size_t start = 0;  ///< An index into `open_`.
     std::vector<TorusShare> laps;
   };
 
   std::size_t below(std::size_t limit) { return random_() % limit; }
 
-  bool has_room(std::size_t round, std::size_t laps) const {
+  bool fits(std::size_t round, std::size_t laps) const {
     for (; laps > 1 && round != closed; --laps) round = next_[round];
     return round != closed;
   }
 
-  std::size_t any_start(const Packet& packet) {
+  std::size_t random_start(const Packet& packet) {
     const std::vector<std::size_t>& starts = starts_[packet.laps.size()];
     return starts[below(starts.size())];
   }
@@ -117,7 +117,7 @@ class TorusRoundSearch {
     }
   }
 
-  /// Each link more in excess makes a move 64 times less likely.
+  /// Each additional unit of excess load makes a move 64 times less likely to be accepted.
   bool accepts(std::int64_t before) {
     const std::int64_t worse = excess_ - before;
     return worse <= 0 || (worse <= 3 && below(std::size_t{1} << 6 * worse) == 0);
@@ -132,12 +132,12 @@ class TorusRoundSearch {
   void try_moving(Packet& packet) {
     const std::int64_t before = excess_;
     const std::size_t start = packet.start;
-    start_at(packet, any_start(packet));
+    start_at(packet, random_start(packet));
     if (!accepts(before)) start_at(packet, start);
   }
 
   void try_swapping(Packet& one, Packet& other) {
-    if (!has_room(one.start, other.laps.size()) || !has_room(other.start, one.laps.size())) return;
+    if (!fits(one.start, other.laps.size()) || !fits(other.start, one.laps.size())) return;
     const auto swap_starts = [&] {
       const std::size_t start = one.start;
       start_at(one, other.start);
@@ -148,13 +148,13 @@ class TorusRoundSearch {
     if (!accepts(before)) swap_starts();
   }
 
-  /// One lap gives another some steps along one dimension, for as many along a second.
+  /// Two laps exchange some steps along one dimension for as many steps along another.
   void try_trading_steps(Packet& packet) {
     const std::size_t lap = below(packet.laps.size());
     TorusShare& one = packet.laps[lap];
     TorusShare& other = packet.laps[(lap + 1 + below(packet.laps.size() - 1)) % packet.laps.size()];
-    const std::size_t given = dimension_in(one);
-    const std::size_t taken = dimension_in(other);
+    const std::size_t given = random_dimension(one);
+    const std::size_t taken = random_dimension(other);
     const auto steps = static_cast<std::uint32_t>(1 + below(std::min(one[given], other[taken])));
     const auto trade = [&](std::size_t out, std::size_t in) {
       load(packet, -1);
@@ -169,8 +169,8 @@ class TorusRoundSearch {
     if (!accepts(before)) trade(taken, given);
   }
 
-  /// That of a step drawn from the lap.
-  std::size_t dimension_in(const TorusShare& share) {
+  /// Returns the dimension of a random step of the lap.
+  std::size_t random_dimension(const TorusShare& share) {
     std::size_t dim = 0;
     for (std::size_t step = below(shape_.side); step >= share[dim]; ++dim) step -= share[dim];
     return dim;
@@ -179,7 +179,7 @@ class TorusRoundSearch {
   TorusShape shape_;
   const std::vector<Slot>& open_;
   std::vector<std::size_t> next_;
-  std::vector<std::vector<std::size_t>> starts_;  ///< By a packet's laps.
+  std::vector<std::vector<std::size_t>> starts_;  ///< The feasible first rounds, indexed by number of laps.
   std::vector<TorusShare> loads_;
   std::vector<Packet> packets_;
   std::int64_t excess_ = 0;

@@ -9,11 +9,11 @@
 namespace lightloom::planning {
 
 /// The geometry of ST(side, dims). A position is x1 + side x2 + side^2 x3 + ..., and its level is the sum of
-/// its coordinates mod side. Every link leads one level on, and the processors are on level 0, so a path
-/// between two of them is a whole number of laps of `side` links.
+/// its coordinates mod side. Every link leads to the next level, and the processors are on level 0, so a path
+/// between two processors is a whole number of laps of `side` links.
 ///
-/// Each row of positions that differ only in x1 has one processor, and the row's number is the node's. An
-/// offset names a displacement: it is the node that the displacement leads to from node 0.
+/// Each row of positions that differ only in x1 has one processor, whose node number is the row number. An
+/// offset identifies a displacement by the node that it reaches from node 0.
 struct TorusShape {
   std::uint32_t side = 2;
   std::uint32_t dims = 2;
@@ -43,7 +43,7 @@ struct TorusShape {
     return position / step % side == side - 1 ? position - (side - 1) * step : position + step;
   }
 
-  /// The paper's path pattern: the links that an offset takes along each dimension.
+  /// The paper's path pattern: the number of links that an offset takes along each dimension.
   std::vector<std::uint32_t> pattern_of(std::uint32_t offset) const {
     std::vector<std::uint32_t> pattern;
     for (std::uint32_t rest = position_of(offset); pattern.size() < dims; rest /= side) {
@@ -52,7 +52,7 @@ struct TorusShape {
     return pattern;
   }
 
-  /// The offset whose pattern is this one's, moved on to the next dimension.
+  /// Returns the offset whose pattern is that of `offset` rotated by one dimension.
   std::uint32_t rotated(std::uint32_t offset) const { return position_of(offset) % processors(); }
 
   std::uint32_t node_after(std::uint32_t node, std::uint32_t offset) const { return sum(node, offset, 1); }
@@ -67,7 +67,7 @@ struct TorusShape {
     return product;
   }
 
-  /// left + times * right, a coordinate at a time.
+  /// Computes left + times * right in each coordinate, modulo `side`.
   std::uint32_t sum(std::uint32_t left, std::uint32_t right, std::uint32_t times) const {
     std::uint32_t total = 0;
     for (std::uint32_t step = 1; left > 0 || right > 0; left /= side, right /= side, step *= side) {

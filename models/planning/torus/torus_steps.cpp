@@ -6,7 +6,7 @@
 namespace lightloom::planning {
 namespace {
 
-/// Adds packets that take every idle link, so that each slot is a perfect matching.
+/// Adds dummy packets on the idle links, so that each slot is a perfect matching.
 void fill_idle_torus_links(std::vector<TorusShare>& shares, std::uint32_t dims, std::uint32_t slots) {
   TorusShare idle(dims, slots);
   for (const TorusShare& share : shares) {
@@ -23,11 +23,11 @@ void fill_idle_torus_links(std::vector<TorusShare>& shares, std::uint32_t dims, 
   }
 }
 
-/// Gives each dimension a packet that still needs it, along augmenting paths.
+/// Matches each dimension to a packet that still needs it, using augmenting paths.
 class TorusMatching {
  public:
   explicit TorusMatching(const std::vector<TorusShare>& shares)
-      : shares_(shares), packet_on_(shares.size(), nobody) {
+      : shares_(shares), packet_on_(shares.size(), unmatched) {
     for (std::size_t packet = 0; packet < shares.size(); ++packet) {
       tried_.assign(shares.size(), false);
       if (!place(packet)) throw std::logic_error("more packets than a sparse torus's links can carry");
@@ -37,13 +37,13 @@ class TorusMatching {
   std::size_t packet_on(std::size_t dim) const { return packet_on_[dim]; }
 
  private:
-  static constexpr std::size_t nobody = ~std::size_t{0};
+  static constexpr std::size_t unmatched = ~std::size_t{0};
 
   bool place(std::size_t packet) {
     for (std::size_t dim = 0; dim < shares_.size(); ++dim) {
       if (shares_[packet][dim] == 0 || tried_[dim]) continue;
       tried_[dim] = true;
-      if (packet_on_[dim] != nobody && !place(packet_on_[dim])) continue;
+      if (packet_on_[dim] != unmatched && !place(packet_on_[dim])) continue;
       packet_on_[dim] = packet;
       return true;
     }
@@ -63,7 +63,7 @@ std::vector<std::vector<std::uint8_t>> order_torus_steps(std::vector<TorusShare>
   fill_idle_torus_links(shares, dims, slots);
   std::vector<std::vector<std::uint8_t>> steps(dims);
   while (steps.front().size() < slots) {
-    // A matching stays for as long as it can, so that packets seldom turn.
+    // Each matching is kept for as long as possible, so that packets seldom turn.
     const TorusMatching matching(shares);
     std::uint32_t run = slots;
     for (std::uint32_t dim = 0; dim < dims; ++dim) run = std::min(run, shares[matching.packet_on(dim)][dim]);

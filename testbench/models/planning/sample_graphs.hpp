@@ -10,7 +10,7 @@
 
 namespace lightloom::testbench {
 
-/// A ring lattice whose links have swapped ends many times over. `routers` must be even if `degree` is odd.
+/// A ring lattice randomised by repeated edge swaps. `routers` must be even if `degree` is odd.
 inline topology::Topology random_regular(topology::Router routers, std::uint32_t degree,
                                          core::Random& random) {
   using topology::Link;
@@ -37,7 +37,7 @@ inline topology::Topology random_regular(topology::Router routers, std::uint32_t
   return topology::from_links("regular", routers, links);
 }
 
-/// About `links` links anywhere, so degrees differ and the graph may be disconnected.
+/// About `links` uniformly random links, so degrees differ and the graph may be disconnected.
 inline topology::Topology random_graph(topology::Router routers, std::size_t links, core::Random& random) {
   std::vector<topology::Link> chosen;
   for (; links > 0; --links) {

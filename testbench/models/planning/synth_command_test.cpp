@@ -13,28 +13,28 @@ using lightloom::scenario::Value;
 using NodePairs = std::multiset<std::pair<std::int64_t, std::int64_t>>;
 
 const Value::List& items(const Value& list) { return std::get<Value::List>(list.content()); }
-std::int64_t whole(const Value& number) { return std::get<std::int64_t>(number.content()); }
+std::int64_t as_integer(const Value& number) { return std::get<std::int64_t>(number.content()); }
 
-/// Reads a printed plan without the library's help. Each join is a strand between two wires, and the two
-/// strands that end on one cable are spliced.
+/// Traces a printed plan independently of the library. Each switch connection is a segment between two wires,
+/// and the two segments that end on the same cable are spliced.
 NodePairs links_made(const bench::Outcome& plan, std::size_t setting) {
-  std::vector<std::pair<Value, Value>> strands;
-  for (const Value& link : plan.list("fixed_links")) strands.emplace_back(items(link)[0], items(link)[1]);
+  std::vector<std::pair<Value, Value>> segments;
+  for (const Value& link : plan.list("fixed_links")) segments.emplace_back(items(link)[0], items(link)[1]);
   for (const Value& each : plan.list("switches")) {
     const Value::List& joins = items(items(*each.find("settings"))[setting]);
     for (std::size_t left = 0; left < joins.size(); ++left) {
       if (std::holds_alternative<std::monostate>(joins[left].content())) continue;
-      strands.emplace_back(items(*each.find("left")).at(left),
-                           items(*each.find("right")).at(whole(joins[left])));
+      segments.emplace_back(items(*each.find("left")).at(left),
+                            items(*each.find("right")).at(as_integer(joins[left])));
     }
   }
   NodePairs links;
-  std::map<std::string, std::int64_t> loose;
-  for (auto [node, other] : strands) {
+  std::map<std::string, std::int64_t> open_cables;
+  for (auto [node, other] : segments) {
     if (std::holds_alternative<std::string>(node.content())) std::swap(node, other);
     const auto* cable = std::get_if<std::string>(&other.content());
-    if (cable != nullptr && loose.emplace(*cable, whole(node)).second) continue;
-    links.insert(std::minmax({whole(node), cable != nullptr ? loose[*cable] : whole(other)}));
+    if (cable != nullptr && open_cables.emplace(*cable, as_integer(node)).second) continue;
+    links.insert(std::minmax({as_integer(node), cable != nullptr ? open_cables[*cable] : as_integer(other)}));
   }
   return links;
 }
@@ -49,8 +49,9 @@ bench::Outcome synth(const std::string& names, std::size_t radix, const std::str
     BOOST_TEST(std::max(items(*each.find("left")).size(), items(*each.find("right")).size()) <= radix);
   for (std::size_t setting = 0; setting < plan.list("topologies").size(); ++setting) {
     const auto number = [&](std::uint32_t node) -> std::int64_t {
-      return plan.json.find("renumbering") != nullptr ? whole(items(plan.list("renumbering")[setting])[node])
-                                                      : node;
+      return plan.json.find("renumbering") != nullptr
+                 ? as_integer(items(plan.list("renumbering")[setting])[node])
+                 : node;
     };
     const auto graph =
         lightloom::scenario::load_topology(std::get<std::string>(plan.list("topologies")[setting].content()));

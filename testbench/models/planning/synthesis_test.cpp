@@ -25,11 +25,12 @@ Topologies alternating_rings(std::initializer_list<Router> sizes) {
 }
 
 std::size_t max_crossings(const SwitchPlan& plan) {
-  std::size_t most = 0;
+  std::size_t maximum = 0;
   for (const std::size_t setting : {0, 1}) {
-    for (const Circuit& circuit : circuits_of(plan, setting)) most = std::max(most, circuit.crossings.size());
+    for (const Circuit& circuit : circuits_of(plan, setting))
+      maximum = std::max(maximum, circuit.crossings.size());
   }
-  return most;
+  return maximum;
 }
 
 void check_the_bound(const Topologies& pair, std::uint32_t radix) {
@@ -103,9 +104,9 @@ BOOST_AUTO_TEST_CASE(a_repeated_topology_costs_nothing) {
 BOOST_AUTO_TEST_CASE(the_check_finds_each_kind_of_fault) {
   const Topologies pair = alternating_rings({3});
   const SwitchPlan good = synthesise(pair, 2);
-  const auto finds = [&](std::string_view words, void (*spoil)(SwitchPlan&)) {
+  const auto finds = [&](std::string_view words, void (*corrupt)(SwitchPlan&)) {
     SwitchPlan plan = good;
-    spoil(plan);
+    corrupt(plan);
     const std::string fault = fault_in(plan, pair).value_or("no fault");
     BOOST_CHECK_MESSAGE(fault.find(words) != std::string::npos, fault);
   };

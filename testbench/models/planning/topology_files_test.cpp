@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(a_matrix_label_may_hold_any_separator) {
   check_file_refused("a.csv", "\"a\n1\",0,1\n\"b\n2\",1,7\n", {"a.csv:3", "\"7\""});
 }
 
-BOOST_AUTO_TEST_CASE(a_fault_is_refused_with_its_place) {
+BOOST_AUTO_TEST_CASE(an_error_names_its_file_and_line) {
   check_file_refused("a.edges", "0 1\n\n2 2\n", {"a.edges:3", "node 2", "self-loop"});
   check_file_refused("a.edges", "0 1\n1 2\n0 1\n", {"a.edges:3", "twice", "line 1"});
   check_file_refused("a.edges", "0 l\n1 2\n", {"a.edges:1", "\"l\""});

@@ -18,23 +18,23 @@ std::vector<Router> neighbours(const Topology& graph, Router router) {
   return {adjacency.of(router).begin(), adjacency.of(router).end()};
 }
 
-/// The same graph, with nothing known of its family.
-Topology anonymous(Topology graph) {
+/// Clears the family, so that the metrics cannot use its closed forms.
+Topology without_family(Topology graph) {
   graph.family = Family::custom;
   return graph;
 }
 
-std::uint64_t bisection_by_trying_all(const Topology& graph) {
+std::uint64_t exhaustive_bisection(const Topology& graph) {
   std::uint32_t counted = 0;
   for (const Router router : graph.processor_routers()) counted |= 1U << router;
-  std::uint64_t least = graph.links.size();
+  std::uint64_t minimum = graph.links.size();
   for (std::uint32_t side = 0; side < 1U << graph.routers(); ++side) {
     if (std::popcount(side & counted) != std::popcount(counted) / 2) continue;
     std::uint64_t cut = 0;
     for (const Link link : graph.links) cut += (side >> link.low ^ side >> link.high) & 1;
-    least = std::min(least, cut);
+    minimum = std::min(minimum, cut);
   }
-  return least;
+  return minimum;
 }
 
 BOOST_AUTO_TEST_CASE(the_first_coordinate_varies_fastest) {
@@ -99,29 +99,29 @@ BOOST_AUTO_TEST_CASE(dragonfly_plus_spreads_every_upward_port_evenly) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(what_a_family_knows_agrees_with_a_search) {
+BOOST_AUTO_TEST_CASE(family_formulas_agree_with_a_search) {
   for (const Topology& graph : {mesh({5, 3}), mesh({3, 3, 3}), mesh({2, 6}), torus({5, 5}), torus({3, 2, 4}),
                                 torus({7}), hypercube(4), fat_tree(2), fat_tree(4)}) {
     BOOST_TEST_CONTEXT(graph.name) {
-      BOOST_TEST(distances_of(graph).diameter == distances_of(anonymous(graph)).diameter);
-      BOOST_CHECK_CLOSE(distances_of(graph).mean, distances_of(anonymous(graph)).mean, 1e-9);
-      BOOST_TEST(bisection_of(anonymous(graph)).exact());
-      BOOST_TEST(bisection_of(graph).at_least == bisection_of(anonymous(graph)).at_most);
+      BOOST_TEST(distances_of(graph).diameter == distances_of(without_family(graph)).diameter);
+      BOOST_CHECK_CLOSE(distances_of(graph).mean, distances_of(without_family(graph)).mean, 1e-9);
+      BOOST_TEST(bisection_of(without_family(graph)).exact());
+      BOOST_TEST(bisection_of(graph).at_least == bisection_of(without_family(graph)).at_most);
     }
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_exact_bisection_is_the_least_of_all) {
+BOOST_AUTO_TEST_CASE(an_exact_bisection_matches_exhaustive_search) {
   lightloom::core::Random random(1, "bisection");
   for (Router routers = 2; routers < 42; ++routers) {
     Topology graph = bench::random_graph(2 + routers % 11, routers, random);
     graph.processors[random.below(graph.routers())] = routers % 2;
     BOOST_TEST(bisection_of(graph).exact());
-    BOOST_TEST(bisection_of(graph).at_most == bisection_by_trying_all(graph));
+    BOOST_TEST(bisection_of(graph).at_most == exhaustive_bisection(graph));
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_bound_finds_the_cut_of_a_disguised_torus) {
+BOOST_AUTO_TEST_CASE(the_heuristic_finds_the_cut_of_a_shuffled_torus) {
   lightloom::core::Random random(1, "disguise");
   const Bisection found = bisection_of(bench::with_shuffled_numbers(torus({20, 8}), random));
   BOOST_TEST(!found.exact());
