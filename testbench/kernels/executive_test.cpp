@@ -229,7 +229,7 @@ BOOST_AUTO_TEST_CASE(a_users_task_runs_beside_the_sum) {
   systems::simulate();
   BOOST_TEST(below.result().passed());
   BOOST_TEST(jobs >= 2);
-  BOOST_TEST(above.result().fields.text("status") == "missed-deadline");
+  BOOST_TEST(above.result().status == "missed-deadline");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

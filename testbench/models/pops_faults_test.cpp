@@ -44,7 +44,7 @@ void check_fault(const planning::Schedule& schedule, const std::string& status, 
                                                         std::make_unique<OwnSchedule>(schedule)));
   systems::simulate();
   const scenario::Result result = system.result();
-  BOOST_TEST_REQUIRE(result.fields.text("status") == status);
+  BOOST_TEST_REQUIRE(result.status == status);
   BOOST_TEST(result.failures.front() == message);
 }
 

@@ -1,7 +1,13 @@
 #include "lightloom/testbench/support/conformance.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
+#include <iostream>
+
+#include <boost/test/results_collector.hpp>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "lightloom/kernels/comm/messenger.hpp"
 #include "lightloom/models/core/random.hpp"
@@ -96,10 +102,10 @@ class PairExchange final : public scenario::DirectWorkload, node::MessageClient 
 
 void check_all_delivered(systems::System& system) {
   const scenario::Result result = system.result();
-  const double nodes = *result.fields.number("nodes");
+  const std::uint64_t nodes = result.nodes;
   BOOST_TEST(result.passed(), (result.passed() ? "" : result.failures.front()));
-  BOOST_TEST(*result.fields.number("messages.created") == 4 * nodes * nodes);
-  BOOST_TEST(*result.fields.number("messages.delivered") == 4 * nodes * nodes);
+  BOOST_TEST(result.messages.created == 4U * nodes * nodes);
+  BOOST_TEST(result.messages.delivered == 4U * nodes * nodes);
 }
 
 struct BarrierTimes {
@@ -125,6 +131,25 @@ rt::Routine wait_for_a_silent_node(rt::Task& task) {
 }
 
 }  // namespace
+
+void in_own_process(void (*check)()) {
+  std::cout.flush();
+  const pid_t child = fork();
+  BOOST_TEST_REQUIRE(child >= 0);
+  if (child == 0) {
+    const auto id = boost::unit_test::framework::current_test_case_id();
+    try {
+      check();
+    } catch (const std::exception& error) {
+      BOOST_ERROR(error.what());
+    } catch (const boost::execution_aborted&) {  // NOLINT(bugprone-empty-catch): the failed check has
+                                                 // reported itself.
+    }
+    std::exit(boost::unit_test::results_collector.results(id).passed() ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  int status = 0;
+  BOOST_TEST((waitpid(child, &status, 0) == child && status == 0), "the check failed, as reported above");
+}
 
 void Conformance::every_pair_delivers_intact_and_in_order() const {
   systems::System system("system", plan_with(fabric, std::make_unique<PairExchange>(0), registry));
@@ -152,11 +177,10 @@ void Conformance::overload_conserves_messages() const {
               registry));
   systems::simulate();
   const scenario::Result result = system.result();
-  const auto count = [&result](const std::string& name) { return *result.fields.number("messages." + name); };
-  BOOST_TEST(result.fields.text("status") == "saturated");
-  BOOST_TEST(count("delivered") > 0);
-  BOOST_TEST(count("dropped") == 0);
-  BOOST_TEST(count("created") == count("delivered") + count("pending"));
+  BOOST_TEST(result.status == "saturated");
+  BOOST_TEST(result.messages.delivered > 0U);
+  BOOST_TEST(result.messages.dropped == 0U);
+  BOOST_TEST(result.messages.created == result.messages.delivered + result.messages.pending);
 }
 
 void Conformance::two_instances_repeat_a_seed() const {
@@ -167,8 +191,7 @@ void Conformance::two_instances_repeat_a_seed() const {
   systems::simulate();
   BOOST_TEST((first.result().passed() && other.result().passed()));
   BOOST_TEST((report::to_json(first.result()) == report::to_json(again.result())));
-  BOOST_TEST(*first.result().fields.number("latency_ns.mean") !=
-             *other.result().fields.number("latency_ns.mean"));
+  BOOST_TEST(*first.result().latency_ns.mean != *other.result().latency_ns.mean);
 }
 
 void Conformance::a_barrier_holds_every_node() const {
@@ -186,7 +209,7 @@ void Conformance::a_barrier_holds_every_node() const {
   };
   systems::System system("system", plan_with(fabric, std::move(workload), registry));
   systems::simulate();
-  BOOST_TEST(system.result().fields.text("status") == "ok");
+  BOOST_TEST(system.result().status == "ok");
 }
 
 void Conformance::a_stall_is_reported() const {
@@ -194,7 +217,7 @@ void Conformance::a_stall_is_reported() const {
                          plan_with(fabric, std::make_unique<BareKernel>(wait_for_a_silent_node), registry));
   systems::simulate();
   const scenario::Result result = system.result();
-  BOOST_TEST_REQUIRE(result.fields.text("status") == "stall");
+  BOOST_TEST_REQUIRE(result.status == "stall");
   BOOST_TEST(result.failures.front().find(
                  "on node 0 task bare waits for its receives (nothing has come from node 1)") !=
              std::string::npos);
@@ -208,9 +231,9 @@ void Conformance::a_misrouted_packet_is_a_misdelivery() const {
   tap.service().send({.source = 1, .destination = 1, .bytes = 1});
   systems::simulate();
   const scenario::Result result = tap.result();
-  BOOST_TEST_REQUIRE(result.fields.text("status") == "misdelivery");
+  BOOST_TEST_REQUIRE(result.status == "misdelivery");
   BOOST_TEST(result.failures.front() == "packet 0 from node 1 to node 1 arrives at node 0");
-  BOOST_TEST(*result.fields.number("messages.delivered") == 0);
+  BOOST_TEST(result.messages.delivered == 0U);
 }
 
 }  // namespace lightloom::testbench

@@ -22,10 +22,16 @@ struct Conformance {
   void a_misrouted_packet_is_a_misdelivery() const;
 };
 
+/// Runs part of a test case in a child process, because SystemC can elaborate only once per process.
+void in_own_process(void (*check)());
+
 }  // namespace lightloom::testbench
 
-#define LIGHTLOOM_CONFORMANCE_CASE(check, ...) \
-  BOOST_AUTO_TEST_CASE(check) { ::lightloom::testbench::Conformance{__VA_ARGS__}.check(); }
+#define LIGHTLOOM_CONFORMANCE_CASE(check, ...)                             \
+  BOOST_AUTO_TEST_CASE(check) {                                            \
+    ::lightloom::testbench::in_own_process(                                \
+        [] { ::lightloom::testbench::Conformance{__VA_ARGS__}.check(); }); \
+  }
 
 /// Takes a suite's name, the fabric's settings, and optionally a registry that holds the fabric.
 #define LIGHTLOOM_CONFORMANCE_SUITE(name, ...)                                     \

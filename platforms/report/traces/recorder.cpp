@@ -129,7 +129,7 @@ void Recorder::frame_received(core::Time time, core::NodeId node, const core::Pa
 
 void Recorder::finish(const scenario::Result& result) {
   // The work after the last message, so that a replay ends when the run did.
-  const core::Time end = core::from_ns(result.fields.number("time_ns").value_or(0));
+  const core::Time end = core::from_ns(result.time_ns);
   if (const std::optional<core::NodeId> node = last_to_compute_; node && result.passed() && end > origin_)
     add_act(*node, {.kind = Row::Kind::wait, .source = *node, .time = end - origin_}, true);
   for (Unwritten& each : unwritten_) each.complete = true;

@@ -69,7 +69,7 @@ void TimelineWriter::frame_received(core::Time time, core::NodeId node, const co
 }
 
 void TimelineWriter::finish(const scenario::Result& result) {
-  const core::Time end = core::from_ns(result.fields.number("time_ns").value_or(0));
+  const core::Time end = core::from_ns(result.time_ns);
   close_slot();
   for (core::NodeId node = 0; node < fabric_place(); ++node) {
     close(node, tasks, places_[node].task, end);

@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(a_fabric_that_names_no_node_still_delivers_and_is_held_to_t
   tap.service().send({.source = 0, .destination = 1, .bytes = 1});
   tap.service().send({.source = 0, .destination = 1, .bytes = 1, .tag = 2});
   systems::simulate();
-  BOOST_TEST(*tap.result().fields.number("messages.delivered") == 1);
+  BOOST_TEST(tap.result().messages.delivered == 1U);
   BOOST_TEST(tap.result().failures.at(0) == "packet 1 from node 0 to node 1 arrives at node 3");
 }
 
@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(a_packet_that_arrives_twice_is_a_misdelivery) {
   tap.copies = 2;
   tap.service().send({.source = 0, .destination = 1, .bytes = 1});
   systems::simulate();
-  BOOST_TEST(tap.result().fields.text("status") == "misdelivery");
-  BOOST_TEST(*tap.result().fields.number("messages.delivered") == 1);
+  BOOST_TEST(tap.result().status == "misdelivery");
+  BOOST_TEST(tap.result().messages.delivered == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(a_barriers_vote_is_what_crosses_the_fabric) {
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(steady_traffic_on_a_fabric_that_has_stopped_is_a_stall) {
       plan_of("fabric.kind=hole workload.kind=traffic workload.warmup_ns=1e4 workload.duration_ns=1e4",
               registry));
   systems::simulate();
-  BOOST_TEST(system.result().fields.text("status") == "stall");
+  BOOST_TEST(system.result().status == "stall");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

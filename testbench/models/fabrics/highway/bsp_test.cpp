@@ -77,7 +77,7 @@ void check_passes_everywhere(rt::Kernel kernel) {
 }
 
 void check_fails(const scenario::Result& result, std::string_view status, std::string_view words) {
-  BOOST_TEST_REQUIRE(result.fields.text("status") == status);
+  BOOST_TEST_REQUIRE(result.status == status);
   BOOST_TEST(result.failures.front().find(words) != std::string::npos, result.failures.front());
 }
 
@@ -199,8 +199,8 @@ BOOST_AUTO_TEST_CASE(a_superstep_reports_w_h_r_and_s) {
                                                                    {six_on_pops, stage_then_send<0>},
                                                                    {six_on_pops, stage_then_send<2048>}});
   const auto first = [&results](std::size_t run, std::string_view name) {
-    return *std::get<scenario::Value::List>(results[run].fields.find("bsp.supersteps")->content())[0].number(
-        name);
+    return *std::get<scenario::Value::List>(results[run].own_fields.find("bsp.supersteps")->content())[0]
+                .number(name);
   };
   const auto time_ns = [&results](std::size_t run) { return *results[run].fields.number("time_ns"); };
   BOOST_TEST(first(0, "w") == 200'000, boost::test_tools::tolerance(1e-3));

@@ -1,9 +1,12 @@
-#include "lightloom/kernels/comm/bsp.hpp"
-#include "lightloom/kernels/fixed/q.hpp"
-#include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
-#include "lightloom/platforms/workloads/items.hpp"
+#include <lightloom/kernels/comm/bsp.hpp>
+#include <lightloom/kernels/fixed/q.hpp>
+#include <lightloom/platforms/cli/main.hpp>
+#include <lightloom/platforms/workloads/bsp/bsp_program.hpp>
+#include <lightloom/platforms/workloads/items.hpp>
 
-namespace lightloom::workloads {
+using namespace lightloom;
+using namespace lightloom::workloads;
+
 namespace dot {
 
 using Number = fixed::Q<16, 16>;
@@ -76,11 +79,11 @@ class Workload final : public BspProgram {
 
 }  // namespace dot
 
-void add_dot_product_workload(scenario::Registry& all) {
-  all.workloads.push_back({{"dot-product", "The dot product of two vectors from the seed"},
-                           [](scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
-                             return std::make_unique<dot::Workload>(scenario, fabric);
-                           }});
+int sc_main(int argc, char* argv[]) {
+  scenario::Registry registry = systems::built_in_registry();
+  registry.workloads.push_back({{"dot-product", "The dot product of two vectors from the seed", {}},
+                                [](scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
+                                  return std::make_unique<dot::Workload>(scenario, fabric);
+                                }});
+  return cli::main(registry, argc, argv);
 }
-
-}  // namespace lightloom::workloads

@@ -3,8 +3,12 @@
 
 #include <algorithm>
 
+#include <lightloom/models/core/context.hpp>
 #include <lightloom/models/core/fifo.hpp>
+#include <lightloom/platforms/drawing/network_shapes.hpp>
+#include <lightloom/platforms/scenario/fabric_design.hpp>
 #include <lightloom/platforms/scenario/registry.hpp>
+
 #include "lightloom/platforms/scenario/fabric_design.hpp"
 
 namespace example {
@@ -21,7 +25,7 @@ class Bus final : public core::Fabric {
   core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
     return 1000;
   }
-  std::vector<core::ResourceUse> usage() const override { return {{"the bus", busy_}}; }
+  std::vector<core::ResourceUse> usage() const override { return {{"bus", busy_}}; }
 
   void inject(core::PacketPtr packet) override {
     constexpr std::uint32_t header_bytes = 8;
@@ -64,8 +68,19 @@ class BusDesign final : public scenario::FabricDesign {
   core::NodeId nodes() const override { return nodes_; }
   double line_rate_gbps() const override { return rate_gbps_; }
   scenario::HardwareCounts hardware() const override { return {}; }
-  std::unique_ptr<core::Fabric> build(core::Context& context) override {
-    return std::make_unique<Bus>(context, nodes_, rate_gbps_);
+
+  scenario::MediumAccess read_access(scenario::Scenario& /*scenario*/) const override {
+    scenario::MediumAccess access;
+    access.build = [this](core::Context& context) {
+      return scenario::BuiltFabric{std::make_unique<Bus>(context, nodes_, rate_gbps_), {}};
+    };
+    return access;
+  }
+
+  scenario::FabricDrawing draw() const override {
+    drawing::GraphDrawing picture("");
+    drawing::add_star(picture, "bus", nodes_, {}, drawing::wire_style);
+    return {picture.svg(), "Every station is on the same wire."};
   }
 
  private:
