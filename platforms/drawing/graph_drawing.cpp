@@ -1,11 +1,10 @@
 #include "lightloom/platforms/drawing/graph_drawing.hpp"
 
-#include <array>
 #include <cmath>
-#include <cstdio>
-#include <memory>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/graphviz.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::drawing {
 namespace {
@@ -71,22 +70,19 @@ std::string GraphDrawing::svg() const {
     scenario::refuse("--svg: the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
                      lines_, max_drawn_nodes, max_drawn_lines);
   }
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> source(std::tmpfile(), std::fclose);
-  if (!source || std::fputs((dot_ + "}\n").c_str(), source.get()) < 0 ||
-      std::fseek(source.get(), 0, SEEK_SET) != 0)
-    scenario::refuse("cannot write a temporary file for the drawing");
-
-  const char* springs = nodes_ <= max_nodes_for_springs ? "-Kneato -Goverlap=scale" : "-Ksfdp";
-  const std::string command =
-      fmt::format("dot -q -Tsvg {} /dev/fd/{}", placed_ ? "-Knop2" : springs, fileno(source.get()));
-  std::FILE* output = popen(command.c_str(), "r");
-  std::string svg;
-  for (std::array<char, 4096> block{};
-       output != nullptr && std::fgets(block.data(), block.size(), output) != nullptr;)
-    svg += block.data();
-  if (output == nullptr || pclose(output) != 0)
-    scenario::refuse("Graphviz's program dot made no drawing; is the package graphviz installed?");
-  return svg;
+  std::vector<std::string> command{"dot", "-q", "-Tsvg"};
+  if (placed_) {
+    command.emplace_back("-Knop2");
+  } else if (nodes_ <= max_nodes_for_springs) {
+    command.insert(command.end(), {"-Kneato", "-Goverlap=scale"});
+  } else {
+    command.emplace_back("-Ksfdp");
+  }
+  scenario::GraphvizResult result = scenario::run_graphviz(command, dot_ + "}\n", "--svg");
+  if (!result.succeeded)
+    scenario::refuse("--svg: Graphviz's program dot made no drawing: {:.200}",
+                     scenario::trimmed(result.errors));
+  return std::move(result.output);
 }
 
 }  // namespace lightloom::drawing

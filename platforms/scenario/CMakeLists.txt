@@ -2,12 +2,11 @@ find_package(tomlplusplus REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(EXPAT REQUIRED)
 find_library(LIGHTLOOM_LIBCSV csv REQUIRED)
-pkg_check_modules(Cgraph REQUIRED IMPORTED_TARGET GLOBAL libcgraph)
 lightloom_layer(
   SOURCES
-    csv_file.cpp csv_parser.cpp data_table.cpp key.cpp memory.cpp registry.cpp scenario.cpp settings.cpp spelling.cpp
-    text.cpp text_decoder.cpp text_lines.cpp topology_builder.cpp topology_graphs.cpp topology_source.cpp
-    topology_tables.cpp usage.cpp value.cpp xml_elements.cpp
+    csv_file.cpp csv_parser.cpp data_table.cpp graphviz.cpp key.cpp memory.cpp registry.cpp scenario.cpp settings.cpp
+    spelling.cpp text.cpp text_decoder.cpp text_lines.cpp topology_builder.cpp topology_dot.cpp topology_graphml.cpp
+    topology_source.cpp topology_tables.cpp usage.cpp value.cpp xml_elements.cpp
   USES lightloom_models lightloom_kernels fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus ICU::uc EXPAT::EXPAT PkgConfig::Cgraph 
+  PRIVATE tomlplusplus::tomlplusplus ICU::uc EXPAT::EXPAT
     $<BUILD_INTERFACE:${LIGHTLOOM_LIBCSV}> $<INSTALL_INTERFACE:csv>)

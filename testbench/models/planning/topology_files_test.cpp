@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
@@ -108,6 +110,51 @@ BOOST_AUTO_TEST_CASE(a_second_graph_in_a_dot_file_is_not_taken_for_the_next_file
   bench::write_file("one.dot", "graph { a -- c -- b -- d }");
   BOOST_TEST(bench::lightloom("synth two.dot one.dot --radix 4").exit_status == 0);
   BOOST_TEST(links_in("two.dot", "graph { Zür -- a -- b -- Zär } graph { x -- y }") == path_of_four);
+}
+
+BOOST_AUTO_TEST_CASE(every_form_of_dot_statement_is_read) {
+  for (const char* text : {
+           "GrApH paw { NODE [shape=box]; Edge [w=1]; SubGraph s { a -- b } c -- subgraph s {} c -- d }",
+           "graph { {a; subgraph { b }} -- c -- d; a -- b [x=1; y=2][z=3] }",
+           "graph { a:p:n -- b:sw; a, b -- c:\"x y\" -- d }",
+           "graph { <a> -- b [label=<<b>x</b>>]; \"a\" -- \"\" + \"c\" -- \"\\\nb\"; c -- d }",
+           "# 1 \"x\"\n/* paw */ graph { a -- b /* -- z */ -- c -- a // -- y\r\n c -- d }",
+           "strict graph { a -- b -- c -- a -- b -- a; c -- d }",
+           "strict digraph { a -> b -> c -> a -> b -> a; d -> c }",
+           "\xEF\xBB\xBFgraph { a -- b -- c -- a; c -- d }",
+           "graph { layout=none; a [image=\"absent.png\" name=z]; a -- b -- c -- a [head=y]; c -- d }",
+           "graph { a -- b -- c -- a; c -- d }\ngraph { x -> \"unclosed",
+       }) {
+    BOOST_TEST(links_in("paw.dot", text) == paw, text);
+    BOOST_TEST(labels_in("paw.dot") == "a|b|c|d|", text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(dot_names_are_kept_exactly) {
+  bench::write_file("$HOME;'.dot", "graph { \"\" -- \"$(id)\" -- <<i>c</i>> -- \"e\\\"\n%s\" -- \"n\\r\" }");
+  BOOST_TEST(labels_in("$HOME;'.dot") == "|$(id)|<i>c</i>|e\"\n%s|n\\r|");
+}
+
+BOOST_AUTO_TEST_CASE(a_dot_file_is_never_read_in_part) {
+  check_file_refused("a.dot", "// nothing", {"a.dot", "empty"});
+  check_file_refused("a.dot", "graph { 1a -- b\n-> }\ngraph { a -- b }", {"a.dot", "syntax error in line 2"});
+  check_file_refused("a.dot", "graph { a -- b; a -- b }", {"a.dot", "twice"});
+  // This depth overflows the parser's stack, after which Graphviz keeps the graph so far.
+  check_file_refused("a.dot", "graph { a -- b " + std::string(20'000, '{') + std::string(20'000, '}') + "c }",
+                     {"a.dot", "not a DOT graph"});
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_graphviz_is_reported) {
+  bench::write_file("pair.dot", "graph { a -- b }");
+  const char* const path = std::getenv("PATH");
+  const std::string saved_path = path != nullptr ? path : "/usr/bin:/bin";
+  setenv("PATH", bench::scratch().c_str(), 1);
+  BOOST_CHECK_EXCEPTION(
+      lightloom::scenario::load_topology(bench::scratch() / "pair.dot"), std::invalid_argument,
+      [](const auto& error) {
+        return std::string_view(error.what()).ends_with("is the package graphviz installed?");
+      });
+  setenv("PATH", saved_path.c_str(), 1);
 }
 
 BOOST_AUTO_TEST_CASE(graphml_is_read_in_its_declared_encoding) {
