@@ -5,23 +5,23 @@
 namespace lightloom::explore {
 
 BlockedSignals::BlockedSignals() {
-  // If it came ignored, the system would discard the children's exit statuses.
+  // If SIGCHLD were inherited as ignored, the kernel would discard the children's exit statuses.
   std::signal(SIGCHLD, SIG_DFL);
-  sigemptyset(&held_);
+  sigemptyset(&blocked_);
   for (const int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action{};
     sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&held_, number);  // As under nohup.
+    if (action.sa_handler != SIG_IGN) sigaddset(&blocked_, number);  // nohup ignores SIGHUP.
   }
-  sigprocmask(SIG_BLOCK, &held_, &before_);
+  sigprocmask(SIG_BLOCK, &blocked_, &previous_mask_);
 }
 
-void BlockedSignals::wait(std::chrono::milliseconds longest) const {
-  const timespec span{longest.count() / 1000, longest.count() % 1000 * 1'000'000};
-  const int number = sigtimedwait(&held_, nullptr, &span);
+void BlockedSignals::wait(std::chrono::milliseconds timeout) const {
+  const timespec span{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
+  const int number = sigtimedwait(&blocked_, nullptr, &span);
   if (number > 0 && number != SIGCHLD) throw Interrupted{number};
 }
 
-void BlockedSignals::release() const { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+void BlockedSignals::release() const { sigprocmask(SIG_SETMASK, &previous_mask_, nullptr); }
 
 }  // namespace lightloom::explore

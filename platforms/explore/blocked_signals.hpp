@@ -5,13 +5,13 @@
 
 namespace lightloom::explore {
 
-/// Unwinds a sweep that was told to stop. Whoever catches it should raise the signal again.
+/// Thrown to unwind a sweep that a signal has stopped. The catcher should raise the signal again.
 struct Interrupted {
   int signal = 0;
 };
 
-/// While one lives, Ctrl-C, SIGTERM and SIGHUP take effect only in `wait`, and so never in the middle of a
-/// write.
+/// Blocks SIGINT, SIGTERM and SIGHUP for its lifetime. They take effect only in `wait`, and so never
+/// interrupt a write.
 class BlockedSignals {
  public:
   BlockedSignals();
@@ -20,12 +20,12 @@ class BlockedSignals {
   ~BlockedSignals() { release(); }
 
   /// Returns early when a child process ends. Throws Interrupted.
-  void wait(std::chrono::milliseconds longest) const;
+  void wait(std::chrono::milliseconds timeout) const;
   void release() const;
 
  private:
-  sigset_t held_{};
-  sigset_t before_{};
+  sigset_t blocked_{};
+  sigset_t previous_mask_{};
 };
 
 }  // namespace lightloom::explore

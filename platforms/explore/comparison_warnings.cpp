@@ -10,8 +10,9 @@
 namespace lightloom::explore {
 namespace {
 
-/// Keys under `workload` that say how the work is done or measured, and the load, which has two units.
-constexpr std::array<std::string_view, 10> not_the_work{
+/// These keys under `workload` are not compared. They say how the work is done or measured, except for the
+/// load, which is compared separately because it has two units.
+constexpr std::array<std::string_view, 10> method_keys{
     "algorithm", "streaming",   "run_log2", "merge_blocks", "output",
     "warmup_ns", "duration_ns", "drain_ns", "load",         "load_gbps"};
 
@@ -39,7 +40,8 @@ class Differences {
 
   std::vector<std::string> warnings;
 
-  /// `value_of` is empty for a scenario to which the question does not apply.
+  /// Warns, and returns true, if `value_of` differs among the scenarios. A scenario with an empty value is
+  /// skipped.
   bool check(std::string_view what, const std::function<std::string(const Conditions&)>& value_of) {
     using Group = std::pair<std::string, std::vector<std::string>>;
     std::vector<Group> groups;
@@ -59,11 +61,11 @@ class Differences {
     return true;
   }
 
-  /// A scenario that does not use the key counts as having the value `otherwise`.
-  bool check_key(std::string_view what, const std::string& key, const std::string& otherwise = "") {
+  /// A scenario that does not use the key counts as having the value `default_value`.
+  bool check_key(std::string_view what, const std::string& key, const std::string& default_value = "") {
     return check(fmt::format("{} differ in {}", what, key), [&](const Conditions& each) {
       const scenario::Value* value = each.keys.find(key);
-      return value != nullptr ? as_typed(*value) : otherwise;
+      return value != nullptr ? as_typed(*value) : default_value;
     });
   }
 
@@ -76,9 +78,9 @@ class Differences {
       if (fields == nullptr) continue;
       for (const auto& field : *fields) keys.insert(field.name);
     }
-    for (const std::string_view key : not_the_work) keys.erase(std::string(key));
+    for (const std::string_view key : method_keys) keys.erase(std::string(key));
     for (const std::string& key : keys) check_key("workloads", "workload." + key, "not set");
-    check("loads differ, which workload.load_gbps would mend", load_gbps_of);
+    check("loads differ, which workload.load_gbps would fix", load_gbps_of);
     check_key("workloads", "seed");
   }
 

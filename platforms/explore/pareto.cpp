@@ -9,37 +9,37 @@
 namespace lightloom::explore {
 namespace {
 
-struct Contender {
-  std::vector<double> costs;  ///< Less is better in each.
+struct ParetoCandidate {
+  std::vector<double> costs;  ///< Lower is better for every cost.
   std::size_t row = 0;
 
-  bool beats(const Contender& other) const {
+  bool dominates(const ParetoCandidate& other) const {
     return std::ranges::equal(costs, other.costs, std::less_equal()) && costs != other.costs;
   }
 };
 
-std::vector<Contender> contenders_in(const SweepTable& table, std::span<const ParetoGoal> goals) {
-  // A saturated run's latency leaves out the messages that never arrived, which flatters it.
-  const bool judges_latency = std::ranges::any_of(
+std::vector<ParetoCandidate> pareto_candidates(const SweepTable& table, std::span<const ParetoGoal> goals) {
+  // A saturated run's latency is too low, because it omits the messages that never arrived.
+  const bool has_latency_goal = std::ranges::any_of(
       goals, [](const ParetoGoal& goal) { return goal.field.starts_with("latency_ns."); });
   const std::optional<std::size_t> closes = table.find("budget.closes");
-  std::vector<Contender> contenders;
+  std::vector<ParetoCandidate> candidates;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     const bool* flag = closes ? std::get_if<bool>(&table.rows[row][*closes].content()) : nullptr;
-    const bool passed = judges_latency ? table.status(row) == "ok" : is_passing_status(table.status(row));
-    if (passed && (flag == nullptr || *flag)) contenders.push_back({.row = row});
+    const bool passed = has_latency_goal ? table.status(row) == "ok" : is_passing_status(table.status(row));
+    if (passed && (flag == nullptr || *flag)) candidates.push_back({.row = row});
   }
   for (const ParetoGoal& goal : goals) {
-    if (contenders.empty()) break;
+    if (candidates.empty()) break;
     const std::size_t column = table.require(goal.field, "--pareto");
-    std::erase_if(contenders,
-                  [&](const Contender& each) { return !number_in(table.rows[each.row][column]); });
-    if (contenders.empty())
-      scenario::refuse("--pareto {}: it is not a number at any sound point", goal.field);
-    for (Contender& each : contenders)
+    std::erase_if(candidates,
+                  [&](const ParetoCandidate& each) { return !number_in(table.rows[each.row][column]); });
+    if (candidates.empty())
+      scenario::refuse("--pareto {}: it is not a number at any feasible point", goal.field);
+    for (ParetoCandidate& each : candidates)
       each.costs.push_back(*number_in(table.rows[each.row][column]) * (goal.maximises ? -1 : 1));
   }
-  return contenders;
+  return candidates;
 }
 
 }  // namespace
@@ -52,23 +52,23 @@ ParetoGoal::ParetoGoal(std::string_view text) : field(scenario::lower_case(scena
 }
 
 void mark_front(SweepTable& table, std::span<const ParetoGoal> goals) {
-  std::vector<Contender> contenders = contenders_in(table, goals);
-  // In this order a point can be beaten only by one before it, and then also by one on the front.
-  std::ranges::sort(contenders, {}, &Contender::costs);
-  std::vector<Contender> front;
-  for (Contender& each : contenders) {
+  std::vector<ParetoCandidate> candidates = pareto_candidates(table, goals);
+  // In this order, a dominated point is always dominated by an earlier point that is on the front.
+  std::ranges::sort(candidates, {}, &ParetoCandidate::costs);
+  std::vector<ParetoCandidate> front;
+  for (ParetoCandidate& each : candidates) {
     if (std::none_of(front.rbegin(), front.rend(),
-                     [&each](const Contender& other) { return other.beats(each); }))
+                     [&each](const ParetoCandidate& other) { return other.dominates(each); }))
       front.push_back(std::move(each));
   }
 
   const auto place = static_cast<std::ptrdiff_t>(table.varied + 2);
   table.columns.emplace(table.columns.begin() + place, "pareto");
   for (scenario::Value::List& row : table.rows) {
-    row.reserve(row.size() + 1);  // Or each would double.
+    row.reserve(row.size() + 1);  // Without this, the insertion would double each row's capacity.
     row.emplace(row.begin() + place, false);
   }
-  for (const Contender& each : front) table.rows[each.row][place] = true;
+  for (const ParetoCandidate& each : front) table.rows[each.row][place] = true;
 }
 
 }  // namespace lightloom::explore

@@ -9,15 +9,15 @@
 namespace lightloom::explore {
 
 struct ParetoGoal {
-  /// From "FIELD" or "min:FIELD", or "max:FIELD". Throws BadInput.
+  /// Parses "FIELD", "min:FIELD" or "max:FIELD". Throws BadInput.
   explicit ParetoGoal(std::string_view text);
 
   std::string field;
   bool maximises = false;
 };
 
-/// Adds the column `pareto` after `reason`: whether the point is sound, and no other sound one is as good in
-/// every goal and better in one.
+/// Adds the column `pareto` after `reason`. It is true for a feasible point (one that passed, and whose
+/// budget closes) if no other feasible point is as good in every goal and better in one.
 void mark_front(SweepTable& table, std::span<const ParetoGoal> goals);
 
 }  // namespace lightloom::explore

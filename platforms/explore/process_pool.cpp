@@ -17,25 +17,26 @@
 namespace lightloom::explore {
 namespace {
 
-void end_after(double seconds) {
+void set_timeout(double seconds) {
   const auto microseconds = std::max<long>(1, static_cast<long>(seconds * 1e6));
   const itimerval timer{{}, {microseconds / 1'000'000, microseconds % 1'000'000}};
   std::signal(SIGALRM, SIG_DFL);
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-/// It must not unwind or exit as usual: the stack and the stream buffers are copies of the parent's.
-[[noreturn]] void answer_and_exit(const std::function<std::string()>& work, int file) noexcept {
+/// The child must not unwind or exit normally, because its stack and stream buffers are copies of the
+/// parent's.
+[[noreturn]] void write_result_and_exit(const std::function<std::string()>& work, int file) noexcept {
   const std::string answer = work();
   _exit(write(file, answer.data(), answer.size()) == std::ssize(answer) ? 0 : 1);
 }
 
-std::string why_it_ended(int status) {
+std::string failure_reason(int status) {
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == 0 ? ""
                                     : fmt::format("its process exited with status {}", WEXITSTATUS(status));
   const int number = WTERMSIG(status);
-  return fmt::format("its process died of signal {} ({}){}", number, strsignal(number),
+  return fmt::format("its process was killed by signal {} ({}){}", number, strsignal(number),
                      number == SIGKILL ? "; if memory ran out, give fewer --jobs" : "");
 }
 
@@ -51,12 +52,12 @@ ProcessPool::~ProcessPool() {
   for (const auto& [id, child] : children_) kill(id, SIGKILL);
   for (const auto& [id, child] : children_) {
     waitpid(id, nullptr, 0);
-    close(child.answer_file);
+    close(child.result_file);
   }
 }
 
 void ProcessPool::start(std::size_t tag, const std::function<std::string()>& work, double timeout_s) {
-  // A file in memory never fills as a pipe does, so nobody need read while the child writes.
+  // Unlike a pipe, a file in memory never fills up, so the parent need not read while the child writes.
   const int file = memfd_create("lightloom-answer", MFD_CLOEXEC);
   const pid_t parent = getpid();
   const pid_t id = file < 0 ? -1 : fork();
@@ -73,12 +74,12 @@ void ProcessPool::start(std::size_t tag, const std::function<std::string()>& wor
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   signals_.release();
-  if (timeout_s > 0) end_after(timeout_s);
-  answer_and_exit(work, file);
+  if (timeout_s > 0) set_timeout(timeout_s);
+  write_result_and_exit(work, file);
 }
 
 std::optional<ProcessPool::Ending> ProcessPool::next_ending() {
-  // First, so that a child that died of the same Ctrl-C is not taken to have crashed.
+  // Check for signals first, so that a child killed by the same Ctrl-C is not reported as a crash.
   signals_.wait(std::chrono::seconds(0));
   if (std::optional<Ending> ending = reap()) return ending;
   signals_.wait(std::chrono::seconds(1));
@@ -90,10 +91,10 @@ std::optional<ProcessPool::Ending> ProcessPool::reap() {
   const auto ended = children_.find(waitpid(-1, &status, WNOHANG));
   if (ended == children_.end()) return std::nullopt;
   const Child child = children_.extract(ended).mapped();
-  Ending ending{child.tag, std::string(lseek(child.answer_file, 0, SEEK_END), '\0'), why_it_ended(status),
+  Ending ending{child.tag, std::string(lseek(child.result_file, 0, SEEK_END), '\0'), failure_reason(status),
                 WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM};
-  const ssize_t size = pread(child.answer_file, ending.answer.data(), ending.answer.size(), 0);
-  close(child.answer_file);
+  const ssize_t size = pread(child.result_file, ending.answer.data(), ending.answer.size(), 0);
+  close(child.result_file);
   if (ending.failure.empty() && size <= 0) ending.failure = "its process gave no result";
   return ending;
 }

@@ -15,8 +15,8 @@ namespace lightloom::explore {
 /// The cores that this process may use.
 std::size_t usable_cores();
 
-/// Runs functions in forked processes, since SystemC elaborates once in each. None outlives the pool, or the
-/// process that holds it.
+/// Runs functions in forked processes, because SystemC can elaborate only once per process. No child outlives
+/// the pool or the parent process.
 class ProcessPool {
  public:
   struct Ending {
@@ -31,16 +31,16 @@ class ProcessPool {
   ProcessPool& operator=(const ProcessPool&) = delete;
   ~ProcessPool();
 
-  /// A timeout of 0 is none.
+  /// A `timeout_s` of 0 means no timeout.
   void start(std::size_t tag, const std::function<std::string()>& work, double timeout_s = 0);
-  /// Empty if none ends within a second. Throws Interrupted.
+  /// Waits up to one second for a child to end, and returns nothing if none does. Throws Interrupted.
   std::optional<Ending> next_ending();
   std::size_t running() const { return children_.size(); }
 
  private:
   struct Child {
     std::size_t tag;
-    int answer_file;
+    int result_file;
   };
 
   std::optional<Ending> reap();

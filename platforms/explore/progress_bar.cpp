@@ -10,7 +10,7 @@
 namespace lightloom::explore {
 namespace {
 
-constexpr std::string_view wipe_line = "\r\033[K";
+constexpr std::string_view erase_line = "\r\033[K";
 constexpr std::size_t bar_width = 30;
 
 std::string as_clock(double seconds) {
@@ -26,17 +26,17 @@ ProgressBar::ProgressBar(std::size_t done, std::size_t total)
 }
 
 ProgressBar::~ProgressBar() {
-  if (on_terminal_) std::cerr << wipe_line;
+  if (on_terminal_) std::cerr << erase_line;
 }
 
 void ProgressBar::show(std::size_t done) {
   const Clock::time_point now = Clock::now();
-  if (!on_terminal_ || now < next_drawing_) return;
-  next_drawing_ = now + std::chrono::milliseconds(100);
+  if (!on_terminal_ || now < next_redraw_) return;
+  next_redraw_ = now + std::chrono::milliseconds(100);
   done = std::min(done, total_);
   const double seconds = std::chrono::duration<double>(now - start_).count();
   std::string line =
-      fmt::format("{}[{:<{}}] {}/{} runs in {}", wipe_line, std::string(bar_width * done / total_, '#'),
+      fmt::format("{}[{:<{}}] {}/{} runs in {}", erase_line, std::string(bar_width * done / total_, '#'),
                   bar_width, done, total_, as_clock(seconds));
   if (done > done_at_start_) {
     const double each = seconds / static_cast<double>(done - done_at_start_);

@@ -5,7 +5,7 @@
 
 namespace lightloom::explore {
 
-/// A line on standard error, if that is a terminal. It is wiped when the bar goes.
+/// Shows progress on standard error, if that is a terminal. The destructor erases the line.
 class ProgressBar {
  public:
   ProgressBar(std::size_t done, std::size_t total);
@@ -22,7 +22,7 @@ class ProgressBar {
   std::size_t total_;
   bool on_terminal_;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point next_drawing_ = start_;
+  Clock::time_point next_redraw_ = start_;
 };
 
 }  // namespace lightloom::explore

@@ -14,7 +14,8 @@ std::vector<scenario::Result> run_together(std::vector<systems::RunPlan> plans) 
     built.emplace_back(fmt::format("system_{}", built.size()).c_str(), std::move(plan));
   systems::simulate();
 
-  // Last first, because SystemC takes quadratic time to destroy modules in the order of their creation.
+  // Destroy the systems in reverse order, because SystemC takes quadratic time to destroy modules in creation
+  // order.
   std::vector<scenario::Result> results(built.size());
   for (; !built.empty(); built.pop_back()) results[built.size() - 1] = built.back().result();
   return results;

@@ -20,7 +20,7 @@
 namespace lightloom::explore {
 namespace {
 
-/// Empty if the command fails. Its own complaint goes to standard error.
+/// Returns the command's standard output, or nothing if it fails. Its error messages go to standard error.
 std::optional<std::string> output_of(const std::vector<std::string>& command) {
   std::FILE* pipe = popen(shell_line(command).c_str(), "re");
   if (pipe == nullptr) return std::nullopt;
@@ -31,10 +31,11 @@ std::optional<std::string> output_of(const std::vector<std::string>& command) {
   return pclose(pipe) == 0 ? std::optional(output) : std::nullopt;
 }
 
-/// Asks one cluster, or the local one if `cluster` is empty. Slurm's programs take filters and a cluster from
-/// the environment, which would hide the job from squeue and scancel, so those variables are left out.
-std::optional<std::string> ask_cluster(const std::string& cluster, const std::string& program,
-                                       const std::vector<std::string>& arguments) {
+/// Runs a Slurm program on one cluster, or on the local one if `cluster` is empty. Slurm reads filters and a
+/// cluster name from environment variables, which could hide the job from squeue and scancel, so those
+/// variables are unset.
+std::optional<std::string> query_cluster(const std::string& cluster, const std::string& program,
+                                         const std::vector<std::string>& arguments) {
   std::vector<std::string> command{"env", "-u", "SLURM_CLUSTERS"};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view entry = *variable;
@@ -90,14 +91,14 @@ std::optional<std::size_t> number_after(std::string_view text, std::string_view 
   return number;
 }
 
-/// The most tasks that an array may have, whichever of the clusters gets it; 0 if one allows no arrays.
+/// The maximum array size that every one of the clusters accepts, or 0 if any of them allows no arrays.
 std::size_t array_limit(const std::vector<std::string>& clusters) {
   std::optional<std::size_t> limit;
   for (const std::string& cluster : clusters) {
     const std::string config =
-        scenario::lower_case(ask_cluster(cluster, "scontrol", {"show", "config"}).value_or(""));
+        scenario::lower_case(query_cluster(cluster, "scontrol", {"show", "config"}).value_or(""));
     const std::optional<std::size_t> size = number_after(config, "\nmaxarraysize");
-    if (!size) continue;  // sbatch also passes over a cluster that does not answer.
+    if (!size) continue;  // sbatch also skips a cluster that does not respond.
     limit = std::min({limit.value_or(*size), *size, number_after(config, "max_array_tasks").value_or(*size)});
   }
   if (!limit) {
@@ -107,7 +108,8 @@ std::size_t array_limit(const std::vector<std::string>& clusters) {
   return *limit;
 }
 
-/// A line a task. Runs are dealt in turn, so that each task gets its share of the long ones.
+/// Returns one line of run numbers per task. Runs are assigned round-robin, which spreads the long ones
+/// evenly.
 std::string task_list(const std::vector<std::size_t>& runs, std::size_t tasks) {
   std::string text;
   for (std::size_t task = 0; task < tasks; ++task) {
@@ -118,7 +120,7 @@ std::string task_list(const std::vector<std::size_t>& runs, std::size_t tasks) {
   return text;
 }
 
-/// The user's options override its #SBATCH line.
+/// The user's sbatch options override the script's #SBATCH line.
 std::string job_script(const SweepFolder& folder) {
   return fmt::format(R"sh(#!/bin/sh
 #SBATCH --job-name=lightloom-sweep
@@ -128,7 +130,8 @@ sed -n "$((${{SLURM_ARRAY_TASK_ID:-0}} + 1))p" {} |
                      shell_line({folder.slurm_folder() / "tasks"}), worker_command(folder));
 }
 
-/// Slurm expands "%" anywhere in the path, unless that holds a backslash, which it takes for an escape.
+/// Slurm expands "%" anywhere in the path, unless the path contains a backslash, which Slurm treats as an
+/// escape.
 std::string log_pattern(const SweepFolder& folder) {
   const std::string path = folder.slurm_folder();
   return path.find('\\') == std::string::npos
@@ -138,34 +141,35 @@ std::string log_pattern(const SweepFolder& folder) {
 
 class SlurmJob {
  public:
-  /// From what `sbatch --parsable` prints: "ID", or "ID;CLUSTER".
-  explicit SlurmJob(std::string_view receipt) {
-    const std::vector<std::string> lines = scenario::split(receipt, "\n");
+  /// Parses the output of `sbatch --parsable`: "ID" or "ID;CLUSTER".
+  explicit SlurmJob(std::string_view sbatch_output) {
+    const std::vector<std::string> lines = scenario::split(sbatch_output, "\n");
     const std::vector<std::string> parts = scenario::split(lines.empty() ? "" : lines.back(), ";");
     if (parts.empty() || parts.front().find_first_not_of("0123456789") != std::string::npos) return;
     id_ = parts.front();
     if (parts.size() > 1) cluster_ = parts[1];
   }
 
-  /// Empty if the receipt names no job.
+  /// Empty if sbatch's output has no job ID.
   const std::string& id() const { return id_; }
 
-  /// Empty if Slurm does not answer. Asking by the job's number would fail too once Slurm has forgotten it.
+  /// Returns nothing if Slurm does not respond. This lists the user's jobs, because a query by job ID also
+  /// fails once Slurm has purged the job.
   std::optional<bool> is_queued() const {
-    const std::optional<std::string> queue = ask_cluster(
+    const std::optional<std::string> queue = query_cluster(
         cluster_, "squeue", {"--noheader", "--all", "--format=%F", fmt::format("--user={}", getuid())});
     if (!queue) return std::nullopt;
     return std::ranges::count(scenario::split(*queue, " \n"), id_) > 0;
   }
 
-  bool cancel() const { return ask_cluster(cluster_, "scancel", {id_}).has_value(); }
+  bool cancel() const { return query_cluster(cluster_, "scancel", {id_}).has_value(); }
 
  private:
   std::string id_;
   std::string cluster_;
 };
 
-std::filesystem::path receipt_file(const SweepFolder& folder) { return folder.slurm_folder() / "job"; }
+std::filesystem::path job_id_file(const SweepFolder& folder) { return folder.slurm_folder() / "job"; }
 
 SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
                 const SlurmOptions& options) {
@@ -175,7 +179,8 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
   create_directory(folder.slurm_folder());
   write_whole(folder.slurm_folder() / "tasks", task_list(runs, tasks));
   write_whole(script, job_script(folder));
-  for (const std::size_t run : runs) folder.forget(run);  // Or those that crashed would count as progress.
+  // Remove old records, or crashed runs would count as progress.
+  for (const std::size_t run : runs) folder.forget(run);
 
   std::vector<std::string> command{"sbatch", "--chdir=" + folder.slurm_folder().string(),
                                    "--open-mode=append", "--output=" + log_pattern(folder)};
@@ -185,29 +190,29 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
     if (options.tasks_at_once > 0) command.back() += fmt::format("%{}", options.tasks_at_once);
   }
   command.insert(command.end(), {"--parsable", script});
-  const std::string receipt = output_of(command).value_or("");
-  SlurmJob job(receipt);
-  if (job.id().empty()) scenario::refuse("Slurm took no job from: {}", shell_line(command));
-  write_whole(receipt_file(folder), receipt);
+  const std::string sbatch_output = output_of(command).value_or("");
+  SlurmJob job(sbatch_output);
+  if (job.id().empty()) scenario::refuse("Slurm accepted no job from: {}", shell_line(command));
+  write_whole(job_id_file(folder), sbatch_output);
   std::cerr << fmt::format("Slurm job {} has {} runs in {} tasks\n", job.id(), runs.size(), tasks);
   return job;
 }
 
-/// It asks ever less often, to spare a controller that many people share.
+/// Polls with exponential back-off, to limit the load on the shared controller.
 void wait_for(const SlurmJob& job, const Sweep& sweep, const SweepFolder& folder,
               const BlockedSignals& signals) {
   using namespace std::chrono_literals;
-  constexpr int max_silences = 10;
+  constexpr int max_failed_polls = 10;
   ProgressBar progress(folder.count_records(), sweep.runs());
   std::chrono::milliseconds pause = 500ms;
-  for (int silences = 0; silences < max_silences;
+  for (int failed_polls = 0; failed_polls < max_failed_polls;
        pause = std::min<std::chrono::milliseconds>(pause * 11 / 10, 30s)) {
-    signals.wait(0s);  // Takes the SIGCHLD of the last question.
+    signals.wait(0s);  // Consume the SIGCHLD from the previous query.
     signals.wait(pause);
     progress.show(folder.count_records());
     const std::optional<bool> queued = job.is_queued();
     if (queued && !*queued) return;
-    silences = queued ? 0 : silences + 1;
+    failed_polls = queued ? 0 : failed_polls + 1;
   }
   scenario::refuse(
       "Slurm does not answer; job {} may still be running, and the same command waits for it again",
@@ -219,9 +224,9 @@ void wait_for(const SlurmJob& job, const Sweep& sweep, const SweepFolder& folder
 void run_on_slurm(const Sweep& sweep, const SweepFolder& folder, const SlurmOptions& options) {
   const std::vector<std::size_t> runs = pending_runs(sweep, folder);
   if (runs.empty()) return;
-  SlurmJob job(exists(receipt_file(folder)) ? scenario::read_text_file(receipt_file(folder)) : "");
+  SlurmJob job(exists(job_id_file(folder)) ? scenario::read_text_file(job_id_file(folder)) : "");
   if (!job.id().empty() && job.is_queued().value_or(true)) {
-    std::cerr << fmt::format("Waiting for Slurm job {}, which is this sweep's\n", job.id());
+    std::cerr << fmt::format("Waiting for Slurm job {}, which belongs to this sweep\n", job.id());
   } else {
     job = submit(folder, runs, options);
   }
@@ -229,13 +234,13 @@ void run_on_slurm(const Sweep& sweep, const SweepFolder& folder, const SlurmOpti
   try {
     wait_for(job, sweep, folder, signals);
   } catch (const Interrupted& interrupted) {
-    // A dropped connection should not cost a night's work.
+    // The job keeps running after a hang-up, so that a dropped connection loses no work.
     if (interrupted.signal == SIGHUP || !job.cancel()) throw;
     std::cerr << fmt::format("Cancelled Slurm job {}\n", job.id());
-    remove(receipt_file(folder));
+    remove(job_id_file(folder));
     throw;
   }
-  remove(receipt_file(folder));
+  remove(job_id_file(folder));
 }
 
 }  // namespace lightloom::explore

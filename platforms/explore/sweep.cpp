@@ -11,19 +11,19 @@
 namespace lightloom::explore {
 namespace {
 
-std::map<std::string, std::string> traits_of(const Sweep& sweep) {
-  std::map<std::string, std::string> traits = sweep.sources;
-  traits["Lightloom's version"] = sweep.version;
-  traits["--seeds"] = std::to_string(sweep.seeds);
-  if (sweep.budgets_only) traits["--budget"] = "given";
-  if (sweep.seeks_saturation) traits["--saturation"] = "given";
+std::map<std::string, std::string> identity_of(const Sweep& sweep) {
+  std::map<std::string, std::string> identity = sweep.sources;
+  identity["Lightloom's version"] = sweep.version;
+  identity["--seeds"] = std::to_string(sweep.seeds);
+  if (sweep.budgets_only) identity["--budget"] = "given";
+  if (sweep.seeks_saturation) identity["--saturation"] = "given";
   std::string order;
   for (const VariedKey& key : sweep.varied) {
-    traits["--vary " + key.name] = scenario::joined(key.values, ",");
+    identity["--vary " + key.name] = scenario::joined(key.values, ",");
     order += (order.empty() ? "" : key.is_paired ? " with " : " by ") + key.name;
   }
-  traits["the order of the keys"] = order;
-  return traits;
+  identity["the order of the keys"] = order;
+  return identity;
 }
 
 }  // namespace
@@ -51,11 +51,11 @@ std::vector<std::string> Sweep::values_at(std::size_t point) const {
 }
 
 std::string first_difference(const Sweep& there, const Sweep& here) {
-  auto old_traits = traits_of(there);
-  auto new_traits = traits_of(here);
-  for (const auto& [name, text] : old_traits) new_traits.try_emplace(name, "not given");
-  for (const auto& [name, text] : new_traits) {
-    const std::string& old_text = old_traits.try_emplace(name, "not given").first->second;
+  auto old_identity = identity_of(there);
+  auto new_identity = identity_of(here);
+  for (const auto& [name, text] : old_identity) new_identity.try_emplace(name, "not given");
+  for (const auto& [name, text] : new_identity) {
+    const std::string& old_text = old_identity.try_emplace(name, "not given").first->second;
     if (old_text != text) return fmt::format("{} is {:.100} there and {:.100} here", name, old_text, text);
   }
   return {};

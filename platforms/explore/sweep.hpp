@@ -12,10 +12,10 @@
 
 namespace lightloom::explore {
 
-/// Points times seeds.
+/// The limit on the number of points times the number of seeds.
 inline constexpr std::size_t max_sweep_runs = 100'000;
 
-/// Varied like a key, with scenario files for its values.
+/// A pseudo-key whose values are scenario files.
 inline constexpr std::string_view scenario_file_key = "scenario";
 /// The value that leaves a key out of a point.
 inline constexpr std::string_view key_left_out = "-";
@@ -35,39 +35,39 @@ struct VariedKey {
   std::string name;
   std::vector<std::string> values;  ///< Each as it would follow "name=" on a command line.
   bool is_numeric = false;
-  /// Moves in step with the key before it, where otherwise it would be crossed with it.
+  /// Whether the key advances together with the previous key, instead of forming a cross product with it.
   bool is_paired = false;
 };
 
-/// All that defines a sweep. Its points count with the last key fastest, and a point's seeds are consecutive
-/// runs.
+/// The definition of a sweep. Points are numbered with the last key varying fastest, and a point's seeds are
+/// consecutive runs.
 struct Sweep {
   std::vector<std::string> arguments;  ///< The scenario's file and overrides, as `run` takes them.
   std::vector<VariedKey> varied;
   std::size_t seeds = 1;
   bool budgets_only = false;
   bool seeks_saturation = false;
-  std::string version;  ///< Of the program, since another's results may differ.
+  std::string version;  ///< The program's version, because another version may give different results.
   /// The settings that the points share, and a digest of each input file.
   std::map<std::string, std::string> sources;
 
-  // These do not make it another sweep.
-  std::filesystem::path directory;  ///< What relative paths start from.
-  double timeout_s = 0;             ///< For each run; 0 for none.
+  // The members below may change without making this a different sweep.
+  std::filesystem::path directory;  ///< The base of relative paths.
+  double timeout_s = 0;             ///< The time limit per run; 0 means no limit.
   std::vector<std::string> command;
   scenario::Value scenario;
 
-  /// Each stops counting at one past `max_sweep_runs`.
+  /// Both counts saturate at `max_sweep_runs` + 1.
   std::size_t points() const;
   std::size_t runs() const;
-  /// One for each varied key.
+  /// Returns one value per varied key.
   std::vector<std::string> values_at(std::size_t point) const;
 };
 
-/// What first tells the two apart, as in "--seeds is 3 there and 5 here". Empty for the same sweep.
+/// Describes the first difference, as in "--seeds is 3 there and 5 here". Empty if the sweeps are the same.
 std::string first_difference(const Sweep& there, const Sweep& here);
 
-/// A number where the text is one, and otherwise the text.
+/// Converts the text to a number if possible, and otherwise returns it unchanged.
 scenario::Value number_or_text(const std::string& text);
 
 }  // namespace lightloom::explore

@@ -18,10 +18,10 @@
 namespace lightloom::explore {
 namespace {
 
-// Bytes of the lock file. The process that owns the sweep holds one, and those that do its runs share the
-// other.
-constexpr off_t owners_byte = 0;
-constexpr off_t workers_byte = 1;
+// Offsets of the byte-range locks in the lock file. The process that owns the sweep locks one byte
+// exclusively, and its workers share the other.
+constexpr off_t owner_lock_byte = 0;
+constexpr off_t worker_lock_byte = 1;
 
 std::string bytes_of(const std::filesystem::path& file) {
   std::ostringstream bytes;
@@ -29,8 +29,8 @@ std::string bytes_of(const std::filesystem::path& file) {
   return std::move(bytes).str();
 }
 
-/// What a process that was killed outright left of the files whose names start with `stem`.
-void remove_drafts_in(const std::filesystem::path& folder, const std::string& stem) {
+/// Removes the temporary files that a killed process left for outputs whose names start with `stem`.
+void remove_stale_temporary_files(const std::filesystem::path& folder, const std::string& stem) {
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (name.starts_with("." + stem) && name.ends_with(".draft")) remove(entry.path());
@@ -82,41 +82,42 @@ Sweep SweepFolder::stored_sweep() const {
 void SweepFolder::claim(const Sweep& sweep) {
   std::error_code error;
   is_new_ = create_directories(path_, error);
-  if (error) scenario::refuse("cannot make the folder {}: {}", name_, error.message());
+  if (error) scenario::refuse("cannot create the folder {}: {}", name_, error.message());
   for (const std::filesystem::path& own : own_paths()) {
     if (exists(own) && !exists(manifest_file()))
-      scenario::refuse("{} holds no sweep, and its {} is in the way; give another --out", name_,
+      scenario::refuse("{} holds no sweep, and its {} would be overwritten; give another --out", name_,
                        own.filename().string());
   }
-  lock(F_WRLCK, owners_byte, 2);
-  if (exists(manifest_file())) refuse_another(sweep);
+  lock(F_WRLCK, owner_lock_byte, 2);
+  if (exists(manifest_file())) refuse_different_sweep(sweep);
   write_whole(manifest_file(), manifest_text(sweep));
   create_directory(runs_folder());
-  for (const std::filesystem::path& own : own_paths()) remove_drafts_in(path_, own.filename());
-  remove_drafts_in(runs_folder(), "");
-  lock(F_UNLCK, workers_byte, 1);
+  for (const std::filesystem::path& own : own_paths()) remove_stale_temporary_files(path_, own.filename());
+  remove_stale_temporary_files(runs_folder(), "");
+  lock(F_UNLCK, worker_lock_byte, 1);
 }
 
 void SweepFolder::join(const Sweep& sweep) {
-  lock(F_RDLCK, workers_byte, 1);
-  refuse_another(sweep);
+  lock(F_RDLCK, worker_lock_byte, 1);
+  refuse_different_sweep(sweep);
 }
 
-// These locks end with their process however it dies, do not pass to its children, and work over NFS.
+// POSIX record locks are released however the process ends, are not inherited by children, and work over NFS.
 void SweepFolder::lock(short type, off_t first_byte, off_t bytes) {
   if (!lock_) lock_.reset(std::fopen(lock_file().c_str(), "a+e"));
   if (!lock_) scenario::refuse("cannot write in {}: {}", name_, std::strerror(errno));
   struct flock range{.l_type = type, .l_whence = SEEK_SET, .l_start = first_byte, .l_len = bytes};
-  // A worker waits, since an owner holds its byte only while it tidies.
+  // A worker blocks, because the owner holds the workers' byte only briefly, while it prepares the folder.
   const bool refused = fcntl(fileno(lock_.get()), type == F_RDLCK ? F_SETLKW : F_SETLK, &range) != 0;
-  // Some cluster file systems have no locks. Records are whole and the same whoever writes them, so go on.
+  // Some cluster file systems do not support locks. Continuing is safe, because records are written
+  // atomically and do not depend on the writer.
   if (refused && (errno == EACCES || errno == EAGAIN))
     scenario::refuse("another sweep is using {}; wait for it to end, or give another --out", name_);
 }
 
-void SweepFolder::refuse_another(const Sweep& sweep) const {
+void SweepFolder::refuse_different_sweep(const Sweep& sweep) const {
   const Sweep stored = stored_sweep();
-  // A manifest without the exact bytes can be compared only with what JSON keeps of this sweep.
+  // A manifest without the exact bytes can be compared only with the UTF-8 form of this sweep.
   const std::string difference = first_difference(stored, has_only_utf8(stored) ? as_utf8(sweep) : sweep);
   if (!difference.empty())
     scenario::refuse("{} holds a different sweep: {}; give another --out, or remove it", name_, difference);
@@ -125,8 +126,8 @@ void SweepFolder::refuse_another(const Sweep& sweep) const {
 void SweepFolder::discard() {
   for (const std::filesystem::path& own : own_paths()) remove_all(own);
   remove(lock_file());
-  std::error_code holds_more;
-  if (is_new_) remove(path_, holds_more);
+  std::error_code not_empty;
+  if (is_new_) remove(path_, not_empty);
 }
 
 std::filesystem::path SweepFolder::record_file(std::size_t run) const {
@@ -140,7 +141,7 @@ void SweepFolder::save(std::size_t run, std::string_view record) const {
 scenario::Value SweepFolder::load(std::size_t run) const {
   scenario::Value record = from_json(bytes_of(record_file(run)));
   if (!record.text("status").empty()) return record;
-  return failure_record(sweep_status::missing, "it has not run to its end; run the sweep again");
+  return failure_record(sweep_status::missing, "it has not finished; run the sweep again");
 }
 
 bool SweepFolder::is_done(std::size_t run) const {

@@ -11,10 +11,10 @@
 
 namespace lightloom::explore {
 
-/// Writes a file that appears whole or not at all.
+/// Writes a file atomically.
 void write_whole(const std::filesystem::path& file, std::string_view text);
 
-/// Where a sweep keeps its description and a record a run. docs/sweep.md lists the files.
+/// The folder that holds a sweep's manifest and one record per run. docs/guides/sweep.md lists the files.
 class SweepFolder {
  public:
   explicit SweepFolder(const std::filesystem::path& path);
@@ -23,7 +23,7 @@ class SweepFolder {
   std::filesystem::path results_file() const { return path_ / "results.csv"; }
   std::filesystem::path seeds_file() const { return path_ / "seeds.csv"; }
   std::filesystem::path slurm_folder() const { return path_ / "slurm"; }
-  /// All that a sweep may write, for refusing clashes.
+  /// The files and folders that a sweep may write.
   std::vector<std::filesystem::path> own_paths() const;
   /// Refuses a sweep whose report or own files would overwrite each other or an input. `report` may be empty.
   void refuse_clashes(const std::filesystem::path& report,
@@ -31,18 +31,18 @@ class SweepFolder {
 
   Sweep stored_sweep() const;
 
-  /// Takes the folder for this process, making it if need be. Refuses one that is in use, or holds a
+  /// Locks the folder for this process, creating it if necessary. Refuses a folder that is in use or holds a
   /// different sweep.
   void claim(const Sweep& sweep);
-  /// For a process that does some of the runs beside others.
+  /// Takes a shared lock, for a worker process that executes some of the runs.
   void join(const Sweep& sweep);
   /// Removes what `claim` and `save` made.
   void discard();
 
   void save(std::size_t run, std::string_view record) const;
-  /// A `missing` record if there is none, or it is damaged.
+  /// Returns a record with the status `missing` if the run's record is absent or damaged.
   scenario::Value load(std::size_t run) const;
-  /// A run that crashed or timed out is not, since it may do better another time.
+  /// A run that crashed or timed out is not done, because a retry may succeed.
   bool is_done(std::size_t run) const;
   void forget(std::size_t run) const;
   std::size_t count_records() const;
@@ -53,7 +53,7 @@ class SweepFolder {
   std::filesystem::path runs_folder() const { return path_ / "runs"; }
   std::filesystem::path record_file(std::size_t run) const;
   void lock(short type, off_t first_byte, off_t bytes);
-  void refuse_another(const Sweep& sweep) const;
+  void refuse_different_sweep(const Sweep& sweep) const;
 
   std::filesystem::path path_;
   std::string name_;  ///< As the user gave it.

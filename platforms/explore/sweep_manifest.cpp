@@ -13,14 +13,14 @@
 namespace lightloom::explore {
 namespace {
 
-/// Of the whole folder. Every later release must read every earlier format.
+/// The format version of the whole folder. Every later release must read every earlier format.
 constexpr int sweep_format = 1;
 
 scenario::Value::List listed_texts(const std::vector<std::string>& texts) {
   return {texts.begin(), texts.end()};
 }
 
-bool is_sound(const Sweep& sweep) {
+bool is_valid_sweep(const Sweep& sweep) {
   for (std::size_t index = 0; index < sweep.varied.size(); ++index) {
     const VariedKey& key = sweep.varied[index];
     if (key.is_paired && (index == 0 || key.values.size() != sweep.varied[index - 1].values.size()))
@@ -74,19 +74,19 @@ scenario::Value manifest_fields(const Sweep& sweep) {
 }
 
 Sweep sweep_in_fields(const scenario::Value& stored) {
-  Sweep sweep{.arguments = texts_at(stored, "arguments"),
+  Sweep sweep{.arguments = stored.texts("arguments"),
               .seeds = static_cast<std::size_t>(scalar_in<std::int64_t>(stored.find("seeds"))),
               .budgets_only = scalar_in<bool>(stored.find("budget")),
               .seeks_saturation = scalar_in<bool>(stored.find("saturation")),
               .version = stored.text("version"),
               .directory = stored.text("directory"),
               .timeout_s = stored.number("timeout_s").value_or(0),
-              .command = texts_at(stored, "command")};
+              .command = stored.texts("command")};
   if (const scenario::Value* keys = stored.find("scenario")) sweep.scenario = *keys;
-  for (const scenario::Value& source : list_at(stored, "sources"))
+  for (const scenario::Value& source : stored.list("sources"))
     sweep.sources[source.text("name")] = source.text("is");
-  for (const scenario::Value& key : list_at(stored, "varied")) {
-    sweep.varied.push_back({key.text("key"), texts_at(key, "values"), scalar_in<bool>(key.find("numeric")),
+  for (const scenario::Value& key : stored.list("varied")) {
+    sweep.varied.push_back({key.text("key"), key.texts("values"), scalar_in<bool>(key.find("numeric")),
                             scalar_in<bool>(key.find("paired"))});
   }
   return sweep;
@@ -96,7 +96,8 @@ Sweep sweep_in_fields(const scenario::Value& stored) {
 
 std::string manifest_text(const Sweep& sweep) {
   scenario::Value fields = manifest_fields(sweep);
-  // This is an optional copy, so that a reader that knows only the ordinary fields can still open the folder.
+  // The exact bytes go in an optional field, so that a reader that does not know it can still open the
+  // folder.
   if (!has_only_utf8(sweep)) {
     const auto to_hex = [](const std::string& text) { return boost::algorithm::hex(text); };
     fields.set("hex", manifest_fields(with_texts_converted(sweep, to_hex)));
@@ -119,7 +120,7 @@ Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file
       scenario::refuse("{} is damaged: its field hex holds text that is not hexadecimal", file.string());
     }
   }
-  if (format < 1 || !is_sound(sweep))
+  if (format < 1 || !is_valid_sweep(sweep))
     scenario::refuse("{} is damaged, or does not describe a sweep", file.string());
   return sweep;
 }

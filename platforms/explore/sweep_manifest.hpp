@@ -11,7 +11,7 @@ namespace lightloom::explore {
 /// The text of sweep.json.
 std::string manifest_text(const Sweep& sweep);
 
-/// Throws BadInput, naming `file`, for text that is damaged, or of a later format.
+/// Throws BadInput, naming `file`, if the text is damaged or has a later format.
 Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file);
 
 /// File names and arguments are bytes, which JSON can hold directly only if they are UTF-8.

@@ -36,8 +36,8 @@ void run_here(const SweepScenarios& scenarios, const SweepFolder& folder, std::v
   std::size_t done = sweep.runs() - runs.size();
   ProgressBar progress(done, sweep.runs());
   ProcessPool pool;
-  // Last first: lists mostly rise in size or load, and a long run begun last would leave the other cores
-  // idle.
+  // Start from the last run. Value lists usually rise in size or load, and a long run that started last would
+  // leave the other cores idle.
   const auto fill_pool = [&] {
     for (; !runs.empty() && pool.running() < jobs; runs.pop_back())
       pool.start(runs.back(), [&] { return record_of_run(scenarios, runs.back()); }, sweep.timeout_s);

@@ -55,7 +55,7 @@ SweepScenarios::SweepScenarios(const scenario::Registry& registry, Sweep sweep)
     for (const std::string& value : key.values) {
       scenario::Settings settings;
       vary(settings, key.name, value);
-      note_inputs(settings, "");
+      record_inputs(settings, "");
     }
   }
 }
@@ -80,7 +80,7 @@ void SweepScenarios::load(const std::string& varied_file) {
     sweep_.sources[prefix + key] = scenario::joined(setting.items);
     if (varied_file.empty() || setting.place.empty()) sweep_.scenario.set(key, as_given(setting));
   }
-  note_inputs(settings, prefix);
+  record_inputs(settings, prefix);
   shared_[varied_file] = std::move(settings);
 }
 
@@ -112,7 +112,7 @@ std::map<std::string, std::filesystem::path> SweepScenarios::files_named_in(
     const bool is_unsplit = is_list && setting.place.empty() && setting.items.size() == 1;
     for (const std::string& item : is_unsplit ? scenario::split(setting.items.front(), ",") : setting.items) {
       const std::filesystem::path file = setting.folder / (is_list ? scenario::trimmed(item) : item);
-      // Text names a file, such as a topology's, only by its extension.
+      // A text value, such as a topology, counts as a file name only if it has an extension.
       std::error_code absent;
       if ((key->type == scenario::KeyType::file || file.has_extension()) && exists(file, absent) &&
           !is_directory(file, absent)) {
@@ -123,11 +123,11 @@ std::map<std::string, std::filesystem::path> SweepScenarios::files_named_in(
   return files;
 }
 
-void SweepScenarios::note_inputs(const scenario::Settings& settings, const std::string& prefix) {
+void SweepScenarios::record_inputs(const scenario::Settings& settings, const std::string& prefix) {
   for (const auto& [name, file] : files_named_in(settings)) {
     if (!is_regular_file(file))
       scenario::refuse("{} must be a regular file, since a sweep reads it again for each run", file.string());
-    written_at_[file] = last_write_time(file);
+    modified_at_[file] = last_write_time(file);
     sweep_.sources[fmt::format("{}{}{}", prefix, content_label, name)] = digest_of(file);
   }
 }
@@ -144,19 +144,19 @@ scenario::Settings SweepScenarios::settings_at(std::size_t point) const {
 
 std::vector<std::filesystem::path> SweepScenarios::inputs() const {
   std::vector<std::filesystem::path> files;
-  files.reserve(written_at_.size() + shared_.size());
-  for (const auto& [file, time] : written_at_) files.push_back(file);
+  files.reserve(modified_at_.size() + shared_.size());
+  for (const auto& [file, time] : modified_at_) files.push_back(file);
   for (const auto& [name, settings] : shared_) std::ranges::copy(settings.files, std::back_inserter(files));
   return files;
 }
 
 void SweepScenarios::refuse_changed_inputs(std::size_t point) const {
-  if (written_at_.empty()) return;
+  if (modified_at_.empty()) return;
   const auto files = files_named_in(settings_at(point));
   for (const auto& [name, file] : files) {
-    const auto noted = written_at_.find(file);
-    if (noted == written_at_.end() || noted->second != last_write_time(file))
-      scenario::refuse("{} changed while the sweep ran; the runs from before that are saved", file.string());
+    const auto recorded = modified_at_.find(file);
+    if (recorded == modified_at_.end() || recorded->second != last_write_time(file))
+      scenario::refuse("{} changed while the sweep ran; the earlier runs are saved", file.string());
   }
 }
 

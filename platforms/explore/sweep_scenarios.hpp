@@ -14,8 +14,8 @@ namespace lightloom::explore {
 /// The settings of a sweep's runs, and the files that they read.
 class SweepScenarios {
  public:
-  /// Reads the files, and from them fills in the sweep's `sources` and `scenario`. Throws
-  /// std::invalid_argument for what would be wrong at any point.
+  /// Reads the files, and fills in the sweep's `sources` and `scenario` from them. Throws BadInput for an
+  /// error that would affect every point.
   SweepScenarios(const scenario::Registry& registry, Sweep sweep);
 
   const scenario::Registry& registry() const { return registry_; }
@@ -23,22 +23,22 @@ class SweepScenarios {
   scenario::Settings settings_at(std::size_t point) const;
   std::vector<std::filesystem::path> inputs() const;
 
-  /// Refuses a result that may have come from other data than the rest.
+  /// Refuses a point whose input files have changed since the sweep started.
   void refuse_changed_inputs(std::size_t point) const;
 
  private:
   void load(const std::string& varied_file);
   void refuse_contradictions() const;
-  void note_inputs(const scenario::Settings& settings, const std::string& prefix);
-  /// By the names that the settings give them.
+  void record_inputs(const scenario::Settings& settings, const std::string& prefix);
+  /// The keys of the map have the form "FILE (KEY)".
   std::map<std::string, std::filesystem::path> files_named_in(const scenario::Settings& settings) const;
 
   const scenario::Registry& registry_;
   std::vector<scenario::Key> keys_;
   Sweep sweep_;
-  /// By the value of `scenario_file_key`, or under "" where that is not varied.
+  /// Indexed by the value of `scenario_file_key`, or by "" if that key is not varied.
   std::map<std::string, scenario::Settings> shared_;
-  std::map<std::filesystem::path, std::filesystem::file_time_type> written_at_;
+  std::map<std::filesystem::path, std::filesystem::file_time_type> modified_at_;
 };
 
 /// The input files that a stored sweep names and that still exist. None of them is read.

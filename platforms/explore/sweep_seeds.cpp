@@ -19,7 +19,8 @@ struct Estimate {
   scenario::Value half_width;
 };
 
-/// Empty unless every seed gave a number, since those that did would be a biased sample.
+/// The estimate is empty unless every seed gave a number, because a subset of the seeds would be a biased
+/// sample.
 Estimate estimate_of(SeedRows rows, std::size_t column, double t_quantile) {
   std::vector<double> samples;
   for (const scenario::Value::List& row : rows) {
@@ -35,7 +36,7 @@ Estimate estimate_of(SeedRows rows, std::size_t column, double t_quantile) {
   return {mean, t_quantile * std::sqrt(squares / (count - 1) / count)};
 }
 
-/// A flag holds if it does for every seed. Text stays if they agree on it.
+/// A flag is true if it is true for every seed. Text is kept only if all seeds agree.
 scenario::Value consensus_of(SeedRows rows, std::size_t column) {
   const scenario::Value& first = rows.front()[column];
   if (std::holds_alternative<bool>(first.content()))
@@ -51,21 +52,22 @@ scenario::Value longest_text_of(SeedRows rows, std::size_t column) {
   return (*std::ranges::max_element(rows, {}, length))[column];
 }
 
-/// The first run that failed speaks for the point, or else the first that saturated.
-void add_verdict(const SweepTable& runs, std::size_t first, std::size_t seeds, scenario::Value::List& row) {
-  const auto gravity = [&runs](std::size_t run) {
+/// The point takes the status of its first failed run, or else of its first saturated run.
+void add_point_status(const SweepTable& runs, std::size_t first, std::size_t seeds,
+                      scenario::Value::List& row) {
+  const auto severity = [&runs](std::size_t run) {
     return runs.status(run) == "ok" ? 0 : is_passing_status(runs.status(run)) ? 1 : 2;
   };
   std::size_t worst = first;
   for (std::size_t run = first; run < first + seeds; ++run) {
-    if (gravity(run) > gravity(worst)) worst = run;
+    if (severity(run) > severity(worst)) worst = run;
   }
-  std::size_t alike = 0;
+  std::size_t matching = 0;
   for (std::size_t run = first; run < first + seeds; ++run)
-    alike += runs.status(run) == runs.status(worst) ? 1 : 0;
+    matching += runs.status(run) == runs.status(worst) ? 1 : 0;
   std::string reason = runs.reason(worst);
-  if (gravity(worst) > 0 && alike < seeds)
-    reason = fmt::format("with {} of {} seeds{}{}", alike, seeds, reason.empty() ? "" : ": ", reason);
+  if (severity(worst) > 0 && matching < seeds)
+    reason = fmt::format("with {} of {} seeds{}{}", matching, seeds, reason.empty() ? "" : ": ", reason);
   row.insert(row.end(), {runs.status(worst), reason});
 }
 
@@ -87,7 +89,7 @@ SweepTable average_seeds(const SweepTable& runs, std::size_t seeds) {
     if (is_numeric[column]) points.columns.push_back(name + std::string(interval_suffix));
   }
 
-  // Boost's long double version aborts at start-up under Valgrind, which lacks that precision.
+  // Boost's long double version aborts at start-up under Valgrind, which does not emulate that precision.
   using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   const double t_quantile =
       quantile(boost::math::students_t_distribution<double, InDouble>(static_cast<double>(seeds - 1)), 0.975);
@@ -95,7 +97,7 @@ SweepTable average_seeds(const SweepTable& runs, std::size_t seeds) {
     const SeedRows rows = SeedRows(runs.rows).subspan(first, seeds);
     scenario::Value::List& row = points.rows.emplace_back();
     std::copy_n(rows.front().begin(), points.varied, std::back_inserter(row));
-    add_verdict(runs, first, seeds, row);
+    add_point_status(runs, first, seeds, row);
     for (std::size_t column = first_result; column < runs.columns.size(); ++column) {
       if (is_numeric[column]) {
         const Estimate estimate = estimate_of(rows, column, t_quantile);

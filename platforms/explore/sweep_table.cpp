@@ -34,16 +34,16 @@ class TableBuilder {
   explicit TableBuilder(std::vector<std::string> varied) : table_{.columns = std::move(varied)} {
     table_.varied = table_.columns.size();
     table_.columns.insert(table_.columns.end(), {"status", "reason"});
-    for (std::size_t place = 0; place < table_.columns.size(); ++place) order_.push_back(place);
+    for (std::size_t index = 0; index < table_.columns.size(); ++index) order_.push_back(index);
   }
 
   void add(scenario::Value::List varied, const scenario::Value& record) {
     scenario::Value::List& row = table_.rows.emplace_back(std::move(varied));
     row.reserve(table_.columns.size());
     row.emplace_back(record.text("status"));
-    row.emplace_back(scenario::joined(texts_at(record, "failures"), "; "));
+    row.emplace_back(scenario::joined(record.texts("failures"), "; "));
     row.resize(table_.columns.size());
-    last_place_ = table_.varied + 1;
+    last_index_ = table_.varied + 1;
     for (const auto& [name, value] : std::get<scenario::Value::Record>(record.content())) {
       if (name == "warnings") add_field(name, scenario::joined(record.texts(name), ". "));
       if (name != "scenario" && name != "status") add_field(name, value);
@@ -63,16 +63,16 @@ class TableBuilder {
       for (const auto& [inner, field] : *fields) add_field(fmt::format("{}.{}", name, inner), field);
       return;
     }
-    const auto [entry, is_new] = places_.try_emplace(name, table_.columns.size());
+    const auto [entry, is_new] = indices_.try_emplace(name, table_.columns.size());
     if (is_new) {
       // `energy.lasers` is both a key and a result.
       table_.columns.push_back(table_.find(name) ? "result." + name : name);
       table_.rows.back().emplace_back();
-      // After its neighbour in this record, which keeps a group's fields together.
-      order_.insert(std::ranges::find(order_, last_place_) + 1, entry->second);
+      // Insert the column after the previous field of this record, to keep a group's fields together.
+      order_.insert(std::ranges::find(order_, last_index_) + 1, entry->second);
     }
-    last_place_ = entry->second;
-    table_.rows.back()[last_place_] = value;
+    last_index_ = entry->second;
+    table_.rows.back()[last_index_] = value;
   }
 
   template <class Cell>
@@ -80,14 +80,14 @@ class TableBuilder {
     cells.resize(order_.size());
     std::vector<Cell> ordered;
     ordered.reserve(order_.size());
-    for (const std::size_t place : order_) ordered.push_back(std::move(cells[place]));
+    for (const std::size_t index : order_) ordered.push_back(std::move(cells[index]));
     return ordered;
   }
 
-  SweepTable table_;  ///< Its columns are in the order of their discovery, until `finish`.
-  std::unordered_map<std::string, std::size_t> places_;
+  SweepTable table_;  ///< The columns are in discovery order until `finish`.
+  std::unordered_map<std::string, std::size_t> indices_;
   std::vector<std::size_t> order_;
-  std::size_t last_place_ = 0;
+  std::size_t last_index_ = 0;
 };
 
 }  // namespace
@@ -100,8 +100,8 @@ std::optional<std::size_t> SweepTable::find(std::string_view column) const {
 std::size_t SweepTable::require(std::string_view column, std::string_view option) const {
   if (const std::optional<std::size_t> found = find(column)) return *found;
   scenario::refuse(
-      "{} {}: no point has this field; did you mean {}? The runs are saved, and will not be done again",
-      option, column, scenario::nearest(column, columns));
+      "{} {}: no point has this field; did you mean {}? The runs are saved, and will not be repeated", option,
+      column, scenario::nearest(column, columns));
 }
 
 std::string SweepTable::status(std::size_t row) const { return scalar_in<std::string>(&rows[row][varied]); }

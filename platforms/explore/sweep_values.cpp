@@ -9,7 +9,7 @@
 namespace lightloom::explore {
 namespace {
 
-/// Where the first value ends. One that opens a TOML list, table or string keeps the commas inside it.
+/// Finds the end of the first value. Commas inside a TOML array, table or string do not end it.
 std::size_t end_of_first_value(std::string_view list) {
   if (list.find_first_of("[{\"") != 0) return std::min(list.find(','), list.size());
   int depth = 0;
@@ -31,7 +31,8 @@ std::size_t end_of_first_value(std::string_view list) {
                    key, max_sweep_runs);
 }
 
-/// FIRST..LAST, with :STEP or :xFACTOR. It goes up or down, as its ends do.
+/// A range FIRST..LAST, with an optional :STEP or :xFACTOR. It ascends or descends according to its end
+/// points.
 class ValueRange {
  public:
   ValueRange(const std::string& key, std::string_view text) {
@@ -53,12 +54,12 @@ class ValueRange {
     if (colon == std::string_view::npos && (first_ != std::floor(first_) || last_ != std::floor(last_)))
       reject("a range of fractions needs a step, as in 0.1..0.5:0.1");
     if (multiplies_ && (step_ <= 1 || first_ * last_ <= 0))
-      reject("the factor must be above 1, and the ends on one side of 0");
+      reject("the factor must be above 1, and the ends must have the same sign");
     if (step_ == 0 || (step_ < 0 && first_ < last_)) reject("the step never reaches the end");
     step_ = std::abs(step_);
   }
 
-  /// The slack keeps an end that binary fractions just miss.
+  /// The tolerance includes an end point that rounding error would otherwise just miss.
   long double size() const {
     const long double steps =
         multiplies_ ? std::log(last_ / first_) / std::log(step_) : (last_ - first_) / step_;
@@ -87,7 +88,7 @@ void add_values(VariedKey& key, std::string_view item) {
                      key_left_out);
   if (!key.is_numeric ||
       (item.find("..") == std::string_view::npos && item.find(':') == std::string_view::npos)) {
-    scenario::Settings().assign(fmt::format("{}={}", key.name, item));  // Refuses broken TOML.
+    scenario::Settings().assign(fmt::format("{}={}", key.name, item));  // Refuses invalid TOML.
     key.values.emplace_back(item);
     return;
   }

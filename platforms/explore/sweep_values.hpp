@@ -8,8 +8,8 @@
 
 namespace lightloom::explore {
 
-/// Adds the key of "key=a,b,c", where a number's values may also be ranges. Throws BadInput for
-/// bad input, and for a sweep that grows past its limit.
+/// Adds a varied key from "key=a,b,c", where numeric values may also be ranges. Throws BadInput if the text
+/// is invalid or the sweep exceeds `max_sweep_runs`.
 void add_varied_key(Sweep& sweep, std::string_view assignment, bool is_paired,
                     std::span<const scenario::Key> known);
 

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t max_printed_rows = 50;
 
-/// A number keeps every digit that tells it from its neighbours.
+/// A number is printed with enough digits to read back exactly.
 std::string cell_text(const scenario::Value& cell) {
   return std::visit(
       []<class Content>(const Content& content) {
@@ -44,7 +44,7 @@ void write_csv_row(std::ostream& out, const scenario::Value::List& cells) {
   out << '\n';
 }
 
-std::vector<std::string> usual_fields(const SweepTable& table) {
+std::vector<std::string> default_fields(const SweepTable& table) {
   if (table.find("saturation.load"))
     return {"saturation.load", "saturation.load_gbps", "saturation.bottleneck.name"};
   if (table.find("load.accepted")) return {"load.accepted", "latency_ns.mean", "latency_ns.p99"};
@@ -62,15 +62,14 @@ std::vector<std::size_t> printed_columns(const SweepTable& table, std::span<cons
   for (const std::string& field : shown) add(table.require(scenario::lower_case(field), "--show"));
   for (const ParetoGoal& goal : goals) add(table.find(goal.field));
   if (shown.empty() && goals.empty()) {
-    for (const std::string& field : usual_fields(table)) add(table.find(field));
+    for (const std::string& field : default_fields(table)) add(table.find(field));
   }
   return columns;
 }
 
 std::string rounded_for_print(double number, int digits) {
-  const bool has_them_before_the_point =
-      std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e15;
-  return has_them_before_the_point ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
+  const bool prints_as_integer = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e15;
+  return prints_as_integer ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
 }
 
 std::string printed_cell(const SweepTable& table, std::size_t row, std::size_t column) {
@@ -84,7 +83,7 @@ std::string printed_cell(const SweepTable& table, std::size_t row, std::size_t c
   return rounded_for_print(*number, 4) + (half_width > 0 ? " +- " + rounded_for_print(half_width, 2) : "");
 }
 
-/// Of a long table only the front is printed, or its start if it has none.
+/// A long table is limited to its Pareto front, or to its first rows if it has no `pareto` column.
 std::string printed_rows(const SweepTable& table, const std::vector<std::size_t>& columns) {
   const std::optional<std::size_t> pareto = table.find("pareto");
   std::vector<report::TextRow> lines(1);
@@ -102,7 +101,7 @@ std::string printed_rows(const SweepTable& table, const std::vector<std::size_t>
          (left_out > 0 ? fmt::format("and {} more\n", left_out) : "");
 }
 
-/// That of the first point with each status.
+/// Lists the reason of the first point with each failing status.
 std::string printed_reasons(const SweepTable& table) {
   std::set<std::string> explained;
   std::vector<std::string> lines;
@@ -118,7 +117,7 @@ std::string printed_reasons(const SweepTable& table) {
   return (lines.empty() ? "" : "\n") + scenario::joined(lines, "");
 }
 
-std::string printed_tally(const SweepTable& table) {
+std::string printed_status_counts(const SweepTable& table) {
   std::map<std::string, std::size_t> counts;
   for (std::size_t row = 0; row < table.rows.size(); ++row) ++counts[table.status(row)];
   std::vector<std::string> parts;
@@ -140,7 +139,7 @@ std::string sweep_text(const SweepTable& table, std::span<const ParetoGoal> goal
   std::string warned = warnings.empty() ? "" : "\n";
   for (const std::string& warning : warnings) warned += fmt::format("Warning: {}\n", warning);
   return printed_rows(table, printed_columns(table, goals, shown)) + printed_reasons(table) + warned +
-         printed_tally(table);
+         printed_status_counts(table);
 }
 
 scenario::Value sweep_fields(const Sweep& sweep, SweepTable table, std::span<const ParetoGoal> goals,

@@ -10,7 +10,7 @@
 namespace lightloom::explore {
 namespace {
 
-std::string without_figures(std::string sentence) {
+std::string without_numbers(std::string sentence) {
   std::erase_if(sentence,
                 [](char each) { return (each >= '0' && each <= '9') || each == '.' || each == '-'; });
   return sentence;
@@ -22,16 +22,16 @@ void SweepWarnings::add(std::size_t run, const scenario::Value& record) {
   if (record.find("scenario") == nullptr) return;  // The run gave no result.
   const std::size_t point = run / sweep_.seeds;
   if (record.find("warnings") == nullptr) {
-    note(point,
-         "an earlier release made this run, and may have misjudged its saturation or its budget; "
-         "use a new folder to run it again");
+    add_warning(point,
+                "an earlier release made this run, and may have misjudged its saturation or its budget; "
+                "use a new folder to run it again");
   }
-  for (const std::string& warning : record.texts("warnings")) note(point, warning);
-  if (run % sweep_.seeds == 0) note_conditions(point, record);
+  for (const std::string& warning : record.texts("warnings")) add_warning(point, warning);
+  if (run % sweep_.seeds == 0) add_conditions(point, record);
 }
 
-void SweepWarnings::note(std::size_t point, const std::string& warning) {
-  const auto [entry, is_new] = by_wording_.try_emplace(without_figures(warning), warnings_.size());
+void SweepWarnings::add_warning(std::size_t point, const std::string& warning) {
+  const auto [entry, is_new] = by_wording_.try_emplace(without_numbers(warning), warnings_.size());
   if (is_new) {
     std::vector<std::string> settings = sweep_.values_at(point);
     for (std::size_t key = 0; key < settings.size(); ++key)
@@ -43,7 +43,7 @@ void SweepWarnings::note(std::size_t point, const std::string& warning) {
   if (std::exchange(repeated.last_point, point) != point) ++repeated.points;
 }
 
-void SweepWarnings::note_conditions(std::size_t point, const scenario::Value& record) {
+void SweepWarnings::add_conditions(std::size_t point, const scenario::Value& record) {
   std::vector<std::string> names;
   std::vector<std::string> others;
   bool picks_the_design = false;
@@ -62,17 +62,17 @@ void SweepWarnings::note_conditions(std::size_t point, const scenario::Value& re
   for (const std::string group : {"workload", "node", "seed"}) {
     if (const scenario::Value* keys = record.find("scenario." + group)) conditions.keys.set(group, *keys);
   }
-  // Each search ends at a load of its own.
+  // Each saturation search ends at a different load, so the loads are not compared.
   if (sweep_.seeks_saturation) conditions.keys.set("workload.load", {}).set("workload.load_gbps", {});
-  rivals_[others].push_back(std::move(conditions));
+  compared_[others].push_back(std::move(conditions));
 }
 
 std::vector<std::string> SweepWarnings::sentences() const {
   std::vector<std::string> all;
   std::set<std::string> seen;
-  for (const auto& [others, rivals] : rivals_) {
-    for (std::string& warning : unlike_conditions(rivals)) {
-      if (seen.insert(without_figures(warning)).second) all.push_back(std::move(warning));
+  for (const auto& [others, group] : compared_) {
+    for (std::string& warning : unlike_conditions(group)) {
+      if (seen.insert(without_numbers(warning)).second) all.push_back(std::move(warning));
     }
   }
   for (const Repeated& warning : warnings_) {

@@ -9,32 +9,33 @@
 
 namespace lightloom::explore {
 
-/// Gathers a sweep's warnings from the records of its runs. Those that differ only in their figures are given
-/// once.
+/// Collects a sweep's warnings from the records of its runs. Warnings that differ only in their numbers are
+/// reported once.
 class SweepWarnings {
  public:
   explicit SweepWarnings(const Sweep& sweep) : sweep_(sweep) {}
 
-  /// Takes the runs in order.
+  /// Call this for the runs in order.
   void add(std::size_t run, const scenario::Value& record);
-  /// Those of `compare` for the points that differ in their scenario file or fabric, and then the runs' own.
+  /// Returns the warnings that `compare` would give for points that differ in scenario file or fabric,
+  /// followed by the runs' own warnings.
   std::vector<std::string> sentences() const;
 
  private:
   struct Repeated {
-    std::string first;  ///< With the point that gave it.
+    std::string first;  ///< The first occurrence, prefixed with its point's settings.
     std::size_t last_point = 0;
     std::size_t points = 0;
   };
 
-  void note(std::size_t point, const std::string& warning);
-  void note_conditions(std::size_t point, const scenario::Value& record);
+  void add_warning(std::size_t point, const std::string& warning);
+  void add_conditions(std::size_t point, const scenario::Value& record);
 
   const Sweep& sweep_;
   std::vector<Repeated> warnings_;
   std::map<std::string, std::size_t> by_wording_;
-  /// By the values of the other keys.
-  std::map<std::vector<std::string>, std::vector<Conditions>> rivals_;
+  /// The points to compare, grouped by the values of the keys that do not select the design.
+  std::map<std::vector<std::string>, std::vector<Conditions>> compared_;
 };
 
 }  // namespace lightloom::explore

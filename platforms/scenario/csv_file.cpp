@@ -8,12 +8,12 @@
 namespace lightloom::scenario {
 namespace {
 
-/// The last row decides, because a title above the table may hold any punctuation.
+/// The separator is taken from the last row, because a title above the table may contain any punctuation.
 char separator_of(std::string_view text) {
   const std::string unquoted = without_quoted_text(text);
   const std::string_view rows = trimmed(unquoted);
   std::string_view row = rows.substr(rows.find_last_of('\n') + 1);
-  // A label may hold the other separators without quotation marks, so only the end of its row counts.
+  // An unquoted label may contain the other separators, so only the end of a labelled row is examined.
   const bool has_label = row.find_first_of("0123456789+-.#,;") != 0;
   if (const std::size_t last = row.find_last_of(",;\t"); has_label && last != std::string_view::npos)
     row.remove_prefix(row.find_last_not_of(",;\t ", last) + 1);

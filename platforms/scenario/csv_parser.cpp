@@ -26,8 +26,8 @@ std::unique_ptr<csv_parser, void (*)(csv_parser*)> make_libcsv_parser(char separ
 }
 
 // By default libcsv grows its cell buffer 128 bytes at a time, so a long cell would take quadratic time.
-void grow_buffer_geometrically(csv_parser& parser, std::size_t coming_bytes) {
-  csv_set_blk_size(&parser, std::max(coming_bytes + 1, csv_get_buffer_size(&parser)));
+void grow_buffer_geometrically(csv_parser& parser, std::size_t incoming_bytes) {
+  csv_set_blk_size(&parser, std::max(incoming_bytes + 1, csv_get_buffer_size(&parser)));
 }
 
 }  // namespace
@@ -58,8 +58,8 @@ bool CsvParser::add_line(std::string_view line, std::size_t number) {
   if (!is_complete_ || !row_text_.empty()) row_text_.append(line).push_back('\n');
   if (!is_complete_) {
     // Without a limit, one stray quotation mark would pull the rest of a streamed file into memory.
-    constexpr std::size_t longest_row_bytes = 16 << 20;
-    if (row_text_.size() > longest_row_bytes)
+    constexpr std::size_t max_row_bytes = 16 << 20;
+    if (row_text_.size() > max_row_bytes)
       refuse("{}:{}: a quotation mark is not closed within the limit of 16 MiB", file_, row_.line);
     return false;
   }
@@ -87,7 +87,8 @@ void CsvParser::finish() const {
 
 std::string without_quoted_text(std::string_view text) {
   std::string rest;
-  bool may_open = true;  // At the start of a cell, or between the two halves of an escaped quotation mark.
+  // True at the start of a cell, and between the two halves of an escaped quotation mark.
+  bool may_open = true;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     rest += letter;

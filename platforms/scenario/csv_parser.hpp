@@ -17,7 +17,7 @@ class CsvParser {
   /// `file` is the name for messages.
   CsvParser(std::string file, char separator);
 
-  /// Takes the line with this number, without its line end. Returns whether that completes a row.
+  /// Parses one line, given without its line ending. Returns whether the line completes a row.
   bool add_line(std::string_view line, std::size_t number);
   /// The row that the last line belongs to. An empty row has no cells.
   const CsvRow& row() const { return row_; }
@@ -34,7 +34,8 @@ class CsvParser {
   std::string row_text_;  ///< Kept only for a row that spans lines.
 };
 
-/// `text` with its quoted cells emptied, so that any separator or line break that remains is a real one.
+/// Returns `text` with its quoted cells emptied, so that every remaining separator or line break is a real
+/// one.
 std::string without_quoted_text(std::string_view text);
 
 }  // namespace lightloom::scenario

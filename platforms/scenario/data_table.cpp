@@ -17,7 +17,7 @@ bool is_digits(std::string_view cell) {
   return cell.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-/// Skipping such a cell as a heading would lose an item.
+/// Whether a cell looks like a malformed or missing number. Skipping its row as a heading would lose an item.
 bool looks_like_data(const std::string& cell) {
   constexpr std::array<std::string_view, 8> missing{"nan", "inf",  "infinity", "na",
                                                     "n/a", "null", "none",     "#n/a"};
@@ -61,9 +61,8 @@ class DataReader {
     }
     if (heading_.cells.size() == 1 && could_be_decimal_commas_ && table_.format.fraction_bits > 0) {
       refuse(
-          "{}:{}: one heading stands over two columns, so the commas may be decimal commas; use decimal "
-          "points, "
-          "or give each column a heading",
+          "{}:{}: there is one heading for two columns, so the commas may be decimal commas; use decimal "
+          "points, or give each column a heading",
           file_, heading_.line);
     }
     table_.heading = joined(heading_.cells);
@@ -78,7 +77,7 @@ class DataReader {
     const long double raw = std::round(std::ldexp(*number, format.fraction_bits));
     if (raw < static_cast<long double>(format.min_raw()) ||
         raw > static_cast<long double>(format.max_raw())) {
-      refuse("{}:{}: {} is outside {}, which holds {} to {}", file_, row.line, cell, name_of(format),
+      refuse("{}:{}: {} is outside {}, whose range is {} to {}", file_, row.line, cell, name_of(format),
              decimal(format.min_raw(), format), decimal(format.max_raw(), format));
     }
     if (format.fraction_bits == 0 && raw != *number) {

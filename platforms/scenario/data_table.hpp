@@ -13,13 +13,13 @@
 
 namespace lightloom::scenario {
 
-/// "q16.16", "int8" and so on.
+/// Parses a name such as "q16.16" or "int8".
 std::optional<fixed::Format> parse_format(std::string_view name);
 std::string name_of(fixed::Format format);
 /// The exact value of a raw word, with no trailing zeros.
 std::string decimal(fixed::Wide raw, fixed::Format format);
 
-/// A workload's input or output: one row an item, in raw fixed-point words.
+/// A workload's input or output, with one row per item, in raw fixed-point words.
 struct DataTable {
   fixed::Format format;
   std::size_t columns = 1;
@@ -33,7 +33,7 @@ struct DataTable {
 };
 
 /// Reads decimal CSV, rounding to nearest with ties away from zero. Skips a title and a header, and refuses
-/// whatever could be read in two ways.
+/// ambiguous input.
 DataTable read_data_table(const std::filesystem::path& file, fixed::Format format);
 void write_data_table(std::ostream& out, const DataTable& table);
 

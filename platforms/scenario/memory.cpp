@@ -16,7 +16,7 @@
 namespace lightloom::scenario {
 namespace {
 
-/// Places in /proc/self/statm.
+/// Field indices in /proc/self/statm.
 enum class MemoryUse : std::uint8_t { mapped = 0, resident = 1, data = 5 };
 
 std::uint64_t bytes_in_use(MemoryUse use) {
@@ -46,7 +46,7 @@ std::string in_binary_units(double bytes) {
 }  // namespace
 
 std::optional<std::uint64_t> control_group_limit(const std::filesystem::path& root) {
-  std::optional<std::uint64_t> least;
+  std::optional<std::uint64_t> lowest;
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string id, controllers, group; std::getline(groups, id, ':') &&
                                            std::getline(groups, controllers, ':') &&
@@ -58,10 +58,10 @@ std::optional<std::uint64_t> control_group_limit(const std::filesystem::path& ro
     for (const std::filesystem::path& part : std::filesystem::path(group)) {
       folder /= part.relative_path();
       if (std::uint64_t bytes = 0; std::ifstream(folder / name) >> bytes)
-        least = std::min(bytes, least.value_or(bytes));
+        lowest = std::min(bytes, lowest.value_or(bytes));
     }
   }
-  return least;
+  return lowest;
 }
 
 MemoryLimit resident_limit() {
@@ -77,8 +77,8 @@ MemoryLimit resident_limit() {
 std::uint64_t resident_bytes() { return bytes_in_use(MemoryUse::resident); }
 
 void require_memory(double bytes, std::string_view what, double untouched_bytes) {
-  constexpr double not_worth_asking = 0x1p22;
-  if (bytes + untouched_bytes < not_worth_asking) return;
+  constexpr double min_checked_bytes = 0x1p22;
+  if (bytes + untouched_bytes < min_checked_bytes) return;
   const auto require = [what](double more, MemoryUse use, MemoryLimit limit) {
     const double total = more + static_cast<double>(bytes_in_use(use));
     if (total <= static_cast<double>(limit.bytes)) return;

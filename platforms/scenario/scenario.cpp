@@ -32,8 +32,8 @@ double Scenario::number(const Key& key) {
 optics::Range<double> Scenario::tolerance(const Key& key) {
   const std::vector<std::string> items = read(key);
   if (items.size() != 3) return optics::Range<double>::exactly(number(key));
-  const auto corner = [&](std::size_t index) { return static_cast<double>(in_range(key, items[index])); };
-  const optics::Range<double> range{corner(0), corner(1), corner(2)};
+  const auto bound = [&](std::size_t index) { return static_cast<double>(in_range(key, items[index])); };
+  const optics::Range<double> range{bound(0), bound(1), bound(2)};
   if (range.min > range.typ || range.typ > range.max) reject(key, "min, typ and max must not decrease");
   resolve(key, Value().set("min", range.min).set("typ", range.typ).set("max", range.max));
   return range;

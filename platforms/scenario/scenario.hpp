@@ -18,8 +18,8 @@
 
 namespace lightloom::scenario {
 
-/// Settings, read through their keys. Each read checks the value and records it. Read a key only where it has
-/// an effect: whatever the user gave and nothing read is refused.
+/// Gives typed access to settings through their keys. Each read checks the value and records it. Read a key
+/// only where it has an effect, because a key that the user gave but nothing read is refused.
 class Scenario {
  public:
   explicit Scenario(Settings settings) : settings_(std::move(settings)), inputs_(settings_.files) {}
@@ -44,7 +44,7 @@ class Scenario {
   std::string choice(const Key& key);
   /// A choice among values that are known only at run time.
   std::string choice(const Key& key, std::span<const std::string> values);
-  /// A list, each of whose items is such a choice.
+  /// A list in which every item must be one of `values`.
   std::vector<std::string> choices(const Key& key, std::span<const std::string> values);
   std::string text(const Key& key);
   std::vector<std::string> list(const Key& key);
@@ -54,12 +54,12 @@ class Scenario {
   std::optional<double> optional_number(const Key& key);
   std::optional<std::filesystem::path> input_file(const Key& key);
   std::optional<std::filesystem::path> output_file(const Key& key);
-  /// A path found inside the key's value: relative to the scenario's file, and noted as an input.
+  /// Resolves a path within the key's value against the scenario file's folder, and records it as an input.
   std::filesystem::path input_named_in(const Key& key, const std::string& path);
 
-  /// Records what "auto" came to.
+  /// Records the value that the run uses for a key, such as the result of "auto".
   void resolve(const Key& key, Value value) { resolved_.set(key.name, std::move(value)); }
-  /// Adds a line to the run's summary, on how its input was understood.
+  /// Adds a line to the run's summary that says how its input was interpreted.
   void remark(std::string topic, std::string text) {
     remarks_.push_back({std::move(topic), std::move(text)});
   }
@@ -68,7 +68,7 @@ class Scenario {
 
   /// Refuses a key that is not among `known`, and suggests the nearest.
   void refuse_unknown(std::span<const Key> known) const;
-  /// `user` completes "is not used by".
+  /// Refuses a key that was given but never read. The message says that the key "is not used by `user`".
   void refuse_unused(std::string_view user) const;
   std::vector<std::string> unused() const;
 

@@ -11,7 +11,7 @@
 namespace lightloom::scenario {
 namespace {
 
-constexpr std::size_t longest_key = 200;
+constexpr std::size_t max_key_length = 200;
 constexpr std::size_t max_keys = 2000;
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
@@ -30,8 +30,8 @@ class Flattener {
   std::map<std::string, Setting, std::less<>> found;
 
   void add(const std::string& key, const toml::node& node) {
-    if (key.size() > longest_key)
-      refuse("{}{:.40}... is longer than a key's limit of {} letters", prefix(node), key, longest_key);
+    if (key.size() > max_key_length)
+      refuse("{}{:.40}... is longer than a key's limit of {} characters", prefix(node), key, max_key_length);
     if (found.size() == max_keys)
       refuse("{}there are more than the limit of {} keys", prefix(node), max_keys);
     const toml::table* table = node.as_table();
@@ -42,8 +42,8 @@ class Flattener {
     }
     Setting setting{{}, place_of(node), file_.parent_path()};
     if (table != nullptr) {
-      for (const char* corner : {"min", "typ", "max"})
-        setting.items.push_back(scalar(key, corner_of(key, *table, corner)));
+      for (const char* bound : {"min", "typ", "max"})
+        setting.items.push_back(scalar(key, bound_of(key, *table, bound)));
     } else if (const toml::array* array = node.as_array()) {
       for (const toml::node& item : *array) setting.items.push_back(scalar(key, item));
     } else {
@@ -60,10 +60,9 @@ class Flattener {
     });
   }
 
-  const toml::node& corner_of(const std::string& key, const toml::table& table,
-                              std::string_view corner) const {
+  const toml::node& bound_of(const std::string& key, const toml::table& table, std::string_view bound) const {
     for (const auto& [name, child] : table) {
-      if (table.size() == 3 && lower_case(name.str()) == corner) return child;
+      if (table.size() == 3 && lower_case(name.str()) == bound) return child;
     }
     refuse("{}{} needs exactly min, typ and max", prefix(table), key);
   }
@@ -73,7 +72,7 @@ class Flattener {
     if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
     if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
     if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
-    refuse("{}{} must hold numbers, text, or true or false", prefix(node), key);
+    refuse("{}{} must contain numbers, text, or true or false", prefix(node), key);
   }
 
   std::string place_of(const toml::node& node) const {
@@ -103,8 +102,8 @@ void Settings::assign(std::string_view assignment) {
   if (equals == std::string_view::npos) refuse("\"{}\" is not of the form key=value", assignment);
   const std::string key = lower_case(trimmed(assignment.substr(0, equals)));
   std::string value(trimmed(assignment.substr(equals + 1)));
-  if (key.size() > longest_key)
-    refuse("{:.40}... is longer than a key's limit of {} letters", key, longest_key);
+  if (key.size() > max_key_length)
+    refuse("{:.40}... is longer than a key's limit of {} characters", key, max_key_length);
   if (value.find_first_of("[{\"") != 0) {
     by_key[key] = {{value}};
     return;

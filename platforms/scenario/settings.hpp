@@ -14,11 +14,11 @@ namespace lightloom::scenario {
 /// A value as the user gave it. A list, and {min, typ, max}, have several items.
 struct Setting {
   std::vector<std::string> items;
-  std::string place;             ///< "file.toml:3"; empty for the command line.
-  std::filesystem::path folder;  ///< What a relative path in it starts from.
+  std::string place;             ///< As in "file.toml:3". Empty for the command line.
+  std::filesystem::path folder;  ///< The base of a relative path in the value.
 };
 
-/// What the user gave, by dotted key in lower case. Nothing in it has been checked but its syntax.
+/// The user's settings, indexed by dotted key in lower case. Only their syntax has been checked.
 struct Settings {
   std::map<std::string, Setting, std::less<>> by_key;
   std::vector<std::filesystem::path> files;
@@ -30,7 +30,7 @@ struct Settings {
   /// spellings of one key are refused if both are in files or both are assignments.
   void use_declared_spellings(std::span<const Key> known);
 
-  /// From a command line: at most one TOML file, and assignments that override it.
+  /// Parses a command line: at most one TOML file, and assignments that override it.
   static Settings from_arguments(std::span<const std::string> arguments);
 };
 

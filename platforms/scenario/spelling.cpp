@@ -49,8 +49,8 @@ constexpr auto spelling_stems = std::to_array<std::pair<std::string_view, std::s
     {"tunnelling", "tunneling"},
 });
 
-/// Whether a word is a form of a verb such as serialise or analyse, and if so where its "s" is.
-std::size_t place_of_verb_s(std::string_view word) {
+/// The position of the "s" in a form of a verb such as serialise or analyse, or npos for any other word.
+std::size_t position_of_verb_s(std::string_view word) {
   constexpr std::array<std::string_view, 9> endings{"se",   "sed",    "ses",     "ser",  "sers",
                                                     "sing", "sation", "sations", "sable"};
   for (const std::string_view ending : endings) {
@@ -71,8 +71,8 @@ std::string american_spelling(std::string_view name) {
     boost::algorithm::replace_all(text, british, american);
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find_first_not_of(letters, start), text.size());
-    const std::size_t place = place_of_verb_s(std::string_view(text).substr(start, end - start));
-    if (place != std::string_view::npos) text[start + place] = 'z';
+    const std::size_t position = position_of_verb_s(std::string_view(text).substr(start, end - start));
+    if (position != std::string_view::npos) text[start + position] = 'z';
     start = end + 1;
   }
   return text;

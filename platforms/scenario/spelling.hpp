@@ -10,7 +10,7 @@ namespace lightloom::scenario {
 /// grid-neighbor are.
 bool same_apart_from_spelling(std::string_view one, std::string_view other);
 
-/// The one of `declared` that `name` stands for, in either spelling. It is `name` itself if there is none.
+/// The name in `declared` that matches `name` in either spelling, or `name` itself if none matches.
 std::string declared_spelling(std::string_view name, std::span<const std::string> declared);
 
 }  // namespace lightloom::scenario

@@ -23,7 +23,7 @@
 namespace lightloom::scenario {
 namespace {
 
-constexpr std::uintmax_t largest_file_bytes = std::uintmax_t{1} << 29;
+constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 29;
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -42,12 +42,12 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string read_file_bytes(const std::filesystem::path& file) {
   const auto check_size = [&file](std::uintmax_t size) {
-    if (size > largest_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
+    if (size > max_file_bytes) refuse("{} is larger than the limit of 512 MiB", file.string());
   };
-  std::error_code has_no_size;
-  if (const std::uintmax_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
+  std::error_code error;
+  if (const std::uintmax_t size = std::filesystem::file_size(file, error); !error) {
     check_size(size);
-    // The bytes, their text, and what the reader makes of it.
+    // The estimate covers the raw bytes, the decoded text and the parsed result.
     require_memory(4 * static_cast<double>(size), "reading " + file.string());
   }
   std::ifstream stream(file, std::ios::binary);
@@ -99,9 +99,9 @@ std::optional<long double> parse_number(std::string_view text) {
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   return std::ranges::min(candidates, {}, [word](const std::string& each) {
-    // A key typed without its table or its unit is nearer than its length suggests.
-    const bool part_of_it = each.find(word) != std::string::npos;
-    return std::pair(!part_of_it, edit_distance(word, each));
+    // Prefer a candidate that contains the word, because a key may be typed without its table or its unit.
+    const bool is_substring = each.find(word) != std::string::npos;
+    return std::pair(!is_substring, edit_distance(word, each));
   });
 }
 

@@ -24,7 +24,7 @@ void TextDecoder::decode(std::string_view bytes, bool is_last, std::string& text
     converter_.reset(ucnv_open(marked != nullptr ? marked : encoding_.c_str(), &status));
     if (!converter_) refuse("{} declares the unknown encoding \"{:.40}\"", file_, encoding_);
   }
-  // The converter keeps a character that the end of the block has cut.
+  // The converter buffers a character that is split across two blocks.
   std::u16string characters(2 * bytes.size() + 8, u'\0');
   char16_t* end = characters.data();
   const char* source = bytes.data() + mark_size;

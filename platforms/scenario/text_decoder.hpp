@@ -8,7 +8,7 @@ struct UConverter;
 
 namespace lightloom::scenario {
 
-/// Turns a file's bytes into UTF-8 with LF line ends, one block at a time. A byte-order mark overrides the
+/// Turns a file's bytes into UTF-8 with LF line endings, one block at a time. A byte-order mark overrides the
 /// given encoding and is dropped. Bytes that are not valid in the encoding become U+FFFD.
 class TextDecoder {
  public:
@@ -25,7 +25,6 @@ class TextDecoder {
   bool after_return_ = false;
 };
 
-/// Decodes the whole of a file's bytes.
 std::string decode_text(std::string_view bytes, const std::string& file,
                         const std::string& encoding = "UTF-8");
 

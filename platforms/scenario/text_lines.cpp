@@ -15,13 +15,13 @@ TextLines::TextLines(const std::filesystem::path& file)
 }
 
 std::optional<std::string_view> TextLines::next() {
-  constexpr std::size_t longest_line_bytes = 16 << 20;
+  constexpr std::size_t max_line_bytes = 16 << 20;
   ++number_;
   std::size_t end = text_.find('\n', start_);
   while (end == std::string::npos && !stream_.eof()) {
     text_.erase(0, std::exchange(start_, 0));
     const std::size_t searched = text_.size();
-    if (searched > longest_line_bytes) reject("this line is longer than the limit of 16 MiB");
+    if (searched > max_line_bytes) reject("this line is longer than the limit of 16 MiB");
     read_block();
     end = text_.find('\n', searched);
   }

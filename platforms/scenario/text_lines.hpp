@@ -14,12 +14,12 @@
 
 namespace lightloom::scenario {
 
-/// A text file of any length, a line at a time. It is decoded as by `read_text_file`.
+/// Reads a text file of any length line by line, decoding it as `read_text_file` does.
 class TextLines {
  public:
   explicit TextLines(const std::filesystem::path& file);
 
-  /// The next line without its end, which lasts until the next call.
+  /// Returns the next line without its line ending. The view is valid until the next call.
   std::optional<std::string_view> next();
   std::size_t number() const { return number_; }
   const std::string& file() const { return file_; }
@@ -41,7 +41,8 @@ class TextLines {
   std::size_t number_ = 0;
 };
 
-/// The trimmed cells of one line of CSV, without empty ones at its end. False if a quotation mark stays open.
+/// Splits one line of CSV into trimmed cells, dropping trailing empty ones. Returns false if a quotation mark
+/// is not closed.
 bool split_csv_line(std::string_view line, char separator, std::vector<std::string>& cells);
 
 }  // namespace lightloom::scenario

@@ -26,7 +26,7 @@ void TopologyBuilder::link(topology::Router from, topology::Router to, std::size
     refuse("{} has more than the limit of {} links", file_, topology::max_links);
 }
 
-topology::Topology TopologyBuilder::finish(topology::Router least_routers) {
+topology::Topology TopologyBuilder::finish(topology::Router min_routers) {
   std::vector<std::string> labels = names_;
   std::ranges::sort(labels, [](const std::string& one, const std::string& other) {
     return strverscmp(one.c_str(), other.c_str()) < 0;
@@ -38,7 +38,7 @@ topology::Topology TopologyBuilder::finish(topology::Router least_routers) {
     labels_are_numbers &= labels[router] == std::to_string(router);
   }
 
-  auto routers = std::max(least_routers, static_cast<topology::Router>(labels.size()));
+  auto routers = std::max(min_routers, static_cast<topology::Router>(labels.size()));
   std::vector<topology::Link> links;
   for (const auto& [ends, line] : line_of_link_) {
     const auto [from, to] = rank.empty() ? ends : std::pair(rank[ends.first], rank[ends.second]);

@@ -5,7 +5,7 @@
 
 #include "lightloom/models/topology/topology.hpp"
 
-/// docs/topologies.md describes the formats.
+/// docs/reference/topologies.md describes the formats.
 namespace lightloom::scenario {
 
 topology::Topology read_edge_list(const std::filesystem::path& file);

@@ -15,7 +15,7 @@ using TopologyNumbers = std::vector<std::uint32_t>;
 struct TopologyGenerator {
   std::string_view family;
   std::string_view example;
-  std::size_t numbers;  ///< 0 for any count.
+  std::size_t numbers;  ///< How many numbers the name takes; 0 allows any count.
   topology::Topology (*make)(const TopologyNumbers&);
 };
 
@@ -40,8 +40,8 @@ constexpr std::array<TopologyFormat, 5> topology_formats{{{".edges", read_edge_l
                                                           {".dot", read_dot},
                                                           {".gv", read_dot}}};
 
-/// Empty unless `text` is whole numbers with an x between each two.
-TopologyNumbers numbers_between_xs(std::string_view text) {
+/// Parses whole numbers separated by "x", as in "4x4". Returns an empty list for any other text.
+TopologyNumbers parse_dimensions(std::string_view text) {
   TopologyNumbers numbers;
   for (const char* at = text.begin();; ++at) {
     const auto [end, error] = std::from_chars(at, text.end(), numbers.emplace_back());
@@ -58,7 +58,7 @@ topology::Topology generate_topology(const std::string& source) {
   for (const TopologyGenerator& generator : topology_generators) {
     examples.push_back(fmt::format("{}:{}", generator.family, generator.example));
     if (generator.family != family) continue;
-    const TopologyNumbers numbers = numbers_between_xs(text.substr(std::min(family.size() + 1, text.size())));
+    const TopologyNumbers numbers = parse_dimensions(text.substr(std::min(family.size() + 1, text.size())));
     if (numbers.empty() || (generator.numbers != 0 && numbers.size() != generator.numbers))
       refuse("{}: write its size in whole numbers, as in {}", source, examples.back());
     return generator.make(numbers);

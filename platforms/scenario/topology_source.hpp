@@ -11,12 +11,12 @@ namespace lightloom::scenario {
 
 using PathResolver = std::function<std::filesystem::path(const std::string&)>;
 
-/// The topology that a user names: a generator, as in "torus:4x4", or a file, whose path `resolve` gives.
-/// It need not be connected. A refusal names the place.
+/// Loads a topology from a generator name, as in "torus:4x4", or from a file, whose path `resolve` supplies.
+/// The topology need not be connected. An error message names the file and line, if known.
 topology::Topology load_topology(const std::string& source, const PathResolver& resolve = {});
 
-/// A topology to simulate, named in `key`'s value. A file is found as by Scenario::input_named_in, and the
-/// routers with processors must be connected. A refusal names the key as well.
+/// Loads a topology to simulate, named in `key`'s value. A file is found as by Scenario::input_named_in, and
+/// the routers with processors must be connected. An error message also names the key.
 topology::Topology load_topology(Scenario& scenario, const Key& key, const std::string& source);
 
 }  // namespace lightloom::scenario

@@ -12,12 +12,13 @@
 namespace lightloom::scenario {
 namespace {
 
-bool holds_number(const std::string& cell) { return parse_number(cell).has_value(); }
-bool holds_bit(const std::string& cell) { return parse_number(cell) == 0 || parse_number(cell) == 1; }
+bool is_numeric_cell(const std::string& cell) { return parse_number(cell).has_value(); }
+bool is_bit_cell(const std::string& cell) { return parse_number(cell) == 0 || parse_number(cell) == 1; }
 
-/// As "source target", or a title. Two words of which one is a number are a mistyped link.
-bool heads_edge_list(const std::vector<std::string>& words) {
-  return std::ranges::none_of(words, holds_number) || (words.size() > 2 && !holds_number(words[0]));
+/// Whether a line is a header, such as "source target", or a title. A line of two words, one of them a
+/// number, is a mistyped link instead.
+bool is_edge_list_heading(const std::vector<std::string>& words) {
+  return std::ranges::none_of(words, is_numeric_cell) || (words.size() > 2 && !is_numeric_cell(words[0]));
 }
 
 topology::Router node_number(const std::string& word, const std::filesystem::path& file, std::size_t line) {
@@ -29,10 +30,10 @@ topology::Router node_number(const std::string& word, const std::filesystem::pat
   return static_cast<topology::Router>(number);
 }
 
-/// A square of noughts and ones, with or without a title, column headings and row headings.
+/// Reads a square matrix of zeros and ones, with an optional title, column headings and row headings.
 class MatrixReader {
  public:
-  explicit MatrixReader(const std::filesystem::path& file) : file_(file.string()), draft_(file) {
+  explicit MatrixReader(const std::filesystem::path& file) : file_(file.string()), builder_(file) {
     read_csv_file(file, [this](const CsvRow& row) { add(row); });
   }
 
@@ -46,9 +47,9 @@ class MatrixReader {
     const std::vector<std::string> names = take_names();
     for (const CsvRow& row : rows_) check_row(row);
     for (const std::string& name : names) {
-      if (draft_.has_node(name))
+      if (builder_.has_node(name))
         refuse("{}: two nodes are named \"{}\"{}", file_, name, encoding_advice(name));
-      draft_.node(name);
+      builder_.node(name);
     }
     const auto size = static_cast<topology::Router>(rows_.size());
     const auto name = [&](topology::Router node) {
@@ -63,16 +64,16 @@ class MatrixReader {
               "(line {4}) is 0",
               file_, rows_[row].line, name(row), name(column), rows_[column].line);
         }
-        draft_.link(row, column, rows_[row].line);
+        builder_.link(row, column, rows_[row].line);
       }
     }
-    return draft_.finish(size);
+    return builder_.finish(size);
   }
 
  private:
   void add(CsvRow row) {
-    if (row.cells[0].starts_with('#') && !std::ranges::any_of(row.cells, holds_number)) return;
-    if (row.cells.size() == 1 && holds_number(row.cells[0].substr(0, row.cells[0].find(' '))))
+    if (row.cells[0].starts_with('#') && !std::ranges::any_of(row.cells, is_numeric_cell)) return;
+    if (row.cells.size() == 1 && is_numeric_cell(row.cells[0].substr(0, row.cells[0].find(' '))))
       row.cells = split(row.cells[0], " ");
     if (rows_.empty() && is_heading(row.cells)) {
       heading_ = std::move(row);
@@ -82,16 +83,17 @@ class MatrixReader {
   }
 
   static bool is_heading(const std::vector<std::string>& cells) {
-    if (std::ranges::none_of(cells, holds_number)) return true;
+    if (std::ranges::none_of(cells, is_numeric_cell)) return true;
     const std::span rest = std::span(cells).subspan(1);
-    if (std::ranges::all_of(rest, holds_bit)) return cells[0].empty() && cells.size() == 3;
+    if (std::ranges::all_of(rest, is_bit_cell)) return cells[0].empty() && cells.size() == 3;
     const auto skips = [](const std::string& one, const std::string& next) {
-      return !holds_number(one) || parse_number(next) != *parse_number(one) + 1;
+      return !is_numeric_cell(one) || parse_number(next) != *parse_number(one) + 1;
     };
     return rest.size() > 1 && std::ranges::adjacent_find(rest, skips) == rest.end();
   }
 
-  /// Removes the row headings. Returns them, or else the column headings, or nothing.
+  /// Removes the row headings and returns the node names: the row headings if any, or else the column
+  /// headings.
   std::vector<std::string> take_names() {
     const std::size_t size = rows_.size();
     std::vector<std::string> columns;
@@ -99,9 +101,9 @@ class MatrixReader {
       columns.assign(heading_.cells.end() - static_cast<std::ptrdiff_t>(size), heading_.cells.end());
     const bool named_rows =
         heading_.cells.size() == size + 1 ||
-        std::ranges::any_of(rows_, [](const CsvRow& row) { return !holds_bit(row.cells[0]); });
+        std::ranges::any_of(rows_, [](const CsvRow& row) { return !is_bit_cell(row.cells[0]); });
     const bool all_words =
-        std::ranges::none_of(rows_, [](const CsvRow& row) { return holds_number(row.cells[0]); });
+        std::ranges::none_of(rows_, [](const CsvRow& row) { return is_numeric_cell(row.cells[0]); });
     if (!all_words && (rows_[0].cells.size() != size + 1 || !named_rows)) return columns;
     if (rows_[0].cells.size() != size + 1) columns.clear();
 
@@ -109,7 +111,7 @@ class MatrixReader {
     for (CsvRow& row : rows_) {
       if (!columns.empty() && columns[names.size()] != row.cells[0]) {
         refuse(
-            "{}:{}: this row is \"{}\", but the column in its place is \"{}\"; rows and columns need the "
+            "{}:{}: this row is \"{}\", but the corresponding column is \"{}\"; rows and columns need the "
             "same names in the same order",
             file_, row.line, row.cells[0], columns[names.size()]);
       }
@@ -125,10 +127,10 @@ class MatrixReader {
              row.line, row.cells.size(), rows_.size(),
              row.cells.size() == 2 ? "; an edge list's name ends in .edges" : "");
     }
-    const auto odd = std::ranges::find_if_not(row.cells, holds_bit);
-    if (odd != row.cells.end()) {
+    const auto invalid = std::ranges::find_if_not(row.cells, is_bit_cell);
+    if (invalid != row.cells.end()) {
       refuse("{}:{}: value {} of this row is \"{}\"; it must be 0 or 1", file_, row.line,
-             odd - row.cells.begin() + 1, odd->substr(0, 40));
+             invalid - row.cells.begin() + 1, invalid->substr(0, 40));
     }
   }
 
@@ -137,7 +139,7 @@ class MatrixReader {
   }
 
   std::string file_;
-  TopologyBuilder draft_;
+  TopologyBuilder builder_;
   CsvRow heading_;
   std::vector<CsvRow> rows_;
 };
@@ -145,7 +147,7 @@ class MatrixReader {
 }  // namespace
 
 topology::Topology read_edge_list(const std::filesystem::path& file) {
-  TopologyBuilder draft(file);
+  TopologyBuilder builder(file);
   std::istringstream lines(read_text_file(file));
   bool started = false;
   std::size_t line = 0;
@@ -153,17 +155,17 @@ topology::Topology read_edge_list(const std::filesystem::path& file) {
     ++line;
     // NetworkX writes a link's attributes after it, in braces.
     const std::vector<std::string> words = split(text.substr(0, text.find_first_of("#%{")), " \t,;\"");
-    if (words.empty() || (!started && heads_edge_list(words))) continue;
+    if (words.empty() || (!started && is_edge_list_heading(words))) continue;
     started = true;
     if (words.size() != 2) {
-      refuse("{}:{}: a line holds the two node numbers of one link, not \"{}\"", file.string(), line,
+      refuse("{}:{}: a line must have the two node numbers of one link, not \"{}\"", file.string(), line,
              trimmed(text).substr(0, 40));
     }
     const topology::Router from = node_number(words[0], file, line);
-    draft.link(from, node_number(words[1], file, line), line);
+    builder.link(from, node_number(words[1], file, line), line);
   }
-  if (!started) refuse("{} has no links; a line holds two node numbers, from 0", file.string());
-  return draft.finish();
+  if (!started) refuse("{} has no links; a line must have two node numbers, from 0", file.string());
+  return builder.finish();
 }
 
 topology::Topology read_adjacency_matrix(const std::filesystem::path& file) {

@@ -17,14 +17,15 @@ using ExpatParser = std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)>;
 
 constexpr char namespace_separator = '\n';
 
-/// Expat decodes only four encodings itself, so it reads the declaration and leaves the decoding to ICU.
+/// Expat decodes only four encodings, so it is used here just to read the declaration, and ICU does the
+/// decoding.
 std::string declared_xml_encoding(std::string_view bytes) {
   constexpr std::size_t declaration_bytes = 1024;
   std::string declared = "UTF-8";
   const ExpatParser parser(XML_ParserCreate(nullptr), XML_ParserFree);
   XML_SetUserData(parser.get(), &declared);
   XML_SetXmlDeclHandler(parser.get(), [](void* result, const char* /*version*/, const char* encoding, int) {
-    // Real UTF-16 has a byte-order mark, which decides. Some writers declare it and then write UTF-8.
+    // Real UTF-16 has a byte-order mark, which takes priority. Some writers declare UTF-16 but write UTF-8.
     if (encoding != nullptr && lower_case(encoding) != "utf-16")
       *static_cast<std::string*>(result) = encoding;
   });

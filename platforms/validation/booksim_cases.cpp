@@ -31,16 +31,16 @@ constexpr std::array<BookSimCurve, 4> booksim_curves{{{"mesh:8x8", "uniform", 30
                                                       {"torus:8x8", "uniform", 25.0, 0.395, 33.2, 0.565},
                                                       {"hypercube:6", "uniform", 21.2, 0.602, 30.3, 0.86}}};
 
-/// The highest load, to 2%, whose latency is under three times that of an idle network.
+/// Bisects, to within 2%, for the highest load whose latency is under three times the zero-load latency.
 double knee_of(const BookSimCurve& curve, const scenario::Registry& registry) {
   const double limit = 3 * checked_run(registry, curve.at(idle_load)).number("latency_ns.mean").value();
-  double carried = idle_load;
-  for (double too_much = 1; too_much > 1.02 * carried;) {
-    const double load = std::sqrt(carried * too_much);
+  double sustained = idle_load;
+  for (double overload = 1; overload > 1.02 * sustained;) {
+    const double load = std::sqrt(sustained * overload);
     const scenario::Value result = checked_run(registry, curve.at(load));
-    (result.text("status") == "ok" && result.number("latency_ns.mean") < limit ? carried : too_much) = load;
+    (result.text("status") == "ok" && result.number("latency_ns.mean") < limit ? sustained : overload) = load;
   }
-  return carried;
+  return sustained;
 }
 
 }  // namespace

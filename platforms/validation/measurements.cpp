@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/sweep_run.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
@@ -21,7 +20,7 @@ scenario::Settings settings_from(const std::string& assignments) {
 
 scenario::Value checked_run(const scenario::Registry& registry, const std::string& settings) {
   scenario::Value result = explore::simulated_apart(registry, settings_from(settings));
-  const std::vector<std::string> failures = explore::texts_at(result, "failures");
+  const std::vector<std::string> failures = result.texts("failures");
   if (!failures.empty()) throw std::runtime_error(fmt::format("{}: {}", settings, failures.front()));
   return result;
 }

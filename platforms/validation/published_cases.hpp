@@ -12,7 +12,7 @@
 
 namespace lightloom::validation {
 
-/// One way to get a figure from the models. It throws if they give none.
+/// A way to obtain a figure from the models. `take` throws if the models produce none.
 struct Measurement {
   std::string_view method;
   std::function<double(const scenario::Registry&)> take;
@@ -25,7 +25,8 @@ Measurement budgeted(std::string field, std::string settings);
 Measurement calculated(std::function<double()> closed_form);
 Measurement planned(std::function<double()> search);
 
-/// The result of `lightloom run SETTINGS`, from a process of its own. Throws unless it passes its checks.
+/// Runs `lightloom run SETTINGS` in a separate process, and returns the result. Throws if the run fails its
+/// checks.
 scenario::Value checked_run(const scenario::Registry& registry, const std::string& settings);
 
 struct Expected {
@@ -41,11 +42,11 @@ inline Expected within(double value, double tolerance) { return {value, toleranc
 inline Expected within_percent(double value, double percent) { return {value, value * percent / 100}; }
 inline Expected at_most(double value) { return {value, 0, true}; }
 
-/// Where an expected figure comes from. Only the first counts as a published figure reproduced.
+/// Where an expected figure comes from. Only `published` counts as reproducing a published figure.
 enum class Basis : std::uint8_t {
-  published,   ///< The source prints it, or the formula for it.
+  published,   ///< The source states the figure or its formula.
   derived,     ///< Worked out from the source's rules.
-  calibrated,  ///< A parameter of the model was solved from it.
+  calibrated,  ///< A model parameter was fitted to the figure.
   peer,        ///< Measured with another simulator.
   own,         ///< A bound or a result of Lightloom's own.
 };

@@ -40,7 +40,7 @@ Source pops_source() {
                   pops_slots(16, 16, "workload.algorithm=batched workload.items=1024")}),
        derived({"batched sum of 768 items on POPS(16,16), slots", exactly(17),
                 pops_slots(16, 16, "workload.algorithm=batched workload.items=768"),
-                "Its (N/n) log g + 1 gives 13, and holds only where 2n divides N"}),
+                "The paper's (N/n) log g + 1 gives 13, and holds only where 2n divides N"}),
        published({"large-group sum on POPS(32,8), slots", exactly(9),
                   pops_slots(32, 8, "workload.algorithm=large-group")}),
        derived(
@@ -59,7 +59,8 @@ Source sparse_torus_source() {
           {derived(torus_all_to_all(8, 2, "greedy", 11)), derived(torus_all_to_all(64, 2, "greedy", 95)),
            published(torus_all_to_all(3, 4, "greedy", 12)), derived(torus_all_to_all(2, 4, "greedy", 5)),
            derived(torus_all_to_all(
-               8, 3, "greedy", 35, "It promises less than p/2 = 32 slots, and the links' capacity needs 35")),
+               8, 3, "greedy", 35,
+               "The paper claims fewer than p/2 = 32 slots, but the link capacity requires 35")),
            derived(torus_all_to_all(4, 4, "greedy", 33)), derived(torus_all_to_all(8, 4, "greedy", 241)),
            derived(torus_all_to_all(32, 3, "greedy", 527)), own(torus_all_to_all(3, 4, "packed", 11)),
            own(torus_all_to_all(2, 4, "packed", 4))}};

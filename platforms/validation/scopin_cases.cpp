@@ -6,7 +6,7 @@
 namespace lightloom::validation {
 namespace {
 
-/// A one is then 8 uA.
+/// A mean power of 4 uW gives a photocurrent of 8 uA for a logic one.
 optics::Eye published_eye(const optics::Detector& detector = {}) {
   return optics::eye_at(optics::Watts{4e-6}, detector);
 }
@@ -33,7 +33,8 @@ Source scopin_source() {
            {"SNR at 8 uA into 209 ohms", within(392, 1), calculated([] { return published_eye().snr(); })}),
        derived({"SNR at 8 uA into 26.5 ohms", within(51, 0.5),
                 calculated([] { return published_eye({.load_ohm = 26.5}).snr(); }),
-                "It gives no load. Its SNR of 392 needs 209 ohms, and its 3 pF at 2 GHz allows 26.5"}),
+                "The paper gives no load resistance. Its SNR of 392 needs 209 ohms, and its 3 pF at 2 GHz "
+                "allows 26.5"}),
        derived({"Q at 8 uA with 0.404 uA of noise", within(9.90, 0.005),
                 calculated([] { return optics::Eye{.one = 8e-6, .noise = 0.404e-6}.q(); })}),
        derived(
@@ -47,18 +48,18 @@ Source scopin_source() {
            {"remote path as published, loss in dB", within(38.5, 0.05), scopin_2048("paths.remote.loss_db")}),
        published({"remote path as published, received dBm", within(-18.5, 0.05),
                   scopin_2048("paths.remote.received_dbm")}),
-       derived(
-           {"remote path with its two stars, received dBm", within(-36.56, 0.05),
-            scopin_2048("paths.remote.received_dbm", "physical"),
-            "Its -18.5 dBm leaves out 9.03 dB of splitting at each star. With that the path does not close"}),
+       derived({"remote path with its two stars, received dBm", within(-36.56, 0.05),
+                scopin_2048("paths.remote.received_dbm", "physical"),
+                "The paper's -18.5 dBm omits 9.03 dB of splitting loss per star. With that loss, the path "
+                "does not close"}),
        calibrated({"channels in the laser's range", exactly(35), scopin_2048("scopin.channels")}),
        derived({"diameter of torus:16x16", exactly(16),
                 planned([] { return topology::distances_of(topology::torus({16, 16})).diameter; }),
-                "Its table 1 has 30, which is the mesh's"}),
+                "The paper's table 1 has 30, which is the mesh's"}),
        derived({"bisection of hypercube:8", exactly(128), planned([] {
                   return static_cast<double>(topology::bisection_of(topology::hypercube(8)).at_most);
                 }),
-                "Its table 1 has 256"})}};
+                "The paper's table 1 has 256"})}};
 }
 
 }  // namespace lightloom::validation

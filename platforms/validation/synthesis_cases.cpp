@@ -14,7 +14,7 @@ namespace {
 struct ThesisColumn {
   std::uint32_t radix;
   int group_pairs;
-  int fewest_switches;
+  int min_switches;
   std::string_view erratum;
 };
 
@@ -23,7 +23,7 @@ constexpr std::array<ThesisColumn, 7> thesis_table{{{2, 16, 8},
                                                     {6, 176, 3},
                                                     {8, 233, 2},
                                                     {10, 176, 2},
-                                                    {12, 88, 2, "Its selection takes 4 switches"},
+                                                    {12, 88, 2, "The thesis's selection takes 4 switches"},
                                                     {16, 1, 1}}};
 
 std::vector<topology::Topology> thesis_pair() { return {topology::hypercube(4), topology::torus({4, 4})}; }
@@ -57,16 +57,17 @@ Source synthesis_source() {
                    thesis_count(column.radix, &planning::ThesisCounts::candidates)}));
   }
   for (const ThesisColumn& column : thesis_table) {
-    // The thesis reports its count for the powers of two. The others follow from the links that change.
+    // The thesis reports counts for radices that are powers of two. The rest are derived from the links that
+    // change.
     const Basis basis = std::has_single_bit(column.radix) ? Basis::published : Basis::derived;
     source.cases.push_back(with_basis(
-        basis, {fmt::format("fewest switches at radix {}", column.radix), exactly(column.fewest_switches),
+        basis, {fmt::format("minimum switches at radix {}", column.radix), exactly(column.min_switches),
                 planned([&column] { return switches_for(thesis_pair(), column.radix); }),
                 std::string(column.erratum)}));
   }
   source.cases.push_back(
       own({"switches with the nodes renumbered", exactly(0), planned(switches_once_renumbered),
-           "It reconfigures between two numberings of one graph"}));
+           "The thesis reconfigures between two numberings of one graph"}));
   return source;
 }
 

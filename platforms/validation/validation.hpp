@@ -8,11 +8,11 @@ namespace lightloom::validation {
 
 std::vector<Source> published_sources();
 
-/// Measures every case, on all cores. Gives what `validate --json` prints; docs/validation.md lists the
-/// fields.
+/// Measures every case, using all cores. Returns the fields that `validate --json` prints, which
+/// docs/reference/validation.md lists.
 scenario::Value validate(const scenario::Registry& registry, std::span<const Source> sources);
 
-/// The table that `validate` prints, from those fields.
+/// Formats the result of `validate` as a text table.
 std::string validation_text(const scenario::Value& fields);
 
 }  // namespace lightloom::validation

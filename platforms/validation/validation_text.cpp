@@ -28,7 +28,7 @@ std::string validation_text(const scenario::Value& fields) {
   std::string source;
   std::string notes;
   int errata = 0;
-  for (const scenario::Value& verdict : explore::list_at(fields, "cases")) {
+  for (const scenario::Value& verdict : fields.list("cases")) {
     if (verdict.text("source") != source) {
       source = verdict.text("source");
       rows.push_back({fmt::format("\n{}: {}", source, verdict.text("citation"))});

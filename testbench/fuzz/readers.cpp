@@ -1,4 +1,4 @@
-// libFuzzer's way in to the readers that the project wrote. scripts/fuzz builds and runs it.
+// The libFuzzer entry point for the project's file readers. scripts/fuzz builds and runs it.
 #include <array>
 #include <cstdlib>
 #include <fstream>
@@ -21,7 +21,7 @@ namespace {
 
 using std::filesystem::path;
 
-/// A refusal is a reader's right. Anything else that it throws is a finding.
+/// A reader may refuse its input with a message. Any other exception is a bug.
 void allow_refusal(const std::function<void()>& read) {
   try {
     read();
@@ -78,13 +78,13 @@ struct FourNodes final : scenario::FabricDesign {
   std::unique_ptr<core::Fabric> build(core::Context& /*context*/) override { return nullptr; }
 };
 
-/// On a fabric that takes no time, every row of a file that was accepted must get its turn.
+/// Replays on a zero-latency fabric, where every row of an accepted file must eventually start.
 void play(std::unique_ptr<workloads::ReplaySource> source) {
-  workloads::ReplayScheduler agenda("input", std::move(source));
-  agenda.source().open(1);
-  for (core::Time now = 0; !agenda.done(); now = std::max(now, agenda.next_time())) {
+  workloads::ReplayScheduler scheduler("input", std::move(source));
+  scheduler.source().open(1);
+  for (core::Time now = 0; !scheduler.done(); now = std::max(now, scheduler.next_time())) {
     if (now == core::never) std::abort();
-    while (const std::optional<std::uint64_t> row = agenda.begin_next(now)) agenda.end(*row, now);
+    while (const std::optional<std::uint64_t> row = scheduler.begin_next(now)) scheduler.end(*row, now);
   }
 }
 

@@ -37,25 +37,25 @@ export class Browser {
     return result;
   }
 
-  // The tab's `complaints` gather all that the page logs, throws or asks for.
+  // The tab's `problems` list everything that the page logs, throws or requests.
   async open(file) {
     const url = pathToFileURL(file).href;
     const {targetId} = await this.#send('Target.createTarget', {url: 'about:blank'});
     const {sessionId} = await this.#send('Target.attachToTarget', {targetId, flatten: true});
     const send = (method, params) => this.#send(method, params, sessionId);
-    const complaints = [];
+    const problems = [];
     const on = (event, handle) => this.#events.on(`${sessionId} ${event}`, ({params}) => handle(params));
-    on('Runtime.exceptionThrown', ({exceptionDetails: {exception, text}}) => complaints.push(`error: ${exception?.description ?? text}`));
-    on('Runtime.consoleAPICalled', ({args}) => complaints.push(`console: ${args.map(each => each.value ?? each.description)}`));
-    on('Log.entryAdded', ({entry}) => complaints.push(`console: ${entry.text}`));
+    on('Runtime.exceptionThrown', ({exceptionDetails: {exception, text}}) => problems.push(`error: ${exception?.description ?? text}`));
+    on('Runtime.consoleAPICalled', ({args}) => problems.push(`console: ${args.map(each => each.value ?? each.description)}`));
+    on('Log.entryAdded', ({entry}) => problems.push(`console: ${entry.text}`));
     on('Network.requestWillBeSent', ({request}) => {
-      if (request.url !== url && !request.url.startsWith('data:')) complaints.push(`request: ${request.url}`);
+      if (request.url !== url && !request.url.startsWith('data:')) problems.push(`request: ${request.url}`);
     });
     await Promise.all(['Runtime', 'Log', 'Network', 'Page'].map(domain => send(`${domain}.enable`)));
     await send('Emulation.setDeviceMetricsOverride', {width: 1280, height: 900, deviceScaleFactor: 1, mobile: false});
     await Promise.all([once(this.#events, `${sessionId} Page.loadEventFired`), send('Page.navigate', {url})]);
     return {
-      complaints, send,
+      problems, send,
       // Calls a function in the page.
       async call(inPage, ...args) {
         const expression = `(${inPage})(...${JSON.stringify(args)})`;

@@ -5,7 +5,7 @@ import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 
 import {Browser} from './browser.mjs';
-import {chartData, inspect, use} from './inspect.mjs';
+import {chartData, inspect, interact} from './inspect.mjs';
 
 const program = process.argv[2];
 const examples = fileURLToPath(new URL('../../platforms/examples/', import.meta.url));
@@ -13,14 +13,14 @@ const browser = new Browser('profile');
 const words = text => text.split(' ');
 const near = (one, other) => assert.ok(Math.abs(one - other) <= 1e-5 * Math.abs(other), `${one} is not ${other}`);
 
-async function look(file, more) {
+async function inspectPage(file, more) {
   const tab = await browser.open(file);
   const {faults, drawn, text} = await tab.call(inspect);
-  if (faults.length + tab.complaints.length === 0) await more?.(title => tab.call(chartData, title));
-  await tab.call(use);
+  if (faults.length + tab.problems.length === 0) await more?.(title => tab.call(chartData, title));
+  await tab.call(interact);
   const later = await tab.call(inspect);
   await tab.close();
-  return {faults: [...new Set([...tab.complaints, ...faults, ...later.faults])], drawn, text};
+  return {faults: [...new Set([...tab.problems, ...faults, ...later.faults])], drawn, text};
 }
 
 // `charts` must be drawn and `says` must be on the page. `more` gets the program's JSON, and a way to read a chart.
@@ -28,7 +28,7 @@ async function check(name, args, {exits = 0, charts = [], says = [], more}) {
   const out = args[0] === 'sweep' ? ['--out', name] : [];
   const ran = spawnSync(program, [...args, ...out, '--json', '--report', `${name}.html`], {encoding: 'utf8', maxBuffer: Infinity});
   assert.equal(ran.status, exits, `${name}: ${ran.stderr}`);
-  const {faults, drawn, text} = await look(`${name}.html`, more && (chart => more(JSON.parse(ran.stdout), chart)));
+  const {faults, drawn, text} = await inspectPage(`${name}.html`, more && (chart => more(JSON.parse(ran.stdout), chart)));
   faults.push(...charts.filter(title => !drawn.some(each => each.startsWith(title))).map(title => `no chart: ${title}`));
   faults.push(...says.filter(part => !text.includes(part)).map(part => `no text: ${part}`));
   console.log(`${faults.length > 0 ? 'FAILED' : 'ok'} ${name}: ${drawn.length} charts`);
@@ -72,7 +72,7 @@ await check('comparison', ['compare', ...five, 'workload.duration_ns=50000', 'fa
   charts: ['Speed against energy', 'Parts of the mean latency', 'Energy by part', ...optical, 'pops: POPS(8,8)'],
   says: ['line rates differ', 'highway: the window of 50000 ns is too short', 'Bottleneck'],
   async more(_, chart) {
-    // The electrical torus is the quickest and POPS the thriftiest; the highway is neither.
+    // The electrical torus is the fastest and POPS uses the least energy; the highway is neither.
     const front = (await chart('Speed against energy')).datasets[0].data.map(point => point.name);
     assert.deepEqual([front[0], front.at(-1), front.includes('highway')], ['packet', 'pops', false]);
   },
@@ -124,17 +124,17 @@ await check('named-files', ['compare', ...files], {charts: ['Time to finish', ..
 await check('named-values', ['sweep', '--vary', `scenario=${files}`, '--pareto', 'time_ns,max:nodes'],
             {charts: ['Pareto plot', 'Time against scenario'], says: names});
 
-// The checks above mean something only if a spoilt page fails them.
-const sound = readFileSync('silent.html', 'utf8').replace(/<meta http-equiv[^>]*>/, '');
+// The checks above mean something only if a broken page fails them.
+const intact = readFileSync('silent.html', 'utf8').replace(/<meta http-equiv[^>]*>/, '');
 for (const [expected, script] of [
-  ['console:', 'console.error("spoilt")'],
-  ['error:', 'spoilt()'],
-  ['request:', 'new Image().src = "spoilt.png"'],
+  ['console:', 'console.error("broken")'],
+  ['error:', 'broken()'],
+  ['request:', 'new Image().src = "broken.png"'],
   ['undrawn:', 'for (const chart of Object.values(Chart.instances)) { chart.data.datasets = []; chart.update(); }'],
 ]) {
-  writeFileSync('spoilt.html', sound.replace('<body>', `<body onload='${script}'>`));
-  const {faults} = await look('spoilt.html');
+  writeFileSync('broken.html', intact.replace('<body>', `<body onload='${script}'>`));
+  const {faults} = await inspectPage('broken.html');
   assert.ok(faults.some(fault => fault.startsWith(expected)), `a page with ${script} gave only: ${faults}`);
 }
-console.log('ok spoilt pages are caught');
+console.log('ok broken pages are caught');
 await browser.close();

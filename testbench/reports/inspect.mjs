@@ -1,25 +1,25 @@
 // These functions run in the page.
 
-// What is wrong with the page's charts and text, and the titles of the charts that are drawn.
+// Returns the faults in the page's charts and text, and the titles of the charts that are drawn.
 export async function inspect() {
   await new Promise(requestAnimationFrame);
   const faults = [];
   const drawn = [];
-  const colouredPixels = (pen, ...area) => {
-    const {data} = pen.getImageData(...area);
+  const colouredPixels = (context, ...area) => {
+    const {data} = context.getImageData(...area);
     let count = 0;
-    // Paper, grid lines and lettering are nearly grey, or dark.
+    // The background, grid lines and text are nearly grey, or dark.
     for (let at = 0; at < data.length; at += 4) {
-      const [most, least] = [Math.max(data[at], data[at + 1], data[at + 2]), Math.min(data[at], data[at + 1], data[at + 2])];
-      if (most - least > 40 || (most - least > 20 && most > 225)) ++count;
+      const [max, min] = [Math.max(data[at], data[at + 1], data[at + 2]), Math.min(data[at], data[at + 1], data[at + 2])];
+      if (max - min > 40 || (max - min > 20 && max > 225)) ++count;
     }
     return count;
   };
   // Reading the chart's own canvas twice would make Chromium warn.
   const copyOf = (source, width, height) => {
-    const pen = new OffscreenCanvas(width, height).getContext('2d');
-    pen.drawImage(source, 0, 0, width, height);
-    return pen;
+    const context = new OffscreenCanvas(width, height).getContext('2d');
+    context.drawImage(source, 0, 0, width, height);
+    return context;
   };
   for (const picture of document.querySelectorAll('figure canvas, figure img')) {
     const title = picture.closest('figure').querySelector('h3').textContent;
@@ -37,8 +37,8 @@ export async function inspect() {
     }
   }
   const text = document.querySelector('main').textContent;
-  const slip = text.match(/.{0,30}(NaN|undefined|Infinity|\[object).{0,30}/);
-  if (slip) faults.push(`a slip in the text: ${slip[0]}`);
+  const invalid = text.match(/.{0,30}(NaN|undefined|Infinity|\[object).{0,30}/);
+  if (invalid) faults.push(`invalid value in the text: ${invalid[0]}`);
   if (document.scripts.length !== 3 || document.querySelector('main script, main marquee') || window.injected)
     faults.push('a name became markup');
   if (document.documentElement.scrollWidth > innerWidth) faults.push('the page is wider than its window');
@@ -46,7 +46,7 @@ export async function inspect() {
 }
 
 // Picks each menu's last choice, sorts each table, and points at each chart.
-export async function use() {
+export async function interact() {
   for (const menu of document.querySelectorAll('select')) {
     menu.selectedIndex = menu.length - 1;
     menu.dispatchEvent(new Event('change'));

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// As /dev/stdout is. A draft renamed over it would take the place of what the command prints.
+/// Standard output is written directly, because renaming a file over it would replace what the command
+/// prints.
 bool is_standard_output(const fs::path& path) {
   std::error_code unreadable;
   return fs::equivalent(path, "/dev/stdout", unreadable);
@@ -27,33 +28,33 @@ bool is_stream(const fs::path& path) {
   return fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable);
 }
 
-fs::path followed(const fs::path& path) {
+fs::path resolve_links(const fs::path& path) {
   constexpr int max_links = 40;  // As in Linux.
   std::error_code error;
   fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
   // weakly_canonical does not follow links to a file that does not exist yet.
   for (int links = 0; !error && links < max_links; ++links) {
-    const fs::path pointed_at = fs::read_symlink(real, error);
+    const fs::path link_target = fs::read_symlink(real, error);
     if (error) return real;
-    real = fs::weakly_canonical(real.parent_path() / pointed_at, error);
+    real = fs::weakly_canonical(real.parent_path() / link_target, error);
   }
   return path;
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code absent;
-  return followed(one) == followed(other) || fs::equivalent(one, other, absent);
+  return resolve_links(one) == resolve_links(other) || fs::equivalent(one, other, absent);
 }
 
 }  // namespace
 
 StagedFile::StagedFile(fs::path target, std::string_view suffix)
     : target_(std::move(target)),
-      place_(is_stream(target_) ? target_ : followed(target_)),
-      draft_(place_),
+      resolved_(is_stream(target_) ? target_ : resolve_links(target_)),
+      temporary_(resolved_),
       written_by_name_(!suffix.empty()) {
   if (is_standard_output(target_)) {
-    place_ = draft_ = "/dev/stdout";
+    resolved_ = temporary_ = "/dev/stdout";
     stream_.rdbuf(std::cout.rdbuf());
     return;
   }
@@ -62,53 +63,54 @@ StagedFile::StagedFile(fs::path target, std::string_view suffix)
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) fail();
   if (!is_stream(target_)) {
     static std::atomic<unsigned> count;
-    const std::string name = place_.filename().string().substr(0, 128);
-    draft_.replace_filename(fmt::format(".{}.{}.{}.draft{}", name, getpid(), count++, suffix));
-    note_draft(draft_.c_str());
+    const std::string name = resolved_.filename().string().substr(0, 128);
+    temporary_.replace_filename(fmt::format(".{}.{}.{}.draft{}", name, getpid(), count++, suffix));
+    note_draft(temporary_.c_str());
   }
-  if (buffer_.open(draft_, std::ios::out | std::ios::binary) == nullptr) {
-    forget_draft(draft_.c_str());
+  if (buffer_.open(temporary_, std::ios::out | std::ios::binary) == nullptr) {
+    forget_draft(temporary_.c_str());
     fail();
   }
   std::error_code is_new;
-  const fs::perms earlier = fs::status(place_, is_new).permissions();
-  if (!is_new && draft_ != place_) fs::permissions(draft_, earlier, is_new);
+  const fs::perms earlier = fs::status(resolved_, is_new).permissions();
+  if (!is_new && temporary_ != resolved_) fs::permissions(temporary_, earlier, is_new);
 }
 
 StagedFile::~StagedFile() {
   std::error_code already_renamed;
-  if (draft_ != place_) fs::remove(draft_, already_renamed);
-  forget_draft(draft_.c_str());
+  if (temporary_ != resolved_) fs::remove(temporary_, already_renamed);
+  forget_draft(temporary_.c_str());
 }
 
-StagedFile::Buffer::int_type StagedFile::Buffer::overflow(int_type letter) {
-  const int_type written = std::filebuf::overflow(letter);
+StagedFile::Buffer::int_type StagedFile::Buffer::overflow(int_type character) {
+  const int_type written = std::filebuf::overflow(character);
   if (written == traits_type::eof()) file.fail();
   return written;
 }
 
-std::streamsize StagedFile::Buffer::xsputn(const char* letters, std::streamsize count) {
-  if (std::filebuf::xsputn(letters, count) != count) file.fail();
+std::streamsize StagedFile::Buffer::xsputn(const char* characters, std::streamsize count) {
+  if (std::filebuf::xsputn(characters, count) != count) file.fail();
   return count;
 }
 
 void StagedFile::close() {
   if (!stream_) fail();
   if (!buffer_.is_open()) return;
-  if (written_by_name_ && draft_ != place_) check_room_left();
+  if (written_by_name_ && temporary_ != resolved_) check_free_space();
   if (buffer_.close() == nullptr) fail();
 }
 
-// SystemC does not say when a write fails, but a file that was cut short has no room for one more byte.
-void StagedFile::check_room_left() {
+// SystemC does not report a failed write. If the file was truncated for lack of space, writing one more byte
+// fails too.
+void StagedFile::check_free_space() {
   const std::streamoff size = buffer_.pubseekoff(0, std::ios::end);
   stream_.put('\n').flush();
-  if (truncate(draft_.c_str(), size) != 0) fail();
+  if (truncate(temporary_.c_str(), size) != 0) fail();
 }
 
 void StagedFile::commit() {
   close();
-  if (draft_ != place_ && std::rename(draft_.c_str(), place_.c_str()) != 0) fail();
+  if (temporary_ != resolved_ && std::rename(temporary_.c_str(), resolved_.c_str()) != 0) fail();
 }
 
 void StagedFile::fail() const {
@@ -116,9 +118,10 @@ void StagedFile::fail() const {
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
-  const fs::path real_folder = (followed(folder) / "").parent_path();  // Without a final slash.
+  const fs::path real_folder = (resolve_links(folder) / "").parent_path();  // Without a final slash.
   // Writing through a link in the folder changes what the folder holds, wherever the link leads.
-  for (fs::path place : {followed(path), followed(fs::absolute(path).parent_path()) / path.filename()}) {
+  for (fs::path place :
+       {resolve_links(path), resolve_links(fs::absolute(path).parent_path()) / path.filename()}) {
     for (place = place.lexically_normal(); place.has_relative_path(); place = place.parent_path()) {
       if (is_same_file(place, real_folder)) return true;
     }

@@ -7,38 +7,39 @@
 
 namespace lightloom::report {
 
-/// An output that appears whole or not at all. It is written beside its place and renamed by `commit`; a pipe
-/// or a device is written directly. Any failure is BadInput, from the very write that fails.
+/// An output file that appears atomically. The data goes to a temporary file in the same folder, which
+/// `commit` renames; a pipe or a device is written directly. A write that fails throws BadInput at once.
 class StagedFile {
  public:
-  /// `suffix` is for a library that writes the draft by its name, and insists on how that ends.
+  /// `suffix` ends the temporary file's name, for a library that opens the file itself and requires an
+  /// extension.
   explicit StagedFile(std::filesystem::path target, std::string_view suffix = "");
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
   std::ostream& stream() { return stream_; }
-  const std::filesystem::path& draft() const { return draft_; }
+  const std::filesystem::path& draft() const { return temporary_; }
 
-  /// Checks that all was written. Close every output of a command before committing any.
+  /// Checks that all data was written. Close every output of a command before committing any.
   void close();
   void commit();
 
  private:
-  /// Fails while `errno` still has the cause.
+  /// Reports a failed write immediately, while `errno` still holds the cause.
   struct Buffer final : std::filebuf {
     explicit Buffer(const StagedFile& owner) : file(owner) {}
-    int_type overflow(int_type letter) override;
-    std::streamsize xsputn(const char* letters, std::streamsize count) override;
+    int_type overflow(int_type character) override;
+    std::streamsize xsputn(const char* characters, std::streamsize count) override;
     const StagedFile& file;
   };
 
-  void check_room_left();
+  void check_free_space();
   [[noreturn]] void fail() const;
 
   std::filesystem::path target_;
-  std::filesystem::path place_;  ///< The target, with links followed.
-  std::filesystem::path draft_;
+  std::filesystem::path resolved_;  ///< The target, with symbolic links resolved.
+  std::filesystem::path temporary_;
   bool written_by_name_;
   Buffer buffer_{*this};
   std::ostream stream_{&buffer_};

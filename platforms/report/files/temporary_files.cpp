@@ -12,23 +12,24 @@
 namespace lightloom::report {
 namespace {
 
-// A signal handler can take no lock.
-std::array<std::atomic<const char*>, 256> open_drafts;
+// The table is lock-free, because a signal handler reads it.
+std::array<std::atomic<const char*>, 256> temporary_file_names;
 
-bool replace_draft(const char* old, const char* with) {
-  for (std::atomic<const char*>& place : open_drafts) {
-    if (const char* expected = old; place.compare_exchange_strong(expected, with)) return true;
+bool replace_file_name(const char* old, const char* replacement) {
+  for (std::atomic<const char*>& entry : temporary_file_names) {
+    if (const char* expected = old; entry.compare_exchange_strong(expected, replacement)) return true;
   }
   return false;
 }
 
-void forget_parents_drafts() {
-  for (std::atomic<const char*>& place : open_drafts) place = nullptr;
+void clear_inherited_file_names() {
+  for (std::atomic<const char*>& entry : temporary_file_names) entry = nullptr;
 }
 
 void end_by_signal(int number) {
   remove_drafts();
-  // Dying of the signal tells a shell to stop its loop too. A container's first process cannot, and exits.
+  // Terminating by the signal makes a calling shell stop its loop too. A container's init process cannot be
+  // terminated this way, so it exits instead.
   std::signal(number, SIG_DFL);
   std::raise(number);
   _exit(128 + number);
@@ -37,24 +38,25 @@ void end_by_signal(int number) {
 }  // namespace
 
 void note_draft(const char* file) {
-  [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, forget_parents_drafts);
-  if (!replace_draft(nullptr, file)) scenario::refuse("more than {} outputs are open", open_drafts.size());
+  [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, clear_inherited_file_names);
+  if (!replace_file_name(nullptr, file))
+    scenario::refuse("more than {} outputs are open", temporary_file_names.size());
 }
 
-void forget_draft(const char* file) { replace_draft(file, nullptr); }
+void forget_draft(const char* file) { replace_file_name(file, nullptr); }
 
 void remove_drafts() {
-  for (const std::atomic<const char*>& place : open_drafts) {
-    if (const char* file = place) unlink(file);
+  for (const std::atomic<const char*>& entry : temporary_file_names) {
+    if (const char* file = entry) unlink(file);
   }
 }
 
 void remove_drafts_on_signals() {
-  constexpr std::array stops{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT};
-  for (const int number : stops) {
+  constexpr std::array fatal_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT};
+  for (const int number : fatal_signals) {
     struct sigaction action{};
     sigaction(number, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
+    if (action.sa_handler == SIG_IGN) continue;  // nohup ignores SIGHUP.
     action.sa_handler = end_by_signal;
     action.sa_flags = SA_NODEFER;
     sigaction(number, &action, nullptr);

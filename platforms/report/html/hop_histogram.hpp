@@ -15,8 +15,8 @@ class HopHistogram {
 
   void add(std::uint64_t x, std::uint64_t y, std::uint32_t tag = 0);
 
-  /// `columns` and `rows`, the `x_step` and `y_step` of a cell, and `counts` row by row. If no cell mixes
-  /// tags, and `with_tags`, also `tags`.
+  /// Returns `columns`, `rows`, the cell size as `x_step` and `y_step`, and `counts` in row-major order.
+  /// `tags` is included if `with_tags` is set and no cell mixes tags.
   scenario::Value fields(bool with_tags = false) const;
 
  private:

@@ -6,7 +6,8 @@
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
-// toml++ would write 0.3 as 0.29999999999999999, and sort the keys. JSON's scalars are also TOML's.
+// This file writes TOML itself, because toml++ would sort the keys and write 0.3 as 0.29999999999999999. JSON
+// scalars are valid TOML.
 namespace lightloom::report {
 namespace {
 
@@ -33,7 +34,7 @@ std::string toml_value(const scenario::Value& value) {
   return toml_scalar(value);
 }
 
-/// Null for a scalar, a list or a tolerance, which each fit a line.
+/// Returns null for a scalar, a list or a tolerance, each of which is written on one line.
 const scenario::Value::Record* as_section(const scenario::Value& value) {
   return value.find("typ") == nullptr ? std::get_if<scenario::Value::Record>(&value.content()) : nullptr;
 }

@@ -12,10 +12,10 @@ namespace lightloom::report {
 namespace {
 
 constexpr double max_table_bytes = 3e6;
-constexpr double max_table_rows = 5000;  // Beyond this, a browser is slow to draw them.
+constexpr double max_table_rows = 5000;  // A browser is slow to draw more rows.
 constexpr std::size_t bytes_per_number = 9;
 
-/// What a page shows first, and all that it keeps of a large sweep's results.
+/// The page shows these results first, and keeps them when it drops columns from a large sweep.
 constexpr std::array leading_fields{"saturation.load",
                                     "saturation.load_gbps",
                                     "time_ns",
@@ -30,7 +30,7 @@ constexpr std::array leading_fields{"saturation.load",
                                     "slots",
                                     "nodes"};
 
-std::string text_of(const scenario::Value& cell) {
+std::string text_in_cell(const scenario::Value& cell) {
   const auto* text = std::get_if<std::string>(&cell.content());
   return text != nullptr ? *text : std::string();
 }
@@ -41,17 +41,17 @@ std::string title_of(const scenario::Value& keys) {
   return "Sweep" + (work.empty() ? "" : " of " + work) + (fabric.empty() ? "" : " on " + fabric);
 }
 
-/// A sweep's table, cut down to fit a page: first by columns, and then by rows.
+/// A sweep's table, reduced to fit a page by dropping columns first, and then rows.
 class PageTable {
  public:
-  explicit PageTable(const scenario::Value& sweep) : rows_(list_in(sweep, "rows")) {
-    std::ranges::transform(list_in(sweep, "columns"), std::back_inserter(names_), text_of);
-    for (const scenario::Value& key : list_in(sweep, "varied")) varied_.insert(text_of(key));
+  explicit PageTable(const scenario::Value& sweep)
+      : rows_(sweep.list("rows")), names_(sweep.texts("columns")) {
+    for (const std::string& key : sweep.texts("varied")) varied_.insert(key);
     std::set<std::string> needed(leading_fields.begin(), leading_fields.end());
     needed.insert({"status", "reason", "pareto", "budget.closes", "budget.ber", "budget.received_dbm",
                    "bottleneck.name", "saturation.bottleneck.name", "load.accepted_gbps"});
     needed.insert(varied_.begin(), varied_.end());
-    for (const scenario::Value& goal : list_in(sweep, "pareto")) needed.insert(goal.text("field"));
+    for (const scenario::Value& goal : sweep.list("pareto")) needed.insert(goal.text("field"));
 
     for (std::size_t column = 0; column < names_.size(); ++column) kept_.push_back(column);
     if (bytes() <= max_table_bytes) return;
@@ -66,8 +66,8 @@ class PageTable {
     return columns;
   }
 
-  /// The front has first call on the room. Steps of the golden ratio spread the sample over every key's
-  /// values, where each nth row could miss some.
+  /// Points on the Pareto front have priority. Golden-ratio sampling covers every key's values, whereas
+  /// taking every nth row could miss some.
   scenario::Value::List rows() const {
     const double share = std::min(max_table_bytes / std::max(bytes(), 1.0),
                                   max_table_rows / std::max(static_cast<double>(rows_.size()), 1.0));
@@ -77,14 +77,14 @@ class PageTable {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
       const double draw = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
       if (draw < share || (is_on_front(rows_[index]) && draw < front_share))
-        rows.push_back(cut(rows_[index]));
+        rows.push_back(kept_cells(rows_[index]));
     }
     return rows;
   }
 
   scenario::Value::List statuses() const {
     std::map<std::string, std::size_t> counts;
-    for (const scenario::Value& row : rows_) ++counts[text_of(cell(row, "status"))];
+    for (const scenario::Value& row : rows_) ++counts[text_in_cell(cell(row, "status"))];
     scenario::Value::List listed;
     for (const auto& [status, count] : counts)
       listed.push_back(scenario::Value().set("status", status).set("points", count));
@@ -97,7 +97,7 @@ class PageTable {
 
   std::int64_t unclosed() const {
     return std::ranges::count_if(rows_, [this](const scenario::Value& row) {
-      return text_of(cell(row, "status")) == "ok" && flag(row, "budget.closes") == false;
+      return text_in_cell(cell(row, "status")) == "ok" && flag(row, "budget.closes") == false;
     });
   }
 
@@ -119,12 +119,13 @@ class PageTable {
   double bytes() const {
     std::size_t bytes = 0;
     for (const scenario::Value& row : rows_) {
-      for (const std::size_t column : kept_) bytes += bytes_per_number + text_of(cell(row, column)).size();
+      for (const std::size_t column : kept_)
+        bytes += bytes_per_number + text_in_cell(cell(row, column)).size();
     }
     return static_cast<double>(bytes);
   }
 
-  scenario::Value cut(const scenario::Value& row) const {
+  scenario::Value kept_cells(const scenario::Value& row) const {
     scenario::Value::List cells;
     for (const std::size_t column : kept_) {
       const auto* number = std::get_if<double>(&cell(row, column).content());
@@ -148,14 +149,14 @@ std::string sweep_page(const scenario::Value& sweep) {
   scenario::Value data;
   data.set("scenario_file", keys != nullptr ? scenario_file(*keys) : "")
       .set("title", title_of(keys != nullptr ? *keys : scenario::Value()))
-      .set("command", list_in(sweep, "command"))
-      .set("warnings", list_in(sweep, "warnings"))
+      .set("command", sweep.list("command"))
+      .set("warnings", sweep.list("warnings"))
       .set("seeds", sweep.number("seeds"))
-      .set("varied", list_in(sweep, "varied"))
-      .set("pareto", list_in(sweep, "pareto"))
+      .set("varied", sweep.list("varied"))
+      .set("pareto", sweep.list("pareto"))
       .set("leading", scenario::Value::List(leading_fields.begin(), leading_fields.end()))
-      .set("all_points", list_in(sweep, "rows").size())
-      .set("all_columns", list_in(sweep, "columns").size())
+      .set("all_points", sweep.list("rows").size())
+      .set("all_columns", sweep.list("columns").size())
       .set("statuses", table.statuses())
       .set("unclosed", table.unclosed())
       .set("front_size", table.front_size())

@@ -9,7 +9,7 @@ namespace lightloom::report {
 
 using drawing::to_svg;
 
-/// The system's wiring, each topology that it becomes, and each switch with its settings.
+/// Draws the physical wiring, each configured topology, and each switch with its settings.
 std::string to_svg(const Synthesis& synthesis);
 
 }  // namespace lightloom::report

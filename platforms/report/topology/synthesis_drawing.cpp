@@ -15,7 +15,7 @@ namespace {
 
 using drawing::GraphDrawing;
 
-/// A row of rings, the wiring first and then a ring a topology, above rows of switches.
+/// Draws a row of rings (one for the wiring, then one per topology) above rows of switches.
 class PlanDrawing {
  public:
   explicit PlanDrawing(const Synthesis& synthesis)
@@ -51,7 +51,7 @@ class PlanDrawing {
   static constexpr double switch_width = 120;
   static constexpr double port_pitch = 30;
 
-  /// Okabe and Ito's palette, which colour-blind readers can tell apart.
+  /// Okabe and Ito's palette, which colour-blind readers can distinguish.
   static std::string colour_of(std::size_t setting) {
     constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
     return colours[setting % colours.size()];
@@ -70,7 +70,7 @@ class PlanDrawing {
     return on_circle(ring_centre(column), radius_, static_cast<double>(node) / nodes_);
   }
 
-  /// Bowed inwards, so as not to pass under the nodes that it skips.
+  /// A link curves inwards, so that it does not pass under the nodes between its ends.
   void draw_link(std::size_t column, const std::vector<Node>& ring, topology::Link link,
                  std::string_view colour) {
     const topology::Router apart = link.high - link.low;
@@ -93,7 +93,7 @@ class PlanDrawing {
   void draw_wiring() {
     const std::vector<Node> ring = draw_ring(0, "wiring", "black");
     const auto count = static_cast<double>(plan_.switches.size());
-    std::map<std::uint32_t, Node> loose_cables;
+    std::map<std::uint32_t, Node> first_cable_ends;
     for (std::size_t index = 0; index < plan_.switches.size(); ++index) {
       const double hub_radius = count == 1 ? 0 : std::clamp(7 * count, 0.4 * radius_, 0.75 * radius_);
       const Node box =
@@ -102,8 +102,8 @@ class PlanDrawing {
       for (const auto* side : {&plan_.switches[index].left, &plan_.switches[index].right}) {
         for (const planning::SwitchPort& port : *side) {
           if (port.kind == Kind::node) drawing_.line(ring[port.index], box, "color=\"#333333\" penwidth=0.7");
-          if (port.kind == Kind::cable && !loose_cables.emplace(port.index, box).second)
-            drawing_.line(loose_cables[port.index], box, "color=\"#b8860b\" penwidth=2 style=dashed");
+          if (port.kind == Kind::cable && !first_cable_ends.emplace(port.index, box).second)
+            drawing_.line(first_cable_ends[port.index], box, "color=\"#b8860b\" penwidth=2 style=dashed");
         }
       }
     }
@@ -128,7 +128,7 @@ class PlanDrawing {
     return drawn;
   }
 
-  /// Returns the height that it took.
+  /// Returns the height of the drawn switch.
   double draw_switch(std::size_t index, Point corner) {
     const planning::Switch& each = plan_.switches[index];
     drawing_.caption(fmt::format("S{}", index), "black", {corner.x + switch_width / 2, corner.y});

@@ -37,7 +37,7 @@ scenario::Value switch_fields(const Synthesis& synthesis, const planning::Switch
   return fields;
 }
 
-/// A row for each side, and under them a row a topology with what each left port is joined to.
+/// Formats one row per side, followed by one row per topology that shows what each left port connects to.
 std::string switch_table(const Synthesis& synthesis, const planning::Switch& each) {
   std::vector<std::vector<std::string>> rows{{"left"}, {"right"}};
   for (const planning::SwitchPort& port : each.left) rows[0].push_back(synthesis.name_of(port));

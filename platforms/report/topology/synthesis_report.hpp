@@ -10,14 +10,14 @@
 
 namespace lightloom::report {
 
-/// What switch synthesis found. docs/synthesis.md lists its fields.
+/// The result of switch synthesis. docs/reference/synthesis.md lists its fields.
 struct Synthesis {
-  std::vector<topology::Topology> topologies;     ///< Under the plan's node numbers.
-  std::vector<topology::Renumbering> numberings;  ///< One a topology, or none if they were not renumbered.
+  std::vector<topology::Topology> topologies;     ///< These use the plan's node numbers.
+  std::vector<topology::Renumbering> numberings;  ///< One per topology, or empty without renumbering.
   planning::SwitchPlan plan;
   std::optional<planning::ThesisCounts> thesis;
 
-  /// A port as the text and the drawing name it.
+  /// The name of a port in the text report and the drawing.
   std::string name_of(const planning::SwitchPort& port) const;
 };
 

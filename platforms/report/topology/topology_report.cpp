@@ -8,8 +8,8 @@ TopologyReport::TopologyReport(const topology::Topology& topology)
     : topology_(topology), distances_(distances_of(topology)), bisection_(bisection_of(topology)) {
   const topology::Adjacency adjacency(topology);
   for (topology::Router router = 0; router < topology.routers(); ++router) {
-    least_degree_ = std::min(least_degree_, adjacency.degree(router));
-    degree_ = std::max(degree_, adjacency.degree(router));
+    min_degree_ = std::min(min_degree_, adjacency.degree(router));
+    max_degree_ = std::max(max_degree_, adjacency.degree(router));
   }
 }
 
@@ -21,8 +21,8 @@ scenario::Value TopologyReport::fields() const {
       .set("nodes", topology_.routers())
       .set("processors", topology_.processor_routers().size())
       .set("links", topology_.links.size())
-      .set("degree", degree_)
-      .set("min_degree", least_degree_)
+      .set("degree", max_degree_)
+      .set("min_degree", min_degree_)
       .set("connected", distances_.connected)
       .set("diameter", distances_.connected ? Value(distances_.diameter) : Value())
       .set("mean_distance", distances_.connected ? Value(distances_.mean) : Value())
@@ -43,8 +43,8 @@ std::string TopologyReport::text() const {
   line("nodes",
        fmt::format("{}, with {} processors", topology_.routers(), topology_.processor_routers().size()));
   line("links", std::to_string(topology_.links.size()));
-  line("degree",
-       least_degree_ == degree_ ? std::to_string(degree_) : fmt::format("{} to {}", least_degree_, degree_));
+  line("degree", min_degree_ == max_degree_ ? std::to_string(max_degree_)
+                                            : fmt::format("{} to {}", min_degree_, max_degree_));
   if (distances_.connected) {
     line("diameter", fmt::format("{}{}", distances_.exact ? "" : "at least ", distances_.diameter));
     line("mean distance",

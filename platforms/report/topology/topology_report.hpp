@@ -7,7 +7,7 @@
 
 namespace lightloom::report {
 
-/// A topology's metrics, as text or as fields. docs/topologies.md lists them.
+/// A topology's metrics, as text or as fields. docs/reference/topologies.md lists them.
 class TopologyReport {
  public:
   explicit TopologyReport(const topology::Topology& topology);
@@ -17,8 +17,8 @@ class TopologyReport {
 
  private:
   const topology::Topology& topology_;
-  std::uint32_t least_degree_ = topology::max_routers;
-  std::uint32_t degree_ = 0;
+  std::uint32_t min_degree_ = topology::max_routers;
+  std::uint32_t max_degree_ = 0;
   topology::Distances distances_;
   topology::Bisection bisection_;
 };

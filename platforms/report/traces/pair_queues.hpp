@@ -9,11 +9,13 @@
 
 namespace lightloom::report {
 
-/// A probe's note on each message that is on its way. An event is for the oldest message of its pair.
+/// Holds a probe's data for each message in flight, in one FIFO per source and destination pair. An event
+/// refers to the oldest message of its pair.
 template <class Note>
 class PairQueues {
  public:
-  /// For each `queued` or `sent` event. False for the second, where a message has both.
+  /// Call this for every `queued` or `sent` event. Returns false for the `sent` event of a message that was
+  /// already `queued`.
   bool is_new(const core::MessageEvent& event) {
     Pair& pair = pairs_[{event.source, event.destination}];
     if (event.step == core::MessageEvent::Step::queued) {

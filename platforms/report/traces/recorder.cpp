@@ -34,25 +34,25 @@ void Recorder::message_moved(const core::MessageEvent& event) {
       if (in_flight_.is_new(event)) add_message(event);
       return;
     case kept_waiting:
-      unwritten(in_flight_.oldest(event)).row.held = true;
+      pending(in_flight_.oldest(event)).row.held = true;
       return;
     case accepted:
-      if (!unwritten(in_flight_.oldest(event)).row.held) return;
-      add_act(event.destination,
-              {.kind = Row::Kind::receive,
-               .source = event.source,
-               .destination = event.destination,
-               .time = event.time},
-              true);
+      if (!pending(in_flight_.oldest(event)).row.held) return;
+      add_action(event.destination,
+                 {.kind = Row::Kind::receive,
+                  .source = event.source,
+                  .destination = event.destination,
+                  .time = event.time},
+                 true);
       return;
     case delivered:
     case dropped:
       const std::uint64_t number = in_flight_.take(event);
-      Unwritten& message = unwritten(number);
+      PendingRow& message = pending(number);
       message.complete = true;
       if (event.step == delivered) {
         message.row.delivered = event.time;
-        note_arrival(number, message.row);
+        record_arrival(number, message.row);
       }
       return write_complete_rows();
   }
@@ -69,15 +69,16 @@ void Recorder::add_message(const core::MessageEvent& event) {
           .name = std::string(event.name)};
   if (event.staged_at) row.address = static_cast<std::uint32_t>(*event.staged_at);
   if (event.step == core::MessageEvent::Step::sent)
-    return in_flight_.add(event, add_act(event.source, std::move(row), false));
+    return in_flight_.add(event, add_action(event.source, std::move(row), false));
 
-  // A source with a queue of its own keeps time by itself, unless a delivery has just set it off.
+  // A source with its own queue does not depend on earlier rows, unless a delivery at this instant triggered
+  // the message.
   if (last_delivery_.time == event.time) row.after.push_back(last_delivery_.row);
   in_flight_.add(event, add(std::move(row), false));
 }
 
 void Recorder::barrier_entered(core::Time time, core::NodeId node, bool settled) {
-  histories_[node].barrier = add_act(
+  histories_[node].barrier = add_action(
       node, {.kind = settled ? Row::Kind::sync : Row::Kind::barrier, .source = node, .time = time}, true);
 }
 
@@ -89,72 +90,73 @@ void Recorder::barrier_left(core::Time time, core::NodeId node) {
 }
 
 void Recorder::staged(core::Time time, core::NodeId node, std::uint64_t address, std::uint32_t bytes) {
-  add_act(node,
-          {.kind = Row::Kind::stage,
-           .source = node,
-           .bytes = bytes,
-           .address = static_cast<std::uint32_t>(address),
-           .time = time},
-          true);
+  add_action(node,
+             {.kind = Row::Kind::stage,
+              .source = node,
+              .bytes = bytes,
+              .address = static_cast<std::uint32_t>(address),
+              .time = time},
+             true);
 }
 
 void Recorder::unstaged(core::Time time, core::NodeId node) {
-  add_act(node, {.kind = Row::Kind::unstage, .source = node, .time = time}, true);
+  add_action(node, {.kind = Row::Kind::unstage, .source = node, .time = time}, true);
 }
 
-// A frame has no destination until some node hears it.
+// A frame has no destination until a node receives it.
 void Recorder::frame_sent(core::Time launch, const core::Packet& frame) {
   const core::Time time = launch - origin_;
   launches_[&frame] = {
-      add_act(frame.source, {.kind = Row::Kind::wait, .source = frame.source, .time = time}, false), time};
+      add_action(frame.source, {.kind = Row::Kind::wait, .source = frame.source, .time = time}, false), time};
 }
 
 void Recorder::frame_received(core::Time time, core::NodeId node, const core::Packet& frame) {
   const auto launch = launches_.find(&frame);
   if (!frame.intact() || launch == launches_.end()) return;
   std::uint64_t number = launch->second.row;
-  // Each further listener gets a message of its own.
-  if (number < rows_written_ || unwritten(number).complete)
+  // Each additional receiver gets its own message.
+  if (number < rows_written_ || pending(number).complete)
     number = add({.source = frame.source, .time = launch->second.time, .follows = {number}}, false);
-  auto& [row, complete] = unwritten(number);
+  auto& [row, complete] = pending(number);
   row.kind = Row::Kind::message;
   row.destination = node;
   row.bytes = static_cast<std::uint32_t>(frame.payload.size());
   row.tag = frame.tag;
   row.delivered = time - origin_;
   complete = true;
-  note_arrival(number, row);
+  record_arrival(number, row);
   write_complete_rows();
 }
 
 void Recorder::finish(const scenario::Result& result) {
-  // The work after the last message, so that a replay ends when the run did.
+  // Record the computation after the last message, so that a replay ends when the run did.
   const core::Time end = core::from_ns(result.fields.number("time_ns").value_or(0));
   if (const std::optional<core::NodeId> node = last_to_compute_; node && result.passed() && end > origin_)
-    add_act(*node, {.kind = Row::Kind::wait, .source = *node, .time = end - origin_}, true);
-  for (Unwritten& each : unwritten_) each.complete = true;
+    add_action(*node, {.kind = Row::Kind::wait, .source = *node, .time = end - origin_}, true);
+  for (PendingRow& each : pending_) each.complete = true;
   write_complete_rows();
 }
 
 std::uint64_t Recorder::add(Row row, bool complete) {
-  unwritten_.push_back({std::move(row), complete});
-  return rows_written_ + unwritten_.size() - 1;
+  pending_.push_back({std::move(row), complete});
+  return rows_written_ + pending_.size() - 1;
 }
 
-// What a program waited for cannot be seen from outside, so an act waits for all that its node has had.
-std::uint64_t Recorder::add_act(core::NodeId node, Row row, bool complete) {
+// A program's real dependencies are not observable, so an action depends on everything that its node has
+// received.
+std::uint64_t Recorder::add_action(core::NodeId node, Row row, bool complete) {
   History& history = histories_[node];
   for (const auto& [source, message] : std::exchange(history.arrivals, {})) row.after.push_back(message);
   if (std::exchange(history.left_barrier, false)) row.after.push_back(history.barrier);
   std::ranges::sort(row.after);
-  if (history.last_act) row.follows.push_back(*history.last_act);
-  if (history.last_act || !row.after.empty()) row.delay = row.time - std::min(history.latest, row.time);
+  if (history.last_action) row.follows.push_back(*history.last_action);
+  if (history.last_action || !row.after.empty()) row.delay = row.time - std::min(history.latest, row.time);
   history.latest = row.time;
-  history.last_act = add(std::move(row), complete);
-  return *history.last_act;
+  history.last_action = add(std::move(row), complete);
+  return *history.last_action;
 }
 
-void Recorder::note_arrival(std::uint64_t number, const Row& row) {
+void Recorder::record_arrival(std::uint64_t number, const Row& row) {
   History& history = histories_[row.destination];
   history.arrivals[row.source] = number;
   history.latest = std::max(history.latest, row.delivered);
@@ -162,9 +164,9 @@ void Recorder::note_arrival(std::uint64_t number, const Row& row) {
 }
 
 void Recorder::write_complete_rows() {
-  for (; !unwritten_.empty() && unwritten_.front().complete; ++rows_written_) {
-    write(unwritten_.front().row);
-    unwritten_.pop_front();
+  for (; !pending_.empty() && pending_.front().complete; ++rows_written_) {
+    write(pending_.front().row);
+    pending_.pop_front();
   }
 }
 

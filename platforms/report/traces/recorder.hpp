@@ -14,11 +14,11 @@
 
 namespace lightloom::report {
 
-/// Writes all that the nodes do to the fabric, as a file that `workload.kind=replay` reads. A row is kept
-/// until its message is delivered, and those above it are.
+/// Records the nodes' operations on the fabric, in the format that `workload.kind=replay` reads. A row is
+/// buffered until its message and those of all earlier rows are delivered.
 class Recorder final : public RunWriter {
  public:
-  /// `slot_work` is the part of a fixed schedule's slot before its lasers turn on.
+  /// `slot_work` is the time from the start of a fixed schedule's slot until its lasers turn on.
   Recorder(std::ostream& out, core::NodeId nodes, core::Time slot_work);
 
   void task_switched(core::Time /*time*/, core::NodeId node, const char* /*task*/) override {
@@ -37,43 +37,43 @@ class Recorder final : public RunWriter {
  private:
   using Row = workloads::ReplayRow;
 
-  /// What a node's next act may depend on.
+  /// What a node's next action may depend on.
   struct History {
-    std::optional<std::uint64_t> last_act;
-    /// Since that act, the last message from each source. A pair's messages arrive in order.
+    std::optional<std::uint64_t> last_action;
+    /// The last message from each source since that action. A pair's messages arrive in order.
     std::map<core::NodeId, std::uint64_t> arrivals;
     bool left_barrier = false;
     std::uint64_t barrier = 0;
-    core::Time latest = 0;  ///< Of all these.
+    core::Time latest = 0;  ///< The time of the latest of these events.
   };
-  struct Unwritten {
+  struct PendingRow {
     Row row;
     bool complete;
   };
-  struct Moment {
+  struct TimedRow {
     std::uint64_t row = 0;
     core::Time time = core::never;
   };
 
   std::uint64_t add(Row row, bool complete);
-  std::uint64_t add_act(core::NodeId node, Row row, bool complete);
+  std::uint64_t add_action(core::NodeId node, Row row, bool complete);
   void add_message(const core::MessageEvent& event);
-  void note_arrival(std::uint64_t number, const Row& row);
-  Unwritten& unwritten(std::uint64_t number) { return unwritten_[number - rows_written_]; }
+  void record_arrival(std::uint64_t number, const Row& row);
+  PendingRow& pending(std::uint64_t number) { return pending_[number - rows_written_]; }
   void write_complete_rows();
   void write(const Row& row);
 
   std::ostream& out_;
   core::Time slot_work_;
-  core::Time origin_ =
-      0;  ///< A replay's slots start at time 0, so a fixed schedule's first launch is put there.
+  /// Times are recorded relative to a fixed schedule's first launch, because a replay's slots start at 0.
+  core::Time origin_ = 0;
   std::vector<History> histories_;
   PairQueues<std::uint64_t> in_flight_;
-  /// Frames come from a pool, so this holds as many as were ever in flight at once.
-  std::unordered_map<const core::Packet*, Moment> launches_;
-  Moment last_delivery_;
+  /// Frames are pooled, so this map grows only to the peak number of frames in flight.
+  std::unordered_map<const core::Packet*, TimedRow> launches_;
+  TimedRow last_delivery_;
   std::optional<core::NodeId> last_to_compute_;
-  std::deque<Unwritten> unwritten_;
+  std::deque<PendingRow> pending_;
   std::uint64_t rows_written_ = 0;
 };
 

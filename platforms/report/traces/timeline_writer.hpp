@@ -30,18 +30,18 @@ class TimelineWriter final : public RunWriter {
   void finish(const scenario::Result& result) override;
 
  private:
-  /// The format's processes are the fabric and the nodes, and its threads are these.
+  /// The fabric and each node are processes in the trace format, and these lanes are their threads.
   enum Lane : std::uint8_t { slots, tasks, barriers, lanes };
 
-  struct Open {
+  struct OpenSlice {
     std::string name;
-    core::Time since = 0;
+    core::Time start = 0;
   };
-  struct Place {
-    std::uint8_t named_lanes = 0;  ///< A bit each.
+  struct Process {
+    std::uint8_t named_lanes = 0;  ///< One bit per lane.
     bool named = false;
-    std::optional<Open> task;
-    std::optional<Open> barrier;
+    std::optional<OpenSlice> task;
+    std::optional<OpenSlice> barrier;
   };
   struct Transfer {
     core::Time start;
@@ -52,12 +52,12 @@ class TimelineWriter final : public RunWriter {
     std::string name;
   };
 
-  core::NodeId fabric_place() const { return static_cast<core::NodeId>(places_.size() - 1); }
-  void name_place(core::NodeId place, std::string_view name, std::uint64_t order);
-  std::uint64_t process_of(core::NodeId place);
-  void write_slice(core::NodeId place, Lane lane, const Open& slice, core::Time end,
+  core::NodeId fabric_index() const { return static_cast<core::NodeId>(processes_.size() - 1); }
+  void name_process(core::NodeId index, std::string_view name, std::uint64_t order);
+  std::uint64_t pid_of(core::NodeId index);
+  void write_slice(core::NodeId index, Lane lane, const OpenSlice& slice, core::Time end,
                    std::string_view args = "");
-  void close(core::NodeId node, Lane lane, std::optional<Open>& slice, core::Time end);
+  void close(core::NodeId node, Lane lane, std::optional<OpenSlice>& slice, core::Time end);
   void close_slot();
   void write_transfer(const Transfer& transfer, core::Time end, std::string_view outcome);
   void write_event(std::string_view fields);
@@ -65,14 +65,14 @@ class TimelineWriter final : public RunWriter {
   std::ostream& out_;
   core::Time slot_length_;
   core::Time epoch_ = 0;
-  std::vector<Place> places_;  ///< The nodes, and then the fabric.
+  std::vector<Process> processes_;  ///< The nodes, and then the fabric.
   PairQueues<Transfer> in_flight_;
-  /// Frames come from a pool, so this holds as many as were ever in flight at once.
+  /// Frames are pooled, so this map grows only to the peak number of frames in flight.
   std::unordered_map<const core::Packet*, core::Time> launches_;
   std::uint64_t slot_ = 0;
   std::uint64_t hops_in_slot_ = 0;
   std::uint64_t transfers_ = 0;
-  std::string_view before_event_ = "\n";
+  std::string_view separator_ = "\n";
 };
 
 }  // namespace lightloom::report

@@ -6,7 +6,7 @@
 
 namespace lightloom::report {
 
-/// Writes a CSV row for each hop. docs/results.md has the columns.
+/// Writes one CSV row per hop. docs/reference/results.md lists the columns.
 class TraceWriter final : public RunWriter {
  public:
   explicit TraceWriter(std::ostream& out);

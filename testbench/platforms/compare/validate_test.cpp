@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(the_table_marks_where_a_paper_is_wrong) {
   const Outcome outcome = testbench::lightloom("validate highway");
   BOOST_TEST(outcome.exit_status == 0);
   for (const char* words :
-       {"expected  measured  tolerance", "ok [3]", "[3] Its 635,094", "16 passed, 0 failed"})
+       {"expected  measured  tolerance", "ok [3]", "[3] The paper's 635,094", "16 passed, 0 failed"})
     BOOST_TEST(outcome.says(words), words);
   BOOST_TEST(!outcome.says("POPS"));
   testbench::check_refused("validate nonesuch", {"nonesuch", "sparse-torus"});

@@ -96,8 +96,8 @@ std::string repeated(std::string_view part, int times) {
 
 BOOST_AUTO_TEST_CASE(a_scenario_that_is_too_deep_or_too_wide) {
   for (const auto& [text, words] : {std::pair{repeated("a.", 200'000) + "a = 1", "10000 dots"},
-                                    {"[" + repeated("a.", 9'999) + "a]", "200 letters"},
-                                    {std::string(1'000'000, 'a') + " = 1", "200 letters"},
+                                    {"[" + repeated("a.", 9'999) + "a]", "200 characters"},
+                                    {std::string(1'000'000, 'a') + " = 1", "200 characters"},
                                     {"a = " + repeated("[", 100'000), "nested"},
                                     {"[optics.losses]\n" + repeated("a{} = 0\n", 2001), "2000 keys"}}) {
     write_file("s.toml", text);

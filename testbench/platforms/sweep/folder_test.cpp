@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(a_crashed_run_is_a_row_and_is_tried_again) {
   for (const pid_t id : endless_runs_of(sweep)) kill(id, SIGKILL);
   BOOST_TEST(sweep.finish() == 1);
   BOOST_TEST(column_of("a", "status") == "crashed crashed ok");
-  BOOST_TEST(column_of("a", "reason").starts_with("its process died of signal 9"));
+  BOOST_TEST(column_of("a", "reason").starts_with("its process was killed by signal 9"));
   swept("--out a --timeout 0.1", 1);
   BOOST_TEST(column_of("a", "status") == "timed-out timed-out ok");
 }
@@ -136,8 +136,8 @@ BOOST_AUTO_TEST_CASE(a_folder_that_holds_a_different_sweep_is_refused_and_kept) 
   BOOST_TEST(read_file("a/page.html").find("fabric.vcs") != std::string::npos);
 
   write_file("mine/results.csv", "precious");
-  check_refused("sweep in/s.toml --vary seed=1,2 --out mine", {"results.csv is in the way"});
-  check_refused("sweep in/s.toml --vary seed=1,2 --out mine/results.csv", {"cannot make the folder"});
+  check_refused("sweep in/s.toml --vary seed=1,2 --out mine", {"results.csv would be overwritten"});
+  check_refused("sweep in/s.toml --vary seed=1,2 --out mine/results.csv", {"cannot create the folder"});
   BOOST_TEST(read_file("mine/results.csv") == "precious");
 }
 

@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(bad_input_is_refused_and_leaves_no_folder) {
       {"--vary seed=1:5:2", "write a range as"},
       {"--vary seed=1..nan", "write a range as"},
       {"--vary seed=1..5:0", "never reaches"},
-      {"--vary seed=0..8:x2", "one side of 0"},
+      {"--vary seed=0..8:x2", "the same sign"},
       {"--vary node.clock_mhz=0.1..0.5", "needs a step"},
       {"--vary optics.losses.a=[1,2", "optics.losses.a=[1,2"},
       {"--vary seed=1,2 --vary seed=3", "varied twice"},

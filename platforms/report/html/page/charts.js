@@ -1,34 +1,34 @@
-// Chart.js in the page's style.
+// Chart.js wrappers that apply the page's style.
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart, and four more.
+// Okabe and Ito's colours, which colour-blind readers can distinguish, and four more.
 const palette = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6f4c9b', '#8c6d31', '#a6b727', '#44505c'];
 const [blue, red, green, , amber] = palette;
 const [ink, muted, faint] = ['#1c2733', '#5b6877', '#a3aebb'];
 const colourOf = index => palette[index % palette.length];
 
 Object.assign(Chart.defaults, {animation: false, maintainAspectRatio: false, color: muted, borderColor: '#e9edf2', locale: 'en'});
-Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);  // Sharp on paper and on slides.
+Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);  // Keeps printed and exported charts sharp.
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.plugins.legend.position = 'bottom';
 Object.assign(Chart.defaults.plugins.legend.labels, {usePointStyle: true, boxWidth: 8, boxHeight: 8, padding: 14});
 
 function write(chart, text, x, y, {align = 'left', colour = ink} = {}) {
-  const pen = withProperties(chart.ctx, {
+  const context = withProperties(chart.ctx, {
     font: `12px ${Chart.defaults.font.family}`, textAlign: align, textBaseline: 'middle',
     fillStyle: colour, strokeStyle: '#fff', lineWidth: 3, lineJoin: 'round',
   });
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
 }
 
 function rule(chart, [x1, y1], [x2, y2], colour, dashes = []) {
-  const pen = withProperties(chart.ctx, {strokeStyle: colour, lineWidth: 1.25});
-  pen.setLineDash(dashes);
-  pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
-  pen.setLineDash([]);
+  const context = withProperties(chart.ctx, {strokeStyle: colour, lineWidth: 1.25});
+  context.setLineDash(dashes);
+  context.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+  context.setLineDash([]);
 }
 
-const clipped = (text, most = 38) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+const clipped = (text, maxLength = 38) => text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
 
 // A hollow first point must not make its series hollow in the legend.
 const legendItems = chart => Chart.defaults.plugins.legend.labels.generateLabels(chart).filter(item => item.text)
@@ -41,7 +41,7 @@ function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, mor
   canvas.setAttribute('aria-label', about.title);
   const plot = element('div.plot', canvas);
   plot.style.height = `${about.height ?? 300}px`;
-  const paper = {
+  const background = {
     beforeDraw: chart => withProperties(chart.ctx, {fillStyle: '#fff'}).fillRect(0, 0, chart.width, chart.height),
     afterDatasetsDraw(chart) {
       chart.ctx.save();
@@ -51,8 +51,8 @@ function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, mor
   };
   const legend = {display: datasets.some(set => set.label), labels: {generateLabels: legendItems}};
   const options = {scales, plugins: {legend, tooltip: {displayColors: false, filter: (_, at) => at < 3, callbacks: tooltip}}, ...more};
-  // Later, when the canvas has its place and size.
-  queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [paper, plugin]}));
+  // The chart is created later, once the canvas has its position and size.
+  queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [background, plugin]}));
   const action = button('PNG', () => save(`${about.title}.png`, canvas.toDataURL()));
   return card({...about, action}, plot);
 }
@@ -78,7 +78,7 @@ function logAxis(title, low, high) {
   return axis(title, {type: 'logarithmic', min, max, afterBuildTicks: fixedTicks(all.filter(tick => tick >= min && tick <= max))});
 }
 
-// An axis for these values of a field: in a handy multiple of its unit, and logarithmic if they span decades.
+// Makes an axis for these values of a field, in a convenient multiple of its unit. It is logarithmic if they span decades.
 function fieldAxis(field, values) {
   const [low, high] = [least(values), greatest(values)];
   const spansDecades = low > 0 && high / low > 30 && !unitOf(field).startsWith('dB');
@@ -90,7 +90,7 @@ function fieldAxis(field, values) {
   return {scale, place: value => value / size};
 }
 
-// Bars that lie down, a row a name. Each part is {label, values, colour}; `totals` are written at the rows' ends.
+// Horizontal bars, with one row per name. Each part is {label, values, colour}; `totals` are written at the rows' ends.
 function barCard(about, {names, parts, axisTitle, totals, describe, max}) {
   const datasets = parts.map(({label, values, colour}, index) =>
     ({label, data: values, backgroundColor: colour ?? colourOf(index), maxBarThickness: 26, pointStyle: 'rect'}));
@@ -118,7 +118,7 @@ function amountsCard(about, {name, unit, amounts}) {
   });
 }
 
-// How each row's total divides. Totals can differ a thousandfold, so the bars show shares. A row is [name, {part: amount}].
+// Shows each row's parts as percentages, because totals can differ a thousandfold. A row is [name, {part: amount}].
 function sharesCard(about, {name, unit, rows}) {
   const totals = rows.map(([, amounts]) => sum(Object.values(amounts)));
   const parts = distinct(rows.flatMap(([, amounts]) => Object.keys(amounts))).filter(part => rows.some(([, amounts]) => amounts[part] > 0));
@@ -130,7 +130,7 @@ function sharesCard(about, {name, unit, rows}) {
   });
 }
 
-// Writes the `name` of each point beside it, where there is room.
+// Writes the `name` of each point beside it, where there is free space.
 function namePoints(chart) {
   const shown = chart.data.datasets.flatMap((set, index) =>
     chart.isDatasetVisible(index) ? chart.getDatasetMeta(index).data.map(({x, y}, at) => ({x, y, name: set.data[at].name})) : []);

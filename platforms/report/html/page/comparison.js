@@ -1,16 +1,16 @@
 // The page of a comparison.
 
-// A run that failed, saturated or cannot be built wins nothing.
-const isSound = run => run.status === 'ok' && run.budget?.closes !== false;
+// A run that failed or saturated, or whose budget does not close, is never ranked best.
+const isFeasible = run => run.status === 'ok' && run.budget?.closes !== false;
 
 function comparisonTable(runs) {
   const words = (name, textOf, toneFor = () => '') =>
     runs.some(textOf) && element('tr', element('th', name), runs.map(run => element(`td.${toneFor(run)}`, textOf(run) || '–')));
   const numbers = (name, unit, numberOf, bestOf) => {
-    const rivals = runs.filter(isSound).map(numberOf).filter(isNumber);
-    const best = bestOf && distinct(rivals.map(each => quantity(each, unit))).length > 1 && quantity(bestOf(rivals), unit);
+    const candidates = runs.filter(isFeasible).map(numberOf).filter(isNumber);
+    const best = bestOf && distinct(candidates.map(each => quantity(each, unit))).length > 1 && quantity(bestOf(candidates), unit);
     const text = run => isNumber(numberOf(run)) && quantity(numberOf(run), unit);
-    return words(name, text, run => best && isSound(run) && text(run) === best ? 'best' : '');
+    return words(name, text, run => best && isFeasible(run) && text(run) === best ? 'best' : '');
   };
   const field = (name, bestOf) => numbers(nameOf(name), unitOf(name), run => valueAt(run, name), bestOf);
   const group = name => element('tr.group', withProperties(element('th', name), {colSpan: runs.length + 1}));
@@ -33,13 +33,13 @@ function comparisonTable(runs) {
 }
 
 function comparisonFrontCard(runs) {
-  // Under traffic the time is mostly the window's.
+  // With synthetic traffic, the run time mostly reflects the measurement window, so latency is plotted instead.
   const fields = [runs.some(run => run.load) ? 'latency_ns.mean' : 'time_ns', 'energy.pj_per_bit'];
-  const points = runs.filter(run => ranToItsEnd(run.status)).map(run => ({name: run.name, sound: isSound(run), values: fields.map(field => valueAt(run, field))}))
+  const points = runs.filter(run => ranToCompletion(run.status)).map(run => ({name: run.name, feasible: isFeasible(run), values: fields.map(field => valueAt(run, field))}))
     .filter(point => point.values.every(isNumber));
-  const beats = (one, other) => one.sound && one.values.every((value, at) => value <= other.values[at]) &&
+  const dominates = (one, other) => one.feasible && one.values.every((value, at) => value <= other.values[at]) &&
                                 one.values.some((value, at) => value < other.values[at]);
-  for (const point of points) point.onFront = point.sound && !points.some(other => beats(other, point));
+  for (const point of points) point.onFront = point.feasible && !points.some(other => dominates(other, point));
   return paretoCard({title: 'Speed against energy', caption: 'Lower and further left is better.', height: 340},
                     {fields, points, goals: ['min', 'min'], nameAll: true});
 }
@@ -49,13 +49,13 @@ function loadCard(runs) {
   const gbps = run => run.load.requested * run.line_rate_gbps;
   if (distinct(loaded.map(run => figure(gbps(run)))).length < 2) return null;
   const y = fieldAxis('latency_ns.mean', loaded.map(run => run.latency_ns.mean));
-  const datasets = [...groupedBy(loaded, run => run.fabric)].map(([fabric, alike], index) => series(fabric, colourOf(index),
-    alike.map(run => ({x: gbps(run), y: y.place(run.latency_ns.mean), name: run.name})), {pointRadius: 5}));
-  return scatterCard({title: 'Latency against load'}, {datasets, x: axis('Load (Gb/s a node)', {min: 0, grace: '6%'}), y: y.scale});
+  const datasets = [...groupedBy(loaded, run => run.fabric)].map(([fabric, members], index) => series(fabric, colourOf(index),
+    members.map(run => ({x: gbps(run), y: y.place(run.latency_ns.mean), name: run.name})), {pointRadius: 5}));
+  return scatterCard({title: 'Latency against load'}, {datasets, x: axis('Load (Gb/s per node)', {min: 0, grace: '6%'}), y: y.scale});
 }
 
 function showComparison({runs, warnings}) {
-  const finished = runs.filter(run => ranToItsEnd(run.status));
+  const finished = runs.filter(run => ranToCompletion(run.status));
   const shares = (title, name, unit, amountsOf) => sharesCard({title}, {
     name, unit, rows: finished.map(run => [run.name, amountsOf(run)]).filter(([, amounts]) => Object.values(amounts).every(isNumber)),
   });
@@ -65,7 +65,7 @@ function showComparison({runs, warnings}) {
     kind: 'comparison', title: `${distinct(runs.map(run => run.scenario.workload.kind)).join(', ')} on ${counted(runs.length, 'design')}`,
     lead: distinct(runs.map(run => run.fabric)).join(' · '),
     badges: [
-      [...groupedBy(runs, run => run.status)].map(([status, alike]) => badge(toneOf(status), `${alike.length} ${status}`)),
+      [...groupedBy(runs, run => run.status)].map(([status, members]) => badge(toneOf(status), `${members.length} ${status}`)),
       unclosed > 0 && badge('bad', `${counted(unclosed, 'budget')} not closing`),
     ],
   },

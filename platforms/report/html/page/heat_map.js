@@ -1,4 +1,4 @@
-// Chart.js has no heat map, so these are its axes with the cells painted between them.
+// Chart.js has no heat map, so this file paints the cells between a scatter chart's axes.
 
 const ramp = [[222, 238, 248], [134, 190, 226], [38, 128, 190], [12, 72, 134], [10, 30, 72]];
 
@@ -8,7 +8,7 @@ function shade(share) {
   return `rgb(${ramp[step].map((low, channel) => Math.round(low + (ramp[step + 1][channel] - low) * (along - step)))})`;
 }
 
-// Whole numbers, each at the middle of its cell. Powers of two suit node numbers.
+// An axis of integers, each centred on its cell. Ticks are a power of two apart, which suits node numbers.
 function cellAxis(title, cells, step, {first = 0, mostTicks = 8} = {}) {
   const count = cells * step;
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / mostTicks)));
@@ -18,15 +18,15 @@ function cellAxis(title, cells, step, {first = 0, mostTicks = 8} = {}) {
 
 function paintCells(chart, {columns, rows}, colourAt) {
   const {left, top, width, height} = chart.chartArea;
-  const sharp = place => Math.round(place * chart.currentDevicePixelRatio) / chart.currentDevicePixelRatio;
+  const snapToPixel = place => Math.round(place * chart.currentDevicePixelRatio) / chart.currentDevicePixelRatio;
   const [gapX, gapY] = [width / columns > 8 ? 1 : 0, height / rows > 8 ? 1 : 0];
   for (let index = 0; index < columns * rows; ++index) {
     const colour = colourAt(index);
     if (!colour) continue;
     const [column, row] = [index % columns, Math.floor(index / columns)];
-    const [x, y] = [sharp(left + width * column / columns), sharp(top + height * row / rows)];
+    const [x, y] = [snapToPixel(left + width * column / columns), snapToPixel(top + height * row / rows)];
     chart.ctx.fillStyle = colour;
-    chart.ctx.fillRect(x, y, sharp(left + width * (column + 1) / columns) - x - gapX, sharp(top + height * (row + 1) / rows) - y - gapY);
+    chart.ctx.fillRect(x, y, snapToPixel(left + width * (column + 1) / columns) - x - gapX, snapToPixel(top + height * (row + 1) / rows) - y - gapY);
   }
   withProperties(chart.ctx, {strokeStyle: '#dde3ea', lineWidth: 1}).strokeRect(left, top, width, height);
 }

@@ -1,4 +1,4 @@
-// The page's elements. Text only ever goes in as text nodes, so no name can become markup.
+// The page's elements. Text is only ever inserted as text nodes, so no name can become markup.
 
 const present = children => children.flat(Infinity).filter(Boolean);
 
@@ -27,7 +27,7 @@ function showPage({kind, title, lead, badges}, ...parts) {
   document.querySelector('main').append(header, ...present(parts));
 }
 
-// Nothing, if none of its cards applies.
+// Returns false if the section has no cards.
 function section(title, ...cards) {
   return present(cards).length > 0 && element('section', element('h2', title), element('div.cards', cards));
 }
@@ -43,7 +43,7 @@ function save(name, address) {
 
 const dataAddress = (type, text) => `data:${type};charset=utf-8,${encodeURIComponent(text)}`;
 
-// As an image, in which nothing can run.
+// The SVG is embedded as an image, so that no script in it can run.
 function drawingCard(title, {svg, caption}, width) {
   if (!svg) return card({title, caption, width});
   const src = dataAddress('image/svg+xml', svg);
@@ -54,7 +54,7 @@ function drawingCard(title, {svg, caption}, width) {
 const scenarioText = text => element('div.columns', text.split('\n\n').map(table => element('pre', table)));
 const scenarioButton = text => button('TOML', () => save('scenario.toml', dataAddress('application/toml', text)));
 
-// Cards that are made again whenever a choice changes. A choice is {label, fields, chosen}.
+// A section whose cards are redrawn whenever a menu changes. A choice is {label, fields, chosen}.
 function chooserSection(title, choices, cardsFor) {
   const cards = element('div.cards');
   const menus = choices.map(({fields, chosen}) => withProperties(

@@ -1,4 +1,4 @@
-// Names, units and digits.
+// Field names, units and number formatting.
 
 const fieldNames = new Map(Object.entries({
   'time_ns': 'Time',
@@ -9,18 +9,18 @@ const fieldNames = new Map(Object.entries({
   'latency_ns.mean': 'Mean latency',
   'latency_ns.p50': 'Median latency',
   'latency_ns.p99': 'p99 latency',
-  'latency_ns.max': 'Longest latency',
+  'latency_ns.max': 'Maximum latency',
   'load.offered': 'Offered load',
   'load.accepted': 'Accepted load',
-  'load.accepted_gbps': 'Accepted load a node',
+  'load.accepted_gbps': 'Accepted load per node',
   'saturation.load': 'Saturation load',
-  'saturation.load_gbps': 'Saturation load a node',
+  'saturation.load_gbps': 'Saturation load per node',
   'utilisation.peak': 'Busiest resource',
   'energy.total_j': 'Energy',
-  'energy.pj_per_bit': 'Energy a bit',
+  'energy.pj_per_bit': 'Energy per bit',
   'energy.mean_w': 'Mean power',
   'energy.laser_w': 'Peak laser power',
-  'budget.laser_dbm': 'A laser',
+  'budget.laser_dbm': 'Power per laser',
   'budget.loss_db': 'Path loss',
   'budget.received_dbm': 'Received power',
   'budget.margin_db': 'Margin',
@@ -28,10 +28,10 @@ const fieldNames = new Map(Object.entries({
   'status': 'Status',
   'reason': 'Reason',
   'budget.ber': 'Bit-error rate',
-  'least_laser_dbm': 'Least laser that closes',
+  'least_laser_dbm': 'Minimum laser power',
 }));
 
-// A quantity's name ends in its unit, as in time_ns or latency_ns.mean. The first match holds.
+// A quantity's name ends in its unit, as in time_ns or latency_ns.mean. The first match applies.
 const unitsByName = [
   [/pj_per_bit$/, 'pJ/bit'], [/_db_per_km$/, 'dB/km'], [/_db_per_hz$/, 'dB/Hz'], [/pj_per_cycle$/, 'pJ/cycle'],
   [/_ns(\.|$)|\.ns_per_/, 'ns'], [/_dbm$/, 'dBm'], [/_db$|^optics\.losses\./, 'dB'], [/_gbps$/, 'Gb/s'],
@@ -48,13 +48,13 @@ const multiples = {
 
 const isNumber = Number.isFinite;
 const sum = numbers => numbers.reduce((total, each) => total + each, 0);
-const greatest = numbers => numbers.reduce((most, each) => Math.max(most, each), -Infinity);
-const least = numbers => numbers.reduce((fewest, each) => Math.min(fewest, each), Infinity);
+const greatest = numbers => numbers.reduce((max, each) => Math.max(max, each), -Infinity);
+const least = numbers => numbers.reduce((min, each) => Math.min(min, each), Infinity);
 const distinct = items => [...new Set(items)];
 const valueAt = (record, field) => field.split('.').reduce((inner, name) => inner?.[name], record);
 
-// Any other run stopped at a fault, so its time and energy are those of a part.
-const ranToItsEnd = status => ['ok', 'saturated', 'expectation-failed', 'does-not-close'].includes(status);
+// Any other run stopped at a fault, so its time and energy cover only part of the workload.
+const ranToCompletion = status => ['ok', 'saturated', 'expectation-failed', 'does-not-close'].includes(status);
 
 const nameOf = field => fieldNames.get(field) ?? field;
 const unitOf = field => unitsByName.find(([pattern]) => pattern.test(field))?.[1] ?? '';
@@ -63,16 +63,16 @@ const titleOf = field => titled(nameOf(field), unitOf(field));
 const capitalised = text => text[0].toUpperCase() + text.slice(1);
 const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-// The multiple of `unit` that suits numbers up to `most`.
-function multipleFor(unit, most) {
+// The multiple of `unit` that suits numbers up to `max`.
+function multipleFor(unit, max) {
   const choices = multiples[unit] ?? [];
-  const [name, size] = choices.filter(([, each]) => each <= Math.abs(most)).pop() ?? [unit, 1];
+  const [name, size] = choices.filter(([, each]) => each <= Math.abs(max)).pop() ?? [unit, 1];
   return {name, size};
 }
 
 const numberFormats = [];
 
-// Large numbers whole, and the rest to `digits`.
+// Formats a large number as an integer, and any other to `digits` significant digits.
 function figure(number, digits = 3) {
   if (!isNumber(number)) return '–';
   const size = Math.abs(number);
@@ -90,7 +90,7 @@ function quantity(number, unit) {
   return `${figure(number / size)} ${name}`.trim();
 }
 
-// A cell of a sweep, or a field of a run.
+// Formats a cell of a sweep, or a field of a run.
 function plain(value, digits = 6) {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   return typeof value === 'string' ? value : figure(value, digits);

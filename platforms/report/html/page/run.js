@@ -10,8 +10,8 @@ function runTiles(run) {
     field('latency_ns.mean', `p99 ${quantity(run.latency_ns.p99, 'ns')}`),
     run.load ? field('load.accepted', `${quantity(run.load.offered, 'share')} of line rate offered`)
              : tile('Throughput', quantity(throughputOf(run), 'Gb/s'), counted(run.messages.delivered, 'message')),
-    field('energy.pj_per_bit', `${quantity(run.energy?.total_j, 'J')} in all`),
-    field('energy.mean_w', run.budget && `lasers' peak ${quantity(run.energy.laser_w, 'W')}`),
+    field('energy.pj_per_bit', `${quantity(run.energy?.total_j, 'J')} in total`),
+    field('energy.mean_w', run.budget && `peak laser power ${quantity(run.energy.laser_w, 'W')}`),
     field('budget.margin_db', run.budget && (run.budget.overloads ? `overloaded by ${quantity(run.budget.overload_db, 'dB')}` : `BER ${berText(run.budget.ber)}`)));
 }
 
@@ -21,11 +21,11 @@ const bottleneckText = ({kind, name, reason, key}) =>
 function factsCard(run) {
   const {messages, schedule, utilisation} = run;
   const hardware = Object.entries(run.hardware ?? {}).filter(([part, count]) => count > 0 && !run.seen.remarks.some(({topic}) => topic === part));
-  return card({title: 'In brief', width: 'narrow'}, definitions(present([
+  return card({title: 'Summary', width: 'narrow'}, definitions(present([
     run.bottleneck && {term: 'bottleneck', text: bottleneckText(run.bottleneck)},
     hardware.map(([part, count]) => ({term: part, text: figure(count)})),
     {term: 'messages', text: ['created', 'delivered', 'dropped', 'pending'].map(kind => `${figure(messages[kind])} ${kind}`).join(', ')},
-    messages.retransmitted > 0 && {term: 'sent again', text: counted(messages.retransmitted, 'packet')},
+    messages.retransmitted > 0 && {term: 'retransmitted', text: counted(messages.retransmitted, 'packet')},
     isNumber(schedule?.formula_slots) && {term: 'closed form', text: `${schedule.formula} = ${counted(schedule.formula_slots, 'slot')}`},
     isNumber(schedule?.lower_bound) && {term: 'lower bound', text: counted(schedule.lower_bound, 'slot')},
     utilisation.busiest && {term: 'busiest', text: `${utilisation.busiest}, ${quantity(utilisation.peak, 'share')} of the time`},
@@ -66,7 +66,7 @@ function energyCard(energy) {
   const parts = Object.entries(energy.parts).map(([name, part]) => ({name, ...part, total: part.static_j + part.dynamic_j}))
     .sort((one, other) => other.total - one.total);
   const {name, size} = multipleFor('J', parts[0].total);
-  const caption = `${quantity(energy.total_j, 'J')} in all, ${quantity(energy.static_j / energy.total_j, 'share')} of it static.`;
+  const caption = `${quantity(energy.total_j, 'J')} in total, ${quantity(energy.static_j / energy.total_j, 'share')} of it static.`;
   return barCard({title: 'Energy by part', caption}, {
     names: parts.map(part => part.name),
     parts: ['static', 'dynamic'].map((label, index) => ({label, colour: [blue, amber][index], values: parts.map(part => part[`${label}_j`] / size)})),

@@ -1,14 +1,14 @@
 // The page of a sweep. A point is a Map from a column's name to its cell.
 
-const isSoundPoint = point => point.get('status') === 'ok' && point.get('budget.closes') !== false;
+const isFeasiblePoint = point => point.get('status') === 'ok' && point.get('budget.closes') !== false;
 const isOnFront = point => point.get('pareto') === true;
 const spreadOf = (point, field) => point.get(`${field}.ci95`);
 // A word such as "tornado" needs no key to explain it.
 const settingOf = (point, keys) => keys.filter(key => point.get(key) !== null).map(key =>
   typeof point.get(key) === 'string' && !unitOf(key) ? point.get(key) : `${key.split('.').pop()}=${plain(point.get(key))}`).join(' ');
-const goalText = ({field, goal}) => `${goal === 'max' ? 'most' : 'least'} ${field}`;
+const goalText = ({field, goal}) => `${goal === 'max' ? 'maximum' : 'minimum'} ${field}`;
 
-// The numeric results that differ from point to point, the usual ones first.
+// The numeric results that differ from point to point, with the goals and leading fields first.
 function changingResults({columns, varied, pareto, leading, finished}) {
   const goals = pareto.map(goal => goal.field);
   const numbersOf = field => distinct(finished.map(point => point.get(field)).filter(isNumber));
@@ -17,7 +17,7 @@ function changingResults({columns, varied, pareto, leading, finished}) {
 }
 
 function pointsTable({varied, points, pareto}, fields) {
-  const rowsAtATime = 200;
+  const rowsPerBatch = 200;
   const hasReasons = points.some(point => point.get('reason'));
   const limits = ['saturation.bottleneck.name', 'bottleneck.name'].find(column => points.some(point => point.get(column)));
   const columns = present([varied, 'status', points.some(point => point.get('budget.closes') === false) && 'budget.closes', fields, limits, hasReasons && 'reason']);
@@ -32,7 +32,7 @@ function pointsTable({varied, points, pareto}, fields) {
   const body = element('tbody');
   const more = button('Show more', showMore);
   function showMore() {
-    const next = ordered.slice(body.rows.length, body.rows.length + rowsAtATime);
+    const next = ordered.slice(body.rows.length, body.rows.length + rowsPerBatch);
     body.append(...next.map(point => element(isOnFront(point) ? 'tr.front' : 'tr', columns.map(column => cell(point, column)))));
     more.hidden = body.rows.length === ordered.length;
   }
@@ -61,35 +61,35 @@ function sweepText({command, varied, points}) {
 
 function showSweep(data) {
   const points = data.rows.map(row => new Map(data.columns.map((column, at) => [column, row[at]])));
-  const sweep = {...data, points, finished: points.filter(point => ranToItsEnd(point.get('status')))};
+  const sweep = {...data, points, finished: points.filter(point => ranToCompletion(point.get('status')))};
   const {varied, pareto, scenario_file: file} = sweep;
   const goals = pareto.map(goal => goal.field);
-  // Under traffic these mostly measure the window.
+  // With synthetic traffic, these fields mostly reflect the measurement window.
   if (sweep.columns.includes('load.accepted')) sweep.leading = sweep.leading.filter(field => !['time_ns', 'slots'].includes(field));
   const results = changingResults(sweep);
-  const chief = results.filter(field => goals.includes(field) || sweep.leading.includes(field));
-  const listed = distinct([...chief, ...sweep.leading.filter(field => sweep.columns.includes(field))]).slice(0, Math.max(7, goals.length));
+  const primary = results.filter(field => goals.includes(field) || sweep.leading.includes(field));
+  const listed = distinct([...primary, ...sweep.leading.filter(field => sweep.columns.includes(field))]).slice(0, Math.max(7, goals.length));
   const stopped = points.length - sweep.finished.length;
-  const isCut = points.length < sweep.all_points || sweep.columns.length < sweep.all_columns;
+  const isTruncated = points.length < sweep.all_points || sweep.columns.length < sweep.all_columns;
   showPage({
     kind: 'sweep', title: sweep.title,
     lead: `${counted(sweep.all_points, 'point')}${varied.length > 0 ? ` over ${varied.join(', ')}` : ''}` +
           (sweep.seeds > 1 ? `, each the mean of ${sweep.seeds} seeds` : ''),
     badges: [
       sweep.statuses.sort((one, other) => other.points - one.points).map(({status, points: count}) => badge(toneOf(status), `${figure(count)} ${status}`)),
-      sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} of the ok do not close`),
+      sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} ok but not closing`),
     ],
   },
   sweep.warnings.map(warning => notice('warn', warning)),
-  isCut && notice('warn', `To stay small, this page has ${figure(points.length)} of the ${figure(sweep.all_points)} points and ` +
+  isTruncated && notice('warn', `To stay small, this page has ${figure(points.length)} of the ${figure(sweep.all_points)} points and ` +
                           `${sweep.columns.length} of the ${sweep.all_columns} columns. results.csv has them all.`),
   pareto.length > 0 && sweep.front_size === 0 && notice('warn', 'There is no Pareto front: no point is ok with a budget that closes.'),
-  stopped > 0 && note(`The table has ${counted(stopped, 'point')} that did not run to the end, which the charts of results leave out.`),
+  stopped > 0 && note(`The table has ${counted(stopped, 'point')} that did not run to completion, which the result charts omit.`),
   section('Load', loadCards(sweep)),
   tradeOffSection(sweep, results),
-  trendSection(sweep, results, chief.length > 0 ? chief : results),
-  section('Light and energy', sweepBerCard(sweep), sweepEnergyCard(sweep)),
+  trendSection(sweep, results, primary.length > 0 ? primary : results),
+  section('Optics and energy', sweepBerCard(sweep), sweepEnergyCard(sweep)),
   section('Points', pointsTable(sweep, listed)),
   section('Scenario', card({title: 'The sweep', width: 'wide'}, sweepText(sweep)),
-          file && card({title: 'The same at every point', width: 'wide', action: scenarioButton(file)}, scenarioText(file))));
+          file && card({title: 'Settings common to all points', width: 'wide', action: scenarioButton(file)}, scenarioText(file))));
 }

@@ -9,11 +9,11 @@ function tradeOffSection(sweep, results) {
   if (fields.length < 2 || results.length === 0) return null;
   const [y, x] = goals.length > 1 ? [goals[0], goals[1]]
     : distinct([results[0], ...['energy.laser_w', 'energy.pj_per_bit', ...fields].filter(field => fields.includes(field))]);
-  const choices = [{label: 'Across', fields, chosen: x}, {label: 'Up', fields, chosen: y}];
+  const choices = [{label: 'X axis', fields, chosen: x}, {label: 'Y axis', fields, chosen: y}];
   return chooserSection('Trade-offs', choices, (...chosen) => {
     const points = havingNumbers(sweep.finished, ...chosen).map(point => ({
       name: settingOf(point, varied), values: chosen.map(field => point.get(field)), spread: spreadOf(point, chosen[1]),
-      sound: isSoundPoint(point), onFront: isOnFront(point),
+      feasible: isFeasiblePoint(point), onFront: isOnFront(point),
     }));
     const isWholeFront = goals.length === 2 && goals.every(field => chosen.includes(field));
     const caption = goals.length > 0 && `The front has ${counted(frontSize, 'point')}, for the ${pareto.map(goalText).join(' and the ')}.`;
@@ -23,14 +23,14 @@ function tradeOffSection(sweep, results) {
   });
 }
 
-const mostLines = 32;
+const maxLines = 32;
 
-// The series of a chart against `key`: a line for each setting of the keys that are crossed with it. If there
-// are too many to tell apart, the points are loose, and only one key colours them.
+// The series of a chart against `key`: one line per setting of the keys that are crossed with it. If there are too many
+// lines to distinguish, the points are left unconnected and are coloured by one key only.
 function seriesAgainst({finished, varied}, key) {
   const settings = keys => distinct(finished.map(point => keys.map(each => point.get(each)).join('\n'))).length;
   const crossed = varied.filter(other => settings([key, other]) > settings([key]));
-  const joined = settings(crossed) <= mostLines;
+  const joined = settings(crossed) <= maxLines;
   const colouring = joined ? crossed : crossed.filter(other => settings([other]) <= palette.length).slice(0, 1);
   return {key, joined, groups: [...groupedBy(finished, point => settingOf(point, colouring))]};
 }
@@ -40,23 +40,23 @@ function trendCard(sweep, {key, joined, groups}, field, about) {
   if (points.length === 0) return null;
   const values = distinct(sweep.finished.map(point => point.get(key)));
   const y = fieldAxis(field, points.map(point => point.get(field)));
-  const x = values.every(isNumber) ? keyAxis(key, values) : wordsAxis(key, values);
+  const x = values.every(isNumber) ? keyAxis(key, values) : categoryAxis(key, values);
   const datasets = groups.map(([name, members], index) => {
     const data = havingNumbers(members, field).map(point => ({
-      x: x.place(point.get(key)), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)), sound: isSoundPoint(point),
+      x: x.place(point.get(key)), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)), feasible: isFeasiblePoint(point),
       tip: () => [settingOf(point, sweep.varied), `${quantity(point.get(field), unitOf(field))}, ${point.get('status')}`],
     })).sort((one, other) => one.x - other.x);
-    // Past the palette's end the lines are shaded in order, and the legend names a few.
+    // With more lines than palette colours, the lines are shaded in order and the legend names only a few.
     const shaded = groups.length > palette.length;
     const colour = shaded ? shade(0.2 + 0.8 * index / (groups.length - 1)) : colourOf(index);
     const named = !shaded || index % Math.ceil(groups.length / 5) === 0 || index === groups.length - 1;
     return series(named && name, colour, data, {
       showLine: joined && values.every(isNumber), pointRadius: points.length > 100 ? 2.5 : 4, pointBorderWidth: points.length > 100 ? 1 : 2,
-      pointBackgroundColor: data.every(dot => dot.sound) ? colour : data.map(dot => dot.sound ? colour : '#fff'),
+      pointBackgroundColor: data.every(dot => dot.feasible) ? colour : data.map(dot => dot.feasible ? colour : '#fff'),
     });
   });
   const caption = present([
-    !points.every(isSoundPoint) && 'Hollow: saturated, failed or not closing.',
+    !points.every(isFeasiblePoint) && 'Hollow: saturated, failed or not closing.',
     points.some(point => spreadOf(point, field) > 0) && 'Bars are 95% confidence intervals.',
   ]).join(' ');
   const legendRows = Math.ceil(sum(datasets.map(set => set.label ? set.label.length + 6 : 0)) / 70);
@@ -70,15 +70,15 @@ function keyAxis(key, values) {
   if (!doubles) {
     const {scale, place} = fieldAxis(key, values);
     const [low, high] = [place(sorted[0]), place(sorted.at(-1))];
-    const room = (high - low) / 25;
-    if (scale.type === 'linear' && room > 0) Object.assign(scale, {min: low - room, max: high + room, ticks: {...scale.ticks, includeBounds: false}});
+    const padding = (high - low) / 25;
+    if (scale.type === 'linear' && padding > 0) Object.assign(scale, {min: low - padding, max: high + padding, ticks: {...scale.ticks, includeBounds: false}});
     return {scale, place};
   }
   const ends = {min: sorted[0] / 1.3, max: sorted.at(-1) * 1.3};
   return {scale: axis(titleOf(key), {type: 'logarithmic', ...ends, afterBuildTicks: fixedTicks(sorted)}), place: value => value};
 }
 
-function wordsAxis(key, values) {
+function categoryAxis(key, values) {
   const places = new Map(values.map((value, at) => [value, at]));
   const ticks = {maxRotation: 45, maxTicksLimit: 16, callback: at => clipped(plain(values[at]), 22)};
   const scale = axis(titleOf(key), {min: -0.5, max: values.length - 0.5, afterBuildTicks: fixedTicks([...places.values()]), ticks});
@@ -93,12 +93,12 @@ function loadCards(sweep) {
     trendCard(sweep, seriesAgainst(sweep, key), field, {title: `${['Latency', 'Throughput'][at]} against load`}));
 }
 
-function trendSection(sweep, results, chief) {
+function trendSection(sweep, results, primary) {
   if (sweep.varied.length === 0 || results.length === 0) return null;
   const numeric = sweep.varied.filter(key => havingNumbers(sweep.points, key).length === sweep.points.length);
   const valuesOf = key => distinct(sweep.points.map(point => point.get(key))).length;
   const key = numeric.sort((one, other) => valuesOf(other) - valuesOf(one))[0] ?? sweep.varied[0];
-  const shown = chief.filter(field => !loadFields.get(key)?.includes(field)).slice(0, 4);
+  const shown = primary.filter(field => !loadFields.get(key)?.includes(field)).slice(0, 4);
   const choices = [{label: 'Against', fields: sweep.varied, chosen: key}, {label: 'First result', fields: results, chosen: shown[0]}];
   return chooserSection('Trends', choices, (against, first) => {
     const lines = seriesAgainst(sweep, against);
@@ -107,28 +107,28 @@ function trendSection(sweep, results, chief) {
 }
 
 function sweepBerCard({points, varied}) {
-  const lit = havingNumbers(points, 'budget.received_dbm', 'budget.ber');
-  const powers = lit.map(point => berPower(point.get('budget.ber')));
+  const optical = havingNumbers(points, 'budget.received_dbm', 'budget.ber');
+  const powers = optical.map(point => berExponent(point.get('budget.ber')));
   if (!(greatest(powers) - least(powers) >= 1)) return null;
-  const dots = closes => lit.filter(point => point.get('budget.closes') === closes).map(point => ({
-    x: point.get('budget.received_dbm'), y: berPower(point.get('budget.ber')),
+  const dots = closes => optical.filter(point => point.get('budget.closes') === closes).map(point => ({
+    x: point.get('budget.received_dbm'), y: berExponent(point.get('budget.ber')),
     tip: () => [settingOf(point, varied), berText(point.get('budget.ber'))],
   }));
-  const pointRadius = lit.length > 500 ? 1.5 : 3.5;
+  const pointRadius = optical.length > 500 ? 1.5 : 3.5;
   const datasets = [series('closes', blue, dots(true), {pointRadius}), series('does not close', red, dots(false), {pointRadius, pointStyle: 'crossRot'})];
-  const caption = 'The worst path of each point. On the bottom edge, its rate is lower than the axis goes.';
+  const caption = 'The worst path of each point. A dot on the bottom edge has a rate below the axis range.';
   return scatterCard({title: 'Bit-error rate against received power', caption},
                      {datasets: datasets.filter(set => set.data.length > 0), x: axis('Received power (dBm)'), y: berAxis()});
 }
 
 function sweepEnergyCard({finished, varied, columns}) {
-  const mostRows = 12;
+  const maxRows = 12;
   const prefix = 'energy.breakdown.';
   const parts = columns.filter(column => column.startsWith(prefix) && !column.endsWith('.ci95'));
   const all = finished.filter(point => parts.some(part => point.get(part) > 0));
-  const front = all.length > mostRows && all.some(isOnFront);
+  const front = all.length > maxRows && all.some(isOnFront);
   const pool = front ? all.filter(isOnFront) : all;
-  const count = Math.min(pool.length, mostRows);
+  const count = Math.min(pool.length, maxRows);
   const chosen = Array.from({length: count}, (_, at) => pool[Math.round(at * (pool.length - 1) / Math.max(count - 1, 1))]);
   const caption = count < all.length && `${count} of ${figure(all.length)} points, spread over the ${front ? 'Pareto front' : 'sweep'}.`;
   return sharesCard({title: 'Energy by part', caption}, {
