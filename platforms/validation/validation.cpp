@@ -66,13 +66,13 @@ scenario::Value validate(const scenario::Registry& registry, std::span<const Sou
       ++next;
     } else if (const auto ending = pool.next_ending()) {
       verdicts[ending->tag] = verdict_on(cases[ending->tag], *ending);
-      if (explore::scalar_in<bool>(verdicts[ending->tag].find("passed"))) ++passed;
+      if (verdicts[ending->tag].flag("passed")) ++passed;
     }
   }
   scenario::Value by_basis;
   for (const std::string_view basis : basis_names) {
     by_basis.set(basis, std::ranges::count_if(verdicts, [basis](const scenario::Value& verdict) {
-                   return verdict.text("basis") == basis && explore::scalar_in<bool>(verdict.find("passed"));
+                   return verdict.text("basis") == basis && verdict.flag("passed");
                  }));
   }
   return scenario::Value()

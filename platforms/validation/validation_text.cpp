@@ -16,7 +16,7 @@ std::string four_figures(std::optional<double> number) {
 }
 
 std::string tolerance_of(const scenario::Value& verdict) {
-  if (explore::scalar_in<bool>(verdict.find("at_most"))) return "or less";
+  if (verdict.flag("at_most")) return "or less";
   const double tolerance = verdict.number("tolerance").value_or(0);
   return tolerance == 0 ? "exact" : fmt::format("{:.3g}", tolerance);
 }
@@ -28,12 +28,12 @@ std::string validation_text(const scenario::Value& fields) {
   std::string source;
   std::string notes;
   int errata = 0;
-  for (const scenario::Value& verdict : explore::list_at(fields, "cases")) {
+  for (const scenario::Value& verdict : fields.list("cases")) {
     if (verdict.text("source") != source) {
       source = verdict.text("source");
       rows.push_back({fmt::format("\n{}: {}", source, verdict.text("citation"))});
     }
-    std::string outcome = explore::scalar_in<bool>(verdict.find("passed")) ? "ok" : "FAILED";
+    std::string outcome = verdict.flag("passed") ? "ok" : "FAILED";
     if (const std::string failure = verdict.text("failure"); !failure.empty()) outcome += ": " + failure;
     if (const std::string erratum = verdict.text("erratum"); !erratum.empty()) {
       outcome += fmt::format(" [{}]", ++errata);

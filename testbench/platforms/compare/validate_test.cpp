@@ -16,7 +16,7 @@ BOOST_AUTO_TEST_CASE(at_scale_every_published_case_holds) {
   BOOST_TEST(outcome.number("failed") == 0);
   BOOST_TEST(outcome.number("passed") > 80);
   for (const scenario::Value& verdict : outcome.list("cases")) {
-    BOOST_TEST(explore::scalar_in<bool>(verdict.find("passed")),
+    BOOST_TEST(verdict.flag("passed"),
                verdict.text("quantity")
                    << ": " << verdict.number("measured").value_or(0) << verdict.text("failure"));
   }
@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(the_table_marks_where_a_paper_is_wrong) {
   const Outcome outcome = testbench::lightloom("validate highway");
   BOOST_TEST(outcome.exit_status == 0);
   for (const char* words :
-       {"expected  measured  tolerance", "ok [3]", "[3] Its 635,094", "16 passed, 0 failed"})
+       {"expected  measured  tolerance", "ok [3]", "[3] The paper's 635,094", "16 passed, 0 failed"})
     BOOST_TEST(outcome.says(words), words);
   BOOST_TEST(!outcome.says("POPS"));
   testbench::check_refused("validate nonesuch", {"nonesuch", "sparse-torus"});
@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(a_wrong_figure_and_a_failed_run_fail_their_own_cases) {
   const scenario::Value fields = validate(systems::built_in_registry(), sources);
   BOOST_TEST(fields.number("passed").value() == 1);
   BOOST_TEST(fields.number("failed").value() == 3);
-  const scenario::Value::List& verdicts = explore::list_at(fields, "cases");
+  const scenario::Value::List& verdicts = fields.list("cases");
   BOOST_TEST(verdicts.at(1).number("measured").value() == 4);
   BOOST_TEST(!verdicts.at(3).number("measured"));
   BOOST_TEST(validation_text(fields).find("FAILED: " + sum) != std::string::npos);
