@@ -5,7 +5,7 @@
 
 namespace lightloom::adapters {
 
-/// Addresses from `first` to `last`, which the target of `node` sees from `local` on.
+/// Maps the global addresses `first` to `last` to the target at `node`, where they start at address `local`.
 struct Region {
   std::uint64_t first;
   std::uint64_t last;
@@ -21,7 +21,7 @@ class AddressMap {
  public:
   /// Throws BadInput for a region that is empty, wraps round, or overlaps another.
   void add(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local);
-  /// Null where nothing is mapped.
+  /// Returns null for an unmapped address.
   const Region* find(std::uint64_t address) const;
   const std::map<std::uint64_t, Region>& by_last_address() const { return regions_; }
 

@@ -4,14 +4,14 @@
 
 namespace lightloom::adapters {
 
-/// A fabric that an Interconnect has to itself.
+/// The fabric that an Interconnect uses. Nothing else may use the same fabric.
 struct Medium {
   core::Context& context;
   core::Fabric& fabric;
   node::MessageService::Config messages;
 };
 
-/// A node's place on a fabric, for a Peripheral.
+/// The node at which a Peripheral attaches to a fabric.
 struct Site {
   core::Context& context;
   core::NodeId node;

@@ -37,12 +37,12 @@ bool DmaEngine::read(std::uint64_t address, std::span<std::byte> into) {
 }
 
 bool DmaEngine::write(std::uint64_t address, std::span<const std::byte> from) {
-  keep(address, from);
+  copy_to_buffer(address, from);
   enqueue({address, from.size(), {from.begin(), from.end()}});
   return true;
 }
 
-void DmaEngine::keep(std::uint64_t address, std::span<const std::byte> data) {
+void DmaEngine::copy_to_buffer(std::uint64_t address, std::span<const std::byte> data) {
   while (!data.empty()) {
     const std::size_t bytes = std::min(data.size(), page_bytes - address % page_bytes);
     std::copy_n(data.begin(), bytes, pages_[address / page_bytes].begin() + address % page_bytes);
@@ -58,21 +58,21 @@ void DmaEngine::enqueue(Transfer transfer) {
 
 void DmaEngine::next_burst() {
   const Transfer& transfer = transfers_.front();
-  if (transfer.moved == transfer.bytes) return end_transfer(true);
+  if (transfer.transferred == transfer.bytes) return end_transfer(true);
   if (port_.size() == 0) {
     fault_("needs DMA, but its dma_socket is not bound");
     return end_transfer(false);
   }
-  if (spare_.empty()) spare_.push_back(&bursts_.emplace_back());
-  Burst& burst = *spare_.back();
-  spare_.pop_back();
+  if (free_bursts_.empty()) free_bursts_.push_back(&bursts_.emplace_back());
+  Burst& burst = *free_bursts_.back();
+  free_bursts_.pop_back();
 
-  const std::uint64_t address = base_ + transfer.address + transfer.moved;
+  const std::uint64_t address = base_ + transfer.address + transfer.transferred;
   const auto bytes =
-      static_cast<unsigned>(std::min(transfer.bytes - transfer.moved, burst_bytes_ - address % burst_bytes_));
-  const bool writes = !transfer.written.empty();
+      static_cast<unsigned>(std::min(transfer.bytes - transfer.transferred, burst_bytes_ - address % burst_bytes_));
+  const bool writes = !transfer.write_data.empty();
   burst.data.resize(bytes);
-  if (writes) std::copy_n(transfer.written.data() + transfer.moved, bytes, burst.data.begin());
+  if (writes) std::copy_n(transfer.write_data.data() + transfer.transferred, bytes, burst.data.begin());
   burst.set_mm(this);
   burst.acquire();
   burst.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
@@ -87,15 +87,15 @@ void DmaEngine::next_burst() {
 
 void DmaEngine::burst_ended(Burst& burst) {
   Transfer& transfer = transfers_.front();
-  const std::uint64_t address = transfer.address + transfer.moved;
+  const std::uint64_t address = transfer.address + transfer.transferred;
   const bool succeeded = burst.is_response_ok();
   if (!succeeded) {
     fault_(fmt::format("got {} for a DMA {} at {:#x}", burst.get_response_string(),
                        burst.is_read() ? "read" : "write", base_ + address));
   } else if (burst.is_read()) {
-    keep(address, burst.data);
+    copy_to_buffer(address, burst.data);
   }
-  transfer.moved += burst.data.size();
+  transfer.transferred += burst.data.size();
   burst.release();
   if (succeeded) return next_burst();
   end_transfer(false);
@@ -110,7 +110,7 @@ void DmaEngine::end_transfer(bool succeeded) {
 
 void DmaEngine::free(Payload* payload) {
   payload->reset();
-  spare_.push_back(static_cast<Burst*>(payload));
+  free_bursts_.push_back(static_cast<Burst*>(payload));
 }
 
 }  // namespace lightloom::adapters

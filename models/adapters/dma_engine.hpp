@@ -11,17 +11,18 @@
 
 namespace lightloom::adapters {
 
-/// A network interface's way to memory over a socket, one burst at a time and in order. The interface expects
-/// memory to answer at once, so it reads from a buffer that `fetch` has filled, and its writes are posted.
+/// Gives a NIC access to memory through a TLM socket, one burst at a time and in order. The NIC model expects
+/// memory to respond immediately, so reads are served from a buffer that `fetch` has filled, and writes are
+/// posted.
 class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm::tlm_mm_interface {
  public:
-  /// `fault` is told of a burst that failed.
+  /// `fault` is called when a burst fails.
   DmaEngine(EventQueue& events, ForwardPort& port, std::uint64_t base, unsigned burst_bytes,
             std::function<void(const std::string&)> fault);
 
-  /// Copies memory to the buffer, and then calls `done` from the event queue.
+  /// Prefetches memory into the buffer, then calls `done` from the event queue.
   void fetch(std::uint64_t address, std::uint64_t bytes, std::function<void(bool fetched)> done);
-  /// Calls `done` from the event queue when all that was asked before has reached memory.
+  /// Calls `done` from the event queue once all earlier transfers have completed.
   void fence(EventQueue::Action done);
 
   bool read(std::uint64_t address, std::span<std::byte> into) override;
@@ -39,9 +40,9 @@ class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm
   struct Transfer {
     std::uint64_t address;
     std::uint64_t bytes;
-    std::vector<std::byte> written;  ///< Empty for a read.
+    std::vector<std::byte> write_data;  ///< Empty for a read.
     std::function<void(bool)> done;
-    std::uint64_t moved = 0;
+    std::uint64_t transferred = 0;
   };
   struct Burst : Payload {
     std::vector<std::byte> data;
@@ -51,7 +52,7 @@ class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm
   void next_burst();
   void burst_ended(Burst& burst);
   void end_transfer(bool succeeded);
-  void keep(std::uint64_t address, std::span<const std::byte> data);
+  void copy_to_buffer(std::uint64_t address, std::span<const std::byte> data);
   void free(Payload* payload) override;
 
   EventQueue& events_;
@@ -62,8 +63,8 @@ class DmaEngine final : public node::Dma, public tlm::tlm_bw_transport_if<>, tlm
   std::function<void(const std::string&)> fault_;
   std::deque<Transfer> transfers_;
   std::unordered_map<std::uint64_t, std::array<std::byte, page_bytes>> pages_;
-  std::deque<Burst> bursts_;  ///< A target may hold on to one after it has answered.
-  std::vector<Burst*> spare_;
+  std::deque<Burst> bursts_;  ///< Pooled, because a target may keep a reference after responding.
+  std::vector<Burst*> free_bursts_;
 };
 
 }  // namespace lightloom::adapters

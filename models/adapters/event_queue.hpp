@@ -7,8 +7,9 @@
 
 namespace lightloom::adapters {
 
-/// Runs an adapter's actions from one SC_METHOD, in order of time and then of asking. Every call out to the
-/// user's models goes through it, so none is made from inside the timing wheel or from inside their own call.
+/// Runs an adapter's actions from one SC_METHOD, in time order and then in the order scheduled. Non-blocking
+/// calls to the user's models go through this queue, so they are never made from inside the timing wheel, and
+/// never re-enter the user's model.
 class EventQueue : public sc_core::sc_module {
  public:
   using Action = std::function<void()>;
@@ -25,24 +26,24 @@ class EventQueue : public sc_core::sc_module {
   sc_core::sc_event due_{"due"};
 };
 
-/// Suspends the calling thread until the function that `start` receives is called with an outcome. The thread
-/// may be killed or reset meanwhile, so that function refers to nothing on its stack.
+/// Calls `start` with a completion callback, and suspends the calling thread until that callback delivers an
+/// outcome. The thread may be killed or reset meanwhile, so the callback refers to nothing on its stack.
 template <class Outcome, class Start>
 Outcome wait_for(Start start) {
   struct Shared {
-    sc_core::sc_event ended;
+    sc_core::sc_event completed;
     Outcome outcome{};
   };
   const auto shared = std::make_shared<Shared>();
   start([shared](Outcome outcome) {
     shared->outcome = outcome;
-    shared->ended.notify(sc_core::SC_ZERO_TIME);
+    shared->completed.notify(sc_core::SC_ZERO_TIME);
   });
-  sc_core::wait(shared->ended);
+  sc_core::wait(shared->completed);
   return shared->outcome;
 }
 
-/// Lets the simulation catch up with a temporally decoupled thread.
+/// Waits out the local time offset of a temporally decoupled thread, and zeroes it.
 void synchronise(sc_core::sc_time& local_offset);
 
 }  // namespace lightloom::adapters

@@ -18,8 +18,8 @@ tlm::tlm_response_status check_request(const Payload& payload, const Region* reg
   if (region == nullptr) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
   const unsigned length = payload.get_data_length();
-  constexpr unsigned longest = 1U << 30;
-  if (length == 0 || length > longest) return tlm::TLM_BURST_ERROR_RESPONSE;
+  constexpr unsigned max_length = 1U << 30;
+  if (length == 0 || length > max_length) return tlm::TLM_BURST_ERROR_RESPONSE;
   if (payload.get_data_ptr() == nullptr) return tlm::TLM_GENERIC_ERROR_RESPONSE;
   if (payload.get_byte_enable_ptr() != nullptr && payload.get_byte_enable_length() == 0)
     return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
@@ -32,7 +32,7 @@ tlm::tlm_response_status check_request(const Payload& payload, const Region* reg
 
 }  // namespace
 
-/// What is behind one node's pair of sockets.
+/// Implements the target and initiator sockets of one node.
 class InterconnectBase::Node final : public tlm::tlm_fw_transport_if<>, public tlm::tlm_bw_transport_if<> {
  public:
   Node(Shared& shared, core::NodeId id, BackwardPort& to_initiator, ForwardPort& to_target);
@@ -53,11 +53,12 @@ class InterconnectBase::Node final : public tlm::tlm_fw_transport_if<>, public t
   void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override;
 
  private:
-  /// Translates the address. Null, with the status set, for a request that goes no further.
+  /// Translates the address and returns the target's node. For an invalid request, sets the response status
+  /// and returns null.
   Node* route(Payload& payload);
   void send_request(Payload& payload);
   void send_response(Payload& payload, Node& origin);
-  void conclude(Payload& payload, bool crossed) const;
+  void finalise(Payload& payload, bool delivered) const;
 
   Shared& shared_;
   core::NodeId id_;
@@ -69,12 +70,12 @@ class InterconnectBase::Node final : public tlm::tlm_fw_transport_if<>, public t
 
 struct InterconnectBase::Shared {
   Shared(const Medium& medium, const InterconnectConfig& settings)
-      : config(settings), node_count(medium.fabric.nodes()), courier(events, medium) {}
+      : config(settings), node_count(medium.fabric.nodes()), transport(events, medium) {}
 
   InterconnectConfig config;
   core::NodeId node_count;
   EventQueue events{"events"};
-  MessageTransport courier;
+  MessageTransport transport;
   AddressMap map;
   std::deque<Node> nodes;
 };
@@ -100,42 +101,42 @@ InterconnectBase::Node* InterconnectBase::Node::route(Payload& payload) {
   return &shared_.nodes[region->node];
 }
 
-void InterconnectBase::Node::conclude(Payload& payload, bool crossed) const {
-  if (!crossed) payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
-  if (!crossed || !shared_.config.allow_dmi) payload.set_dmi_allowed(false);
+void InterconnectBase::Node::finalise(Payload& payload, bool delivered) const {
+  if (!delivered) payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+  if (!delivered || !shared_.config.allow_dmi) payload.set_dmi_allowed(false);
 }
 
 // The target is called in the initiator's own thread, so it may wait.
 void InterconnectBase::Node::b_transport(Payload& payload, sc_core::sc_time& delay) {
-  const Node* far = route(payload);
-  if (far == nullptr) return;
-  const auto cross = [&](core::NodeId from, core::NodeId to, MessageTransport::Bytes bytes) {
+  const Node* target = route(payload);
+  if (target == nullptr) return;
+  const auto transfer = [&](core::NodeId from, core::NodeId to, MessageTransport::Bytes bytes) {
     synchronise(delay);
     return wait_for<bool>([&](MessageTransport::Done done) {
-      shared_.courier.carry(from, to, std::move(bytes), std::move(done));
+      shared_.transport.carry(from, to, std::move(bytes), std::move(done));
     });
   };
-  if (!cross(id_, far->id_, request_bytes(payload))) return conclude(payload, false);
-  far->to_target_->b_transport(payload, delay);
-  conclude(payload, cross(far->id_, id_, response_bytes(payload)));
+  if (!transfer(id_, target->id_, request_bytes(payload))) return finalise(payload, false);
+  target->to_target_->b_transport(payload, delay);
+  finalise(payload, transfer(target->id_, id_, response_bytes(payload)));
 }
 
 void InterconnectBase::Node::send_request(Payload& payload) {
-  Node* far = route(payload);
-  if (far == nullptr) return responder_.respond(payload);
-  shared_.courier.carry(id_, far->id_, request_bytes(payload), [this, far, &payload](bool arrived) {
+  Node* target = route(payload);
+  if (target == nullptr) return responder_.respond(payload);
+  shared_.transport.carry(id_, target->id_, request_bytes(payload), [this, target, &payload](bool arrived) {
     if (arrived) {
-      far->requester_.request(payload, [this, far, &payload] { far->send_response(payload, *this); });
+      target->requester_.request(payload, [this, target, &payload] { target->send_response(payload, *this); });
     } else {
-      conclude(payload, false);
+      finalise(payload, false);
       responder_.respond(payload);
     }
   });
 }
 
 void InterconnectBase::Node::send_response(Payload& payload, Node& origin) {
-  shared_.courier.carry(id_, origin.id_, response_bytes(payload), [&origin, &payload](bool arrived) {
-    origin.conclude(payload, arrived);
+  shared_.transport.carry(id_, origin.id_, response_bytes(payload), [&origin, &payload](bool arrived) {
+    origin.finalise(payload, arrived);
     origin.responder_.respond(payload);
   });
 }
@@ -147,15 +148,15 @@ unsigned InterconnectBase::Node::transport_dbg(Payload& payload) {
   const std::uint64_t after_first = region->last - payload.get_address();
   if (length > after_first) payload.set_data_length(static_cast<unsigned>(after_first + 1));
   payload.set_address(region->to_local(payload.get_address()));
-  const unsigned moved = shared_.nodes[region->node].to_target_->transport_dbg(payload);
+  const unsigned transferred = shared_.nodes[region->node].to_target_->transport_dbg(payload);
   payload.set_data_length(length);
-  return moved;
+  return transferred;
 }
 
 bool InterconnectBase::Node::get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) {
   const Region* region = shared_.map.find(payload.get_address());
   if (!shared_.config.allow_dmi || region == nullptr) {
-    // On a refusal, the descriptor says what is refused.
+    // When DMI is denied, the descriptor gives the range and access types that are denied.
     dmi.allow_read_write();
     dmi.set_start_address(shared_.config.allow_dmi ? payload.get_address() : 0);
     dmi.set_end_address(shared_.config.allow_dmi ? payload.get_address() : ~sc_dt::uint64{0});

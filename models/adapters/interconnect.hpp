@@ -5,26 +5,26 @@
 
 #include "lightloom/models/adapters/sockets.hpp"
 
-// This header is C++17, and needs only SystemC.
+// This header must compile as C++17 with only SystemC.
 namespace lightloom::adapters {
 
 struct Medium;
 
 struct InterconnectConfig {
-  /// Four-phase transactions that one node may have open. END_REQ is withheld from the next.
+  /// The maximum outstanding four-phase transactions per node. At the limit, END_REQ is withheld.
   unsigned outstanding = 16;
   /// An access through a DMI pointer does not cross the fabric, so it is neither timed nor counted.
   bool allow_dmi = false;
 };
 
-/// The part of an Interconnect that is the same at every bus width.
+/// The part of an Interconnect that does not depend on the bus width.
 class InterconnectBase : public sc_core::sc_module {
  public:
   ~InterconnectBase() override;
 
   std::uint32_t nodes() const;
-  /// Sends `size` addresses from `base` on to the target of `node`, which sees them from `local` on. Throws
-  /// std::invalid_argument for an overlap, or a node that is not there.
+  /// Maps `size` addresses starting at `base` to the target at `node`, where they start at address `local`.
+  /// Throws std::invalid_argument if regions overlap or the node does not exist.
   void map(std::uint64_t base, std::uint64_t size, std::uint32_t node, std::uint64_t local = 0);
 
  protected:
@@ -45,11 +45,11 @@ class InterconnectBase : public sc_core::sc_module {
   std::unique_ptr<Shared> shared_;
 };
 
-/// A fabric as a TLM-2.0 interconnect. docs/adapters.md is the datasheet.
+/// Presents a fabric as a TLM-2.0 interconnect. See docs/datasheets/interconnect.md.
 template <unsigned BusWidth = 32>
 class Interconnect : public InterconnectBase {
  public:
-  /// One of each a node. Those that are not needed stay unbound.
+  /// Each node has one socket of each kind. Unused sockets may stay unbound.
   sc_core::sc_vector<TargetSocket<BusWidth>> target_socket;
   sc_core::sc_vector<InitiatorSocket<BusWidth>> initiator_socket;
 
@@ -59,10 +59,10 @@ class Interconnect : public InterconnectBase {
         target_socket("target_socket", nodes()),
         initiator_socket("initiator_socket", nodes()) {
     for (std::uint32_t node = 0; node < nodes(); ++node) {
-      const Interfaces inside =
+      const Interfaces interfaces =
           add_node(target_socket[node].get_base_port(), initiator_socket[node].get_base_port());
-      target_socket[node].bind(inside.forward);
-      initiator_socket[node].bind(inside.backward);
+      target_socket[node].bind(interfaces.forward);
+      initiator_socket[node].bind(interfaces.backward);
     }
   }
 };

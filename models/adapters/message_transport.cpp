@@ -21,9 +21,9 @@ void MessageTransport::carry(core::NodeId source, core::NodeId destination, Byte
   waiting_[source].push({.source = source,
                          .destination = destination,
                          .bytes = length,
-                         .tag = errands_.put(std::move(done)),
+                         .tag = callbacks_.put(std::move(done)),
                          .created = context_.now(),
-                         .sender_note = contents_.put(std::move(bytes))});
+                         .sender_note = payloads_.put(std::move(bytes))});
   send_waiting(source);
 }
 
@@ -31,23 +31,23 @@ void MessageTransport::send_waiting(core::NodeId source) {
   while (!waiting_[source].empty() && service_.can_send(source)) service_.send(waiting_[source].pop());
 }
 
-void MessageTransport::finish(std::uint32_t errand, bool arrived) {
-  events_.soon([done = errands_.take(errand), arrived] { done(arrived); });
+void MessageTransport::finish(std::uint32_t transfer, bool arrived) {
+  events_.soon([done = callbacks_.take(transfer), arrived] { done(arrived); });
 }
 
 void MessageTransport::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {
-  std::copy_n(contents_[message.sender_note].begin() + offset, into.size(), into.begin());
+  std::copy_n(payloads_[message.sender_note].begin() + offset, into.size(), into.begin());
 }
 
-// Nothing is left waiting in the fabric, so a request can never hold up the response that it waits for.
+// Every message is accepted immediately, so a request can never block a response and cause deadlock.
 void MessageTransport::announced(const node::Message& message) {
   service_.accept(message.destination, message.source);
 }
 
-void MessageTransport::watch_for_drop(std::uint32_t errand, const auto& tell_service) {
+void MessageTransport::watch_for_drop(std::uint32_t transfer, const auto& notify_service) {
   const std::uint64_t dropped = context_.activity.messages.dropped;
-  tell_service();
-  if (context_.activity.messages.dropped != dropped) finish(errand, false);
+  notify_service();
+  if (context_.activity.messages.dropped != dropped) finish(transfer, false);
 }
 
 void MessageTransport::arrived_at(core::NodeId node, core::PacketPtr packet) {

@@ -15,16 +15,17 @@
 
 namespace lightloom::adapters {
 
-/// Takes register accesses one at a time. Each fetches what its command will read, acts, and is answered.
+/// Serves register accesses one at a time, in three steps: prefetch the memory that the command will read,
+/// execute the access, and respond.
 class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::InterruptLine {
  public:
-  Device(PeripheralBase& pins, const Site& site, const PeripheralConfig& config, BackwardPort& to_processor,
+  Device(PeripheralBase& owner, const Site& site, const PeripheralConfig& config, BackwardPort& to_processor,
          ForwardPort& to_memory)
-      : pins_(pins),
+      : module_(owner),
         context_(site.context),
         access_time_(core::from_ns(config.access_ns)),
         dma_(events_, to_memory, config.dma_base, config.burst_bytes,
-             [this](const std::string& did) { fault(did); }),
+             [this](const std::string& description) { fault(description); }),
         responder_(events_, to_processor, 1, [this](Payload& payload) { serve(payload); }),
         interface_(site.context, site.node, dma_, site.interface),
         features_(interface_.read(hal::Register::features)) {
@@ -32,7 +33,7 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
   }
 
   DmaEngine& dma() { return dma_; }
-  bool in_reset() const { return pins_.reset.size() > 0 && pins_.reset->read(); }
+  bool in_reset() const { return module_.reset.size() > 0 && module_.reset->read(); }
   void reset();
 
   void b_transport(Payload& payload, sc_core::sc_time& delay) override;
@@ -48,15 +49,15 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
   }
 
  private:
-  /// What was read, or 0 after a write. Empty if the access failed.
-  using Answer = std::optional<std::uint32_t>;
+  /// The value read, or 0 for a write. Empty if the access failed.
+  using Response = std::optional<std::uint32_t>;
   struct Access {
     hal::Register name;
     std::optional<std::uint32_t> written;
-    std::function<void(Answer)> done;
+    std::function<void(Response)> done;
     std::uint64_t resets;
   };
-  /// Copies of registers that cannot be read back.
+  /// Shadow copies of write-only registers.
   struct Table {
     std::uint32_t address = 0;
     std::uint32_t steps = 0;
@@ -65,18 +66,18 @@ class PeripheralBase::Device final : public tlm::tlm_fw_transport_if<>, node::In
 
   bool needs_access(Payload& payload) const;
   void serve(Payload& payload);
-  void submit(const Payload& payload, std::function<void(Answer)> done);
-  static void fill_in(Payload& payload, Answer answer);
+  void submit(const Payload& payload, std::function<void(Response)> done);
+  static void set_response(Payload& payload, Response value);
 
-  void prepare();
+  void prefetch();
   void fetch_table();
-  void act(bool prepared);
-  void answer(Answer value);
+  void execute(bool prefetched);
+  void respond(Response value);
 
   void set_interrupt(bool level) override;
-  void fault(const std::string& did);
+  void fault(const std::string& description);
 
-  PeripheralBase& pins_;
+  PeripheralBase& module_;
   core::Context& context_;
   core::Time access_time_;
   EventQueue events_{"events"};
@@ -100,60 +101,60 @@ bool PeripheralBase::Device::needs_access(Payload& payload) const {
 void PeripheralBase::Device::b_transport(Payload& payload, sc_core::sc_time& delay) {
   if (!needs_access(payload)) return;
   synchronise(delay);
-  fill_in(payload, wait_for<Answer>([&](auto done) { submit(payload, std::move(done)); }));
+  set_response(payload, wait_for<Response>([&](auto done) { submit(payload, std::move(done)); }));
 }
 
 void PeripheralBase::Device::serve(Payload& payload) {
   if (!needs_access(payload)) return responder_.respond(payload);
-  submit(payload, [this, &payload](Answer value) {
-    fill_in(payload, value);
+  submit(payload, [this, &payload](Response value) {
+    set_response(payload, value);
     responder_.respond(payload);
   });
 }
 
-void PeripheralBase::Device::fill_in(Payload& payload, Answer answer) {
-  if (answer && payload.is_read()) std::memcpy(payload.get_data_ptr(), &*answer, sizeof *answer);
-  payload.set_response_status(answer ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE);
+void PeripheralBase::Device::set_response(Payload& payload, Response value) {
+  if (value && payload.is_read()) std::memcpy(payload.get_data_ptr(), &*value, sizeof *value);
+  payload.set_response_status(value ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE);
 }
 
 unsigned PeripheralBase::Device::transport_dbg(Payload& payload) {
-  unsigned moved = 0;
-  while (payload.is_read() && moved + 4 <= payload.get_data_length() &&
-         can_peek(payload.get_address() + moved, features_)) {
-    const std::uint32_t value = interface_.read(static_cast<hal::Register>(payload.get_address() + moved));
-    std::memcpy(payload.get_data_ptr() + moved, &value, sizeof value);
-    moved += 4;
+  unsigned transferred = 0;
+  while (payload.is_read() && transferred + 4 <= payload.get_data_length() &&
+         can_peek(payload.get_address() + transferred, features_)) {
+    const std::uint32_t value = interface_.read(static_cast<hal::Register>(payload.get_address() + transferred));
+    std::memcpy(payload.get_data_ptr() + transferred, &value, sizeof value);
+    transferred += 4;
   }
-  return moved;
+  return transferred;
 }
 
-void PeripheralBase::Device::submit(const Payload& payload, std::function<void(Answer)> done) {
+void PeripheralBase::Device::submit(const Payload& payload, std::function<void(Response)> done) {
   Access access{static_cast<hal::Register>(payload.get_address()), {}, std::move(done), resets_};
   if (payload.is_write()) std::memcpy(&access.written.emplace(), payload.get_data_ptr(), 4);
   accesses_.push_back(std::move(access));
-  if (accesses_.size() == 1) events_.soon([this] { prepare(); });
+  if (accesses_.size() == 1) events_.soon([this] { prefetch(); });
 }
 
-void PeripheralBase::Device::prepare() {
+void PeripheralBase::Device::prefetch() {
   namespace command = hal::command;
-  if (in_reset()) return answer({});
+  if (in_reset()) return respond({});
   const Access& access = accesses_.front();
   const std::uint32_t value = access.written.value_or(0);
   if (access.name == hal::Register::command && (value == command::send || value == command::stage ||
                                                 value == command::post || value == command::post_staged)) {
     return dma_.fetch(interface_.read(hal::Register::address), interface_.read(hal::Register::length),
-                      [this](bool fetched) { act(fetched); });
+                      [this](bool fetched) { execute(fetched); });
   }
   if (access.name == hal::Register::slot_control && value == hal::slot_control::run_table)
     return fetch_table();
-  act(true);
+  execute(true);
 }
 
 void PeripheralBase::Device::fetch_table() {
   const Table table = table_;
   table_.steps = 0;  // The slot unit counts its own copy down.
   dma_.fetch(table.address, table.steps * sizeof(hal::Step), [this, table](bool fetched) {
-    if (!fetched) return act(false);
+    if (!fetched) return execute(false);
     std::vector<hal::Step> steps(table.steps);
     dma_.read(table.address, std::as_writable_bytes(std::span(steps)));
     std::uint64_t cells = 0;
@@ -161,38 +162,40 @@ void PeripheralBase::Device::fetch_table() {
       const std::uint64_t first = std::max(step.cell, hal::is_local(step.action) ? step.operand : 0);
       cells = std::max(cells, first + step.words);
     }
-    dma_.fetch(table.cells, cells * sizeof(fixed::Wide), [this](bool cells_fetched) { act(cells_fetched); });
+    dma_.fetch(table.cells, cells * sizeof(fixed::Wide), [this](bool cells_fetched) { execute(cells_fetched); });
   });
 }
 
-void PeripheralBase::Device::act(bool prepared) {
+void PeripheralBase::Device::execute(bool prefetched) {
   const Access& access = accesses_.front();
-  if (!prepared || access.resets != resets_) return answer({});
+  if (!prefetched || access.resets != resets_) return respond({});
   const core::Context::Entry entry(context_);
   if (!access.written) {
-    // Firmware that learns of an arrival from a register must find the data in memory.
-    return dma_.fence([this, value = interface_.read(access.name)] { answer(value); });
+    // Posted DMA writes must complete first, so that firmware that sees an arrival in a register finds the
+    // data in memory.
+    return dma_.fence([this, value = interface_.read(access.name)] { respond(value); });
   }
   if (access.name == hal::Register::table_address) table_.address = *access.written;
   if (access.name == hal::Register::table_steps) table_.steps = *access.written;
   if (access.name == hal::Register::cells_address) table_.cells = *access.written;
   interface_.write(access.name, *access.written);
-  answer(0);
+  respond(0);
 }
 
-void PeripheralBase::Device::answer(Answer value) {
+void PeripheralBase::Device::respond(Response value) {
   events_.after(core::to_sc_time(access_time_), [this, value] {
-    const std::function<void(Answer)> done = std::move(accesses_.front().done);
+    const std::function<void(Response)> done = std::move(accesses_.front().done);
     accesses_.pop_front();
-    if (!accesses_.empty()) events_.soon([this] { prepare(); });
+    if (!accesses_.empty()) events_.soon([this] { prefetch(); });
     done(value);
   });
 }
 
-// An interrupt follows the data that it announces. Only the event queue's process writes the signal.
+// An interrupt is raised only after the data that it announces has reached memory. All writes to the signal
+// come from the event queue's process, because a signal may have only one writer.
 void PeripheralBase::Device::set_interrupt(bool level) {
   const auto drive = [this, level, change = ++interrupt_changes_] {
-    if (pins_.interrupt.size() > 0) pins_.interrupt->write(level && change == interrupt_changes_);
+    if (module_.interrupt.size() > 0) module_.interrupt->write(level && change == interrupt_changes_);
   };
   if (level) return dma_.fence(drive);
   events_.soon(drive);
@@ -205,8 +208,8 @@ void PeripheralBase::Device::reset() {
   interface_.reset();
 }
 
-void PeripheralBase::Device::fault(const std::string& did) {
-  context_.report(core::fault::firmware, fmt::format("node {} {}", interface_.node(), did));
+void PeripheralBase::Device::fault(const std::string& description) {
+  context_.report(core::fault::firmware, fmt::format("node {} {}", interface_.node(), description));
 }
 
 PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name) : sc_module(name) {

@@ -5,24 +5,25 @@
 
 #include "lightloom/models/adapters/sockets.hpp"
 
-// This header is C++17, and needs only SystemC.
+// This header must compile as C++17 with only SystemC.
 namespace lightloom::adapters {
 
 struct Site;
 
 struct PeripheralConfig {
-  /// What a register access takes. Above 0, so that firmware that polls lets time pass.
+  /// The duration of a register access. It must be positive, so that time advances while firmware polls.
   double access_ns = 1;
-  /// Added to the 32-bit addresses in the registers, to give those on the DMA socket.
+  /// Added to the 32-bit addresses in the registers to form addresses on the DMA socket.
   std::uint64_t dma_base = 0;
-  /// No DMA transaction crosses a multiple of this.
+  /// The maximum DMA burst. No burst crosses an address that is a multiple of this size.
   unsigned burst_bytes = 64;
 };
 
-/// The part of a Peripheral that is the same at every bus width.
+/// The part of a Peripheral that does not depend on the bus width.
 class PeripheralBase : public sc_core::sc_module {
  public:
-  /// Both are levels, active high. They bind as an sc_out<bool> and an sc_in<bool> do, or stay unbound.
+  /// Both signals are level-sensitive and active high. They bind like sc_out<bool> and sc_in<bool>, and may
+  /// stay unbound.
   sc_core::sc_port<sc_core::sc_signal_inout_if<bool>, 1, sc_core::SC_ZERO_OR_MORE_BOUND> interrupt{
       "interrupt"};
   sc_core::sc_port<sc_core::sc_signal_in_if<bool>, 1, sc_core::SC_ZERO_OR_MORE_BOUND> reset{"reset"};
@@ -47,7 +48,7 @@ class PeripheralBase : public sc_core::sc_module {
   std::unique_ptr<Device> device_;
 };
 
-/// A node's network interface, for a processor model of the user's. docs/adapters.md is the datasheet.
+/// A node's NIC as a TLM-2.0 peripheral for the user's processor model. See docs/datasheets/peripheral.md.
 template <unsigned BusWidth = 32>
 class Peripheral : public PeripheralBase {
  public:
@@ -57,10 +58,10 @@ class Peripheral : public PeripheralBase {
   Peripheral(const sc_core::sc_module_name& module_name, const Site& site,
              const PeripheralConfig& config = {})
       : PeripheralBase(module_name) {
-    const Interfaces inside =
+    const Interfaces interfaces =
         build(site, config, register_socket.get_base_port(), dma_socket.get_base_port());
-    register_socket.bind(inside.registers);
-    dma_socket.bind(inside.dma);
+    register_socket.bind(interfaces.registers);
+    dma_socket.bind(interfaces.dma);
   }
 };
 

@@ -6,16 +6,16 @@
 namespace lightloom::adapters {
 namespace {
 
-tlm::tlm_sync_enum out_of_turn(const sc_core::sc_object& port, const tlm::tlm_phase& phase) {
+tlm::tlm_sync_enum unexpected_phase(const sc_core::sc_object& port, const tlm::tlm_phase& phase) {
   SC_REPORT_ERROR("/lightloom/tlm-protocol",
-                  (std::string(port.name()) + " got " + phase.get_name() + " out of turn").c_str());
+                  (std::string(port.name()) + " got " + phase.get_name() + " out of sequence").c_str());
   return tlm::TLM_ACCEPTED;
 }
 
 }  // namespace
 
-void Requester::request(Payload& payload, EventQueue::Action answered) {
-  unanswered_.emplace(&payload, std::move(answered));
+void Requester::request(Payload& payload, EventQueue::Action on_response) {
+  outstanding_.emplace(&payload, std::move(on_response));
   waiting_.push(&payload);
   begin_next();
 }
@@ -28,33 +28,33 @@ void Requester::begin_next() {
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
   const tlm::tlm_sync_enum status = port_->nb_transport_fw(payload, phase, delay);
-  if (status == tlm::TLM_COMPLETED) return hop_ends(payload, delay);
+  if (status == tlm::TLM_COMPLETED) return end_transaction(payload, delay);
   if (status == tlm::TLM_ACCEPTED) return;
-  if (phase == tlm::END_REQ) return request_ends(payload, delay);
+  if (phase == tlm::END_REQ) return end_request(payload, delay);
   if (phase != tlm::BEGIN_RESP) return;
-  request_ends(payload, delay);
+  end_request(payload, delay);
   events_.after(delay, [this, &payload] {
     tlm::tlm_phase end = tlm::END_RESP;
     sc_core::sc_time end_delay;
     port_->nb_transport_fw(payload, end, end_delay);
-    hop_ends(payload, sc_core::SC_ZERO_TIME);
+    end_transaction(payload, sc_core::SC_ZERO_TIME);
   });
 }
 
 tlm::tlm_sync_enum Requester::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
   if (phase == tlm::END_REQ) {
-    if (&payload != requesting_) return out_of_turn(port_, phase);
-    request_ends(payload, delay);
+    if (&payload != requesting_) return unexpected_phase(port_, phase);
+    end_request(payload, delay);
   } else if (phase == tlm::BEGIN_RESP) {
-    if (!unanswered_.contains(&payload)) return out_of_turn(port_, phase);
-    hop_ends(payload, delay);
+    if (!outstanding_.contains(&payload)) return unexpected_phase(port_, phase);
+    end_transaction(payload, delay);
     return tlm::TLM_COMPLETED;
   }
   return tlm::TLM_ACCEPTED;
 }
 
-void Requester::request_ends(const Payload& payload, const sc_core::sc_time& delay) {
+void Requester::end_request(const Payload& payload, const sc_core::sc_time& delay) {
   if (&payload != requesting_) return;
   requesting_ = nullptr;
   events_.after(delay, [this] {
@@ -63,10 +63,10 @@ void Requester::request_ends(const Payload& payload, const sc_core::sc_time& del
   });
 }
 
-// A response stands for its own END_REQ, if that has not come.
-void Requester::hop_ends(Payload& payload, const sc_core::sc_time& delay) {
-  request_ends(payload, delay);
-  if (auto entry = unanswered_.extract(&payload)) events_.after(delay, std::move(entry.mapped()));
+// BEGIN_RESP implies END_REQ if the target has not sent that yet.
+void Requester::end_transaction(Payload& payload, const sc_core::sc_time& delay) {
+  end_request(payload, delay);
+  if (auto entry = outstanding_.extract(&payload)) events_.after(delay, std::move(entry.mapped()));
 }
 
 tlm::tlm_sync_enum Responder::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
@@ -78,16 +78,16 @@ tlm::tlm_sync_enum Responder::nb_transport_fw(Payload& payload, tlm::tlm_phase& 
       admit();
     });
   } else if (phase == tlm::END_RESP) {
-    if (&payload != responding_) return out_of_turn(port_, phase);
-    response_ends(payload, delay);
+    if (&payload != responding_) return unexpected_phase(port_, phase);
+    end_response(payload, delay);
     return tlm::TLM_COMPLETED;
   }
   return tlm::TLM_ACCEPTED;
 }
 
 void Responder::admit() {
-  while (room_ > 0 && !requests_.empty()) {
-    --room_;
+  while (free_slots_ > 0 && !requests_.empty()) {
+    --free_slots_;
     Payload& payload = *requests_.pop();
     tlm::tlm_phase phase = tlm::END_REQ;
     sc_core::sc_time delay;
@@ -110,15 +110,15 @@ void Responder::begin_next() {
   sc_core::sc_time delay;
   const tlm::tlm_sync_enum status = port_->nb_transport_bw(payload, phase, delay);
   const bool ended = status == tlm::TLM_COMPLETED || (status == tlm::TLM_UPDATED && phase == tlm::END_RESP);
-  if (ended && responding_ != nullptr) response_ends(payload, delay);
+  if (ended && responding_ != nullptr) end_response(payload, delay);
 }
 
-void Responder::response_ends(Payload& payload, const sc_core::sc_time& delay) {
+void Responder::end_response(Payload& payload, const sc_core::sc_time& delay) {
   responding_ = nullptr;
   if (payload.has_mm()) payload.release();
   events_.after(delay, [this] {
     busy_ = false;
-    ++room_;
+    ++free_slots_;
     begin_next();
     admit();
   });

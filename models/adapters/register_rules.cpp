@@ -7,12 +7,12 @@
 namespace lightloom::adapters {
 namespace {
 
-struct Rights {
+struct Permissions {
   bool read = false;
   bool write = false;
 };
 
-Rights rights_of(hal::Register name) {
+Permissions permissions_of(hal::Register name) {
   using enum hal::Register;
   switch (name) {
     case node:
@@ -56,12 +56,12 @@ Rights rights_of(hal::Register name) {
   return {};
 }
 
-Rights rights_at(std::uint64_t offset, std::uint32_t features) {
+Permissions permissions_at(std::uint64_t offset, std::uint32_t features) {
   const std::uint32_t unit = offset >= hal::first_message_register ? hal::feature::messages
                              : offset >= hal::first_slot_register  ? hal::feature::slots
                                                                    : 0;
   if (offset >> 32 != 0 || (features & unit) != unit) return {};
-  return rights_of(static_cast<hal::Register>(offset));
+  return permissions_of(static_cast<hal::Register>(offset));
 }
 
 bool enables_whole_word(const tlm::tlm_generic_payload& payload) {
@@ -74,10 +74,10 @@ bool enables_whole_word(const tlm::tlm_generic_payload& payload) {
 
 tlm::tlm_response_status check_register_access(const tlm::tlm_generic_payload& payload,
                                                std::uint32_t features) {
-  const Rights rights = rights_at(payload.get_address(), features);
-  if (!rights.read && !rights.write) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  const Permissions permissions = permissions_at(payload.get_address(), features);
+  if (!permissions.read && !permissions.write) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) return tlm::TLM_OK_RESPONSE;
-  if (!(payload.is_read() ? rights.read : rights.write)) return tlm::TLM_COMMAND_ERROR_RESPONSE;
+  if (!(payload.is_read() ? permissions.read : permissions.write)) return tlm::TLM_COMMAND_ERROR_RESPONSE;
   const unsigned width = payload.get_streaming_width();
   if (payload.get_data_length() != 4 || (width != 0 && width < 4)) return tlm::TLM_BURST_ERROR_RESPONSE;
   if (!enables_whole_word(payload)) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
@@ -85,7 +85,7 @@ tlm::tlm_response_status check_register_access(const tlm::tlm_generic_payload& p
 }
 
 bool can_peek(std::uint64_t offset, std::uint32_t features) {
-  return rights_at(offset, features).read && static_cast<hal::Register>(offset) != hal::Register::data_high;
+  return permissions_at(offset, features).read && static_cast<hal::Register>(offset) != hal::Register::data_high;
 }
 
 }  // namespace lightloom::adapters

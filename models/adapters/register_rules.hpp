@@ -5,11 +5,11 @@
 
 namespace lightloom::adapters {
 
-/// The status that an access to a network interface earns. `features` is the register of that name.
+/// Returns the response status for an access to a NIC register. `features` is the NIC's features register.
 tlm::tlm_response_status check_register_access(const tlm::tlm_generic_payload& payload,
                                                std::uint32_t features);
 
-/// Whether the register is there, and reading it changes nothing.
+/// True if the register exists and can be read without side effects.
 bool can_peek(std::uint64_t offset, std::uint32_t features);
 
 }  // namespace lightloom::adapters

@@ -6,7 +6,7 @@
 
 namespace lightloom::adapters {
 
-/// What a transaction puts on the fabric. docs/adapters.md has the layouts.
+/// Serialise a transaction for the fabric. docs/datasheets/interconnect.md gives the layouts.
 std::vector<std::byte> request_bytes(const tlm::tlm_generic_payload& payload);
 std::vector<std::byte> response_bytes(const tlm::tlm_generic_payload& payload);
 

@@ -7,7 +7,7 @@ BitErrors::BitErrors(std::uint64_t seed, PacketPool& packets, Activity& activity
 
 PacketPtr BitErrors::damage(const Packet& packet, std::uint64_t line_bits, ErrorRate rate) {
   PacketPtr damaged = packets_.copy_to_damage(packet);
-  bool framing_spoilt = false;
+  bool framing_corrupted = false;
   for (std::uint64_t bit = 0;; ++bit) {
     const double remaining = static_cast<double>(line_bits - bit) * rate.hazard();
     if (remaining <= hazard_to_next_error_) {
@@ -20,10 +20,10 @@ PacketPtr BitErrors::damage(const Packet& packet, std::uint64_t line_bits, Error
     if (bit / 8 < damaged->payload.size()) {
       damaged->payload[bit / 8] ^= std::byte{1} << bit % 8;
     } else {
-      framing_spoilt = true;
+      framing_corrupted = true;
     }
   }
-  if (framing_spoilt) damaged->sent_crc = ~damaged->payload_crc();
+  if (framing_corrupted) damaged->sent_crc = ~damaged->payload_crc();
   return damaged;
 }
 

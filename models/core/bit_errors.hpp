@@ -9,7 +9,8 @@
 
 namespace lightloom::core {
 
-/// A path's bit-error rate, kept as the hazard of one bit so that a packet costs one multiplication.
+/// A path's bit-error rate, stored as the hazard per bit, -ln(1 - BER). Hazards add, so testing a packet for
+/// errors takes one multiplication.
 class ErrorRate {
  public:
   ErrorRate() = default;
@@ -20,13 +21,14 @@ class ErrorRate {
   double hazard_ = 0;
 };
 
-/// Independent errors on every bit of a network, with one random draw for each error.
+/// Injects independent bit errors into a network's packets. It draws one random number per error, not per
+/// bit.
 class BitErrors {
  public:
   BitErrors(std::uint64_t seed, PacketPool& packets, Activity& activity);
 
-  /// The packet as it arrives: itself, or a damaged copy. Its payload is the first of `line_bits`, and an
-  /// error in the rest spoils its framing.
+  /// Returns the packet itself, or a corrupted copy. The payload is at the start of the `line_bits`; an error
+  /// in the remaining bits corrupts the framing, so the CRC check fails.
   PacketPtr pass(const PacketPtr& packet, std::uint64_t line_bits, ErrorRate rate) {
     activity_.bits_at_risk += line_bits;
     const double hazard = static_cast<double>(line_bits) * rate.hazard();

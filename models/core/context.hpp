@@ -15,7 +15,7 @@
 
 namespace lightloom::core {
 
-/// A kind is a run's status word.
+/// The kinds of fault. A run that ends in a fault reports the kind as its status.
 namespace fault {
 inline constexpr std::string_view conflict = "conflict";
 inline constexpr std::string_view missed_deadline = "missed-deadline";
@@ -23,7 +23,7 @@ inline constexpr std::string_view misdelivery = "misdelivery";
 inline constexpr std::string_view corruption = "corruption";
 inline constexpr std::string_view link_down = "link-down";
 inline constexpr std::string_view stall = "stall";
-/// A kernel misused its interface or its memory.
+/// A kernel misused its network interface or its memory.
 inline constexpr std::string_view firmware = "firmware-fault";
 inline constexpr std::array kinds{conflict,  missed_deadline, misdelivery, corruption,
                                   link_down, stall,           firmware};
@@ -36,7 +36,8 @@ struct Fault {
   std::string message;
 };
 
-/// What the modules of one network share. It must outlive them. A WheelDriver ties it to SystemC's time.
+/// The state shared by all modules of one network, which it must outlive. A WheelDriver synchronises its
+/// timing wheel with SystemC time.
 class Context {
  public:
   explicit Context(std::uint64_t root_seed = 1) : seed(root_seed) {}
@@ -58,12 +59,13 @@ class Context {
     for (Probe* probe : probes) probe->hopped(hop);
   }
 
-  /// Raises a SystemC warning, and keeps the first fault.
+  /// Raises a SystemC warning and records the first fault.
   void report(std::string_view kind, const std::string& message);
   const std::optional<Fault>& first_fault() const { return first_fault_; }
 
-  /// Code that SystemC calls, and not the wheel, holds one of these while it uses the models. It brings the
-  /// wheel up to SystemC's time, and afterwards has the driver wait for any new call.
+  /// A scope guard for code that uses the models from a SystemC process or socket call. The constructor
+  /// advances the timing wheel to SystemC time, and the destructor schedules the driver for the next event.
+  /// Timing wheel callbacks do not need one.
   class Entry {
    public:
     explicit Entry(Context& context);

@@ -11,25 +11,25 @@
 
 namespace lightloom::core {
 
-/// How long a coupler, link, transmitter or receiver has been in use so far.
+/// The accumulated busy time of a coupler, link, transmitter or receiver.
 struct ResourceUse {
   std::string name;
   Time busy = 0;
-  double ceiling = 1;  ///< Its busy share at full capacity. Below 1 where part of each slot is idle.
+  double ceiling = 1;  ///< Utilisation at full capacity; below 1 if part of each slot is always idle.
 };
 
-/// Where a fabric hands packets back. It calls from the timing wheel, never from inside `inject`.
+/// Receives packets from a fabric. The fabric calls it from the timing wheel, never from inside `inject`.
 class PacketSink {
  public:
-  /// The last bit has reached `node`: the one that the hardware took the packet to, whatever its header says.
-  /// It may be a damaged copy.
+  /// Called when the packet's last bit reaches `node`. That is where the hardware delivered the packet, and
+  /// may differ from its destination. The packet may be a corrupted copy.
   virtual void arrived_at(NodeId node, PacketPtr packet) {
     if (node == packet->destination) return arrived(std::move(packet));
     lost(std::move(packet), "it arrives at node " + std::to_string(node));
   }
-  /// For a fabric that does not track the node, which is then taken to be `packet->destination`.
+  /// As `arrived_at`, for a fabric that always delivers to `packet->destination`.
   virtual void arrived(PacketPtr packet) = 0;
-  /// The packet will never arrive, for the reason given.
+  /// Called for a packet that will never arrive.
   virtual void lost(PacketPtr packet, const std::string& reason) = 0;
 
  protected:
@@ -52,28 +52,29 @@ class NodeBuffer {
   ~NodeBuffer() = default;
 };
 
-/// Medium access for the message service. A fabric may reorder and damage packets, but accounts for each.
+/// The interface between the message service and a network. A fabric may reorder and corrupt packets, but
+/// must report each one to its PacketSink as arrived or lost.
 class Fabric {
  public:
   virtual ~Fabric() = default;
 
   virtual NodeId nodes() const = 0;
-  /// The most that a packet carries, framing apart.
+  /// The maximum payload of a packet, excluding framing.
   virtual std::uint32_t payload_bytes() const = 0;
 
-  /// Queues a packet at its source; the service bounds how many. Source and destination may be one node.
-  /// The fabric fills in the packet's delays.
+  /// Queues a packet at its source. The message service limits how many are queued. The source may equal the
+  /// destination. The fabric fills in `packet->delays`.
   virtual void inject(PacketPtr packet) = 0;
 
-  /// How long the acknowledgement of such a packet takes to come back. It uses no bandwidth.
+  /// The time that an acknowledgement takes from `destination` back to `source`. It uses no bandwidth.
   virtual Time reply_delay(NodeId source, NodeId destination) const = 0;
 
-  /// Always the same resources, in the same order.
+  /// Every call must list the same resources in the same order.
   virtual std::vector<ResourceUse> usage() const = 0;
 
-  /// How long it has held new packets back so far, as for a reconfiguration.
+  /// The total time for which injection has been paused, for example by reconfiguration.
   virtual Time paused_time() const { return 0; }
-  /// Null where nodes have none. Staging then does nothing, and no packet is held.
+  /// Returns null if the fabric has no per-node buffers. Staging then does nothing, and no packet is held.
   virtual NodeBuffer* buffer(NodeId /*node*/) { return nullptr; }
 
   void attach(PacketSink& packet_sink) { sink_ = &packet_sink; }
@@ -98,7 +99,8 @@ class FrameSink {
   ~FrameSink() = default;
 };
 
-/// A fabric whose nodes choose their own channel in each slot. Calls come before or at the slot's launch.
+/// A fabric whose nodes choose their own channel in each slot. `transmit` and `listen` must be called no
+/// later than the slot's launch time.
 class SlottedFabric {
  public:
   virtual ~SlottedFabric() = default;

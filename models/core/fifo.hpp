@@ -8,8 +8,8 @@
 
 namespace lightloom::core {
 
-/// A growing ring. Unlike std::deque it takes no memory while it has never been used, so there can be one
-/// for each pair of nodes.
+/// A ring buffer that grows on demand. Unlike std::deque it allocates nothing until first used, so one per
+/// pair of nodes is affordable.
 template <class T>
 class Fifo : public boost::circular_buffer<T> {
  public:

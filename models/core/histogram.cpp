@@ -6,7 +6,7 @@
 namespace lightloom::core {
 
 void Histogram::add(Time value) {
-  // 256 bins for each doubling.
+  // The bins are logarithmic, with 256 per power of two.
   const auto shift = static_cast<std::size_t>(std::bit_width(value >> 9));
   const std::size_t index = (shift << 8) + (value >> shift);
   if (index >= bins_.size()) bins_.resize(index + 1);

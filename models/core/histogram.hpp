@@ -7,7 +7,7 @@
 
 namespace lightloom::core {
 
-/// Times in bounded memory. The mean and the maximum are exact, and percentiles are within 0.4%.
+/// A histogram of times in bounded memory. The mean and maximum are exact; percentiles are within 0.4%.
 class Histogram {
  public:
   void add(Time value);
@@ -15,7 +15,7 @@ class Histogram {
   std::uint64_t count() const { return count_; }
   double mean() const { return count_ == 0 ? 0 : sum_ / static_cast<double>(count_); }
   Time max() const { return max_; }
-  /// The least value that `fraction` of all are at or below.
+  /// The smallest value that is greater than or equal to `fraction` of the samples.
   Time percentile(double fraction) const;
 
  private:
@@ -30,7 +30,7 @@ class Histogram {
   Time max_ = 0;
 };
 
-/// Latencies of messages, and the mean of each part.
+/// The distribution of message latency, and the mean of each of its components.
 class LatencyStatistics {
  public:
   struct Parts {
@@ -42,7 +42,7 @@ class LatencyStatistics {
 
   /// `delays` are those of the message's last packet.
   void add(Time latency, const Delays& delays) { add(latency, delays, latency); }
-  /// `in_order` includes the wait for earlier messages between the same two nodes.
+  /// `in_order` is the latency including the wait for earlier messages between the same two nodes.
   void add(Time latency, const Delays& delays, Time in_order);
 
   const Histogram& totals() const { return totals_; }

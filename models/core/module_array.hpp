@@ -9,19 +9,22 @@
 
 namespace lightloom::core {
 
-/// Modules named stem_0, stem_1 and so on, which are destroyed in linear time if a module fills its arrays
-/// one after another, in the order that it declares them.
+/// An array of SystemC modules named stem_0, stem_1 and so on. Destroying n modules takes O(n) time rather
+/// than SystemC's usual O(n^2), provided that the owner fills its arrays one at a time, in declaration order.
 template <class Module>
 class ModuleArray {
  public:
   explicit ModuleArray(std::string stem)
-      : stem_(std::move(stem)), marker_(std::in_place, (stem_ + "_array").c_str()) {}
+      : stem_(std::move(stem)), placeholder_(std::in_place, (stem_ + "_array").c_str()) {}
   ModuleArray(const ModuleArray&) = delete;
   ModuleArray& operator=(const ModuleArray&) = delete;
-  // SystemC looks for a dying port from the back of its list, but for a dying module from the front, and
-  // fills the gap with the last. The marker's gap, near the front, then holds each module as its turn comes.
+  // SystemC unregisters an object by linear search, and overwrites its entry with the last entry. It searches
+  // for ports from the back, so modules must be destroyed newest first. It searches for modules from the
+  // front, which would make that order quadratic. The placeholder was registered before the elements, so
+  // destroying it first moves the newest module into an entry near the front. Each later removal finds its
+  // module in that entry and moves the next one there.
   ~ModuleArray() {
-    marker_.reset();
+    placeholder_.reset();
     while (!modules_.empty()) modules_.pop_back();
   }
 
@@ -36,12 +39,12 @@ class ModuleArray {
   const Module& operator[](std::size_t index) const { return modules_[index]; }
 
  private:
-  struct Marker : sc_core::sc_module {
-    explicit Marker(const sc_core::sc_module_name& name) : sc_module(name) {}
+  struct Placeholder : sc_core::sc_module {
+    explicit Placeholder(const sc_core::sc_module_name& name) : sc_module(name) {}
   };
 
   std::string stem_;
-  std::optional<Marker> marker_;
+  std::optional<Placeholder> placeholder_;
   std::deque<Module> modules_;
 };
 

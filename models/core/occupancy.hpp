@@ -6,7 +6,7 @@
 
 namespace lightloom::core {
 
-/// Counts things that come and go, and the time for which there was at least one.
+/// Counts the items in a queue or resource, and accumulates the time for which it was not empty.
 class Occupancy {
  public:
   void enter(Time now) {
@@ -22,7 +22,7 @@ class Occupancy {
  private:
   std::uint64_t count_ = 0;
   Time since_ = 0;
-  Time total_ = 0;  ///< Of the periods that have ended.
+  Time total_ = 0;  ///< Excludes the current busy period.
 };
 
 }  // namespace lightloom::core

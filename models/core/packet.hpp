@@ -14,23 +14,24 @@ namespace lightloom::core {
 
 class PacketPool;
 
-/// What a fabric adds to a packet's latency. The rest of the latency is queueing.
+/// The components of a packet's latency that the fabric measures. The remainder is queueing delay.
 struct Delays {
-  Time arbitration = 0;    ///< From being first in its queue to starting to leave.
-  Time serialisation = 0;  ///< From its first bit to its last, with guard time and framing.
-  Time flight = 0;         ///< Through fibres, wires and routers.
+  Time arbitration = 0;  ///< From reaching the head of the queue to the start of transmission.
+  Time serialisation = 0;  ///< From the first bit to the last, including guard time and framing.
+  Time flight = 0;  ///< Propagation through fibres, wires and routers.
 };
 
 struct PacketHeader {
   std::uint64_t id = 0;
   NodeId source = 0;
-  NodeId destination = 0;  ///< The frames of a fixed schedule have none.
+  NodeId destination = 0;  ///< Unused in the frames of a fixed schedule.
   std::uint32_t tag = 0;
-  std::uint32_t word_bytes = 0;  ///< The size of a scheduled frame's words; 0 for a message's segment.
-  std::uint64_t handle = 0;      ///< The sender's own; a fabric leaves it alone.
+  std::uint32_t word_bytes = 0;  ///< Word size of a scheduled frame; 0 for a message segment.
+  std::uint64_t handle = 0;  ///< Belongs to the sender; a fabric must not change it.
   Time injected = 0;
   Delays delays;
-  /// The CRC of the payload as sent. It is worked out only when the payload is about to be damaged.
+  /// The CRC of the payload as sent. To save time, it is computed only when the payload is about to be
+  /// corrupted.
   std::optional<std::uint32_t> sent_crc;
 
   // For a fabric with a NodeBuffer at each node.
@@ -50,7 +51,7 @@ class Packet : public PacketHeader {
   bool intact() const { return !sent_crc || *sent_crc == payload_crc(); }
   std::uint32_t payload_crc() const;
 
-  /// A scheduled frame's word, which is little-endian and sign-extended. 0 past the end.
+  /// Returns a word of a scheduled frame, little-endian and sign-extended, or 0 if `index` is past the end.
   std::int64_t word(std::size_t index) const;
   void append_word(std::int64_t value);
 
@@ -64,13 +65,14 @@ class Packet : public PacketHeader {
 
 using PacketPtr = boost::intrusive_ptr<Packet>;
 
-/// Outlives its packets.
+/// Allocates and recycles packets. The pool must outlive them.
 class PacketPool {
  public:
   PacketPtr make();
-  /// A copy to be damaged, which remembers the original's CRC. Others may still hold the original.
+  /// Returns a copy that records the original's CRC. Errors go into a copy because the original may be
+  /// shared.
   PacketPtr copy_to_damage(const Packet& original);
-  /// A copy whose every bit is spoilt, as by a collision.
+  /// Returns a copy with every bit inverted and a failing CRC, to model a collision.
   PacketPtr garble(const Packet& original);
 
  private:

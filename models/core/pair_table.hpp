@@ -12,8 +12,9 @@
 
 namespace lightloom::core {
 
-/// State for the pairs of nodes that have traffic now. Under light load a pair opens and closes for every
-/// message, so that allocates nothing: a closed pair's value goes to the next pair as it was left.
+/// A hash table with linear probing that holds state for the node pairs that currently have traffic. Under
+/// light load every message opens and closes an entry, so values are recycled to avoid allocation: a new
+/// entry may hold the value that a closed entry left, and the caller must reinitialise it.
 template <class T>
 class PairTable {
  public:
@@ -23,10 +24,10 @@ class PairTable {
   };
 
   Opened open(std::uint64_t pair) {
-    if (2 * open_ >= slots_.size()) grow();
+    if (2 * open_count_ >= slots_.size()) grow();
     Slot& slot = slots_[slot_of(pair)];
     if (slot.index != none) return {slot.index, false};
-    ++open_;
+    ++open_count_;
     slot = {pair, values_.reuse()};
     return {slot.index, true};
   }
@@ -42,10 +43,11 @@ class PairTable {
   void close(std::uint64_t pair) {
     std::size_t gap = slot_of(pair);
     values_.release(slots_[gap].index);
-    --open_;
-    // A search stops at a gap, so whatever had to pass this slot moves back into it.
+    --open_count_;
+    // Backward-shift deletion. A lookup stops at an empty slot, so any entry whose probe sequence crosses the
+    // gap must move into it.
     for (std::size_t slot = wrap(gap + 1); slots_[slot].index != none; slot = wrap(slot + 1)) {
-      if (wrap(slot - home(slots_[slot].pair)) >= wrap(slot - gap))
+      if (wrap(slot - home_slot(slots_[slot].pair)) >= wrap(slot - gap))
         slots_[std::exchange(gap, slot)] = slots_[slot];
     }
     slots_[gap] = {};
@@ -55,7 +57,7 @@ class PairTable {
   T& operator[](std::uint64_t index) { return values_[index]; }
   const T& operator[](std::uint64_t index) const { return values_[index]; }
 
-  /// In ascending order.
+  /// Returns the open pairs in ascending order.
   std::vector<std::uint64_t> open_pairs() const {
     std::vector<std::uint64_t> pairs;
     for (const Slot& slot : slots_) {
@@ -74,14 +76,14 @@ class PairTable {
   };
 
   std::size_t wrap(std::size_t slot) const { return slot & (slots_.size() - 1); }
-  std::size_t home(std::uint64_t pair) const {
-    constexpr std::uint64_t odd_scrambler = 0x9e37'79b9'7f4a'7c15;
-    const std::uint64_t mixed = pair * odd_scrambler;
-    return (mixed ^ mixed >> 32) * odd_scrambler >> std::countl_zero(slots_.size() - 1);
+  std::size_t home_slot(std::uint64_t pair) const {
+    constexpr std::uint64_t multiplier = 0x9e37'79b9'7f4a'7c15;
+    const std::uint64_t mixed = pair * multiplier;
+    return (mixed ^ mixed >> 32) * multiplier >> std::countl_zero(slots_.size() - 1);
   }
-  /// The pair's own, or the empty one where it would go.
+  /// Returns the slot that holds `pair`, or the empty slot where it would be inserted.
   std::size_t slot_of(std::uint64_t pair) const {
-    std::size_t slot = home(pair);
+    std::size_t slot = home_slot(pair);
     while (slots_[slot].index != none && slots_[slot].pair != pair) slot = wrap(slot + 1);
     return slot;
   }
@@ -92,7 +94,7 @@ class PairTable {
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);
-  std::size_t open_ = 0;
+  std::size_t open_count_ = 0;
   Pool<T> values_;
 };
 

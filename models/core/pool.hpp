@@ -7,7 +7,8 @@
 
 namespace lightloom::core {
 
-/// Values under small numbers, which fit the argument of a call on the timing wheel. References stay valid.
+/// An object pool addressed by small indices, which fit in the argument of a timing wheel callback.
+/// References stay valid as the pool grows.
 template <class T>
 class Pool {
  public:
@@ -22,7 +23,8 @@ class Pool {
     return index;
   }
 
-  /// A place that holds a new value, or one as `release` left it, with whatever memory that owns.
+  /// Allocates an entry without resetting it. A recycled entry keeps its old value and the memory that it
+  /// owns.
   std::uint32_t reuse() {
     if (free_.empty()) return put({});
     const std::uint32_t index = free_.back();

@@ -8,21 +8,21 @@
 
 namespace lightloom::core {
 
-/// A packet has crossed a coupler or a link. On a fabric without slots, `slot` is 0.
+/// A packet's crossing of one coupler or link. `slot` is 0 on an unslotted fabric.
 struct Hop {
   std::uint64_t slot;
-  Time time;  ///< When its last bit arrived.
+  Time time;  ///< Arrival time of the last bit.
   std::uint64_t from;
   std::uint64_t to;
   const Packet& packet;
 };
 
-/// A step in a message's life. The messages of one pair of nodes take each step in order.
+/// A change in a message's state. Messages between one pair of nodes pass through each step in order.
 struct MessageEvent {
   enum class Step : std::uint8_t {
-    queued,        ///< Made by a source that has a queue of its own before the message service.
-    sent,          ///< Taken by the message service.
-    kept_waiting,  ///< It has begun to arrive, and its receiver has no room for it yet.
+    queued,  ///< Created by a source that has its own queue ahead of the message service.
+    sent,  ///< Handed to the message service.
+    kept_waiting,  ///< The first packet has arrived, but the receiver has no buffer for the message yet.
     accepted,
     delivered,
     dropped,
@@ -37,11 +37,11 @@ struct MessageEvent {
   bool counts_in_latency = true;
   bool to_inbox = false;
   std::optional<std::uint64_t> staged_at;
-  Time arrival = 0;       ///< Once delivered, when its last bit came.
-  std::string_view name;  ///< When queued, what its source calls it, if anything.
+  Time arrival = 0;  ///< For `delivered`: the arrival time of the last bit.
+  std::string_view name;  ///< For `queued`: the source's name for the message, if any.
 };
 
-/// Watches a simulation without changing it.
+/// Observes a simulation without affecting it.
 class Probe {
  public:
   virtual ~Probe() = default;
@@ -50,17 +50,17 @@ class Probe {
   virtual void task_switched(Time /*time*/, NodeId /*node*/, const char* /*task*/) {}
 
   virtual void message_moved(const MessageEvent& /*event*/) {}
-  /// `settled` says that all of the node's messages have been acknowledged.
+  /// `settled` is true if all of the node's messages have been acknowledged.
   virtual void barrier_entered(Time /*time*/, NodeId /*node*/, bool /*settled*/) {}
   virtual void barrier_left(Time /*time*/, NodeId /*node*/) {}
-  /// Only on a fabric with a NodeBuffer.
+  /// These two are called only on a fabric that has a NodeBuffer.
   virtual void staged(Time /*time*/, NodeId /*node*/, std::uint64_t /*address*/, std::uint32_t /*bytes*/) {}
   virtual void unstaged(Time /*time*/, NodeId /*node*/) {}
 
-  /// A fixed schedule's slot 0 begins. The message service counts slots from time 0.
+  /// Called when slot 0 of a fixed schedule begins. The message service instead counts slots from time 0.
   virtual void slot_clock_started(Time /*time*/) {}
-  /// A frame of a fixed schedule is handed over, to leave at `launch`. Each listener receives the same
-  /// object, unless it is damaged.
+  /// Called when a frame of a fixed schedule is submitted for transmission at `launch`. Every listener
+  /// receives the same Packet object, unless the frame is corrupted.
   virtual void frame_sent(Time /*launch*/, const Packet& /*frame*/) {}
   virtual void frame_received(Time /*time*/, NodeId /*node*/, const Packet& /*frame*/) {}
 };

@@ -28,11 +28,11 @@ double Random::fraction() {
 }
 
 std::uint64_t Random::failures_before_success(double probability) {
-  constexpr double most = 0x1p62;
+  constexpr double max_failures = 0x1p62;
   if (probability >= 1) return 0;
-  if (probability <= 0) return static_cast<std::uint64_t>(most);
-  // Boost's geometric distribution takes log(1 - p), which is 0 for the error rates of a good link.
-  return static_cast<std::uint64_t>(std::min(most, std::log1p(-fraction()) / std::log1p(-probability)));
+  if (probability <= 0) return static_cast<std::uint64_t>(max_failures);
+  // Boost's geometric distribution computes log(1 - p), which rounds to 0 at the error rates of a good link.
+  return static_cast<std::uint64_t>(std::min(max_failures, std::log1p(-fraction()) / std::log1p(-probability)));
 }
 
 }  // namespace lightloom::core

@@ -7,16 +7,16 @@
 
 namespace lightloom::core {
 
-/// One component's random stream. It is 12 bytes, so that every node can have its own.
+/// One component's random stream. Its state is only 12 bytes, so every node can have its own.
 class Random {
  public:
   Random(std::uint64_t seed, std::string_view component, std::uint64_t index = 0);
 
-  /// Uniform from 0 to `limit` - 1.
+  /// Returns a uniform integer from 0 to `limit` - 1.
   std::uint64_t below(std::uint64_t limit);
-  /// Uniform in [0, 1).
+  /// Returns a uniform value in [0, 1).
   double fraction();
-  /// The failures before the first success, each trial succeeding with `probability`. At most 2^62.
+  /// Samples the geometric distribution, where each trial succeeds with `probability`. The maximum is 2^62.
   std::uint64_t failures_before_success(double probability);
 
  private:

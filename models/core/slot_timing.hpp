@@ -6,9 +6,9 @@
 
 namespace lightloom::core {
 
-/// The parts of a slot, in order. A frame's last bit arrives as its slot ends.
+/// The phases of a slot, in order. A frame's last bit arrives as its slot ends.
 struct SlotTiming {
-  Time work = 0;   ///< For the processor to take the last slot's frame and ready the next.
+  Time work = 0;  ///< Time for the processor to read the previous frame and prepare the next.
   Time guard = 0;  ///< Laser turn-on, receiver settling and clock recovery.
   Time serialisation = 0;
   Time flight = 0;
@@ -17,7 +17,6 @@ struct SlotTiming {
   Time length() const { return work + burst() + flight; }
 };
 
-/// What a slot carries.
 struct SlotFormat {
   std::uint32_t payload_bytes = 32;
   std::uint32_t framing_bytes = 8;  ///< Header and CRC-32.

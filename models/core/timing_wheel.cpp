@@ -13,8 +13,8 @@ Time TimingWheel::next() const {
 }
 
 std::size_t TimingWheel::pending() const {
-  std::size_t count = calls_.size();
-  for (std::uint32_t call = free_; call != none; call = calls_[call].follower) --count;
+  std::size_t count = events_.size();
+  for (std::uint32_t event = free_; event != none; event = events_[event].next_in_batch) --count;
   return count;
 }
 
@@ -26,49 +26,50 @@ void TimingWheel::run_until(Time limit) {
       return;
     }
     now_ = cursor_ = buckets_[bucket].earliest;
-    // A bucket of the lowest level holds one time. A higher one is spread over the levels below.
+    // A level-0 bucket holds events for a single time, which are now due. The batches in a higher-level
+    // bucket cascade to the levels below.
     const bool due = bucket >> level_bits == 0;
-    if (due && open_train(now_).when == now_) open_train(now_) = {};
-    for (std::uint32_t train = detach(bucket); train != none;) {
-      const std::uint32_t next_train = calls_[train].next;
-      due ? run_train(train) : link(train);
-      train = next_train;
+    if (due && open_batch(now_).when == now_) open_batch(now_) = {};
+    for (std::uint32_t batch = detach(bucket); batch != none;) {
+      const std::uint32_t following = events_[batch].next_batch;
+      due ? run_batch(batch) : link(batch);
+      batch = following;
     }
   }
 }
 
-void TimingWheel::run_train(std::uint32_t first) {
+void TimingWheel::run_batch(std::uint32_t first) {
   for (std::uint32_t index = first; index != none && !halted_;) {
-    const Action action = calls_[index].action;
-    index = std::exchange(calls_[index].follower, std::exchange(free_, index));
+    const Action action = events_[index].action;
+    index = std::exchange(events_[index].next_in_batch, std::exchange(free_, index));
     action.callback(action.object, action.argument);
   }
 }
 
 void TimingWheel::grow() {
-  free_ = static_cast<std::uint32_t>(calls_.size());
-  calls_.push_back({.follower = none});
+  free_ = static_cast<std::uint32_t>(events_.size());
+  events_.push_back({.next_in_batch = none});
 }
 
-void TimingWheel::start_train(Time when, std::uint32_t call, bool early) {
-  if (when < now_) throw std::logic_error("a model asked the timing wheel for a time in the past");
-  calls_[call].when = when;
-  calls_[call].early = early;
-  link(call);
+void TimingWheel::start_batch(Time when, std::uint32_t event, bool early) {
+  if (when < now_) throw std::logic_error("a model scheduled a timing wheel event in the past");
+  events_[event].when = when;
+  events_[event].early = early;
+  link(event);
 }
 
-void TimingWheel::link(std::uint32_t call) {
-  const Time when = calls_[call].when;
+void TimingWheel::link(std::uint32_t event) {
+  const Time when = events_[event].when;
   const auto level = static_cast<unsigned>(std::bit_width((when ^ cursor_) | 1U) - 1) / level_bits;
-  const auto place = static_cast<std::uint32_t>(when >> (level * level_bits)) & ((1U << level_bits) - 1);
-  Bucket& bucket = buckets_[level << level_bits | place];
+  const auto index = static_cast<std::uint32_t>(when >> (level * level_bits)) & ((1U << level_bits) - 1);
+  Bucket& bucket = buckets_[level << level_bits | index];
   if (bucket.head == none) {
-    occupancy_[level].words[place / 64] |= std::uint64_t{1} << place % 64;
-    occupancy_[level].words_in_use |= std::uint64_t{1} << place / 64;
+    occupancy_[level].words[index / 64] |= std::uint64_t{1} << index % 64;
+    occupancy_[level].words_in_use |= std::uint64_t{1} << index / 64;
   }
-  const std::uint32_t before = calls_[call].early ? std::exchange(bucket.last_early, call) : bucket.tail;
-  calls_[call].next = std::exchange(before == none ? bucket.head : calls_[before].next, call);
-  if (before == bucket.tail) bucket.tail = call;
+  const std::uint32_t before = events_[event].early ? std::exchange(bucket.last_early, event) : bucket.tail;
+  events_[event].next_batch = std::exchange(before == none ? bucket.head : events_[before].next_batch, event);
+  if (before == bucket.tail) bucket.tail = event;
   bucket.earliest = std::min(bucket.earliest, when);
 }
 

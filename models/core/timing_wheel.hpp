@@ -10,18 +10,20 @@
 
 namespace lightloom::core {
 
-/// A hierarchical timing wheel, exact to the picosecond. Calls for one time are made in the order asked.
-/// A call cannot be withdrawn: pass a generation count as the argument, and ignore stale ones.
+/// An event queue, implemented as a hierarchical timing wheel with picosecond resolution. Events for the same
+/// time run in the order in which they were scheduled. An event cannot be cancelled: pass a generation count
+/// as its argument, and ignore stale ones in the callback.
 class TimingWheel {
  public:
-  /// Calls `object.*Method` at `when`, which is not before `now()`. The method takes nothing, or an integer.
+  /// Schedules a call of `object.*Method` at `when`, which must not be before `now()`. The method takes
+  /// either no parameter or `argument`.
   template <auto Method, class Object>
   void at(Time when, Object& object, std::uint64_t argument = 0) {
     insert(when, {invoke<Method, Object>, &object, argument});
   }
-  /// The same, but ahead of the calls that `at` has asked for that time. Whatever makes messages acts so. Its
-  /// place among the fabric's calls then does not depend on when it asked, and a replay can take the same
-  /// place.
+  /// As `at`, but the event runs before those that `at` has scheduled for the same time. Message sources use
+  /// this so that their order relative to the fabric's events does not depend on when they were scheduled,
+  /// which lets a replay reproduce that order.
   template <auto Method, class Object>
   void early_at(Time when, Object& object, std::uint64_t argument = 0) {
     insert_early(when, {invoke<Method, Object>, &object, argument});
@@ -29,14 +31,14 @@ class TimingWheel {
 
   Time now() const { return now_; }
   Time last_call() const { return cursor_; }
-  /// The time of the earliest call; `never` if there is none, or the wheel is halted.
+  /// The time of the earliest event, or `never` if there is none or the wheel is halted.
   Time next() const;
 
-  /// The calls still to be made. This counts them one by one.
+  /// The number of pending events. This walks the free list, so it takes linear time.
   std::size_t pending() const;
-  /// Makes every call up to and including `limit`, and moves `now()` there.
+  /// Runs every event up to and including `limit`, and advances `now()` to `limit`.
   void run_until(Time limit);
-  /// No call is made after the present one.
+  /// Stops the wheel after the current event.
   void halt() { halted_ = true; }
 
  private:
@@ -50,17 +52,17 @@ class TimingWheel {
     void* object;
     std::uint64_t argument;
   };
-  /// Clocked models ask for the same few times again and again. Such calls form a train, and only its first
-  /// is sorted into buckets.
-  struct Call {
+  /// Clocked models schedule many events for the same few times. Events for one time are chained into a
+  /// batch, and only the first event of a batch is linked into a bucket.
+  struct Event {
     Action action;
-    std::uint32_t follower;  ///< In its train, or among the free calls.
-    std::uint32_t next;      ///< The next train of its bucket.
+    std::uint32_t next_in_batch;  ///< Also links the free list.
+    std::uint32_t next_batch;  ///< The first event of the next batch in the same bucket.
     Time when;
     bool early;
   };
-  /// A train that can still take calls.
-  struct OpenTrain {
+  /// A batch to which events can still be appended. These are cached by a hash of their time.
+  struct OpenBatch {
     Time when = never;
     std::uint32_t last = none;
   };
@@ -70,7 +72,7 @@ class TimingWheel {
     std::uint32_t tail = none;
     std::uint32_t last_early = none;
   };
-  /// Two layers of bits say which of a level's 4096 buckets are in use.
+  /// A two-level bitmap of the non-empty buckets among the 4096 of one level.
   struct Occupancy {
     std::uint64_t words_in_use = 0;
     std::array<std::uint64_t, 64> words{};
@@ -85,39 +87,39 @@ class TimingWheel {
     }
   }
 
-  OpenTrain& open_train(Time when) { return open_trains_[when * 0x9e37'79b9'7f4a'7c15 >> 56]; }
+  OpenBatch& open_batch(Time when) { return open_batches_[when * 0x9e37'79b9'7f4a'7c15 >> 56]; }
 
-  std::uint32_t new_call(const Action& action) {
+  std::uint32_t new_event(const Action& action) {
     if (free_ == none) grow();
-    Call& call = calls_[free_];
-    call.action = action;
-    return std::exchange(free_, std::exchange(call.follower, none));
+    Event& event = events_[free_];
+    event.action = action;
+    return std::exchange(free_, std::exchange(event.next_in_batch, none));
   }
   void insert(Time when, const Action& action) {
-    OpenTrain& train = open_train(when);
-    const std::uint32_t call = new_call(action);
-    if (train.when == when && train.last != none) {
-      calls_[train.last].follower = call;
+    OpenBatch& batch = open_batch(when);
+    const std::uint32_t event = new_event(action);
+    if (batch.when == when && batch.last != none) {
+      events_[batch.last].next_in_batch = event;
     } else {
-      start_train(when, call, false);
+      start_batch(when, event, false);
     }
-    train = {when, call};
+    batch = {when, event};
   }
-  void insert_early(Time when, const Action& action) { start_train(when, new_call(action), true); }
+  void insert_early(Time when, const Action& action) { start_batch(when, new_event(action), true); }
 
   void grow();
-  void start_train(Time when, std::uint32_t call, bool early);
-  void run_train(std::uint32_t first);
-  void link(std::uint32_t call);
+  void start_batch(Time when, std::uint32_t event, bool early);
+  void run_batch(std::uint32_t first);
+  void link(std::uint32_t event);
   std::uint32_t first_bucket() const;
   std::uint32_t detach(std::uint32_t bucket);
 
-  std::vector<Call> calls_;
+  std::vector<Event> events_;
   std::vector<Bucket> buckets_ = std::vector<Bucket>(level_count << level_bits);
   std::array<Occupancy, level_count> occupancy_;
-  std::array<OpenTrain, 256> open_trains_;
+  std::array<OpenBatch, 256> open_batches_;
   std::uint32_t free_ = none;
-  Time cursor_ = 0;  ///< Buckets are relative to this: the time of the last call.
+  Time cursor_ = 0;  ///< The time of the latest event. Bucket positions are relative to it.
   Time now_ = 0;
   bool halted_ = false;
 };

@@ -6,9 +6,8 @@
 
 namespace lightloom::core {
 
-/// The one SystemC process of a network. It wakes when the timing wheel has a call to make, and never
-/// otherwise. The time resolution must be 1 ns or finer; a call is made at the first SystemC time not before
-/// its own.
+/// The only SystemC process of a network. It wakes only when a timing wheel event is due. The time resolution
+/// must be 1 ns or finer; an event runs at the first SystemC time that is not before its own.
 class WheelDriver : public sc_core::sc_module {
  public:
   WheelDriver(const sc_core::sc_module_name& name, Context& context);

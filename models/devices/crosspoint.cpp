@@ -22,46 +22,46 @@ Crosspoint::Crosspoint(const sc_core::sc_module_name& name, core::Context& conte
                                sc_module::name(), max_radix));
   }
   staged_.resize(config_.radix, crosspoint_register::open);
-  std::optional<std::vector<std::uint32_t>> joins = staged_joins();
-  if (!joins) {
+  std::optional<std::vector<std::uint32_t>> partners = staged_partners();
+  if (!partners) {
     throw BadInput(
-        fmt::format("the setting of {} names a right port twice, or one that it lacks", sc_module::name()));
+        fmt::format("the setting of {} names a right port twice, or one that does not exist", sc_module::name()));
   }
-  joined_before_ = joined_ = std::move(*joins);
-  lit_until_.resize(joined_.size());
+  previous_partners_ = partners_ = std::move(*partners);
+  busy_until_.resize(partners_.size());
   control.register_b_transport(this, &Crosspoint::transport);
   control.register_transport_dbg(this, &Crosspoint::debug_transport);
 }
 
 void Crosspoint::shine(std::uint32_t port, const Light& light) {
-  const bool before_change = light.end() <= dark_from_;
-  const bool dark = !before_change && light.start < dark_until_ && joined_[port] != joined_before_[port];
-  const std::uint32_t partner = before_change ? joined_before_[port] : joined_[port];
-  if (dark || partner == crosspoint_register::open) {
+  const bool before_change = light.end() <= change_start_;
+  const bool changing = !before_change && light.start < change_end_ && partners_[port] != previous_partners_[port];
+  const std::uint32_t partner = before_change ? previous_partners_[port] : partners_[port];
+  if (changing || partner == crosspoint_register::open) {
     context_.report(core::fault::link_down,
                     fmt::format("{}: a packet is lost at {}, which is {}", moment_of(light), port_name(port),
-                                dark ? "changing" : "joined to nothing"));
+                                changing ? "changing" : "not connected"));
     return;
   }
-  lit_until_[port] = std::max(lit_until_[port], light.end());
+  busy_until_[port] = std::max(busy_until_[port], light.end());
   context_.activity.regenerated_bits += light.bits;
 
-  // Regeneration makes the errors of the last span final, and the next span starts with a clean signal.
-  Light fresh = light;
-  fresh.packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
-  fresh.error_rate = config_.error_rate;
-  fresh.start += config_.latency;
-  out.emit(config_.first_address + partner, fresh);
+  // Regeneration commits the bit errors of the previous span, and the next span starts with a clean signal.
+  Light regenerated = light;
+  regenerated.packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
+  regenerated.error_rate = config_.error_rate;
+  regenerated.start += config_.latency;
+  out.emit(config_.first_address + partner, regenerated);
 }
 
 std::optional<std::uint32_t> Crosspoint::read_register(std::uint64_t offset, core::Time when) const {
   if (offset == crosspoint_register::radix) return config_.radix;
-  if (offset == crosspoint_register::status) return dark_from_ <= when && when < dark_until_ ? 1 : 0;
+  if (offset == crosspoint_register::status) return change_start_ <= when && when < change_end_ ? 1 : 0;
   if (offset == crosspoint_register::commit) return 0;
   if (offset == crosspoint_register::changes) return changes_;
   if (const auto left = left_port_at(offset, crosspoint_register::staged)) return staged_[*left];
   if (const auto left = left_port_at(offset, crosspoint_register::active)) {
-    const std::uint32_t partner = when < dark_from_ ? joined_before_[*left] : joined_[*left];
+    const std::uint32_t partner = when < change_start_ ? previous_partners_[*left] : partners_[*left];
     return partner == crosspoint_register::open ? partner : partner - config_.radix;
   }
   return std::nullopt;
@@ -104,29 +104,29 @@ std::optional<std::uint32_t> Crosspoint::left_port_at(std::uint64_t offset, std:
   return static_cast<std::uint32_t>((offset - bank) / 4);
 }
 
-std::optional<std::vector<std::uint32_t>> Crosspoint::staged_joins() const {
-  std::vector<std::uint32_t> joins(2 * config_.radix, crosspoint_register::open);
+std::optional<std::vector<std::uint32_t>> Crosspoint::staged_partners() const {
+  std::vector<std::uint32_t> partners(2 * config_.radix, crosspoint_register::open);
   for (std::uint32_t left = 0; left < config_.radix; ++left) {
     if (staged_[left] == crosspoint_register::open) continue;
     const std::uint32_t right = config_.radix + staged_[left];
-    if (staged_[left] >= config_.radix || joins[right] != crosspoint_register::open) return std::nullopt;
-    joins[left] = right;
-    joins[right] = left;
+    if (staged_[left] >= config_.radix || partners[right] != crosspoint_register::open) return std::nullopt;
+    partners[left] = right;
+    partners[right] = left;
   }
-  return joins;
+  return partners;
 }
 
 bool Crosspoint::commit(core::Time when) {
-  std::optional<std::vector<std::uint32_t>> joins = staged_joins();
-  if (!joins || when < dark_until_) return false;
-  if (*joins == joined_) return true;
-  joined_before_ = std::exchange(joined_, std::move(*joins));
-  dark_from_ = when;
-  dark_until_ = when + config_.reconfiguration;
+  std::optional<std::vector<std::uint32_t>> partners = staged_partners();
+  if (!partners || when < change_end_) return false;
+  if (*partners == partners_) return true;
+  previous_partners_ = std::exchange(partners_, std::move(*partners));
+  change_start_ = when;
+  change_end_ = when + config_.reconfiguration;
   ++changes_;
   ++context_.activity.switchings;
-  for (std::uint32_t port = 0; port < joined_.size(); ++port) {
-    if (joined_[port] == joined_before_[port] || lit_until_[port] <= when) continue;
+  for (std::uint32_t port = 0; port < partners_.size(); ++port) {
+    if (partners_[port] == previous_partners_[port] || busy_until_[port] <= when) continue;
     context_.report(core::fault::conflict,
                     fmt::format("at {} ns: {} changes while a packet passes through it", core::to_ns(when),
                                 port_name(port)));

@@ -13,16 +13,16 @@ namespace lightloom::devices {
 /// Byte offsets of the crosspoint's 32-bit registers.
 namespace crosspoint_register {
 inline constexpr std::uint64_t radix = 0x0;
-inline constexpr std::uint64_t status = 0x4;      ///< 1 while it changes.
-inline constexpr std::uint64_t commit = 0x8;      ///< Writing 1 makes the staged setting the active one.
-inline constexpr std::uint64_t changes = 0xc;     ///< Commits that changed something.
-inline constexpr std::uint64_t staged = 0x10000;  ///< A word a left port: its right port, or `open`.
-inline constexpr std::uint64_t active = 0x20000;  ///< Likewise, and read only.
+inline constexpr std::uint64_t status = 0x4;  ///< 1 during reconfiguration.
+inline constexpr std::uint64_t commit = 0x8;  ///< Writing 1 activates the staged setting.
+inline constexpr std::uint64_t changes = 0xc;  ///< The number of commits that changed the setting.
+inline constexpr std::uint64_t staged = 0x10000;  ///< One word per left port: its right port, or `open`.
+inline constexpr std::uint64_t active = 0x20000;  ///< The same layout as `staged`; read-only.
 inline constexpr std::uint32_t open = 0xffff'ffff;
 }  // namespace crosspoint_register
 
-/// A regenerating switch that joins left ports to right ports, both ways. Left port l has address l, and
-/// right port r has address radix + r. docs/reconfiguration.md is the datasheet.
+/// A regenerating switch that connects left ports to right ports bidirectionally. Left port l has address l,
+/// and right port r has address radix + r. See docs/datasheets/crosspoint.md.
 class Crosspoint final : public sc_core::sc_module, public LightSink {
  public:
   static constexpr std::uint32_t max_radix = 16384;
@@ -30,12 +30,13 @@ class Crosspoint final : public sc_core::sc_module, public LightSink {
 
   struct Config {
     std::uint32_t radix = 12;
-    core::Time latency = 2'000;              ///< Detection, the electrical switch, retiming and a new laser.
-    core::Time reconfiguration = 1'000'000;  ///< How long a port that changes is dark.
+    core::Time latency = 2'000;  ///< Covers detection, switching, retiming and retransmission.
+    core::Time reconfiguration = 1'000'000;  ///< How long a reconfigured port is unavailable.
     double rate_gbps = 28;
-    core::ErrorRate error_rate;          ///< Of the fibres that leave it.
-    std::vector<std::uint32_t> setting;  ///< At power-up, as in the staged registers. The rest are open.
-    std::uint32_t first_address = 0;     ///< Light that leaves by port p has this plus p as its address.
+    core::ErrorRate error_rate;  ///< Applies to the outgoing fibres.
+    /// The power-up setting, in the format of the staged registers. Omitted ports are open.
+    std::vector<std::uint32_t> setting;
+    std::uint32_t first_address = 0;  ///< Light that leaves port p has address first_address + p.
   };
 
   Crosspoint(const sc_core::sc_module_name& name, core::Context& context, Config config);
@@ -46,35 +47,35 @@ class Crosspoint final : public sc_core::sc_module, public LightSink {
 
   void shine(std::uint32_t port, const Light& light) override;
 
-  /// The control socket's entry points. They refuse with nothing, or with false.
+  /// The control socket calls these. An invalid access returns std::nullopt or false.
   std::optional<std::uint32_t> read_register(std::uint64_t offset, core::Time when) const;
   bool write_register(std::uint64_t offset, std::uint32_t value, core::Time when);
 
-  /// The port that the active setting joins to this one, or crosspoint_register::open.
-  std::uint32_t joined_to(std::uint32_t port) const { return joined_[port]; }
-  /// When the last change ends.
-  core::Time settled() const { return dark_until_; }
+  /// The port connected to `port` in the active setting, or crosspoint_register::open.
+  std::uint32_t joined_to(std::uint32_t port) const { return partners_[port]; }
+  /// The time at which the latest reconfiguration ends.
+  core::Time settled() const { return change_end_; }
 
  private:
   void transport(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay);
   unsigned debug_transport(tlm::tlm_generic_payload& transaction);
   tlm::tlm_response_status access(tlm::tlm_generic_payload& transaction, core::Time when);
 
-  /// Which left port's word of a bank lies at this offset.
+  /// Returns the left port whose register in `bank` is at `offset`.
   std::optional<std::uint32_t> left_port_at(std::uint64_t offset, std::uint64_t bank) const;
-  /// Each port's partner under the staged setting; nothing if that is not a matching.
-  std::optional<std::vector<std::uint32_t>> staged_joins() const;
+  /// Returns each port's partner in the staged setting, or std::nullopt if the setting is not a matching.
+  std::optional<std::vector<std::uint32_t>> staged_partners() const;
   bool commit(core::Time when);
   std::string port_name(std::uint32_t port) const;
 
   core::Context& context_;
   Config config_;
   std::vector<std::uint32_t> staged_;
-  std::vector<std::uint32_t> joined_;
-  std::vector<std::uint32_t> joined_before_;
-  std::vector<core::Time> lit_until_;
-  core::Time dark_from_ = 0;
-  core::Time dark_until_ = 0;
+  std::vector<std::uint32_t> partners_;
+  std::vector<std::uint32_t> previous_partners_;
+  std::vector<core::Time> busy_until_;
+  core::Time change_start_ = 0;
+  core::Time change_end_ = 0;
   std::uint32_t changes_ = 0;
 };
 

@@ -4,8 +4,8 @@
 
 namespace lightloom::devices {
 
-/// A target socket that may stay unbound, completes every transaction at once, and has no memory to offer.
-/// The sockets of tlm_utils would take kilobytes a device.
+/// A target socket that may stay unbound, completes every transaction immediately, and offers no DMI. It
+/// replaces the tlm_utils sockets, which take kilobytes per device.
 class DeviceInput
     : protected tlm::tlm_fw_transport_if<>,
       public tlm::tlm_target_socket<32, tlm::tlm_base_protocol_types, 0, sc_core::SC_ZERO_OR_MORE_BOUND> {

@@ -39,7 +39,7 @@ void LaserBank::shine(std::uint32_t laser, const Light& light) {
 core::Time LaserBank::tune(std::uint32_t wavelength) {
   if (wavelength >= config_.channels) {
     throw std::out_of_range(
-        fmt::format("{} has {} channels, and none is {}", name(), config_.channels, wavelength));
+        fmt::format("{} has {} channels, so it cannot tune to channel {}", name(), config_.channels, wavelength));
   }
   if (wavelength != wavelength_) {
     wavelength_ = wavelength;

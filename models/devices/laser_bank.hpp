@@ -4,9 +4,9 @@
 
 namespace lightloom::devices {
 
-/// A node's lasers, behind one modulator driver: any of them can be lit at once, but all with the same
-/// packet. Input port k drives laser k, whose light leaves with k as its address.
-/// A bank with several channels is tunable, and all its light is on the channel that it is tuned to.
+/// A node's lasers, which share one modulator driver. Several can transmit at once, but only the same packet.
+/// Input port k drives laser k, whose light leaves with address k. A bank with several channels is tunable,
+/// and all of its lasers use the channel that it is tuned to.
 class LaserBank : public sc_core::sc_module, public LightSink {
  public:
   struct Config {
@@ -24,14 +24,14 @@ class LaserBank : public sc_core::sc_module, public LightSink {
   LightOutput out{"out"};
 
   void shine(std::uint32_t laser, const Light& light) override;
-  /// Retunes as soon as the lasers are dark, and returns the time from which they can send on `wavelength`.
+  /// Retunes as soon as the lasers are off, and returns the time from which they can send on `wavelength`.
   core::Time tune(std::uint32_t wavelength);
-  /// Ends the latest burst after `duration`, as on a collision.
+  /// Truncates the latest burst to `duration`, for example after a collision.
   void cut_short(core::Time duration);
 
-  /// With the whole of the latest burst.
+  /// Includes the whole of the latest burst, even if it has not ended.
   core::Time busy_time() const { return busy_time_; }
-  /// Without what is still to come of it.
+  /// Excludes the part of the latest burst that is still in the future.
   core::Time busy_time_so_far() const;
 
  private:

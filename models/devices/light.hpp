@@ -8,27 +8,27 @@
 
 namespace lightloom::devices {
 
-/// One burst at one point of its way. A device may be told of it before it starts.
+/// An optical burst at one point on its path. A device may be given a burst before its start time.
 struct Light {
   core::PacketPtr packet;
   core::Time start = 0;
   core::Time duration = 0;
-  std::uint32_t bits = 0;  ///< On the line, with framing and padding.
+  std::uint32_t bits = 0;  ///< Bits on the line, including framing and padding.
   core::NodeId source = 0;
-  std::uint32_t wavelength = 0;  ///< A channel of the grid.
+  std::uint32_t wavelength = 0;  ///< A channel number in the wavelength grid.
   std::optional<std::uint64_t> slot;
-  core::ErrorRate error_rate;  ///< Of the path that it is on.
-  core::Time preamble = 0;     ///< The start of `duration` that a tunable receiver may miss.
-  std::uint32_t burst = 0;     ///< Its sender's name for it, by which it can be cut short.
+  core::ErrorRate error_rate;  ///< The error rate of the path that the burst is on.
+  core::Time preamble = 0;  ///< The leading part of `duration`, which a tunable receiver may miss.
+  std::uint32_t burst = 0;  ///< An ID chosen by the sender, for use with `cut_short`.
 
   core::Time end() const { return start + duration; }
   bool overlaps(const Light& other) const { return start < other.end() && other.start < end(); }
 };
 
-/// "slot 3", or "at 12.5 ns" for light outside any slot.
+/// Formats the start time for a message: "slot 3", or "at 12.5 ns" for unslotted light.
 std::string moment_of(const Light& light);
 
-/// A device's entry point. Its socket calls this too, with the transaction's address as the port.
+/// A device's optical input. The device's socket also calls it, with the transaction address as the port.
 class LightSink {
  public:
   virtual void shine(std::uint32_t port, const Light& light) = 0;
@@ -37,7 +37,7 @@ class LightSink {
   ~LightSink() = default;
 };
 
-/// Leads devices' outputs to a member function of the fabric, which knows where each goes next.
+/// Forwards device outputs to a member function of the fabric, which routes them to the next device.
 template <class Fabric, void (Fabric::*Route)(std::uint32_t, const Light&)>
 class Wiring final : public LightSink {
  public:

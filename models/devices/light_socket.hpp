@@ -8,8 +8,8 @@
 
 namespace lightloom::devices {
 
-/// Carries a burst from one device's socket to the next. A write without it is a burst that starts at its
-/// annotated time.
+/// Carries a burst from one device's socket to the next. A write without this extension is treated as a burst
+/// that starts at the annotated time.
 struct LightExtension : tlm::tlm_extension<LightExtension> {
   Light light;
 
@@ -22,7 +22,7 @@ struct LightExtension : tlm::tlm_extension<LightExtension> {
 /// A target socket for writes, which may stay unbound. The address is the device's port.
 class LightInput : public DeviceInput {
  public:
-  /// A plain write lasts as long as its bytes take at `rate_gbps`.
+  /// A write without a LightExtension lasts for the serialisation time of its data at `rate_gbps`.
   LightInput(const char* name, core::Context& context, LightSink& device, std::uint32_t ports,
              double rate_gbps);
 
@@ -35,8 +35,8 @@ class LightInput : public DeviceInput {
   double rate_gbps_;
 };
 
-/// An initiator socket, which may be bound to any number of targets that do not wait. A fabric that would
-/// need too many sockets connects a sink instead.
+/// An initiator socket for any number of targets, which must not call wait(). A large fabric avoids the cost
+/// of sockets by connecting a LightSink instead.
 class LightOutput : public DeviceOutput<0> {
  public:
   using DeviceOutput::DeviceOutput;

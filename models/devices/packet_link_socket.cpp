@@ -30,7 +30,7 @@ void LinkInput::b_transport(tlm::tlm_generic_payload& transaction, sc_core::sc_t
 
   const core::Context::Entry entry(context_);
   const auto port = static_cast<std::uint32_t>(transaction.get_address());
-  // The annotated delay rules, so that a wire between two devices need only add to it.
+  // The annotated delay overrides the time in the extension, so a wire model only has to add to the delay.
   const core::Time when = format_.next_edge(core::from_sc_time(sc_core::sc_time_stamp() + delay));
   const auto* extension = transaction.get_extension<LinkExtension>();
   if (extension == nullptr) {

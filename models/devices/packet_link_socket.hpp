@@ -20,8 +20,8 @@ struct LinkExtension : tlm::tlm_extension<LinkExtension> {
   }
 };
 
-/// A target socket for writes, which may stay unbound. The low half of the address is the device's port. A
-/// write without the extension is a packet on virtual channel 0, for the node in the address's high half.
+/// A target socket for writes, which may stay unbound. The low 32 bits of the address are the device's port.
+/// A write without a LinkExtension is a packet on virtual channel 0, whose destination is the high 32 bits.
 class LinkInput : public DeviceInput {
  public:
   LinkInput(const char* name, core::Context& context, LinkSink& device, std::uint32_t ports,
@@ -37,7 +37,7 @@ class LinkInput : public DeviceInput {
   LinkFormat format_;
 };
 
-/// An initiator socket, for a target that does not wait. A fabric connects a sink instead.
+/// An initiator socket whose target must not call wait(). A fabric connects a LinkSink instead.
 class LinkOutput : public DeviceOutput<1> {
  public:
   using DeviceOutput::DeviceOutput;

@@ -37,7 +37,7 @@ void ReceiverBank::listen(std::uint32_t input, const Light& window) {
 void ReceiverBank::tune(const Light& window) {
   if (window.wavelength >= config_.channels) {
     throw std::out_of_range(
-        fmt::format("{} has {} channels, and none is {}", name(), config_.channels, window.wavelength));
+        fmt::format("{} has {} channels, so it cannot tune to channel {}", name(), config_.channels, window.wavelength));
   }
   core::Time idle = context_.now();
   for (const Window& open : windows_) {
@@ -68,10 +68,10 @@ void ReceiverBank::shine(std::uint32_t input, const Light& light) {
   if (!listening) return;
   busy_time_ += light.duration;
   context_.activity.detected_bits += light.bits;
-  Light heard = light;
-  heard.packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
-  context_.trace({light.slot.value_or(0), light.end(), light.source, config_.node, *heard.packet});
-  out.emit(config_.node, heard);
+  Light received = light;
+  received.packet = context_.bit_errors.pass(light.packet, light.bits, light.error_rate);
+  context_.trace({light.slot.value_or(0), light.end(), light.source, config_.node, *received.packet});
+  out.emit(config_.node, received);
 }
 
 }  // namespace lightloom::devices

@@ -6,9 +6,9 @@
 
 namespace lightloom::devices {
 
-/// A node's detectors, before one clock recovery circuit: it hears one input at a time, and only when told
-/// to. What it hears leaves with the node's number as its address.
-/// A bank with several channels is tunable, and hears one wavelength at a time.
+/// A node's photodetectors, which share one clock recovery circuit. The bank receives from one input at a
+/// time, and only in a window opened by `listen`. Received light leaves with the node number as its address.
+/// A bank with several channels is tunable, and receives one wavelength at a time.
 class ReceiverBank : public sc_core::sc_module, public LightSink {
  public:
   struct Config {
@@ -25,12 +25,12 @@ class ReceiverBank : public sc_core::sc_module, public LightSink {
   LightInput in;
   LightOutput out{"out"};
 
-  /// Listens to `input` for bursts that lie within the times of `window`. A tunable bank retunes to its
-  /// wavelength as soon as the window before has ended.
+  /// Receives the bursts on `input` that lie wholly within `window`. A tunable bank retunes to the window's
+  /// wavelength as soon as the previous window ends.
   void listen(std::uint32_t input, const Light& window);
-  /// Whether no window overlaps this one.
+  /// True if no open window overlaps `window`.
   bool is_free_for(const Light& window) const;
-  /// Ends the window that was opened for a burst after `duration`.
+  /// Truncates the window that was opened for `burst` to `duration`.
   void cut_short(std::uint32_t burst, core::Time duration);
   void shine(std::uint32_t input, const Light& light) override;
 

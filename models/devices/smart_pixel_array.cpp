@@ -24,9 +24,9 @@ SmartPixelArray::SmartPixelArray(const sc_core::sc_module_name& name, core::Cont
       downlink_(config.host_gbps) {
   if (pool_.link_gbps() <= 0) throw BadInput("a smart-pixel array has a link with no transceiver");
   if (config.buffer_bytes < config.least_buffer_bytes())
-    throw BadInput("a smart-pixel array's buffer must hold a packet each way");
+    throw BadInput("a smart-pixel array's buffer must hold one packet per direction");
   const std::uint64_t packet = config.least_buffer_bytes() / 2;
-  parking_bytes_ = half_bytes_ - std::clamp(half_bytes_ / 4, packet, 16 * packet);
+  storage_limit_ = half_bytes_ - std::clamp(half_bytes_ / 4, packet, 16 * packet);
 }
 
 core::Time SmartPixelArray::link_busy_time() const {
@@ -38,7 +38,7 @@ core::Time SmartPixelArray::carry(SerialLink& link, std::uint64_t bytes) {
   return link.carry(context_.now(), bytes);
 }
 
-void SmartPixelArray::note_peak() {
+void SmartPixelArray::update_peak() {
   counts_.peak_bytes = std::max(counts_.peak_bytes, store_.bytes() + outbound_bytes_ + inbound_bytes_);
 }
 
@@ -47,45 +47,45 @@ void SmartPixelArray::note_peak() {
 void SmartPixelArray::host_sends(std::uint32_t destination, const Light& light) {
   if (light.packet->payload.size() > config_.packet_bytes) {
     return context_.report(core::fault::firmware,
-                           fmt::format("node {} gives its array a packet of {} bytes, and the most is {}",
+                           fmt::format("node {} gives its array a packet of {} bytes, but the maximum is {}",
                                        config_.node, light.packet->payload.size(), config_.packet_bytes));
   }
   light.packet->source = config_.node;
   light.packet->destination = destination;
   if (light.start > context_.now())
     return context_.wheel.at<&SmartPixelArray::enter_uplink>(light.start, *this, pending_.put(light));
-  on_host_.push(light.packet);
+  host_queue_.push(light.packet);
   feed_uplink();
 }
 
 void SmartPixelArray::enter_uplink(std::uint64_t pending) {
-  on_host_.push(pending_.take(pending).packet);
+  host_queue_.push(pending_.take(pending).packet);
   feed_uplink();
 }
 
 void SmartPixelArray::feed_uplink() {
-  while (!on_host_.empty()) {
-    core::Packet& packet = *on_host_.front();
-    // For staged data only the framing crosses, as the order to send it.
+  while (!host_queue_.empty()) {
+    core::Packet& packet = *host_queue_.front();
+    // For staged data, only the framing crosses the link. It acts as the command to send the data.
     const std::uint64_t bytes = packet.staged ? config_.framing_bytes() : size_of(packet);
     if (store_.bytes() + outbound_bytes_ + bytes > half_bytes_) return;
     outbound_bytes_ += bytes;
-    note_peak();
+    update_peak();
     packet.delays.serialisation += uplink_.duration(bytes);
     packet.delays.flight += config_.host_latency;
     context_.wheel.at<&SmartPixelArray::reach_array>(carry(uplink_, bytes) + config_.host_latency, *this);
-    going_up_.push(on_host_.pop());
+    on_uplink_.push(host_queue_.pop());
   }
 }
 
 void SmartPixelArray::stage(std::uint64_t address, std::span<const std::byte> data) {
   if (data.empty()) return;
   store_.erase(address, data.size());
-  const std::uint64_t room = std::min(parking_bytes_, half_bytes_ - outbound_bytes_) - store_.bytes();
-  data = data.first(std::min<std::uint64_t>(data.size(), room));
+  const std::uint64_t free_bytes = std::min(storage_limit_, half_bytes_ - outbound_bytes_) - store_.bytes();
+  data = data.first(std::min<std::uint64_t>(data.size(), free_bytes));
   store_.add(address, data);
   counts_.staged_bytes += data.size();
-  note_peak();
+  update_peak();
   if (!std::exchange(streaming_, true)) stream_staged();
 }
 
@@ -105,31 +105,31 @@ void SmartPixelArray::stream_staged() {
 }
 
 std::optional<std::uint32_t> SmartPixelArray::read_staged(std::uint64_t address, std::span<std::byte> into) {
-  hurried_.clear();
-  if (!store_.read(address, into, hurried_)) return std::nullopt;
-  // The link keeps order, so these chunks reach the array before the order to send them.
+  late_chunks_.clear();
+  if (!store_.read(address, into, late_chunks_)) return std::nullopt;
+  // The link is FIFO, so these chunks reach the array before the command to send them.
   std::uint32_t late = 0;
-  for (const std::uint32_t bytes : hurried_) {
+  for (const std::uint32_t bytes : late_chunks_) {
     carry(uplink_, bytes + config_.framing_bytes());
     late += bytes;
   }
   return late;
 }
 
-// From the array onto the highway. Each destination has its own queue, so a full one holds up no other.
+// From the array onto the highway. One queue per destination avoids head-of-line blocking.
 
 void SmartPixelArray::reach_array() {
-  const core::NodeId destination = going_up_.front()->destination;
-  context_.activity.routed_bits += 8 * size_of(*going_up_.front());
-  links_[destination].queue.push(going_up_.pop());
-  if (links_[destination].queue.size() == 1) ask_for_room(destination);
+  const core::NodeId destination = on_uplink_.front()->destination;
+  context_.activity.routed_bits += 8 * size_of(*on_uplink_.front());
+  links_[destination].queue.push(on_uplink_.pop());
+  if (links_[destination].queue.size() == 1) request_credit(destination);
 }
 
-void SmartPixelArray::ask_for_room(core::NodeId destination) {
+void SmartPixelArray::request_credit(core::NodeId destination) {
   if (destination != config_.node && arrays_.empty()) return launch(destination);
   SmartPixelArray& receiver = destination == config_.node ? *this : *arrays_[destination];
   receiver.senders_waiting_.push(this);
-  receiver.grant_room();
+  receiver.grant_credits();
 }
 
 void SmartPixelArray::launch(core::NodeId destination) {
@@ -138,7 +138,7 @@ void SmartPixelArray::launch(core::NodeId destination) {
 
   LogicalLink& link = links_[destination];
   const core::PacketPtr& packet = link.queue.front();
-  const bool combined = link.follows_at == context_.now();
+  const bool combined = link.combine_at == context_.now();
   const std::uint64_t bytes = size_of(*packet) - (combined ? config_.header_bytes : 0);
   const core::Time duration = core::serialisation_time(bytes, pool_.link_gbps());
   counts_.combined_packets += combined ? 1 : 0;
@@ -163,20 +163,20 @@ void SmartPixelArray::end_launch(std::uint64_t destination) {
   LogicalLink& link = links_[destination];
   core::PacketPtr packet = link.queue.pop();
   outbound_bytes_ -= packet->staged ? config_.framing_bytes() : size_of(*packet);
-  link.follows_at = link.queue.empty() ? core::never : context_.now();
-  if (!link.queue.empty()) ask_for_room(packet->destination);
+  link.combine_at = link.queue.empty() ? core::never : context_.now();
+  if (!link.queue.empty()) request_credit(packet->destination);
   feed_uplink();
   if (destination == config_.node) accept(std::move(packet));
 }
 
 // From the highway to the host.
 
-void SmartPixelArray::grant_room() {
+void SmartPixelArray::grant_credits() {
   while (!senders_waiting_.empty()) {
     const std::uint64_t bytes = size_of(*senders_waiting_.front()->links_[config_.node].queue.front());
     if (inbound_bytes_ + bytes > half_bytes_) return;
     inbound_bytes_ += bytes;
-    note_peak();
+    update_peak();
     senders_waiting_.pop()->launch(config_.node);
   }
 }
@@ -189,7 +189,7 @@ void SmartPixelArray::light_arrives(std::uint32_t source, const Light& light) {
                                          source, config_.node));
     }
     inbound_bytes_ += size_of(*light.packet);
-    note_peak();
+    update_peak();
   }
   light.packet->source = source;
   context_.wheel.at<&SmartPixelArray::detect>(std::max(light.end(), context_.now()), *this,
@@ -207,18 +207,18 @@ void SmartPixelArray::detect(std::uint64_t pending) {
 
 void SmartPixelArray::accept(core::PacketPtr packet) {
   const std::uint64_t bytes = size_of(*packet);
-  if (packet->may_hold && held_bytes_ + bytes <= parking_bytes_ && packet->intact()) {
+  if (packet->may_hold && held_bytes_ + bytes <= storage_limit_ && packet->intact()) {
     packet->held = true;
     held_bytes_ += bytes;
     counts_.held_bytes += packet->payload.size();
-    return hand_to_host(packet);
+    return deliver_to_host(packet);
   }
   packet->delays.serialisation += downlink_.duration(bytes);
   packet->delays.flight += config_.host_latency;
   const core::Time left = carry(downlink_, bytes);
   context_.wheel.at<&SmartPixelArray::free_inbound>(left, *this, bytes);
   context_.wheel.at<&SmartPixelArray::reach_host>(left + config_.host_latency, *this);
-  going_down_.push(std::move(packet));
+  on_downlink_.push(std::move(packet));
 }
 
 core::Time SmartPixelArray::bring_down(const core::Packet& packet) {
@@ -234,12 +234,12 @@ void SmartPixelArray::free_held(std::uint64_t bytes) {
 
 void SmartPixelArray::free_inbound(std::uint64_t bytes) {
   inbound_bytes_ -= bytes;
-  grant_room();
+  grant_credits();
 }
 
-void SmartPixelArray::reach_host() { hand_to_host(going_down_.pop()); }
+void SmartPixelArray::reach_host() { deliver_to_host(on_downlink_.pop()); }
 
-void SmartPixelArray::hand_to_host(const core::PacketPtr& packet) {
+void SmartPixelArray::deliver_to_host(const core::PacketPtr& packet) {
   to_host.emit(packet->source, {.packet = packet, .start = context_.now(), .source = packet->source});
 }
 

@@ -12,14 +12,14 @@
 
 namespace lightloom::devices {
 
-/// The relays between two nodes of a ring, the short way round.
+/// The number of relays between two nodes of a ring, in the shorter direction.
 constexpr std::uint32_t ring_distance(core::NodeId from, core::NodeId to, core::NodeId nodes) {
-  const std::uint32_t apart = from > to ? from - to : to - from;
-  return std::min(apart, nodes - apart);
+  const std::uint32_t difference = from > to ? from - to : to - from;
+  return std::min(difference, nodes - difference);
 }
 
-/// Joins one host to an optical highway: a full-duplex host link, a buffer, and a logical link to each other
-/// array. docs/highway.md is the datasheet.
+/// Connects one host to an optical highway. It has a full-duplex host link, a buffer, and a logical link to
+/// every other array. See docs/datasheets/smart-pixel-array.md.
 class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
  public:
   struct Config {
@@ -27,7 +27,7 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
     core::NodeId nodes = 2;
     double host_gbps = 1;
     core::Time host_latency = core::from_ns(10'000);
-    core::Time latency = core::from_ns(20);  ///< Combining, routing and both conversions.
+    core::Time latency = core::from_ns(20);  ///< Covers combining, routing, and E/O and O/E conversion.
     std::uint64_t buffer_bytes = 16 << 20;   ///< Half for each direction.
     std::uint32_t packet_bytes = 2048;
     std::uint32_t header_bytes = 4;
@@ -41,10 +41,10 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
     std::uint64_t staged_bytes = 0;
     std::uint64_t held_bytes = 0;
     std::uint64_t combined_packets = 0;
-    std::uint64_t peak_bytes = 0;  ///< Of the buffer, counting room that is promised.
+    std::uint64_t peak_bytes = 0;  ///< Peak buffer occupancy, including reserved space.
   };
 
-  /// Throws BadInput if the pool leaves a link dark, or the buffer is below its least.
+  /// Throws BadInput if the pool gives a link no transceiver, or the buffer is below the minimum size.
   SmartPixelArray(const sc_core::sc_module_name& name, core::Context& context, const Config& config,
                   TransceiverPool pool);
 
@@ -53,12 +53,13 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
   LightInput from_highway;               ///< The address is the source.
   LightOutput to_highway{"to_highway"};  ///< The address is the destination.
 
-  /// The entry points that the sockets call.
+  /// The input sockets call these.
   void host_sends(std::uint32_t destination, const Light& light);
   void light_arrives(std::uint32_t source, const Light& light);
 
-  /// Every array of the highway, by node. An array that knows them sends only when the other has room. One
-  /// that does not sends at once, and reports a conflict if light reaches it with its own buffer full.
+  /// Enables flow control, given all arrays of the highway indexed by node. The array then sends only when
+  /// the receiver has buffer space. Without flow control it sends immediately, and reports a conflict if a
+  /// packet arrives while its own buffer is full.
   void connect_credits(std::span<SmartPixelArray* const> arrays) { arrays_ = arrays; }
 
   void stage(std::uint64_t address, std::span<const std::byte> data) override;
@@ -69,39 +70,39 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
   const Counts& counts() const { return counts_; }
   core::Time uplink_busy_time() const { return uplink_.busy_time(context_.now()); }
   core::Time downlink_busy_time() const { return downlink_.busy_time(context_.now()); }
-  /// Of the busiest logical link that leaves here.
+  /// The busy time of the busiest outgoing logical link.
   core::Time link_busy_time() const;
 
  private:
   struct LogicalLink {
-    core::Fifo<core::PacketPtr> queue;    ///< The first is leaving, or waits for room at the other end.
-    core::Time follows_at = core::never;  ///< When the first can join the burst before it.
+    core::Fifo<core::PacketPtr> queue;  ///< The head is being sent, or waits for space at the receiver.
+    core::Time combine_at = core::never;  ///< If the head starts at this time, it extends the previous burst.
     core::Time busy = 0;
   };
 
   std::uint64_t size_of(const core::Packet& packet) const {
     return packet.payload.size() + config_.framing_bytes();
   }
-  /// Returns when the last bit leaves.
+  /// Returns the time at which the last bit leaves.
   core::Time carry(SerialLink& link, std::uint64_t bytes);
-  void note_peak();
+  void update_peak();
 
   void enter_uplink(std::uint64_t pending);
   void feed_uplink();
   void stream_staged();
   void reach_array();
 
-  void ask_for_room(core::NodeId destination);
+  void request_credit(core::NodeId destination);
   void launch(core::NodeId destination);
   void end_launch(std::uint64_t destination);
 
-  void grant_room();
+  void grant_credits();
   void detect(std::uint64_t pending);
   void accept(core::PacketPtr packet);
   void free_inbound(std::uint64_t bytes);
   void free_held(std::uint64_t bytes);
   void reach_host();
-  void hand_to_host(const core::PacketPtr& packet);
+  void deliver_to_host(const core::PacketPtr& packet);
 
   core::Context& context_;
   Config config_;
@@ -109,27 +110,28 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
   Wiring<SmartPixelArray, &SmartPixelArray::host_sends> host_port_{*this};
   Wiring<SmartPixelArray, &SmartPixelArray::light_arrives> highway_port_{*this};
   std::span<SmartPixelArray* const> arrays_;
-  core::Pool<Light> pending_;  ///< Bursts whose time has not come.
+  core::Pool<Light> pending_;  ///< Bursts that wait for a timing wheel event.
   Counts counts_;
 
   std::uint64_t half_bytes_;
-  /// What staged and held data may take of their halves. The rest keeps packets moving.
-  std::uint64_t parking_bytes_;
+  /// The limit on staged data, and separately on held data. The rest of each half of the buffer is reserved
+  /// for packets in transit.
+  std::uint64_t storage_limit_;
 
   SerialLink uplink_;
   StagingStore store_;
-  std::vector<std::uint32_t> hurried_;
+  std::vector<std::uint32_t> late_chunks_;
   bool streaming_ = false;
-  core::Fifo<core::PacketPtr> on_host_;
-  core::Fifo<core::PacketPtr> going_up_;
+  core::Fifo<core::PacketPtr> host_queue_;
+  core::Fifo<core::PacketPtr> on_uplink_;
   std::uint64_t outbound_bytes_ = 0;
   std::vector<LogicalLink> links_;
 
   core::Fifo<SmartPixelArray*> senders_waiting_;
   std::uint64_t inbound_bytes_ = 0;
-  std::uint64_t held_bytes_ = 0;  ///< Of the inbound bytes.
+  std::uint64_t held_bytes_ = 0;  ///< Included in inbound_bytes_.
   SerialLink downlink_;
-  core::Fifo<core::PacketPtr> going_down_;
+  core::Fifo<core::PacketPtr> on_downlink_;
 };
 
 }  // namespace lightloom::devices

@@ -10,17 +10,17 @@ TransceiverPool::TransceiverPool(std::span<const double> channel_gbps, std::uint
                                  std::uint32_t buses)
     : by_distance_(channel_gbps.size()) {
   if (channel_gbps.empty() || transceivers < 2 * channel_gbps.size()) return;
-  double enough = std::ranges::min(channel_gbps);
-  if (enough <= 0) return;
-  double too_much = enough * transceivers;
-  for (int halving = 0; halving < 64; ++halving) {
-    const double middle = (enough + too_much) / 2;
-    (needed(channel_gbps, middle) <= transceivers ? enough : too_much) = middle;
+  double feasible = std::ranges::min(channel_gbps);
+  if (feasible <= 0) return;
+  double infeasible = feasible * transceivers;
+  for (int iteration = 0; iteration < 64; ++iteration) {
+    const double middle = (feasible + infeasible) / 2;
+    (needed(channel_gbps, middle) <= transceivers ? feasible : infeasible) = middle;
   }
 
   link_gbps_ = std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < channel_gbps.size(); ++index) {
-    by_distance_[index] = static_cast<std::uint64_t>(std::ceil(enough / channel_gbps[index])) * buses;
+    by_distance_[index] = static_cast<std::uint64_t>(std::ceil(feasible / channel_gbps[index])) * buses;
     link_gbps_ = std::min(link_gbps_, static_cast<double>(by_distance_[index]) * channel_gbps[index]);
   }
 }

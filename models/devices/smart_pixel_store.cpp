@@ -44,7 +44,7 @@ std::optional<std::uint32_t> StagingStore::send_next() {
 }
 
 bool StagingStore::read(std::uint64_t address, std::span<std::byte> into,
-                        std::vector<std::uint32_t>& hurried) {
+                        std::vector<std::uint32_t>& late_chunks) {
   const auto first = from(address);
   auto last = first;
   for (std::size_t done = 0; done < into.size(); ++last) {
@@ -56,7 +56,7 @@ bool StagingStore::read(std::uint64_t address, std::span<std::byte> into,
   }
   for (auto chunk = first; chunk != last; ++chunk) {
     if (!std::exchange(chunk->second.sent, true))
-      hurried.push_back(static_cast<std::uint32_t>(chunk->second.data.size()));
+      late_chunks.push_back(static_cast<std::uint32_t>(chunk->second.data.size()));
   }
   return true;
 }

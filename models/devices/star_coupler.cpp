@@ -8,8 +8,8 @@
 namespace lightloom::devices {
 namespace {
 
-/// Only once, because garbling a second time would restore the payload.
-void spoil(Light& light, core::PacketPool& packets) {
+/// Garbles a burst at most once, because inverting the payload twice would restore it.
+void garble_once(Light& light, core::PacketPool& packets) {
   if (!light.packet->sent_crc) light.packet = packets.garble(*light.packet);
 }
 
@@ -26,10 +26,10 @@ StarCoupler::StarCoupler(const sc_core::sc_module_name& name, core::Context& con
 void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
   Light entering = light;
   entering.start += config_.flight;
-  for (Light& other : passing_) {
+  for (Light& other : in_flight_) {
     if (other.wavelength != entering.wavelength || !other.overlaps(entering)) continue;
-    spoil(other, context_.packets);
-    spoil(entering, context_.packets);
+    garble_once(other, context_.packets);
+    garble_once(entering, context_.packets);
     if (config_.collisions != nullptr) {
       Light earlier = other;
       earlier.start -= config_.flight;
@@ -42,33 +42,33 @@ void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
   }
   ++context_.activity.hops;
   if (light.slot) context_.activity.carried_data_in(*light.slot);
-  context_.wheel.at<&StarCoupler::pass_on>(std::max(entering.end(), context_.now()), *this);
-  passing_.push_back(std::move(entering));
+  context_.wheel.at<&StarCoupler::forward>(std::max(entering.end(), context_.now()), *this);
+  in_flight_.push_back(std::move(entering));
 }
 
 void StarCoupler::cut_short(std::uint32_t burst, core::Time duration) {
-  for (Light& light : passing_) {
+  for (Light& light : in_flight_) {
     if (light.burst != burst || light.duration <= duration) continue;
     light.duration = duration;
-    spoil(light, context_.packets);
-    context_.wheel.at<&StarCoupler::pass_on>(std::max(light.end(), context_.now()), *this);
+    garble_once(light, context_.packets);
+    context_.wheel.at<&StarCoupler::forward>(std::max(light.end(), context_.now()), *this);
   }
 }
 
 core::Time StarCoupler::carrier_until(std::uint32_t wavelength) const {
   core::Time until = context_.now();
-  for (const Light& light : passing_) {
+  for (const Light& light : in_flight_) {
     if (light.wavelength == wavelength && light.start <= context_.now()) until = std::max(until, light.end());
   }
   return until;
 }
 
-void StarCoupler::pass_on() {
-  const auto first = std::ranges::min_element(passing_, {}, &Light::end);
-  // A burst that was cut short leaves behind the call for its full length.
-  if (first == passing_.end() || first->end() > context_.now()) return;
+void StarCoupler::forward() {
+  const auto first = std::ranges::min_element(in_flight_, {}, &Light::end);
+  // A truncated burst leaves a stale event at its original end time.
+  if (first == in_flight_.end() || first->end() > context_.now()) return;
   const Light light = std::move(*first);
-  passing_.erase(first);
+  in_flight_.erase(first);
   busy_time_ += light.duration;
   out.emit(config_.output_address, light);
 }

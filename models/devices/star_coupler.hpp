@@ -7,27 +7,28 @@
 
 namespace lightloom::devices {
 
-/// For an access method that expects collisions.
+/// Notified of collisions, for an access method that expects them.
 class CollisionSink {
  public:
-  /// Two bursts have met in a star. Their times are those at its inputs.
+  /// Two bursts have collided. Their times are as seen at the star's inputs.
   virtual void collided(const Light& earlier, const Light& later) = 0;
 
  protected:
   ~CollisionSink() = default;
 };
 
-/// A passive star: light on any input reaches every output. Bursts that overlap on one wavelength are all
-/// garbled. A burst is passed on when its last bit has arrived, because only then is its fate known.
+/// A passive star coupler: light on any input reaches every output. Bursts that overlap on one wavelength are
+/// all corrupted. A burst is forwarded when its last bit has arrived, because a collision is possible until
+/// then.
 class StarCoupler : public sc_core::sc_module, public LightSink {
  public:
   struct Config {
     std::uint32_t inputs = 2;
     core::Time flight = 0;  ///< From a laser, through the star, to a receiver.
     double rate_gbps = 2;
-    std::uint32_t output_address = 0;     ///< The receivers' port for this star.
-    std::string label;                    ///< Its name in reports; the module's by default.
-    CollisionSink* collisions = nullptr;  ///< Without one, a collision is a fault.
+    std::uint32_t output_address = 0;  ///< The receivers' input port for this star.
+    std::string label;  ///< The name in reports; defaults to the module name.
+    CollisionSink* collisions = nullptr;  ///< If null, a collision is a fault.
   };
 
   StarCoupler(const sc_core::sc_module_name& name, core::Context& context, Config config);
@@ -36,20 +37,20 @@ class StarCoupler : public sc_core::sc_module, public LightSink {
   LightOutput out{"out"};
 
   void shine(std::uint32_t input, const Light& light) override;
-  /// Ends a burst after `duration`, because its sender has stopped.
+  /// Truncates a burst to `duration` because its sender has stopped.
   void cut_short(std::uint32_t burst, core::Time duration);
-  /// When the light that the outputs show now on `wavelength` will end; the present if they are dark.
+  /// The time at which the carrier now on `wavelength` ends at the outputs, or now if the wavelength is idle.
   core::Time carrier_until(std::uint32_t wavelength) const;
 
   const std::string& label() const { return config_.label; }
   core::Time busy_time() const { return busy_time_; }
 
  private:
-  void pass_on();
+  void forward();
 
   core::Context& context_;
   Config config_;
-  std::vector<Light> passing_;  ///< With the times at which they arrive.
+  std::vector<Light> in_flight_;  ///< Bursts in flight, with their times at the outputs.
   core::Time busy_time_ = 0;
 };
 

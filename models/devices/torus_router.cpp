@@ -23,11 +23,11 @@ void TorusRouter::shine(std::uint32_t input, const Light& light) {
   if (!steered.slot) steered.slot = light.start / config_.slot_length;
   const std::uint32_t output = steer(input, steered);
   if (output >= links_.size()) return out.emit(output, steered);
-  context_.wheel.at<&TorusRouter::pass_on>(std::max(steered.end(), context_.now()), *this);
+  context_.wheel.at<&TorusRouter::forward>(std::max(steered.end(), context_.now()), *this);
   crossing_.push_back({output, std::move(steered)});
 }
 
-void TorusRouter::pass_on() {
+void TorusRouter::forward() {
   const auto first =
       std::ranges::min_element(crossing_, {}, [](const Crossing& each) { return each.light.end(); });
   Crossing crossed = std::move(*first);
@@ -36,7 +36,7 @@ void TorusRouter::pass_on() {
   out.emit(crossed.link, crossed.light);
 }
 
-// A dark router keeps its state, so an idle network switches nothing.
+// An idle router keeps its state, so an idle network uses no switching energy.
 void TorusRouter::switch_to(std::uint64_t slot) {
   const std::span<const std::uint8_t> state = table_.state(slot, level_);
   if (!config_.stuck &&
@@ -47,12 +47,12 @@ void TorusRouter::switch_to(std::uint64_t slot) {
 }
 
 void TorusRouter::collide(std::uint32_t link, const Light& light) {
-  // The slot before may not have finished crossing.
+  // Keep the previous slot's collisions, because its bursts may still be in flight.
   std::erase_if(collisions_, [&](const Collision& past) { return past.slot + 1 < *light.slot; });
   collisions_.push_back({link, *light.slot});
   context_.report(
       core::fault::conflict,
-      fmt::format("{}: packet {} from node {} runs into another on the link from position {} to {}",
+      fmt::format("{}: packet {} from node {} collides with another on the link from position {} to {}",
                   moment_of(light), light.packet->id, light.source, config_.position,
                   table_.shape().neighbour(config_.position, link)));
 }

@@ -12,20 +12,19 @@
 
 namespace lightloom::devices {
 
-/// One position of a sparse torus, with the links that leave it. It has no buffer and reads no address: its
-/// table says, by the slot alone, where the light of each input goes. Light that passes through is delayed so
-/// that it crosses the next link in the next slot.
-///
-/// With d dimensions, ports 0 to d - 1 are the links, in and out. At a processor, input d + k is the laser
-/// for link k, and output d + k is the receiver for what comes in on link k.
+/// The router at one position of a sparse torus, with its outgoing links. It has no buffer and reads no
+/// address: a table indexed by slot gives the output for each input. Light that passes through is delayed so
+/// that it crosses the next link in the next slot. With d dimensions, input and output ports 0 to d - 1 are
+/// the links. At a processor, input d + k is the laser for link k, and output d + k is the receiver for
+/// incoming link k. See docs/datasheets/torus-router.md.
 class TorusRouter : public sc_core::sc_module, public LightSink {
  public:
   struct Config {
     std::uint32_t position = 0;
     core::Time slot_length = 1;
-    core::Time flight = 0;  ///< Over one link.
+    core::Time flight = 0;  ///< Propagation delay of one link.
     double rate_gbps = 2;
-    bool stuck = false;  ///< A fault: light that should turn goes straight on.
+    bool stuck = false;  ///< Injects a fault: light that should turn goes straight on.
   };
 
   /// The table must outlive the router.
@@ -35,12 +34,12 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
   LightInput in;
   LightOutput out{"out"};
 
-  /// `steer`, and `finish` when the last bit has crossed the link. A fabric calls those two itself, for all
-  /// the light of a slot at once.
+  /// Calls `steer` now, and `finish` when the last bit has crossed the link. For speed, a fabric calls those
+  /// two directly, for all bursts of a slot at once.
   void shine(std::uint32_t input, const Light& light) override;
 
-  /// Returns the output that the light takes, and gives it the times and the slot in which it arrives there.
-  /// The light must have a slot.
+  /// Returns the output port for the light, and updates the light's start time and slot to its arrival there.
+  /// `light.slot` must be set.
   std::uint32_t steer(std::uint32_t input, Light& light) {
     const auto dims = static_cast<std::uint32_t>(links_.size());
     std::uint32_t output = input - dims;
@@ -54,7 +53,7 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
       light.start += config_.flight;
     }
     Link& link = links_[output];
-    if (std::exchange(link.lit_in, *light.slot) == *light.slot) {
+    if (std::exchange(link.last_slot, *light.slot) == *light.slot) {
       collide(output, light);
     } else {
       link.busy += light.duration;
@@ -62,15 +61,15 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
     return output;
   }
 
-  /// The light has crossed link `output`. It is garbled if it did not have the link to itself.
+  /// Called when the light has crossed link `output`. Corrupts the packet if it collided on that link.
   void finish(std::uint32_t output, Light& light) {
     ++context_.activity.hops;
     context_.activity.carried_data_in(*light.slot);
     if (!collisions_.empty() || !context_.probes.empty()) inspect(output, light);
   }
 
-  /// Starts to fetch what `steer` and `finish` use. The routers of a large torus do not fit in the host's
-  /// cache.
+  /// Prefetches the members that `steer` and `finish` use. The routers of a large torus do not fit in the
+  /// host's cache.
   void prefetch() const {
     constexpr std::size_t cache_line = 64;
     const auto* const end = reinterpret_cast<const char*>(&crossing_);
@@ -85,7 +84,7 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
   static constexpr std::uint64_t no_slot = ~std::uint64_t{0};
 
   struct Link {
-    std::uint64_t lit_in = no_slot;
+    std::uint64_t last_slot = no_slot;
     core::Time busy = 0;
   };
   struct Collision {
@@ -101,7 +100,7 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
   void switch_to(std::uint64_t slot);
   void collide(std::uint32_t link, const Light& light);
   void inspect(std::uint32_t link, Light& light);
-  void pass_on();
+  void forward();
 
   Config config_;
   core::Context& context_;
@@ -111,7 +110,7 @@ class TorusRouter : public sc_core::sc_module, public LightSink {
   std::uint64_t state_slot_ = no_slot;
   std::vector<Collision> collisions_;
   boost::container::small_vector<Link, 4> links_;
-  std::vector<Crossing> crossing_;  ///< What came in by `shine`.
+  std::vector<Crossing> crossing_;  ///< Bursts that entered through `shine` and are still on a link.
 };
 
 }  // namespace lightloom::devices

@@ -6,7 +6,7 @@
 
 namespace lightloom::node {
 
-/// How a network interface reaches its node's memory. Both return false for an address outside it.
+/// A NIC's access to its node's memory. Both functions return false for an address outside that memory.
 class Dma {
  public:
   virtual bool read(std::uint64_t address, std::span<std::byte> into) = 0;

@@ -8,7 +8,7 @@
 
 namespace lightloom::node {
 
-/// Told whenever an enabled interrupt becomes pending, or the last one is cleared.
+/// A NIC's interrupt output. The level is high while any enabled interrupt is pending.
 class InterruptLine {
  public:
   virtual void set_interrupt(bool level) = 0;
@@ -17,7 +17,7 @@ class InterruptLine {
   ~InterruptLine() = default;
 };
 
-/// What the units of one network interface share: its identity, its way to memory, and its interrupts.
+/// The state shared by the units of one NIC: its node number, DMA port and interrupt registers.
 class InterfaceBus {
  public:
   InterfaceBus(core::Context& shared, core::NodeId id, Dma& memory)
@@ -35,9 +35,9 @@ class InterfaceBus {
   void clear(std::uint32_t mask) { update(pending_ & ~mask, enabled_); }
   void enable(std::uint32_t mask) { update(pending_, mask); }
 
-  /// Reports that the node's program `did` something that the interface cannot do.
-  void misuse(const std::string& did) {
-    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + did);
+  /// Reports a firmware fault. `action` completes the sentence "node N ...".
+  void misuse(const std::string& action) {
+    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + action);
   }
 
  private:

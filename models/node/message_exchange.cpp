@@ -35,11 +35,11 @@ std::optional<std::uint32_t> MessageExchange::read(hal::Register source) const {
 
 void MessageExchange::stage(std::uint32_t address, std::uint32_t bytes) {
   if (buffer_ == nullptr) return;
-  // In pieces, so that a wild length faults before it costs memory.
-  constexpr std::uint64_t most = 1 << 20;
+  // Copy in chunks, so that an invalid length faults before much host memory is allocated.
+  constexpr std::uint64_t chunk_bytes = 1 << 20;
   std::vector<std::byte> data;
-  for (std::uint64_t done = 0; done < bytes; done += most) {
-    data.resize(std::min(most, bytes - done));
+  for (std::uint64_t done = 0; done < bytes; done += chunk_bytes) {
+    data.resize(std::min(chunk_bytes, bytes - done));
     if (!bus_.dma.read(address + done, data))
       return bus_.misuse(fmt::format("stages from {:#x}, outside its memory", address));
     for (core::Probe* probe : bus_.context.probes)
@@ -69,8 +69,8 @@ void MessageExchange::open(std::uint32_t address, std::uint32_t bytes) {
 }
 
 void MessageExchange::close(std::uint8_t vote) {
-  if (phase_ != Phase::posting) return bus_.misuse("began an exchange with its inbox not open");
-  phase_ = Phase::settling;
+  if (phase_ != Phase::posting) return bus_.misuse("began an exchange before opening its inbox");
+  phase_ = Phase::awaiting_acks;
   vote_ = vote;
   acknowledged();
 }
@@ -85,7 +85,7 @@ void MessageExchange::prepare(const Message& message, std::uint32_t offset, core
 }
 
 void MessageExchange::acknowledged() {
-  if (phase_ != Phase::settling || !service_.all_acknowledged(bus_.node)) return;
+  if (phase_ != Phase::awaiting_acks || !service_.all_acknowledged(bus_.node)) return;
   phase_ = Phase::in_barrier;
   service_.enter_barrier(bus_.node, vote_);
 }
@@ -99,7 +99,7 @@ void MessageExchange::place(const Message& message) {
   const std::uint64_t address = inbox_address_ + inbox_used_;
   inbox_used_ += sizeof(hal::Envelope) + hal::padded(message.bytes);
   if (inbox_used_ > inbox_size_) {
-    return bus_.misuse(fmt::format("has no room in its inbox of {} bytes for a message of {} from node {}",
+    return bus_.misuse(fmt::format("has no space in its inbox of {} bytes for a message of {} bytes from node {}",
                                    inbox_size_, message.bytes, message.source));
   }
   const hal::Envelope envelope{message.source, message.tag, message.bytes};
@@ -113,7 +113,7 @@ void MessageExchange::store(const Message& message, std::uint32_t offset, const 
   Slot& slot = slots_[message.receiver_note];
   if (!packet->held) return write(slot.address + offset, packet->payload);
   held_.push_back({packet, slot.address + offset, message.receiver_note});
-  ++slot.awaited;
+  ++slot.outstanding;
   missing_ += static_cast<std::uint32_t>(packet->payload.size());
 }
 
@@ -125,10 +125,10 @@ void MessageExchange::delivered(const Message& message) {
 void MessageExchange::barrier_passed() {
   if (phase_ != Phase::in_barrier) return;
   phase_ = Phase::idle;
-  // Packets came interleaved from all sources. They go down in the order in which the host reads them.
-  std::ranges::sort(held_, {}, &Piece::address);
-  for (std::size_t piece = 0; piece < held_.size(); ++piece) {
-    bus_.context.wheel.at<&MessageExchange::land>(buffer_->bring_down(*held_[piece].packet), *this, piece);
+  // Packets arrived interleaved from all sources. Send them to the host in the order in which it reads them.
+  std::ranges::sort(held_, {}, &HeldPacket::address);
+  for (std::size_t index = 0; index < held_.size(); ++index) {
+    bus_.context.wheel.at<&MessageExchange::store_held>(buffer_->bring_down(*held_[index].packet), *this, index);
   }
 }
 
@@ -137,16 +137,16 @@ void MessageExchange::write(std::uint64_t address, std::span<const std::byte> da
     bus_.misuse(fmt::format("has an inbox at {:#x}, outside its memory", inbox_address_));
 }
 
-void MessageExchange::land(std::uint64_t piece) {
-  const Piece landed = std::move(held_[piece]);
-  write(landed.address, landed.packet->payload);
-  missing_ -= static_cast<std::uint32_t>(landed.packet->payload.size());
-  count_down(landed.slot);
+void MessageExchange::store_held(std::uint64_t index) {
+  const HeldPacket held = std::move(held_[index]);
+  write(held.address, held.packet->payload);
+  missing_ -= static_cast<std::uint32_t>(held.packet->payload.size());
+  count_down(held.slot);
 }
 
 void MessageExchange::count_down(std::uint64_t slot) {
-  if (--slots_[slot].awaited > 0) return;
-  while (ready_ < slots_.size() && slots_[ready_].awaited == 0) ++ready_;
+  if (--slots_[slot].outstanding > 0) return;
+  while (ready_ < slots_.size() && slots_[ready_].outstanding == 0) ++ready_;
   if (phase_ == Phase::idle) bus_.raise(hal::Irq::message);
 }
 

@@ -9,13 +9,13 @@
 
 namespace lightloom::node {
 
-/// The part of a message unit that serves bulk-synchronous programs: staging, an inbox that takes messages
-/// from any source, and a barrier that waits for them. docs/bsp.md is the datasheet.
+/// The part of a message unit that supports bulk-synchronous programs: staging, an inbox for messages from
+/// any source, and a barrier that waits for those messages. See docs/reference/bsp.md.
 class MessageExchange {
  public:
   MessageExchange(InterfaceBus& bus, MessageService& service, core::Time processor_cycle);
 
-  /// Empty for a register that is not this part's.
+  /// Returns std::nullopt for a register that belongs to another unit.
   std::optional<std::uint32_t> read(hal::Register source) const;
 
   void stage(std::uint32_t address, std::uint32_t bytes);
@@ -28,9 +28,9 @@ class MessageExchange {
   std::uint32_t number() const { return number_; }
   bool takes_posts() const { return phase_ == Phase::posting; }
 
-  // What the message service tells the unit, for messages of exchanges.
+  // The message unit forwards these MessageClient callbacks for the messages of an exchange.
 
-  /// Fills the packet, and marks it as staged, if the node's buffer has its bytes.
+  /// If the node's buffer has the packet's data, fills the packet and marks it as staged.
   void prepare(const Message& message, std::uint32_t offset, core::Packet& packet);
   void acknowledged();
   void announced(const Message& message);
@@ -39,14 +39,14 @@ class MessageExchange {
   void barrier_passed();
 
  private:
-  enum class Phase : std::uint8_t { idle, posting, settling, in_barrier };
+  enum class Phase : std::uint8_t { idle, posting, awaiting_acks, in_barrier };
 
   struct Slot {
     std::uint64_t address;
-    /// One for the message's delivery, and one for each of its packets that is held.
-    std::uint32_t awaited = 1;
+    /// Counts the message's delivery, plus each of its packets that is still held.
+    std::uint32_t outstanding = 1;
   };
-  struct Piece {
+  struct HeldPacket {
     core::PacketPtr packet;
     std::uint64_t address;
     std::uint64_t slot;
@@ -54,7 +54,7 @@ class MessageExchange {
 
   void place(const Message& message);
   void write(std::uint64_t address, std::span<const std::byte> data);
-  void land(std::uint64_t piece);
+  void store_held(std::uint64_t index);
   void count_down(std::uint64_t slot);
 
   InterfaceBus& bus_;
@@ -65,9 +65,9 @@ class MessageExchange {
   std::uint8_t vote_ = 0;
   std::uint32_t number_ = 0;
 
-  std::vector<Message> early_;  ///< From nodes that are an exchange ahead; at most one a source.
+  std::vector<Message> early_;  ///< From nodes that are one exchange ahead; at most one per source.
   std::vector<Slot> slots_;
-  std::vector<Piece> held_;
+  std::vector<HeldPacket> held_;
   std::uint64_t inbox_address_ = 0;
   std::uint32_t inbox_size_ = 0;
   std::uint64_t inbox_used_ = 0;

@@ -23,7 +23,7 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
       fabric_(fabric),
       config_(config),
       segment_bytes_(fabric.payload_bytes()),
-      ends_(fabric.nodes()) {
+      endpoints_(fabric.nodes()) {
   fabric.attach(*this);
 }
 
@@ -33,11 +33,11 @@ bool MessageService::send(const Message& message) {
                                         message.source, message.destination, nodes()));
   }
   if (!can_send(message.source)) return false;
-  SenderLoad& load = ends_[message.source].load;
+  SenderLoad& load = endpoints_[message.source].load;
   load.unacknowledged.enter(context_.now());
   if (!can_send(message.source)) load.full_queue.enter(context_.now());
   ++context_.activity.messages.created;
-  show(MessageStep::sent, message);
+  trace(MessageStep::sent, message);
   enqueue(message, false);
   return true;
 }
@@ -47,15 +47,15 @@ void MessageService::accept(core::NodeId destination, core::NodeId source, std::
   Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
   transfer.accepted = true;
   transfer.message.receiver_note = receiver_note;
-  show(MessageStep::accepted, transfer.message);
+  trace(MessageStep::accepted, transfer.message);
   drain(flow);
 }
 
-std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
+std::vector<std::string> MessageService::unaccepted(std::size_t max_lines) const {
   std::vector<std::string> lines;
   for (const std::uint64_t pair : flows_.open_pairs()) {
     const Flow& flow = flows_[flows_.index_of(pair)];
-    if (flow.window.empty() || lines.size() == most) continue;
+    if (flow.window.empty() || lines.size() == max_lines) continue;
     const Transfer& transfer = transfers_[flow.window.front().transfer];
     if (!transfer.announced || transfer.accepted) continue;
     lines.push_back(
@@ -64,20 +64,20 @@ std::vector<std::string> MessageService::unaccepted(std::size_t most) const {
   return lines;
 }
 
-std::vector<std::string> MessageService::unfinished_work(std::size_t most) const {
-  std::vector<std::string> lines = unaccepted(most);
-  const auto absent = std::ranges::find(ends_, false, &End::in_barrier) - ends_.begin();
-  for (core::NodeId node = 0; node < nodes() && lines.size() < most; ++node) {
-    if (const std::optional<core::NodeId> source = ends_[node].awaited_source)
+std::vector<std::string> MessageService::unfinished_work(std::size_t max_lines) const {
+  std::vector<std::string> lines = unaccepted(max_lines);
+  const auto absent = std::ranges::find(endpoints_, false, &Endpoint::in_barrier) - endpoints_.begin();
+  for (core::NodeId node = 0; node < nodes() && lines.size() < max_lines; ++node) {
+    if (const std::optional<core::NodeId> source = endpoints_[node].awaited_source)
       lines.push_back(fmt::format("node {} waits for a message from node {}", node, *source));
-    if (!ends_[node].in_barrier) continue;
+    if (!endpoints_[node].in_barrier) continue;
     lines.push_back(fmt::format("node {} waits in a barrier{}", node,
                                 absent < nodes() ? fmt::format(" for node {}", absent) : ""));
   }
   return lines;
 }
 
-void MessageService::tell_probes(MessageStep step, const Message& message, core::Time arrival) const {
+void MessageService::notify_probes(MessageStep step, const Message& message, core::Time arrival) const {
   const core::MessageEvent event{
       .step = step,
       .time = context_.now(),
@@ -95,7 +95,7 @@ void MessageService::tell_probes(MessageStep step, const Message& message, core:
 void MessageService::enqueue(const Message& message, bool control) {
   const std::uint32_t flow = open_flow(message.source, message.destination, control);
   flows_[flow].unsent.push(transfers_.put({.message = message, .announced = control, .accepted = control}));
-  pump(flow);
+  send_segments(flow);
 }
 
 std::uint32_t MessageService::open_flow(core::NodeId source, core::NodeId destination, bool control) {
@@ -110,20 +110,20 @@ std::uint32_t MessageService::open_flow(core::NodeId source, core::NodeId destin
   return index;
 }
 
-// A packet's handle is its flow and its sequence number.
+// A packet's handle has its flow index in the high 32 bits, and its sequence number in the low 32 bits.
 MessageService::Segment& MessageService::segment_of(std::uint64_t handle) {
   Flow& flow = flows_[handle >> 32];
   return flow.window[static_cast<std::uint32_t>(handle) - flow.first_sequence];
 }
 
-bool MessageService::is_on_its_way(const core::Packet& packet) {
+bool MessageService::is_in_flight(const core::Packet& packet) {
   const Flow& flow = flows_[packet.handle >> 32];
   if (static_cast<std::uint32_t>(packet.handle) - flow.first_sequence >= flow.window.size()) return false;
   const Segment& segment = segment_of(packet.handle);
-  return !segment.received && !segment.given_up;
+  return !segment.received && !segment.abandoned;
 }
 
-void MessageService::pump(std::uint32_t flow_index) {
+void MessageService::send_segments(std::uint32_t flow_index) {
   Flow& flow = flows_[flow_index];
   while (flow.credits > 0 && !flow.unsent.empty()) {
     const std::uint32_t transfer = flow.unsent.front();
@@ -136,7 +136,7 @@ void MessageService::pump(std::uint32_t flow_index) {
     --flow.credits;
 
     const core::PacketPtr packet = context_.packets.make();
-    packet->id = packets_made_++;
+    packet->id = next_packet_id_++;
     packet->source = flow.source;
     packet->destination = flow.destination;
     packet->tag = message.tag;
@@ -146,16 +146,16 @@ void MessageService::pump(std::uint32_t flow_index) {
     packet->payload.resize(bytes);
     flow.window.push({.sent = packet, .transfer = transfer, .offset = offset});
 
-    MessageClient* client = flow.control ? nullptr : ends_[flow.source].client;
+    MessageClient* client = flow.control ? nullptr : endpoints_[flow.source].client;
     if (client != nullptr) client->fetch_packet(message, offset, *packet);
     if (flow.control) packet->payload.front() = static_cast<std::byte>(message.sender_note);
-    under_way_.enter(context_.now());
+    in_flight_.enter(context_.now());
     fabric_.inject(packet);
     if (client != nullptr && last) client->sent(message);
   }
   if (flow.control || flow.window_is_full == !flow.unsent.empty()) return;
   flow.window_is_full = !flow.unsent.empty();
-  core::Occupancy& full_windows = ends_[flow.source].load.full_windows;
+  core::Occupancy& full_windows = endpoints_[flow.source].load.full_windows;
   flow.window_is_full ? full_windows.enter(context_.now()) : full_windows.leave(context_.now());
 }
 
@@ -165,12 +165,12 @@ void MessageService::arrived(core::PacketPtr packet) {
 }
 
 void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
-  if (!is_on_its_way(*packet)) {
+  if (!is_in_flight(*packet)) {
     return context_.report(core::fault::misdelivery,
                            fmt::format("packet {} from node {} arrives at node {} a second time", packet->id,
                                        packet->source, node));
   }
-  // The flow's own record is compared, because a faulty fabric may have changed the header too.
+  // Compare with the flow's destination, because a faulty fabric may also have changed the header.
   const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
   if (node != flows_[flow].destination) {
     context_.report(core::fault::misdelivery,
@@ -184,7 +184,7 @@ void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
   transfer.arrival = segment.arrival = context_.now();
   transfer.delays = packet->delays;
   segment.received = std::move(packet);
-  under_way_.leave(context_.now());
+  in_flight_.leave(context_.now());
   drain(flow);
 }
 
@@ -195,8 +195,8 @@ void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
         context_.now() + fabric_.reply_delay(packet->source, packet->destination), *this, packet->handle);
     return;
   }
-  segment.given_up = true;
-  under_way_.leave(context_.now());
+  segment.abandoned = true;
+  in_flight_.leave(context_.now());
   segment.arrival = context_.now();
   const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
   if (!std::exchange(transfers_[segment.transfer].dropped, true) && !flows_[flow].control) {
@@ -219,14 +219,14 @@ void MessageService::retransmit(std::uint64_t handle) {
 void MessageService::drain(std::uint32_t flow_index) {
   Flow& flow = flows_[flow_index];
   if (std::exchange(flow.draining, true)) return;
-  MessageClient* client = ends_[flow.destination].client;
-  while (!flow.window.empty() && (flow.window.front().received || flow.window.front().given_up)) {
+  MessageClient* client = endpoints_[flow.destination].client;
+  while (!flow.window.empty() && (flow.window.front().received || flow.window.front().abandoned)) {
     Transfer& transfer = transfers_[flow.window.front().transfer];
-    // A client that has been told of a message must answer before the next is announced, even if it is
-    // dropped.
+    // Once a message has been announced, the client must accept it before the next is announced, even if the
+    // message is later dropped.
     if (!transfer.dropped && !std::exchange(transfer.announced, true) && client != nullptr) {
       client->announced(transfer.message);
-      if (!transfer.accepted) show(MessageStep::kept_waiting, transfer.message);
+      if (!transfer.accepted) trace(MessageStep::kept_waiting, transfer.message);
     }
     if (transfer.announced && !transfer.accepted) break;
 
@@ -234,7 +234,7 @@ void MessageService::drain(std::uint32_t flow_index) {
     ++flow.first_sequence;
     const bool last = segment.offset + segment.sent->payload.size() == transfer.message.bytes;
     const core::Time acknowledged = context_.now() + fabric_.reply_delay(flow.source, flow.destination);
-    under_way_.enter(context_.now());
+    in_flight_.enter(context_.now());
     context_.wheel.at<&MessageService::acknowledge>(acknowledged, *this,
                                                     std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
     flow.complete_since = std::max(flow.complete_since, segment.arrival);
@@ -244,7 +244,7 @@ void MessageService::drain(std::uint32_t flow_index) {
       continue;
     }
     if (!transfer.dropped) {
-      count_round_trip(ends_[flow.source].load, segment, acknowledged);
+      count_round_trip(endpoints_[flow.source].load, segment, acknowledged);
       client->store_packet(transfer.message, segment.offset, segment.received);
     }
     if (last) finish(transfers_.take(segment.transfer), flow.complete_since);
@@ -255,8 +255,8 @@ void MessageService::drain(std::uint32_t flow_index) {
 void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
                                       core::Time acknowledged) const {
   const core::Packet& packet = *segment.received;
-  const core::Time moving = packet.delays.arbitration + packet.delays.serialisation + packet.delays.flight;
-  const core::Time queueing = std::max(segment.arrival - packet.injected, moving) - moving;
+  const core::Time transit = packet.delays.arbitration + packet.delays.serialisation + packet.delays.flight;
+  const core::Time queueing = std::max(segment.arrival - packet.injected, transit) - transit;
   ++load.packets;
   load.queued_packets += queueing > 0 ? 1 : 0;
   load.round_trips += static_cast<double>(acknowledged - packet.injected);
@@ -266,23 +266,23 @@ void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
 
 void MessageService::finish(const Transfer& transfer, core::Time in_order_arrival) {
   const Message& message = transfer.message;
-  if (transfer.dropped) return show(MessageStep::dropped, message);
+  if (transfer.dropped) return trace(MessageStep::dropped, message);
   ++context_.activity.messages.delivered;
   context_.activity.messages.delivered_bytes += message.bytes;
   if (message.counts_in_latency)
     context_.latency.add(transfer.arrival - message.created, transfer.delays,
                          in_order_arrival - message.created);
-  show(MessageStep::delivered, message, transfer.arrival);
-  ends_[message.destination].client->delivered(message, transfer.arrival);
+  trace(MessageStep::delivered, message, transfer.arrival);
+  endpoints_[message.destination].client->delivered(message, transfer.arrival);
 }
 
 void MessageService::acknowledge(std::uint64_t flow_and_last) {
   const auto flow_index = static_cast<std::uint32_t>(flow_and_last >> 1);
   Flow& flow = flows_[flow_index];
   ++flow.credits;
-  under_way_.leave(context_.now());
-  pump(flow_index);
-  End& end = ends_[flow.source];
+  in_flight_.leave(context_.now());
+  send_segments(flow_index);
+  Endpoint& end = endpoints_[flow.source];
   if ((flow_and_last & 1U) != 0 && !flow.control) {
     if (!can_send(flow.source)) end.load.full_queue.leave(context_.now());
     end.load.unacknowledged.leave(context_.now());
@@ -294,7 +294,7 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
 
 // A dissemination barrier: in round k each node signals the node 2^k after it.
 void MessageService::enter_barrier(core::NodeId node, std::uint8_t vote) {
-  End& end = ends_[node];
+  Endpoint& end = endpoints_[node];
   for (core::Probe* probe : context_.probes)
     probe->barrier_entered(context_.now(), node, all_acknowledged(node));
   end.votes = vote;
@@ -306,18 +306,18 @@ void MessageService::enter_barrier(core::NodeId node, std::uint8_t vote) {
 }
 
 void MessageService::signal_barrier_round(core::NodeId node) {
-  const std::uint32_t round = ends_[node].barrier_round;
-  if (round == ends_[node].barrier_signals.size()) return;
+  const std::uint32_t round = endpoints_[node].barrier_round;
+  if (round == endpoints_[node].barrier_signals.size()) return;
   enqueue({.source = node,
            .destination = (node + (1U << round)) % nodes(),
-           .bytes = sizeof(End::votes),
+           .bytes = sizeof(Endpoint::votes),
            .tag = round,
-           .sender_note = ends_[node].votes},
+           .sender_note = endpoints_[node].votes},
           true);
 }
 
 void MessageService::take_barrier_signal(core::NodeId node, const core::Packet& signal) {
-  End& end = ends_[node];
+  Endpoint& end = endpoints_[node];
   end.barrier_signals.resize(std::bit_width(nodes() - 1));
   Signals& signals = end.barrier_signals.at(signal.tag);
   signals.votes |=
@@ -326,7 +326,7 @@ void MessageService::take_barrier_signal(core::NodeId node, const core::Packet& 
 }
 
 void MessageService::advance_barrier(core::NodeId node) {
-  End& end = ends_[node];
+  Endpoint& end = endpoints_[node];
   if (!end.in_barrier) return;
   while (end.barrier_round < end.barrier_signals.size()) {
     Signals& signals = end.barrier_signals[end.barrier_round];

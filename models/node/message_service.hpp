@@ -14,26 +14,26 @@
 
 namespace lightloom::node {
 
-/// The message engines of all of a fabric's nodes: segmentation, order for each pair, CRC check and retry,
-/// back-pressure, and a barrier. docs/messages.md is the datasheet.
+/// The transport layer for all nodes of a fabric: segmentation, in-order delivery per pair, CRC check and
+/// retry, back-pressure, and a barrier. See docs/reference/messages.md.
 class MessageService final : core::PacketSink {
  public:
   struct Config {
-    std::uint32_t queue_messages = 256;  ///< Unacknowledged messages a sender.
-    std::uint32_t window_packets = 32;   ///< Segments of one pair that are in flight or wait at the receiver.
-    std::uint32_t retries = 16;          ///< Of one segment.
+    std::uint32_t queue_messages = 256;  ///< Maximum unacknowledged messages per sender.
+    std::uint32_t window_packets = 32;  ///< Maximum segments per pair in flight or waiting at the receiver.
+    std::uint32_t retries = 16;  ///< Maximum retries per segment.
   };
 
-  /// What held one sender back. Barriers are left out.
+  /// Statistics on what limited one sender. Barrier traffic is excluded.
   struct SenderLoad {
-    core::Occupancy unacknowledged;  ///< Messages.
-    core::Occupancy full_windows;    ///< Destinations with data to send, and no room in their window.
+    core::Occupancy unacknowledged;  ///< Counts messages.
+    core::Occupancy full_windows;  ///< Destinations that have unsent data and a full window.
     core::Occupancy full_queue;
     std::uint64_t packets = 0;
-    std::uint64_t queued_packets = 0;  ///< Those that waited behind others in the fabric.
-    // These are summed over its packets, in picoseconds.
+    std::uint64_t queued_packets = 0;  ///< Packets that waited behind others in the fabric.
+    // The following are sums over the sender's packets, in picoseconds.
     double round_trips = 0;  ///< From injection to acknowledgement.
-    double queueing = 0;     ///< The part of that behind other packets in the fabric.
+    double queueing = 0;  ///< The part of `round_trips` spent queueing in the fabric.
     double waiting_to_be_received = 0;
   };
 
@@ -41,36 +41,36 @@ class MessageService final : core::PacketSink {
 
   const Config& config() const { return config_; }
   core::Fabric& fabric() const { return fabric_; }
-  core::NodeId nodes() const { return static_cast<core::NodeId>(ends_.size()); }
+  core::NodeId nodes() const { return static_cast<core::NodeId>(endpoints_.size()); }
 
-  void attach(core::NodeId node, MessageClient& client) { ends_[node].client = &client; }
+  void attach(core::NodeId node, MessageClient& client) { endpoints_[node].client = &client; }
 
   bool can_send(core::NodeId node) const {
     return load_of(node).unacknowledged.count() < config_.queue_messages;
   }
   bool all_acknowledged(core::NodeId node) const { return load_of(node).unacknowledged.count() == 0; }
-  /// False, with nothing done, if the sender's queue is full.
+  /// Returns false, and does nothing, if the sender's queue is full.
   bool send(const Message& message);
-  /// Lets the message that was announced from `source` flow.
+  /// Accepts the message that was announced from `source`, so that its data can be stored.
   void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0);
 
-  /// The node's client is told when every node has entered.
+  /// Calls the client's `barrier_passed` once every node has entered.
   void enter_barrier(core::NodeId node, std::uint8_t vote = 0);
-  /// The bitwise or of every node's vote at the barrier that `node` last passed.
-  std::uint8_t votes(core::NodeId node) const { return ends_[node].votes; }
+  /// The bitwise OR of all nodes' votes in the latest barrier that `node` passed.
+  std::uint8_t votes(core::NodeId node) const { return endpoints_[node].votes; }
 
-  /// Up to `most` lines on messages that wait for a receiver, for a stall report.
-  std::vector<std::string> unaccepted(std::size_t most) const;
-  /// Likewise, and on nodes that wait for a message or in a barrier.
-  std::vector<std::string> unfinished_work(std::size_t most) const;
-  /// Tells `unfinished_work` the source for which `node` has a receive posted, if any.
+  /// For a stall report: describes the messages that wait to be accepted, one per line.
+  std::vector<std::string> unaccepted(std::size_t max_lines) const;
+  /// As `unaccepted`, and also describes the nodes that wait for a message or in a barrier.
+  std::vector<std::string> unfinished_work(std::size_t max_lines) const;
+  /// Records, for `unfinished_work`, the source for which `node` has posted a receive, if any.
   void note_awaited_source(core::NodeId node, std::optional<core::NodeId> source) {
-    ends_[node].awaited_source = source;
+    endpoints_[node].awaited_source = source;
   }
 
-  const SenderLoad& load_of(core::NodeId node) const { return ends_[node].load; }
-  /// The time so far for which a packet or an acknowledgement was on its way.
-  core::Time network_time() const { return under_way_.occupied_time(context_.wheel.last_call()); }
+  const SenderLoad& load_of(core::NodeId node) const { return endpoints_[node].load; }
+  /// The total time for which at least one packet or acknowledgement has been in flight.
+  core::Time network_time() const { return in_flight_.occupied_time(context_.wheel.last_call()); }
 
  private:
   struct Transfer {
@@ -82,15 +82,16 @@ class MessageService final : core::PacketSink {
     bool dropped = false;
   };
   struct Segment {
-    core::PacketPtr sent;  ///< Kept for a retry.
+    core::PacketPtr sent;  ///< Kept for retransmission.
     core::PacketPtr received;
     std::uint32_t transfer = 0;
     std::uint32_t offset = 0;
     std::uint32_t retries = 0;
-    bool given_up = false;
+    bool abandoned = false;
     core::Time arrival = 0;
   };
-  /// The state of one ordered pair, which exists only while it has traffic. Barriers have flows of their own.
+  /// The state of one ordered pair of nodes, which exists only while the pair has traffic. Barrier messages
+  /// use separate control flows.
   struct Flow {
     core::NodeId source = 0;
     core::NodeId destination = 0;
@@ -102,14 +103,14 @@ class MessageService final : core::PacketSink {
     std::uint32_t credits = 0;
     core::Fifo<Segment> window;
     std::uint32_t first_sequence = 0;
-    core::Time complete_since = 0;  ///< When the last of the packets before the window arrived.
+    core::Time complete_since = 0;  ///< The latest arrival among the packets that have left the window.
   };
-  /// The signals that have come for one round of the barrier. No node gets more than one barrier ahead.
+  /// The signals received for one round of the barrier. No node can be more than one barrier ahead.
   struct Signals {
     std::uint16_t count = 0;
-    std::uint16_t votes = 0;  ///< A byte each, the oldest lowest.
+    std::uint16_t votes = 0;  ///< One byte per signal, with the oldest in the low byte.
   };
-  struct End {
+  struct Endpoint {
     MessageClient* client = nullptr;
     SenderLoad load;
     std::optional<core::NodeId> awaited_source;
@@ -123,16 +124,16 @@ class MessageService final : core::PacketSink {
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
 
-  void show(core::MessageEvent::Step step, const Message& message, core::Time arrival = 0) const {
-    if (!context_.probes.empty()) tell_probes(step, message, arrival);
+  void trace(core::MessageEvent::Step step, const Message& message, core::Time arrival = 0) const {
+    if (!context_.probes.empty()) notify_probes(step, message, arrival);
   }
-  void tell_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
+  void notify_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
 
   void enqueue(const Message& message, bool control);
   std::uint32_t open_flow(core::NodeId source, core::NodeId destination, bool control);
   Segment& segment_of(std::uint64_t handle);
-  bool is_on_its_way(const core::Packet& packet);
-  void pump(std::uint32_t flow_index);
+  bool is_in_flight(const core::Packet& packet);
+  void send_segments(std::uint32_t flow_index);
   void drain(std::uint32_t flow_index);
   void count_round_trip(SenderLoad& load, const Segment& segment, core::Time acknowledged) const;
   void finish(const Transfer& transfer, core::Time in_order_arrival);
@@ -147,11 +148,11 @@ class MessageService final : core::PacketSink {
   core::Fabric& fabric_;
   Config config_;
   std::uint32_t segment_bytes_;
-  std::vector<End> ends_;
+  std::vector<Endpoint> endpoints_;
   core::Pool<Transfer> transfers_;
   core::PairTable<Flow> flows_;
-  core::Occupancy under_way_;
-  std::uint64_t packets_made_ = 0;
+  core::Occupancy in_flight_;
+  std::uint64_t next_packet_id_ = 0;
 };
 
 }  // namespace lightloom::node

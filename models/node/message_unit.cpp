@@ -55,9 +55,9 @@ void MessageUnit::write(hal::Register target, std::uint32_t value) {
       length_ = value;
       return;
     case hal::Register::command:
-      posting_ = true;
+      in_command_ = true;
       run(value);
-      posting_ = false;
+      in_command_ = false;
       return;
     case hal::Register::abort:
       return abort(value);
@@ -76,7 +76,7 @@ void MessageUnit::run(std::uint32_t command) {
   const bool has_peer = command == hal::command::send || command == hal::command::receive ||
                         command == hal::command::post || command == hal::command::post_staged;
   if (has_peer && peer_ >= service_.nodes()) {
-    return bus_.misuse(fmt::format("names node {} as its peer, of {} nodes", peer_, service_.nodes()));
+    return bus_.misuse(fmt::format("names node {} as its peer, but there are only {} nodes", peer_, service_.nodes()));
   }
   switch (command) {
     case hal::command::send:
@@ -108,10 +108,10 @@ void MessageUnit::enter_barrier(std::uint32_t command) {
 }
 
 void MessageUnit::abort(std::uint32_t reason) {
-  constexpr std::array reasons{"put more in its BSP outbox than it has room for",
-                               "took more supersteps than its BSP log has room for",
+  constexpr std::array reasons{"overflowed its BSP outbox",
+                               "took more supersteps than its BSP log can hold",
                                "named a node that does not exist",
-                               "met a put or a get that lies outside a shared area",
+                               "received a put or a get that lies outside a shared area",
                                "shared more areas than the BSP library allows",
                                "asked for a BSP message when none was left"};
   bus_.misuse(reason < reasons.size() ? reasons[reason] : fmt::format("aborted with code {}", reason));
@@ -123,7 +123,7 @@ void MessageUnit::post_send(std::uint32_t command) {
   if (command == hal::command::send) {
     ++sends_pending_;
   } else {
-    if (!exchange_.takes_posts()) return bus_.misuse("posted to an inbox with its own not open");
+    if (!exchange_.takes_posts()) return bus_.misuse("posted to an inbox before opening its own");
     message.exchange = exchange_.number();
     message.staged = command == hal::command::post_staged;
   }
@@ -134,19 +134,19 @@ void MessageUnit::post_send(std::uint32_t command) {
 void MessageUnit::post_receive() {
   if (!can_receive()) return bus_.misuse("posted a receive to a full queue");
   ++receives_pending_;
-  const auto waiting = std::ranges::find(unplaced_, peer_, &Message::source);
-  if (waiting == unplaced_.end()) {
+  const auto waiting = std::ranges::find(unexpected_, peer_, &Message::source);
+  if (waiting == unexpected_.end()) {
     posted_.emplace(peer_, Buffer{address_, length_});
     return service_.note_awaited_source(bus_.node, awaited_source());
   }
   const Message message = *waiting;
-  unplaced_.erase(waiting);
+  unexpected_.erase(waiting);
   place(message, {address_, length_});
 }
 
 void MessageUnit::probe() {
-  const auto match = std::ranges::find(unplaced_, tag_, &Message::tag);
-  found_ = match != unplaced_.end();
+  const auto match = std::ranges::find(unexpected_, tag_, &Message::tag);
+  found_ = match != unexpected_.end();
   if (!found_) return;
   peer_ = match->source;
   length_ = match->bytes;
@@ -154,7 +154,7 @@ void MessageUnit::probe() {
 
 void MessageUnit::place(const Message& message, Buffer buffer) {
   if (message.bytes > buffer.bytes) {
-    return bus_.misuse(fmt::format("gave {} bytes for a message of {} from node {}", buffer.bytes,
+    return bus_.misuse(fmt::format("gave a buffer of {} bytes for a message of {} bytes from node {}", buffer.bytes,
                                    message.bytes, message.source));
   }
   service_.accept(bus_.node, message.source, buffer.address);
@@ -178,7 +178,7 @@ void MessageUnit::store_packet(const Message& message, std::uint32_t offset, con
 
 void MessageUnit::sent(const Message& message) {
   if (message.exchange != 0) return;
-  if (--sends_pending_ == 0 && !posting_) bus_.raise(hal::Irq::message);
+  if (--sends_pending_ == 0 && !in_command_) bus_.raise(hal::Irq::message);
 }
 
 void MessageUnit::room_freed(core::NodeId /*node*/) {
@@ -194,7 +194,7 @@ void MessageUnit::announced(const Message& message) {
     service_.note_awaited_source(bus_.node, awaited_source());
     return place(message, buffer);
   }
-  unplaced_.push_back(message);
+  unexpected_.push_back(message);
   bus_.raise(hal::Irq::message);
 }
 
@@ -207,7 +207,7 @@ void MessageUnit::store(const Message& message, std::uint32_t offset, std::span<
 void MessageUnit::delivered(const Message& message, core::Time /*arrival*/) {
   if (message.exchange != 0) return exchange_.delivered(message);
   --receives_pending_;
-  if (!posting_) bus_.raise(hal::Irq::message);
+  if (!in_command_) bus_.raise(hal::Irq::message);
 }
 
 void MessageUnit::barrier_passed(core::NodeId /*node*/) {

@@ -9,7 +9,7 @@
 
 namespace lightloom::node {
 
-/// The part of a network interface that puts the message service behind registers and DMA.
+/// The part of a NIC that exposes the message service through registers and DMA.
 class MessageUnit final : MessageClient {
  public:
   MessageUnit(InterfaceBus& bus, MessageService& service, core::Time processor_cycle = 1000);
@@ -17,7 +17,7 @@ class MessageUnit final : MessageClient {
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
 
-  /// The lowest source that a posted receive still waits to hear from.
+  /// The lowest-numbered source for which a posted receive is still unmatched.
   std::optional<core::NodeId> awaited_source() const;
 
  private:
@@ -49,7 +49,8 @@ class MessageUnit final : MessageClient {
   MessageService& service_;
   MessageExchange exchange_;
   std::multimap<core::NodeId, Buffer> posted_;
-  std::vector<Message> unplaced_;  ///< Oldest first; at most one a source.
+  /// Messages with no matching receive, oldest first; at most one per source.
+  std::vector<Message> unexpected_;
   std::uint32_t peer_ = 0;
   std::uint32_t tag_ = 0;
   std::uint32_t address_ = 0;
@@ -59,7 +60,7 @@ class MessageUnit final : MessageClient {
   bool found_ = false;
   bool in_barrier_ = false;
   bool queue_filled_ = false;
-  bool posting_ = false;  ///< What completes within its own command needs no interrupt.
+  bool in_command_ = false;  ///< Set during a command: work that completes immediately raises no interrupt.
 };
 
 }  // namespace lightloom::node

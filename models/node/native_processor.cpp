@@ -31,7 +31,7 @@ void NativeProcessor::start(std::function<void()> on_finish) {
   on_finish_ = std::move(on_finish);
   for (const rt::Task& task : tasks_) check_frames(task);
   overhead_ += config_.costs.reset;
-  paid_until_ = context_.now();
+  accounted_until_ = context_.now();
   wake();
 }
 
@@ -51,13 +51,13 @@ void NativeProcessor::set_alarm(hal::Cycles when) {
 
 void NativeProcessor::on_alarm(std::uint64_t generation) {
   if (generation != alarm_generation_) return;
-  alarm_interrupts_ = true;
+  alarm_irq_pending_ = true;
   on_wake(wake_generation_);
 }
 
 void NativeProcessor::set_interrupt(bool level) {
-  interface_interrupts_ = level;
-  // Through the wheel, so that no kernel runs from inside the interface.
+  nic_irq_pending_ = level;
+  // Wake through the timing wheel, so that kernel code never runs inside a call from the NIC.
   if (level && !stepping_) wake();
 }
 
@@ -81,14 +81,14 @@ void NativeProcessor::wake() {
 void NativeProcessor::on_wake(std::uint64_t generation) {
   if (generation != wake_generation_) return;
   ++wake_generation_;
-  pay_for_elapsed_time();
+  account_elapsed_time();
   stepping_ = true;
   run();
   stepping_ = false;
 }
 
-void NativeProcessor::pay_for_elapsed_time() {
-  const hal::Cycles elapsed = (context_.now() - paid_until_) / config_.cycle;
+void NativeProcessor::account_elapsed_time() {
+  const hal::Cycles elapsed = (context_.now() - accounted_until_) / config_.cycle;
   const hal::Cycles to_overhead = std::min(elapsed, overhead_);
   const hal::Cycles to_task = running_ != nullptr ? std::min(elapsed - to_overhead, running_->owed()) : 0;
   overhead_ -= to_overhead;
@@ -96,7 +96,7 @@ void NativeProcessor::pay_for_elapsed_time() {
   busy_cycles_ += to_overhead + to_task;
   context_.activity.processor_cycles += to_overhead + to_task;
   const bool still_busy = overhead_ > 0 || (running_ != nullptr && running_->owed() > 0);
-  paid_until_ = still_busy ? paid_until_ + elapsed * config_.cycle : context_.now();
+  accounted_until_ = still_busy ? accounted_until_ + elapsed * config_.cycle : context_.now();
 }
 
 void NativeProcessor::run() {
@@ -106,14 +106,14 @@ void NativeProcessor::run() {
     const hal::Cycles owed = overhead_ + (running_ != nullptr ? running_->owed() : 0);
     if (running_ != nullptr && owed == 0) {
       step(*running_);
-    } else if (std::exchange(alarm_interrupts_, false) || interface_interrupts_) {
+    } else if (std::exchange(alarm_irq_pending_, false) || nic_irq_pending_) {
       overhead_ += config_.costs.interrupt;
       executive_.handle_interrupt();
     } else {
       if (owed > 0) {
-        // Longer work is paid for in parts, so that its time cannot overflow.
+        // Long work is scheduled in parts, so that its end time cannot overflow.
         const hal::Cycles part = std::min(owed, hal::Cycles{1} << 34);
-        context_.wheel.early_at<&NativeProcessor::on_wake>(paid_until_ + part * config_.cycle, *this,
+        context_.wheel.early_at<&NativeProcessor::on_wake>(accounted_until_ + part * config_.cycle, *this,
                                                            ++wake_generation_);
       }
       return;

@@ -9,15 +9,15 @@
 
 namespace lightloom::node {
 
-/// Runs kernels compiled for the host. Their code takes no simulated time; the cycles that it charges do, and
-/// an interrupt can preempt those at any point.
+/// Runs kernels compiled for the host. Simulated time advances only by the cycles that a kernel charges, and
+/// an interrupt can preempt those cycles at any point.
 class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::TraceHooks {
  public:
   /// Adds the frame arena to `memory`, which must not grow afterwards.
   NativeProcessor(core::Context& context, NetworkInterface& interface, NodeMemory& memory,
                   const ProcessorConfig& config);
 
-  /// The first task added is the kernel's. `body` takes the task and returns its rt::Routine.
+  /// The first task added is the kernel's main task. `body` takes the task and returns its rt::Routine.
   template <class Body>
   rt::Task& add_task(const char* name, rt::Priority priority, Body body, hal::Cycles deadline = hal::never) {
     rt::Task& task = tasks_.emplace_back(executive_, name, priority, deadline);
@@ -45,7 +45,7 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   void on_alarm(std::uint64_t generation);
   void wake();
   void on_wake(std::uint64_t generation);
-  void pay_for_elapsed_time();
+  void account_elapsed_time();
   void run();
   void step(rt::Task& task);
   void check_frames(const rt::Task& task);
@@ -58,13 +58,13 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   std::list<rt::Task> tasks_;
   std::function<void()> on_finish_;
   rt::Task* running_ = nullptr;
-  hal::Cycles overhead_ = 0;  ///< Of interrupts and switches; it passes before any task's own cycles.
+  hal::Cycles overhead_ = 0;  ///< Interrupt and task-switch cycles, which elapse before any task's own.
   hal::Cycles busy_cycles_ = 0;
-  core::Time paid_until_ = 0;
+  core::Time accounted_until_ = 0;
   std::uint64_t wake_generation_ = 0;
   std::uint64_t alarm_generation_ = 0;
-  bool interface_interrupts_ = false;
-  bool alarm_interrupts_ = false;
+  bool nic_irq_pending_ = false;
+  bool alarm_irq_pending_ = false;
   bool stepping_ = false;
 };
 

@@ -61,7 +61,7 @@ void NetworkInterface::reset() {
 }
 
 void NetworkInterface::no_such_register(hal::Register name) {
-  bus_.misuse(fmt::format("used register {:#x}, which its interface lacks or does not allow so",
+  bus_.misuse(fmt::format("used register {:#x}, which does not exist on its NIC or does not allow that access",
                           static_cast<std::uint32_t>(name)));
 }
 

@@ -7,10 +7,10 @@
 
 namespace lightloom::node {
 
-/// A node's network interface, behind the registers of kernels/hal/registers.hpp.
+/// A node's network interface (NIC), with the registers of kernels/hal/registers.hpp.
 class NetworkInterface {
  public:
-  /// It has a slot unit, a message unit, or both.
+  /// Set `slots` for a slot unit, `messages` for a message unit, or both.
   struct Config {
     core::NodeId nodes = 1;
     SlotClock* slots = nullptr;
@@ -28,7 +28,8 @@ class NetworkInterface {
 
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
-  /// Clears the interrupts and what the processor set up, and stops a table. Posted messages still complete.
+  /// Clears the interrupts and the writable registers, and stops a running slot table. Messages that have
+  /// been posted still complete.
   void reset();
 
   std::optional<core::NodeId> awaited_source() const {

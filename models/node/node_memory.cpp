@@ -18,9 +18,9 @@ bool NodeMemory::write(std::uint64_t address, std::span<const std::byte> from) {
 
 std::uint32_t NodeMemory::grow(std::size_t bytes) {
   constexpr std::size_t alignment = 16;
-  constexpr std::size_t most = std::size_t{1} << 30;
+  constexpr std::size_t max_bytes = std::size_t{1} << 30;
   const std::size_t offset = (bytes_.size() + alignment - 1) / alignment * alignment;
-  if (bytes > most - offset) throw BadInput("a node needs more than its limit of 1 GiB of memory");
+  if (bytes > max_bytes - offset) throw BadInput("a node needs more than its limit of 1 GiB of memory");
   bytes_.resize(offset + bytes);
   return static_cast<std::uint32_t>(offset);
 }

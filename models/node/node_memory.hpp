@@ -15,7 +15,7 @@ namespace lightloom::node {
 /// A node's RAM. The host lays out a job and its arrays in it before the run, and reads the results after.
 class NodeMemory final : public Dma {
  public:
-  /// Starts with room for the job at offset 0.
+  /// Returns a memory with space for the job at offset 0.
   template <class Job>
   static NodeMemory for_job() {
     NodeMemory memory;
@@ -23,7 +23,7 @@ class NodeMemory final : public Dma {
     return memory;
   }
 
-  /// Adds a zeroed array. This moves the memory, so take no view until the last one is added.
+  /// Adds a zeroed array. This may reallocate the memory, which invalidates earlier views.
   template <class T>
   hal::Array<T> reserve(std::size_t count) {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -50,7 +50,7 @@ class NodeMemory final : public Dma {
   bool write(std::uint64_t address, std::span<const std::byte> from) override;
 
  private:
-  /// Throws BadInput past the 1 GiB that a node can address.
+  /// Throws BadInput if the memory would exceed the 1 GiB that a node can address.
   std::uint32_t grow(std::size_t bytes);
 
   std::vector<std::byte> bytes_;

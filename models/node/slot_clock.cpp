@@ -34,11 +34,11 @@ void SlotClock::frame_arrived(core::NodeId node, core::PacketPtr frame) {
 }
 
 void SlotClock::schedule(std::uint64_t slot) {
-  context_.wheel.at<&SlotClock::let_frames_arrive>(std::max(start_of(slot), context_.now()), *this, slot);
+  context_.wheel.at<&SlotClock::defer_tick>(std::max(start_of(slot), context_.now()), *this, slot);
 }
 
-// The last slot's frames arrive at this very time, so the tick goes to the back of the queue.
-void SlotClock::let_frames_arrive(std::uint64_t slot) {
+// The previous slot's frames arrive at this same time, so the tick is rescheduled to run after them.
+void SlotClock::defer_tick(std::uint64_t slot) {
   context_.wheel.at<&SlotClock::tick>(context_.now(), *this, slot);
 }
 

@@ -12,8 +12,8 @@ namespace lightloom::node {
 
 class SlotUnit;
 
-/// The clock that the interfaces of a slotted fabric share. Slot 0 starts when the last of them is ready, as
-/// if by a wired AND. It ticks only in slots that some node has asked for.
+/// The clock shared by the NICs of a slotted fabric. Slot 0 starts when the last NIC is ready, as if by a
+/// wired AND. The clock ticks only in slots that some node has requested.
 class SlotClock final : core::FrameSink {
  public:
   SlotClock(core::Context& context, core::SlottedFabric& fabric, const core::SlotTiming& timing);
@@ -25,15 +25,15 @@ class SlotClock final : core::FrameSink {
 
   void attach(core::NodeId node, SlotUnit& unit) { units_[node] = &unit; }
   void node_is_ready();
-  /// Calls the unit at the start of `slot`, or at once if that has passed.
+  /// Calls `unit.slot_began()` at the start of `slot`, or now if that time has passed.
   void wake(SlotUnit& unit, std::uint64_t slot);
-  /// Withdraws the unit's requests to be woken.
+  /// Cancels the unit's wake-up requests.
   void forget(SlotUnit& unit);
 
  private:
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
   void schedule(std::uint64_t slot);
-  void let_frames_arrive(std::uint64_t slot);
+  void defer_tick(std::uint64_t slot);
   void tick(std::uint64_t slot);
 
   core::Context& context_;

@@ -149,8 +149,8 @@ void SlotUnit::take(std::uint32_t label) {
   words_read_ = 0;
   const auto frame = std::ranges::find(arrived_, label, [](const core::PacketPtr& each) { return each->id; });
   if (frame == arrived_.end()) {
-    const std::string instead = arrived_.empty() ? "nothing came"
-                                                 : fmt::format("packet {} came from node {}",
+    const std::string instead = arrived_.empty() ? "nothing arrived"
+                                                 : fmt::format("packet {} arrived from node {}",
                                                                arrived_.back()->id, arrived_.back()->source);
     return bus_.context.report(
         core::fault::misdelivery,
@@ -162,7 +162,7 @@ void SlotUnit::take(std::uint32_t label) {
     bus_.context.report(
         core::fault::corruption,
         fmt::format("slot {}: packet {} from node {} fails its CRC at node {}, and a fixed schedule "
-                    "has no room to retry",
+                    "cannot retry",
                     slot_, label, taken_->source, bus_.node));
   }
 }
@@ -171,7 +171,7 @@ bool SlotUnit::can_use(std::uint32_t channel, const char* verb) {
   if (!clock_.running()) {
     bus_.misuse(fmt::format("{} before the slot clock has started", verb));
   } else if (channel >= clock_.fabric().channels()) {
-    bus_.misuse(fmt::format("{} on channel {}, of {}", verb, channel, clock_.fabric().channels()));
+    bus_.misuse(fmt::format("{} on channel {}, but there are only {} channels", verb, channel, clock_.fabric().channels()));
   } else if (bus_.context.now() > slot().launch) {
     bus_.context.report(core::fault::missed_deadline,
                         fmt::format("slot {}: node {} {} {} ns late", slot_, bus_.node, verb,
@@ -189,7 +189,7 @@ void SlotUnit::continue_table() {
     if (fetched && (!in_slot_ || step.slot != slot_)) return write(Register::slot, step.slot);
     if (!fetched || !run_step(step)) {
       return bus_.misuse(
-          fmt::format("has a table step at {:#x} that lies or reaches outside its memory", table_address_));
+          fmt::format("has a table step at {:#x} that is outside its memory or refers to data outside it", table_address_));
     }
   }
   running_table_ = false;

@@ -9,16 +9,16 @@
 
 namespace lightloom::node {
 
-/// The part of a network interface that sends and receives the frames of a fixed schedule, at the processor's
-/// command or from a table of its own.
+/// The part of a NIC that sends and receives the frames of a fixed schedule, either under processor control
+/// or autonomously from a slot table.
 class SlotUnit {
  public:
-  /// `cycle` is the processor's, the unit of the `slot_window` register.
+  /// `cycle` is the processor's clock period, which is the unit of the `slot_window` register.
   SlotUnit(InterfaceBus& bus, SlotClock& clock, core::Time cycle);
 
   std::uint32_t read(hal::Register source);
   void write(hal::Register target, std::uint32_t value);
-  /// A node that has said it is ready stays so: the slot clock is not its own to stop.
+  /// Does not withdraw the node's ready signal, because one node cannot stop the shared slot clock.
   void reset();
 
   void slot_began();
@@ -31,7 +31,7 @@ class SlotUnit {
   void listen(std::uint32_t channel);
   void take(std::uint32_t label);
   core::SlotRef slot() const { return {slot_, clock_.start_of(slot_) + clock_.timing().work}; }
-  /// Reports a command that is too late for its slot, or names a channel that is not there.
+  /// Reports a fault and returns false if the command misses its slot or names a channel that does not exist.
   bool can_use(std::uint32_t channel, const char* verb);
 
   void continue_table();

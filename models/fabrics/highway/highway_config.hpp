@@ -9,8 +9,8 @@
 
 namespace lightloom::fabrics {
 
-/// The hardware of an optical highway, from which both its budget and its timing follow. The defaults are
-/// the paper's, where it gives one.
+/// The hardware parameters of an optical highway, which determine both its link budget and its timing. The
+/// defaults are the published values, where there are any.
 struct HighwayConfig {
   core::NodeId nodes = 64;
   planning::HighwayOptics bus;
@@ -18,18 +18,18 @@ struct HighwayConfig {
   std::uint64_t buffer_bytes = 16 << 20;
   std::uint32_t packet_bytes = 2048;
   std::uint32_t header_bytes = 4;
-  /// The detector's bandwidth is not read: each distance has its own.
+  /// The detector bandwidth here is ignored; `detector_bandwidth_hz` gives it for each distance.
   optics::Components optics{.transceiver = {.laser = optics::Range<optics::Dbm>::exactly({-5})}};
 
   std::uint32_t farthest() const { return planning::farthest_distance(nodes); }
-  /// One transceiver's rate at each distance, from 1.
+  /// The rate of one transceiver at each distance, starting at 1.
   std::vector<double> channel_rates() const;
   devices::TransceiverPool pool() const { return {channel_rates(), bus.transceivers, bus.buses}; }
   devices::SmartPixelArray::Config array(core::NodeId node) const;
 
   optics::Path path(std::uint32_t distance) const;
-  /// The farthest has the least light. The nearest has the most, and also the most intensity noise, because
-  /// it is the fastest.
+  /// The worse of two paths: the longest, which receives the least power, and the shortest, which has the
+  /// highest bit rate and so the most intensity noise.
   optics::Path weakest_path() const;
   double detector_bandwidth_hz(std::uint32_t distance) const {
     return planning::channel_gbps_at(bus, distance) * 1e9;

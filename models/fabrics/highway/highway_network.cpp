@@ -49,11 +49,11 @@ std::vector<core::ResourceUse> HighwayNetwork::usage() const {
 }
 
 void HighwayNetwork::along_highway(std::uint32_t destination, const devices::Light& light) {
-  const Span& way = span(light.source, destination);
+  const Span& route = span(light.source, destination);
   devices::Light arriving = light;
-  arriving.start += way.flight;
-  arriving.error_rate = way.error_rate;
-  arriving.packet->delays.flight += way.flight;
+  arriving.start += route.flight;
+  arriving.error_rate = route.error_rate;
+  arriving.packet->delays.flight += route.flight;
   by_node_[destination]->light_arrives(light.source, arriving);
 }
 

@@ -8,8 +8,8 @@
 
 namespace lightloom::fabrics {
 
-/// A ring of smart-pixel arrays on free-space buses. Every pair has a logical link of its own, which stays
-/// in the optics from end to end.
+/// A ring of smart-pixel arrays on free-space buses. Every pair of nodes has its own logical link, which is
+/// optical from end to end.
 class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
  public:
   HighwayNetwork(const sc_core::sc_module_name& name, core::Context& context, const HighwayConfig& config);
@@ -29,7 +29,7 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
     core::ErrorRate error_rate;
   };
 
-  /// Leads one array's output to its own host.
+  /// Connects one array's output to its host.
   struct HostLink final : devices::LightSink {
     HostLink(HighwayNetwork& owner, core::NodeId host) : network(owner), node(host) {}
     void shine(std::uint32_t /*source*/, const devices::Light& light) override {
@@ -46,8 +46,8 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
   }
 
   std::uint32_t packet_bytes_;
-  core::Time electrical_delay_;  ///< Both host links and the arrays.
-  std::vector<Span> spans_;      ///< By distance.
+  core::Time electrical_delay_;  ///< The latency of both host links and the arrays.
+  std::vector<Span> spans_;  ///< Indexed by distance.
   devices::Wiring<HighwayNetwork, &HighwayNetwork::along_highway> relays_{*this};
   std::deque<HostLink> hosts_;
   core::ModuleArray<devices::SmartPixelArray> arrays_{"array"};

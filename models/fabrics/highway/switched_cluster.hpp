@@ -11,13 +11,13 @@
 
 namespace lightloom::fabrics {
 
-/// The highway's electrical baseline: hosts on one store-and-forward switch, whose bandwidth they all share.
+/// The electrical baseline for the highway: hosts that share the bandwidth of one store-and-forward switch.
 class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
  public:
   struct Config {
     core::NodeId nodes = 64;
     double host_gbps = 1;
-    planning::ClusterSwitch shared;  ///< Its latency is from host to host.
+    planning::ClusterSwitch shared;  ///< The latency is measured from host to host.
     std::uint32_t packet_bytes = 2048;
     std::uint32_t framing_bytes = 8;
   };
@@ -36,7 +36,7 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
   std::uint64_t size_of(const core::Packet& packet) const {
     return packet.payload.size() + config_.framing_bytes;
   }
-  /// Returns when the packet's last bit leaves.
+  /// Returns the time at which the packet's last bit leaves.
   core::Time cross(devices::SerialLink& link, core::Packet& packet);
   void enter_switch(std::uint64_t index);
   void leave_switch(std::uint64_t index);

@@ -5,8 +5,9 @@
 
 namespace lightloom::fabrics {
 
-/// Minimal routing: a local link, the global link between the two groups, a local link. The first of these
-/// leaves the highest virtual channel to last hops, which therefore always drain.
+/// Minimal routing: a local link, the global link between the two groups, then another local link. The first
+/// local hop may not use the highest virtual channel. Final hops can therefore always drain, which prevents
+/// deadlock.
 class DragonflyRouting final : public Routing {
  public:
   DragonflyRouting(const topology::Topology& topology, std::uint32_t vcs);

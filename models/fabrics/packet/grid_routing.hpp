@@ -6,12 +6,13 @@
 
 namespace lightloom::fabrics {
 
-/// Dimension-order routing on meshes, tori and hypercubes, first coordinate first. In a ring a packet goes
-/// the shorter way, on the upper half of the virtual channels if that way crosses the closing link. The lower
-/// half then never uses that link, nor the upper half the one opposite, so neither forms a cycle.
+/// Dimension-order routing on meshes, tori and hypercubes, lowest dimension first. In a ring a packet takes
+/// the shorter direction, and uses the upper half of the virtual channels if its route crosses the
+/// wrap-around link. The lower half never uses that link, and the upper half never uses the link opposite it,
+/// so neither has a cyclic dependency.
 class GridRouting final : public Routing {
  public:
-  /// A smaller ring is crossed in one hop, which cannot deadlock.
+  /// In a smaller ring every route is one hop, which cannot deadlock.
   static constexpr std::uint32_t shortest_ring_with_classes = 4;
 
   GridRouting(const topology::Topology& topology, std::uint32_t vcs, core::Random random);
@@ -20,17 +21,17 @@ class GridRouting final : public Routing {
   std::uint32_t distance(topology::Router from, topology::Router to) override;
 
  private:
-  /// One router in one dimension.
-  struct Place {
+  /// A router's coordinate in one dimension, and its neighbours in each direction.
+  struct Coordinate {
     std::uint32_t position;
     std::uint16_t ahead;
     std::uint16_t behind;
   };
 
-  const Place* places_of(topology::Router router) const { return places_.data() + router * sides_.size(); }
+  const Coordinate* coordinates_of(topology::Router router) const { return coordinates_.data() + router * sides_.size(); }
 
-  std::vector<std::uint32_t> sides_;  ///< Without those of 1.
-  std::vector<Place> places_;
+  std::vector<std::uint32_t> sides_;  ///< Omits dimensions of size 1.
+  std::vector<Coordinate> coordinates_;
   bool wraps_;
   std::uint8_t vcs_;
   core::Random random_;

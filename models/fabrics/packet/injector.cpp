@@ -38,7 +38,7 @@ void Injector::wake() {
 void Injector::try_to_send() {
   if (held_ || queue_.empty()) return;
   const core::Time start = link_.next_edge(context_.now());
-  if (start < free_) return wake_at(free_);
+  if (start < free_at_) return wake_at(free_at_);
 
   credits_.settle(start);
   const auto count = static_cast<std::uint16_t>(link_.flits_for(queue_.front()->payload.size()));
@@ -51,12 +51,12 @@ void Injector::try_to_send() {
                        .flight = link_.cycle,
                        .count = count,
                        .vc = static_cast<std::uint8_t>(vc)};
-  flits.arbitration = start - std::max(flits.packet->injected, free_);
+  flits.arbitration = start - std::max(flits.packet->injected, free_at_);
   flits.destination = flits.packet->destination;
   credits_.spend(vc, count);
-  free_ = start + link_.duration_of(flits);
+  free_at_ = start + link_.duration_of(flits);
   busy_time_ += link_.duration_of(flits);
-  if (!queue_.empty()) wake_at(free_);
+  if (!queue_.empty()) wake_at(free_at_);
   wire_.receive(node_, std::move(flits));
 }
 

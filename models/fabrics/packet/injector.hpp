@@ -7,16 +7,17 @@
 
 namespace lightloom::fabrics {
 
-/// A node's queue for its router. It sends one packet at a time, on a clock edge, when it has the credits.
+/// A node's injection queue. It sends one packet at a time to the router, on a clock edge, once it has enough
+/// credits.
 class Injector {
  public:
-  /// What it sends reaches `wire` with `node` as the port.
+  /// Packets are passed to `wire` with `node` as the port.
   Injector(core::Context& context, const devices::LinkFormat& link, core::NodeId node,
            devices::LinkSink& wire);
 
   void push(core::PacketPtr packet);
   void credit(const devices::Credit& credit);
-  /// While it is held, it only queues.
+  /// While held, the injector queues packets but sends none.
   void hold(bool held);
 
   core::Time busy_time() const { return busy_time_; }
@@ -32,7 +33,7 @@ class Injector {
   core::NodeId node_;
   bool held_ = false;
   bool short_of_credit_ = false;
-  core::Time free_ = 0;
+  core::Time free_at_ = 0;
   core::Time wake_ = core::never;
   core::Time busy_time_ = 0;
   core::Fifo<core::PacketPtr> queue_;

@@ -9,19 +9,19 @@
 
 namespace lightloom::fabrics {
 
-/// Every router's ports, and where each leads. A router has its nodes' ports first, then those of fixed
-/// links, then those wired to switches. A port's address counts on from router to router.
+/// The ports of every router, and what each is connected to. A router's node ports come first, then its fixed
+/// links, then the ports wired to switches. Port addresses are consecutive across all routers.
 class PortMap {
  public:
   enum class Kind : std::uint8_t { node, fixed, switched };
   static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
 
   struct Port {
-    core::Time delay = 0;          ///< To the far end.
-    core::Time busy = 0;           ///< Since the last `connect`.
-    topology::Router router = 0;   ///< Its own.
+    core::Time delay = 0;  ///< Latency to the far end.
+    core::Time busy = 0;  ///< Busy time since the latest `connect`.
+    topology::Router router = 0;  ///< The router that owns the port.
     std::uint32_t peer = nowhere;  ///< The router or node at the far end.
-    std::uint32_t end = 0;         ///< Of the switch bank, if it is switched.
+    std::uint32_t end = 0;  ///< For a switched port, its end of the SwitchBank.
     std::uint16_t peer_port = 0;
     Kind kind = Kind::node;
   };
@@ -30,10 +30,10 @@ class PortMap {
     std::uint16_t port;
   };
 
-  /// Both must outlive it.
+  /// Both arguments must outlive the PortMap.
   PortMap(const PacketConfig& config, const SwitchBank& switches);
 
-  /// Learns where the switches lead now that they are set for this topology.
+  /// Updates the switched ports after the switches have been set for `topology`.
   void connect(const topology::Topology& topology);
 
   Port& operator[](std::uint32_t address) { return ports_[address]; }
@@ -43,13 +43,13 @@ class PortMap {
   core::NodeId nodes() const { return static_cast<core::NodeId>(nodes_.size()); }
   Attachment of_node(core::NodeId node) const { return nodes_[node]; }
   Attachment of_end(std::uint32_t end) const { return ends_[end]; }
-  /// The port that leads to a neighbour, given by its index in ascending order.
+  /// The port that leads to a neighbour. `neighbour` indexes the router's neighbours in ascending order.
   std::uint16_t towards(topology::Router router, std::uint16_t neighbour) const {
     return towards_[first_[router] + neighbour];
   }
 
   core::Time receiver_busy_time(core::NodeId node) const { return ports_[address_of(nodes_[node])].busy; }
-  /// Each direction of each link of any of the topologies.
+  /// Returns one entry per direction of every link in any of the topologies.
   std::vector<core::ResourceUse> link_usage() const;
 
  private:
@@ -68,7 +68,7 @@ class PortMap {
   std::vector<std::uint16_t> towards_;
   std::vector<Attachment> nodes_;
   std::vector<Attachment> ends_;
-  BusyTimes earlier_;  ///< Of switched links, before the last `connect`.
+  BusyTimes earlier_;  ///< Busy times of switched links before the latest `connect`.
 };
 
 }  // namespace lightloom::fabrics

@@ -19,7 +19,7 @@ std::vector<std::uint32_t> register_words(const planning::Switch::Setting& setti
 }  // namespace
 
 SwitchBank::SwitchBank(core::Context& context, const PacketConfig& config)
-    : context_(context), config_(config), ports_a_switch_(2 * config.plan.radix) {
+    : context_(context), config_(config), ports_per_switch_(2 * config.plan.radix) {
   std::vector<std::optional<std::uint32_t>> cable_starts(config.plan.cables);
   const auto wire_side = [&](std::uint32_t address, const std::vector<planning::SwitchPort>& side) {
     for (const planning::SwitchPort& port : side) {
@@ -38,7 +38,7 @@ SwitchBank::SwitchBank(core::Context& context, const PacketConfig& config)
   };
   for (const planning::Switch& planned : config.plan.switches) {
     const auto first = static_cast<std::uint32_t>(fibres_.size());
-    fibres_.resize(first + ports_a_switch_);
+    fibres_.resize(first + ports_per_switch_);
     wire_side(first, planned.left);
     wire_side(first + config.plan.radix, planned.right);
     switches_
@@ -61,8 +61,8 @@ std::optional<SwitchBank::Exit> SwitchBank::carry(std::uint32_t end, const devic
 std::optional<SwitchBank::Circuit> SwitchBank::follow(std::uint32_t end) const {
   core::Time latency = 0;
   for (std::uint32_t address = addresses_[end];;) {
-    const std::uint32_t port = address % ports_a_switch_;
-    const std::uint32_t partner = switches_[address / ports_a_switch_].joined_to(port);
+    const std::uint32_t port = address % ports_per_switch_;
+    const std::uint32_t partner = switches_[address / ports_per_switch_].joined_to(port);
     if (partner == registers::open) return std::nullopt;
     latency += config_.crosspoint_latency;
     const Fibre& fibre = fibres_[address - port + partner];
@@ -89,7 +89,7 @@ core::Time SwitchBank::set(std::size_t setting) {
 }
 
 void SwitchBank::shine_at(std::uint32_t address, const devices::Light& light) {
-  switches_[address / ports_a_switch_].shine(address % ports_a_switch_, light);
+  switches_[address / ports_per_switch_].shine(address % ports_per_switch_, light);
 }
 
 void SwitchBank::out_of_switch(std::uint32_t address, const devices::Light& light) {

@@ -9,8 +9,8 @@
 
 namespace lightloom::fabrics {
 
-/// The crosspoints of a switch plan, and the cables between them. An end is a fibre pair from a switch to a
-/// router. Which ends are joined is known only to the crosspoints.
+/// The crosspoints of a switch plan, and the cables between them. An "end" is a fibre pair from a switch to a
+/// router. Only the crosspoints record which ends are connected.
 class SwitchBank {
  public:
   struct Exit {
@@ -22,24 +22,24 @@ class SwitchBank {
     core::Time latency;
   };
 
-  /// Sets the switches for the first topology. `config` must outlive it.
+  /// Sets the switches for the first topology. `config` must outlive the SwitchBank.
   SwitchBank(core::Context& context, const PacketConfig& config);
 
   /// The router at each end.
   const std::vector<topology::Router>& routers() const { return routers_; }
 
-  /// Sends light in at one end. Nothing comes out if a crosspoint lost it.
+  /// Sends light into one end, and returns where it comes out, or std::nullopt if it was lost.
   std::optional<Exit> carry(std::uint32_t end, const devices::Light& light);
-  /// Where an end leads at present.
+  /// Returns the circuit that currently starts at `end`, if any.
   std::optional<Circuit> follow(std::uint32_t end) const;
-  /// Writes every switch's registers for a topology, and returns when the last will have settled.
+  /// Programs every switch for a topology, and returns the time at which all will have settled.
   core::Time set(std::size_t setting);
 
-  /// Packets through a crosspoint, counted at each.
+  /// Packets forwarded, counted once per crosspoint.
   std::uint64_t crossings() const { return crossings_; }
 
  private:
-  /// What a switch's port is wired to: an end, or by cable another port's address.
+  /// What a switch port is wired to. `to` is an end, or for a cable the address of another port.
   struct Fibre {
     planning::SwitchPort::Kind kind = planning::SwitchPort::Kind::free;
     std::uint32_t to = 0;
@@ -50,11 +50,11 @@ class SwitchBank {
 
   core::Context& context_;
   const PacketConfig& config_;
-  std::uint32_t ports_a_switch_;
+  std::uint32_t ports_per_switch_;
   devices::Wiring<SwitchBank, &SwitchBank::out_of_switch> outputs_{*this};
   core::ModuleArray<devices::Crosspoint> switches_{"crosspoint"};
-  std::vector<Fibre> fibres_;             ///< By address: a switch's ports follow those of the one before.
-  std::vector<std::uint32_t> addresses_;  ///< By end.
+  std::vector<Fibre> fibres_;  ///< Indexed by port address, which is consecutive across all switches.
+  std::vector<std::uint32_t> addresses_;  ///< Indexed by end.
   std::vector<topology::Router> routers_;
   std::optional<Exit> exit_;
   std::uint64_t crossings_ = 0;

@@ -9,8 +9,8 @@
 
 namespace lightloom::fabrics {
 
-/// Medium access for the message service on POPS. A method decides which pairs use a slot, and the devices
-/// check that decision like any other.
+/// Medium access for the message service on POPS. A subclass decides which pairs use each slot, and the
+/// device models check that decision for conflicts.
 class PopsAccess : public core::Fabric, core::FrameSink {
  public:
   core::NodeId nodes() const override { return config.nodes(); }
@@ -21,7 +21,7 @@ class PopsAccess : public core::Fabric, core::FrameSink {
   std::vector<core::ResourceUse> usage() const override;
 
  protected:
-  /// What a node keeps for each destination.
+  /// A node's queue for one destination.
   struct Queue {
     core::Fifo<core::PacketPtr> packets;
     core::Time first_since = 0;
@@ -29,9 +29,9 @@ class PopsAccess : public core::Fabric, core::FrameSink {
 
   PopsAccess(const char* name, core::Context& shared, const PopsConfig& hardware, core::Time slot);
 
-  /// Queues the packet, and says whether it is the only one of its pair.
+  /// Queues the packet, and returns true if its pair's queue was empty.
   bool enqueue(core::PacketPtr packet);
-  /// Sends a pair's first packet in the slot that starts now, and says whether the pair has more.
+  /// Sends a pair's oldest packet in the slot that starts now, and returns true if the pair has more.
   bool launch(std::uint64_t pair);
 
   std::uint64_t pair_of(const core::Packet& packet) const {

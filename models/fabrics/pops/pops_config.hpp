@@ -7,7 +7,7 @@
 
 namespace lightloom::fabrics {
 
-/// The hardware of POPS(d,g), from which both its budget and its timing follow.
+/// The hardware parameters of POPS(d,g), which determine both its link budget and its timing.
 struct PopsConfig {
   std::uint32_t d = 4;
   std::uint32_t g = 4;
@@ -17,14 +17,14 @@ struct PopsConfig {
 
   core::NodeId nodes() const { return d * g; }
 
-  /// With no time yet for the processor's work.
+  /// Leaves SlotTiming::work at 0 for the caller to set.
   core::SlotTiming slot_timing() const {
     return {.guard = core::from_ns(optics.guard_ns()),
             .serialisation = core::serialisation_time(slot.bytes(), optics.rate_gbps),
             .flight = core::from_ns(optics.flight_ns(fibre_m))};
   }
 
-  /// Every path is alike.
+  /// All paths have the same losses.
   optics::Path path() const {
     return optics.path("coupler",
                        optics::LossChain().loss("fibre", optics.fibre_loss(fibre_m)).split("star", d));

@@ -65,7 +65,7 @@ void PopsNetwork::into_coupler(std::uint32_t laser, const devices::Light& light)
 }
 
 void PopsNetwork::out_of_coupler(std::uint32_t coupler, const devices::Light& light) {
-  // By index, because a node that hears this slot's frame may ask at once to listen in the next.
+  // Iterate by index: a node that receives this frame may immediately register to listen in the next slot.
   std::vector<Listener>& listeners = listeners_[coupler];
   // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {

@@ -11,8 +11,8 @@
 
 namespace lightloom::fabrics {
 
-/// A partitioned optical passive stars network. Coupler c(x,i) leads from group i to group x: it is channel x
-/// to the senders of group i, and channel i to the listeners of group x.
+/// A partitioned optical passive stars network. Coupler c(x,i) connects group i to group x. It is channel x
+/// for the senders of group i, and channel i for the receivers of group x.
 class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
  public:
   PopsNetwork(const sc_core::sc_module_name& name, core::Context& context, const PopsConfig& config);
@@ -47,7 +47,7 @@ class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
   core::ModuleArray<devices::LaserBank> lasers_{"lasers"};
   core::ModuleArray<devices::StarCoupler> couplers_{"coupler"};
   core::ModuleArray<devices::ReceiverBank> receivers_{"receivers"};
-  /// Light reaches a whole group, but only these few need to be told.
+  /// The nodes listening to each coupler. Light reaches a whole group, but only listeners need to be called.
   std::vector<std::vector<Listener>> listeners_;
 };
 

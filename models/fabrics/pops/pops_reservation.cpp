@@ -34,11 +34,11 @@ void PopsReservation::arbitrate() {
       continue;
     }
     transmitter_free_[source] = receiver_free_[destination] = coupler_free = slot + 1;
-    if (launch(request.pair)) granted_with_more_.push_back(request);
+    if (launch(request.pair)) renewed_requests_.push_back(request);
   }
   requests_.resize(kept);
-  requests_.insert(requests_.end(), granted_with_more_.begin(), granted_with_more_.end());
-  granted_with_more_.clear();
+  requests_.insert(requests_.end(), renewed_requests_.begin(), renewed_requests_.end());
+  renewed_requests_.clear();
   if (!requests_.empty()) context.wheel.at<&PopsReservation::arbitrate>((slot + 1) * slot_length, *this);
 }
 

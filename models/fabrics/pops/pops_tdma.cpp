@@ -11,7 +11,7 @@ void PopsTdma::inject(core::PacketPtr packet) {
   if (!enqueue(std::move(packet))) return;
   const planning::PopsShape shape{config.d, config.g};
   const std::uint64_t frame = shape.frame_slots();
-  // A slot that has been served is gone, even at the instant it starts.
+  // A slot that has already been served cannot be used, even if it starts at the current time.
   const std::uint64_t first = next_slot() + (next_slot() == last_slot_served_ ? 1 : 0);
   const std::uint64_t wait =
       (shape.slot_in_frame(source_of(pair), destination_of(pair)) + frame - first % frame) % frame;

@@ -8,15 +8,15 @@
 
 namespace lightloom::fabrics {
 
-/// Medium access for the message service on SCOPIN. A node has one queue, and a method decides when the first
-/// packet in it is sent.
+/// Medium access for the message service on SCOPIN. Each node has one queue, and a subclass decides when to
+/// send the packet at its head.
 class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
  public:
   struct Counts {
     std::uint64_t bursts = 0;
-    std::uint64_t collisions = 0;      ///< Bursts that met another on their wavelength.
+    std::uint64_t collisions = 0;  ///< Bursts that collided with another on their wavelength.
     std::uint64_t busy_receivers = 0;  ///< Bursts whose receiver was on another wavelength.
-    core::Time longest_wait = 0;       ///< Of a packet that was first in its queue.
+    core::Time longest_wait = 0;  ///< The longest time that a packet spent at the head of its queue.
     core::NodeId longest_waiter = 0;
   };
 
@@ -28,7 +28,7 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   }
   std::vector<core::ResourceUse> usage() const override { return network.usage(); }
 
-  /// A laser's first tuning holds its packets back once, however light the load.
+  /// The initial tuning of the lasers delays traffic once, regardless of the load.
   core::Time paused_time() const override {
     return std::min(context.wheel.last_call(), core::from_ns(network.config().grid.laser_tuning_ns));
   }
@@ -37,17 +37,17 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
  protected:
   ScopinAccess(const char* name, core::Context& shared, const ScopinConfig& hardware);
 
-  /// The node's laser is now tuned for a new first packet.
+  /// Called when the node's laser is tuned for the packet at the head of its queue.
   virtual void contend(std::uint64_t node) = 0;
 
   const core::PacketPtr& first_packet(std::uint64_t node) const { return queues_[node].packets.front(); }
-  /// When that packet became the first.
+  /// The time at which `first_packet` reached the head of the queue.
   core::Time first_since(std::uint64_t node) const { return queues_[node].first_since; }
-  /// Sends the node's first packet, and returns the burst's number.
+  /// Sends the packet at the head of the node's queue, and returns the burst ID.
   std::uint32_t launch(std::uint64_t node);
-  /// Takes the first packet off the queue, and turns to the next.
+  /// Removes the packet at the head of the queue, and starts on the next.
   void retire(std::uint64_t node);
-  /// Likewise, and tells the message service that it is lost.
+  /// As `retire`, and also reports the packet to the message service as lost.
   void give_up(std::uint64_t node, const std::string& reason);
   void count(ScopinNetwork::Obstacle obstacle) {
     ++(obstacle == ScopinNetwork::Obstacle::collision ? counts_.collisions : counts_.busy_receivers);

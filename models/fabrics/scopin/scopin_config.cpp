@@ -29,19 +29,19 @@ optics::Path ScopinConfig::losses(std::uint32_t fibres) const {
 optics::Path ScopinConfig::path(std::uint32_t fibres) const {
   optics::Path path = losses(fibres);
   if (!grid.filter_ghz) return path;
-  // The other channels in the star may come from the senders that are brightest there.
-  const optics::Decibels own = path.chain.physical_loss(optics::Corner::typical);
-  optics::Decibels least = own;
+  // In the worst case, the other channels in the star come from the senders with the lowest path loss.
+  const optics::Decibels own_loss = path.chain.physical_loss(optics::Corner::typical);
+  optics::Decibels min_loss = own_loss;
   for (const std::uint32_t other : {0U, std::min(1U, torus.longest_distance()), torus.longest_distance()}) {
-    least = std::min(least, losses(other).chain.physical_loss(optics::Corner::typical));
+    min_loss = std::min(min_loss, losses(other).chain.physical_loss(optics::Corner::typical));
   }
-  path.crosstalk = grid.crosstalk(cluster_size) * (own - least).ratio();
+  path.crosstalk = grid.crosstalk(cluster_size) * (own_loss - min_loss).ratio();
   return path;
 }
 
 std::vector<optics::Path> ScopinConfig::paths() const {
   if (torus.longest_distance() == 0) return {path(0)};
-  // Where gain exceeds loss, the shortest way can be the weakest.
+  // If amplifier gain exceeds loss, the shortest path can have the lowest margin.
   return {path(0), weakest_of(path(torus.longest_distance()), path(1), optics.transceiver)};
 }
 

@@ -12,8 +12,8 @@
 
 namespace lightloom::fabrics {
 
-/// The hardware of a SCOPIN network, from which both its budget and its timing follow. Node
-/// `cluster * cluster_size + member` is a member of a cluster.
+/// The hardware parameters of a SCOPIN network, which determine both its link budget and its timing. Nodes
+/// are numbered `cluster * cluster_size + member`.
 struct ScopinConfig {
   std::uint32_t cluster_size = 8;
   FibreTorus torus;
@@ -23,9 +23,9 @@ struct ScopinConfig {
   double fibre_m = 2;  ///< From one routing node to the next.
   optics::Loss coupler = optics::Loss::exactly({2});
   optics::Loss routing_node = optics::Loss::exactly({2});
-  std::optional<optics::Loss> gain;  ///< Of an amplifier at the end of each fibre.
+  std::optional<optics::Loss> gain;  ///< The gain of an amplifier at the end of each fibre, if any.
   optics::Decibels noise_figure{6};
-  /// As the paper counts: no loss in fibres, and no splitting on a remote path.
+  /// Count losses as the SCOPIN paper does: no fibre loss, and no splitting loss on a remote path.
   bool published_accounting = false;
 
   std::uint32_t payload_bytes = 256;
@@ -35,9 +35,9 @@ struct ScopinConfig {
 
   core::NodeId nodes() const { return cluster_size * torus.clusters(); }
 
-  /// The path over so many fibres: "local" for none, and otherwise "remote".
+  /// The path that crosses `fibres` fibres. It is named "local" if that is 0, and otherwise "remote".
   optics::Path path(std::uint32_t fibres) const;
-  /// The local path, and the worst remote one if there is any.
+  /// The local path, and the worst-case remote path if there is one.
   std::vector<optics::Path> paths() const;
 
  private:

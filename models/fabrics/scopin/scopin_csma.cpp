@@ -18,9 +18,9 @@ ScopinCsma::ScopinCsma(const char* name, core::Context& shared, const ScopinConf
     stations_.push_back({core::Random(shared.seed, "back-off", node)});
 }
 
-// A slot is as long as a collision can keep a wavelength from use. Within a star that is the time to see the
-// other sender, to jam, and to see the jam end. A sender in another cluster is never seen, so it can spoil
-// any part of a burst.
+// A back-off slot is the longest time for which a collision can block a wavelength. Within a star, that is
+// the time to detect the other sender, to jam, and to see the jam end. A sender in another cluster cannot be
+// sensed, so it can collide with any part of a burst.
 core::Time ScopinCsma::slot_for(const core::Packet& packet) const {
   const core::Time round_trip = network.round_trip(packet.source, packet.destination);
   const bool is_local = network.cluster_of(packet.source) == network.cluster_of(packet.destination);
@@ -28,10 +28,10 @@ core::Time ScopinCsma::slot_for(const core::Packet& packet) const {
 }
 
 void ScopinCsma::contend(std::uint64_t node) {
-  if (rules_.persistence >= 1) return send_if_dark(node);
+  if (rules_.persistence >= 1) return send_if_idle(node);
   if (defers(node)) return;
   const std::uint64_t slots = stations_[node].random.failures_before_success(rules_.persistence);
-  context.wheel.at<&ScopinCsma::send_if_dark>(context.now() + slots * slot_for(*first_packet(node)), *this,
+  context.wheel.at<&ScopinCsma::send_if_idle>(context.now() + slots * slot_for(*first_packet(node)), *this,
                                               node);
 }
 
@@ -50,7 +50,7 @@ void ScopinCsma::carrier_ended(std::uint32_t cluster, std::uint32_t wavelength) 
   woken_.clear();
 }
 
-void ScopinCsma::send_if_dark(std::uint64_t node) {
+void ScopinCsma::send_if_idle(std::uint64_t node) {
   if (defers(node)) return;
   Station& station = stations_[node];
   station.start = context.now();
@@ -63,35 +63,35 @@ void ScopinCsma::send_if_dark(std::uint64_t node) {
 void ScopinCsma::await_outcome(std::uint64_t node, core::Time end) {
   const core::Packet& packet = *first_packet(node);
   stations_[node].end = end;
-  context.wheel.at<&ScopinCsma::conclude>(end + network.round_trip(packet.source, packet.destination), *this,
-                                          ticket_of(node));
+  context.wheel.at<&ScopinCsma::end_attempt>(end + network.round_trip(packet.source, packet.destination), *this,
+                                          token_of(node));
 }
 
-void ScopinCsma::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle, core::Time heard) {
+void ScopinCsma::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle, core::Time detected) {
   if (!std::exchange(stations_[sender].obstructed, true)) count(obstacle);
-  context.wheel.at<&ScopinCsma::jam>(heard, *this, ticket_of(sender));
+  context.wheel.at<&ScopinCsma::jam>(detected, *this, token_of(sender));
 }
 
-void ScopinCsma::jam(std::uint64_t ticket) {
-  const auto node = static_cast<core::NodeId>(ticket);
+void ScopinCsma::jam(std::uint64_t token) {
+  const auto node = static_cast<core::NodeId>(token);
   Station& station = stations_[node];
   const core::Time end = context.now() + jam_time_;
-  if (ticket != ticket_of(node) || end >= station.end) return;
+  if (token != token_of(node) || end >= station.end) return;
   ++station.generation;
   network.cut_short(station.burst, end - station.start);
   await_outcome(node, end);
 }
 
-void ScopinCsma::conclude(std::uint64_t ticket) {
-  const auto node = static_cast<core::NodeId>(ticket);
-  if (ticket != ticket_of(node)) return;
+void ScopinCsma::end_attempt(std::uint64_t token) {
+  const auto node = static_cast<core::NodeId>(token);
+  if (token != token_of(node)) return;
   Station& station = stations_[node];
   if (!station.obstructed) {
     station.failures = 0;
     retire(node);
   } else if (++station.failures == rules_.attempts) {
     station.failures = 0;
-    give_up(node, fmt::format("it met a collision or a busy receiver {} times in a row", rules_.attempts));
+    give_up(node, fmt::format("it hit a collision or a busy receiver {} times in a row", rules_.attempts));
   } else {
     const std::uint64_t slots =
         station.random.below(std::uint64_t{1} << std::min(station.failures, rules_.backoff_limit));

@@ -124,7 +124,7 @@ void ScopinNetwork::out_of_laser(std::uint32_t /*laser*/, const devices::Light& 
   enter_medium(light.burst);
 }
 
-// A medium is told of a burst only as its first bit enters, because until then it could be cut short.
+// A burst is passed to a medium only when its first bit enters, because until then it could be truncated.
 void ScopinNetwork::enter_medium(std::uint64_t number) {
   Burst& burst = bursts_[number];
   devices::Light entering = burst.light;
@@ -132,20 +132,20 @@ void ScopinNetwork::enter_medium(std::uint64_t number) {
   if (burst.medium >= clusters_) set_routing_node(burst);
   media_[burst.medium].shine(0, entering);
   if (burst.medium == cluster_of(entering.packet->destination)) {
-    if (!burst.lost) alert_receiver(entering);
+    if (!burst.lost) claim_receiver(entering);
     return;
   }
   context_.wheel.at<&ScopinNetwork::enter_medium>(context_.now() + flight_through(burst.medium), *this,
                                                   number);
-  burst.came_from = std::exchange(burst.medium, next_medium(burst.medium, *entering.packet));
+  burst.previous_medium = std::exchange(burst.medium, next_medium(burst.medium, *entering.packet));
 }
 
 void ScopinNetwork::set_routing_node(const Burst& burst) {
   std::uint32_t& feeder = feeders_[(burst.medium - clusters_) * plan_.wavelengths() + burst.light.wavelength];
-  if (std::exchange(feeder, burst.came_from) != burst.came_from) ++context_.activity.switchings;
+  if (std::exchange(feeder, burst.previous_medium) != burst.previous_medium) ++context_.activity.switchings;
 }
 
-void ScopinNetwork::alert_receiver(const devices::Light& entering) {
+void ScopinNetwork::claim_receiver(const devices::Light& entering) {
   devices::Light window = entering;
   window.start += star_flight_;
   devices::ReceiverBank& receiver = receivers_[entering.packet->destination];
@@ -161,7 +161,7 @@ void ScopinNetwork::collided(const devices::Light& earlier, const devices::Light
   obstruct(later, Obstacle::collision);
 }
 
-// The news goes back the way that the burst came, and out through its own star.
+// The notification travels back along the burst's path, and out through the sender's star.
 void ScopinNetwork::obstruct(const devices::Light& entering, Obstacle obstacle) {
   Burst& burst = bursts_[entering.burst];
   burst.lost = true;

@@ -16,21 +16,21 @@
 
 namespace lightloom::fabrics {
 
-/// SCOPIN's devices, and the bursts on their way through them. A burst keeps one wavelength from its
-/// cluster's star, over the fibres, to the destination's star. Each of those is a medium, with a star coupler
-/// at its start in which bursts can collide. The clusters' stars are numbered first.
+/// The devices of a SCOPIN network, and the bursts in flight through them. A burst keeps one wavelength from
+/// the source's star, over the fibres, to the destination's star. Each star and each fibre is a "medium",
+/// modelled as a star coupler in which bursts can collide. The stars are numbered before the fibres.
 class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
  public:
   enum class Obstacle : std::uint8_t { collision, busy_receiver };
 
-  /// What an access method learns from the hardware.
+  /// Callbacks from the hardware to the access method.
   class Observer {
    public:
-    /// The network calls this, with the node whose receiver heard the packet.
+    /// Called when the receiver of `node` has received the packet. The default calls `received`.
     virtual void received_at(core::NodeId /*node*/, core::PacketPtr packet) { received(std::move(packet)); }
     virtual void received(core::PacketPtr packet) = 0;
-    /// A burst is lost, and its sender will hear of that at `heard`. Do not call the network from here.
-    virtual void obstructed(core::NodeId sender, Obstacle obstacle, core::Time heard) = 0;
+    /// A burst is lost, and its sender will detect that at `detected`. Must not call back into the network.
+    virtual void obstructed(core::NodeId sender, Obstacle obstacle, core::Time detected) = 0;
     /// The end of a burst has left a cluster's star.
     virtual void carrier_ended(std::uint32_t /*cluster*/, std::uint32_t /*wavelength*/) {}
 
@@ -48,16 +48,16 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
     return plan_.between(packet.source % config_.cluster_size, packet.destination % config_.cluster_size);
   }
   core::Time duration_of(const core::Packet& packet) const;
-  /// Through a star alone where there is no way.
+  /// The propagation delay. For an unreachable destination it is the delay of one star.
   core::Time flight(core::NodeId source, core::NodeId destination) const;
-  /// Until the last news of a collision can have come back.
+  /// The time after the end of a burst by which any collision notification has reached the sender.
   core::Time round_trip(core::NodeId source, core::NodeId destination) const {
     return 2 * flight(source, destination) - star_flight_;
   }
-  /// The failure that keeps a packet from being sent.
+  /// Describes the hardware failure that prevents sending the packet, if any.
   std::optional<std::string> failure_before(const core::Packet& packet) const;
 
-  /// Calls `visit` with each medium on a packet's way, and how long the light takes to get there.
+  /// Calls `visit` with each medium on the packet's path, and the propagation delay to that medium.
   template <class Visit>
   void for_each_medium(const core::Packet& packet, Visit visit) const {
     core::Time offset = 0;
@@ -72,26 +72,26 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time tune_for(const core::Packet& packet) {
     return lasers_[packet.source].tune(wavelength_of(packet));
   }
-  /// Whether the sender sees light on the packet's wavelength, in its own cluster's star.
+  /// True if there is a carrier on the packet's wavelength in the sender's star.
   bool senses_carrier(const core::Packet& packet) const {
     return media_[cluster_of(packet.source)].carrier_until(wavelength_of(packet)) > context_.now();
   }
-  /// Starts to send now, and returns the burst's number.
+  /// Starts sending now, and returns the burst ID.
   std::uint32_t launch(core::PacketPtr packet);
-  /// Ends a burst that is still being sent after `duration`.
+  /// Truncates a burst that is still being sent to `duration`.
   void cut_short(std::uint32_t burst, core::Time duration);
 
   std::vector<core::ResourceUse> usage() const;
 
  private:
   struct Burst {
-    devices::Light light;      ///< As it left the laser.
-    std::uint32_t medium = 0;  ///< The one that its first bit enters next.
-    std::uint32_t came_from = 0;
+    devices::Light light;  ///< The burst as it left the laser.
+    std::uint32_t medium = 0;  ///< The medium that the first bit enters next.
+    std::uint32_t previous_medium = 0;
     bool lost = false;
   };
 
-  /// One wavelength of one medium.
+  /// The busy time of one wavelength of one medium.
   struct Busy {
     core::Time total = 0;
     core::Time until = 0;
@@ -106,7 +106,7 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   void out_of_laser(std::uint32_t laser, const devices::Light& light);
   void enter_medium(std::uint64_t number);
   void set_routing_node(const Burst& burst);
-  void alert_receiver(const devices::Light& entering);
+  void claim_receiver(const devices::Light& entering);
   void collided(const devices::Light& earlier, const devices::Light& later) override;
   void obstruct(const devices::Light& entering, Obstacle obstacle);
   void out_of_medium(std::uint32_t medium, const devices::Light& light);
@@ -120,8 +120,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time star_flight_;
   core::Time fibre_flight_;
   core::Time preamble_;
-  std::vector<core::ErrorRate> error_rates_;  ///< By the number of fibres.
-  std::vector<std::uint32_t> feeders_;  ///< For each fibre and wavelength, the medium that is switched to it.
+  std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of fibres on the path.
+  std::vector<std::uint32_t> feeders_;  ///< The medium switched onto each fibre and wavelength.
   std::vector<Busy> busy_;
   core::Pool<Burst> bursts_;
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_laser> laser_fibres_{*this};

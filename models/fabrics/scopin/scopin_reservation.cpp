@@ -7,27 +7,27 @@
 
 namespace lightloom::fabrics {
 
-constexpr core::Time patience_packets = 4;
+constexpr core::Time retry_timeout_packets = 4;
 
 ScopinReservation::ScopinReservation(const char* name, core::Context& shared, const ScopinConfig& hardware,
                                      std::optional<core::Time> request)
     : ScopinAccess(name, shared, hardware),
       request_(request),
-      patience_(patience_packets * core::serialisation_time(hardware.payload_bytes + hardware.framing_bytes,
+      retry_timeout_(retry_timeout_packets * core::serialisation_time(hardware.payload_bytes + hardware.framing_bytes,
                                                             hardware.optics.rate_gbps)),
       media_(std::size_t{network.media()} * hardware.cluster_size),
       receivers_(hardware.nodes()) {}
 
-core::Time ScopinReservation::Bookings::first_gap(core::Time start, core::Time length) const {
-  for (const Interval& booked : intervals_) {
-    if (booked.start >= start + length) break;
-    start = std::max(start, booked.end);
+core::Time ScopinReservation::Reservations::first_gap(core::Time start, core::Time length) const {
+  for (const Interval& reserved : intervals_) {
+    if (reserved.start >= start + length) break;
+    start = std::max(start, reserved.end);
   }
   return start;
 }
 
-void ScopinReservation::Bookings::book(core::Time start, core::Time length, core::Time now) {
-  std::erase_if(intervals_, [now](const Interval& booked) { return booked.end <= now; });
+void ScopinReservation::Reservations::reserve(core::Time start, core::Time length, core::Time now) {
+  std::erase_if(intervals_, [now](const Interval& reserved) { return reserved.end <= now; });
   const auto next = std::ranges::upper_bound(intervals_, start, {}, &Interval::start);
   if (next != intervals_.begin() && std::prev(next)->end == start) {
     std::prev(next)->end += length;
@@ -36,35 +36,35 @@ void ScopinReservation::Bookings::book(core::Time start, core::Time length, core
   }
 }
 
-// Booking ahead leaves gaps that no burst fits, so a sender first just tries again when its way should be
-// free. That alone would let a sender whose light is earlier take every turn, so one that has waited long
-// enough books.
+// Reserving in advance leaves gaps too short for any burst, so a sender first retries when its path should be
+// free. Retrying alone would let an upstream sender starve the others, so a sender reserves in advance once
+// it has waited for `retry_timeout_`.
 void ScopinReservation::contend(std::uint64_t node) {
   const core::Packet& packet = *first_packet(node);
   const core::Time granted =
       packet.injected + request_.value_or(2 * network.flight(packet.source, packet.destination));
   if (granted > context.now()) return context.wheel.at<&ScopinReservation::contend>(granted, *this, node);
   const core::Time start = first_free_start(packet);
-  const core::Time overdue = std::max(granted, first_since(node)) + patience_;
-  if (start > context.now() && context.now() < overdue)
-    return context.wheel.at<&ScopinReservation::contend>(std::min(start, overdue), *this, node);
+  const core::Time deadline = std::max(granted, first_since(node)) + retry_timeout_;
+  if (start > context.now() && context.now() < deadline)
+    return context.wheel.at<&ScopinReservation::contend>(std::min(start, deadline), *this, node);
 
-  for (const auto& [bookings, offset] : way_)
-    bookings->book(start + offset, network.duration_of(packet), context.now());
+  for (const auto& [reservations, offset] : path_)
+    reservations->reserve(start + offset, network.duration_of(packet), context.now());
   if (start == context.now()) return send(node);
   context.wheel.at<&ScopinReservation::send>(start, *this, node);
 }
 
 core::Time ScopinReservation::first_free_start(const core::Packet& packet) {
   const std::uint32_t wavelength = network.wavelength_of(packet);
-  way_.assign({{&receivers_[packet.destination], network.flight(packet.source, packet.destination)}});
+  path_.assign({{&receivers_[packet.destination], network.flight(packet.source, packet.destination)}});
   network.for_each_medium(packet, [&](std::uint32_t medium, core::Time offset) {
-    way_.push_back({&media_[std::size_t{medium} * network.config().cluster_size + wavelength], offset});
+    path_.push_back({&media_[std::size_t{medium} * network.config().cluster_size + wavelength], offset});
   });
   const core::Time length = network.duration_of(packet);
   core::Time start = context.now();
   for (core::Time tried = core::never; std::exchange(tried, start) != start;) {
-    for (const auto& [bookings, offset] : way_) start = bookings->first_gap(start + offset, length) - offset;
+    for (const auto& [reservations, offset] : path_) start = reservations->first_gap(start + offset, length) - offset;
   }
   return start;
 }
@@ -76,9 +76,9 @@ void ScopinReservation::send(std::uint64_t node) {
 }
 
 void ScopinReservation::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle,
-                                   core::Time /*heard*/) {
+                                   core::Time /*detected*/) {
   count(obstacle);
-  context.report(core::fault::conflict, fmt::format("at {} ns: the reserved burst of node {} meets another",
+  context.report(core::fault::conflict, fmt::format("at {} ns: the reserved burst of node {} collides with another",
                                                     core::to_ns(context.now()), sender));
 }
 

@@ -7,22 +7,23 @@
 
 namespace lightloom::fabrics {
 
-/// A burst leaves only when its wavelength will be free in each medium as it gets there, and its receiver
-/// too. Requests and grants use a control channel of their own. The devices still check for collisions.
+/// A burst is sent only if its wavelength will be free in each medium when it gets there, and its receiver
+/// will be free too. Requests and grants use a separate control channel. The device models still check for
+/// collisions.
 class ScopinReservation final : public ScopinAccess {
  public:
-  /// `request` runs from when a packet is queued; by default it is twice the packet's flight.
+  /// `request` is the delay from queueing a packet to its grant. The default is twice the propagation delay.
   ScopinReservation(const char* name, core::Context& shared, const ScopinConfig& hardware,
                     std::optional<core::Time> request = {});
 
  private:
-  /// The times for which a receiver, or one wavelength of a medium, is booked.
-  class Bookings {
+  /// The reserved intervals of a receiver, or of one wavelength of a medium.
+  class Reservations {
    public:
-    /// The start of the first gap of `length` from `start` on.
+    /// The earliest time, not before `start`, at which the resource is free for `length`.
     core::Time first_gap(core::Time start, core::Time length) const;
-    /// Also forgets the bookings that have ended by `now`.
-    void book(core::Time start, core::Time length, core::Time now);
+    /// Also discards the reservations that have ended by `now`.
+    void reserve(core::Time start, core::Time length, core::Time now);
 
    private:
     struct Interval {
@@ -30,25 +31,25 @@ class ScopinReservation final : public ScopinAccess {
       core::Time end;
     };
 
-    std::vector<Interval> intervals_;  ///< In order of time. One that follows another without a gap joins it.
+    std::vector<Interval> intervals_;  ///< Sorted by time. A new interval extends one that ends at its start.
   };
-  /// A resource on a burst's way, and how long the light takes to get there.
+  /// A resource on a burst's path, and the propagation delay to it.
   struct Stage {
-    Bookings* bookings;
+    Reservations* reservations;
     core::Time offset;
   };
 
   void contend(std::uint64_t node) override;
-  /// Also fills `way_`.
+  /// Also fills `path_`.
   core::Time first_free_start(const core::Packet& packet);
   void send(std::uint64_t node);
-  void obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle, core::Time heard) override;
+  void obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle, core::Time detected) override;
 
   std::optional<core::Time> request_;
-  core::Time patience_;
-  std::vector<Bookings> media_;  ///< For each wavelength of each medium.
-  std::vector<Bookings> receivers_;
-  std::vector<Stage> way_;
+  core::Time retry_timeout_;
+  std::vector<Reservations> media_;  ///< Indexed by medium and wavelength.
+  std::vector<Reservations> receivers_;
+  std::vector<Stage> path_;
 };
 
 }  // namespace lightloom::fabrics

@@ -40,8 +40,8 @@ void TorusAccess::inject(core::PacketPtr packet) {
   if (is_new) {
     queue.first_since = context_.now();
     queue.offset = shape_.offset_between(packet->source, packet->destination);
-    // A slot that has been served is gone, even at the instant it starts.
-    await_departure(pair, queue.offset,
+    // A slot that has already been served cannot be used, even if it starts at the current time.
+    schedule_departure(pair, queue.offset,
                     std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
   }
   queue.packets.push(std::move(packet));
@@ -63,7 +63,7 @@ std::vector<core::ResourceUse> TorusAccess::usage() const {
   return uses;
 }
 
-void TorusAccess::await_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot) {
+void TorusAccess::schedule_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot) {
   std::uint64_t wait = offset == 0 ? 0 : period_;
   for (const Departure& departure : departures_[offset]) {
     wait = std::min(wait, (departure.slot + period_ - first_slot % period_) % period_);
@@ -77,7 +77,7 @@ void TorusAccess::serve(std::uint64_t pair) {
   first_unserved_slot_ = slot.number + 1;
   Queue& queue = queues_[queues_.index_of(pair)];
   if (queue.offset == 0) {
-    looping_.push(take_first(queue));
+    loop_back_queue_.push(take_first(queue));
     context_.wheel.at<&TorusAccess::loop_back>(context_.now() + timing_.burst(), *this);
   } else {
     for (const Departure& departure : departures_[queue.offset]) {
@@ -88,7 +88,7 @@ void TorusAccess::serve(std::uint64_t pair) {
   if (queue.packets.empty()) {
     queues_.close(pair);
   } else {
-    await_departure(pair, queue.offset, slot.number + 1);
+    schedule_departure(pair, queue.offset, slot.number + 1);
   }
 }
 
@@ -99,7 +99,7 @@ core::PacketPtr TorusAccess::take_first(Queue& queue) {
 }
 
 void TorusAccess::loop_back() {
-  core::PacketPtr packet = looping_.pop();
+  core::PacketPtr packet = loop_back_queue_.pop();
   packet->delays.serialisation = timing_.burst();
   const core::NodeId node = packet->source;
   loops_busy_[node] += timing_.burst();

@@ -10,9 +10,9 @@
 
 namespace lightloom::fabrics {
 
-/// Medium access for the message service on a sparse torus. A node keeps a queue a destination, and serves it
-/// whenever the cyclic timetable has a route there. A packet to the node itself turns round in the interface,
-/// one a slot, and lights no laser.
+/// Medium access for the message service on a sparse torus. Each node has one queue per destination, and
+/// serves it whenever the cyclic schedule has a route there. Packets from a node to itself are looped back in
+/// the NIC, one per slot, without using a laser.
 class TorusAccess final : public core::Fabric, core::FrameSink {
  public:
   /// Throws BadInput if the cycle has no route to some processor.
@@ -22,13 +22,13 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   core::NodeId nodes() const override { return shape_.processors(); }
   std::uint32_t payload_bytes() const override { return network_.payload_bytes(); }
   void inject(core::PacketPtr packet) override;
-  /// The slots of the way back.
+  /// One slot per link of the return route.
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   std::vector<core::ResourceUse> usage() const override;
 
  private:
   struct Departure {
-    std::uint32_t slot;  ///< In the period.
+    std::uint32_t slot;  ///< Counted from the start of the period.
     std::uint32_t channel;
     std::uint32_t links;
   };
@@ -38,7 +38,7 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
     core::NodeId offset = 0;
   };
 
-  void await_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot);
+  void schedule_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot);
   void serve(std::uint64_t pair);
   core::PacketPtr take_first(Queue& queue);
   void loop_back();
@@ -48,11 +48,11 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   planning::TorusShape shape_;
   core::SlotTiming timing_;
   std::uint32_t period_;
-  std::vector<std::vector<Departure>> departures_;  ///< By offset.
+  std::vector<std::vector<Departure>> departures_;  ///< Indexed by the offset from source to destination.
   TorusNetwork network_;
-  core::PairTable<Queue> queues_;  ///< Only pairs with packets waiting have one.
+  core::PairTable<Queue> queues_;  ///< Only pairs with waiting packets have a queue.
   std::uint64_t first_unserved_slot_ = 0;
-  core::Fifo<core::PacketPtr> looping_;
+  core::Fifo<core::PacketPtr> loop_back_queue_;
   std::vector<core::Time> loops_busy_;
 };
 

@@ -10,7 +10,7 @@
 namespace lightloom::fabrics {
 namespace {
 
-std::string torus_parts(std::uint32_t count, const char* part) {
+std::string counted_parts(std::uint32_t count, const char* part) {
   return fmt::format("{} {}{}", count, part, count == 1 ? "" : "s");
 }
 
@@ -36,9 +36,9 @@ optics::Path TorusConfig::path(std::uint32_t laps) const {
     // The last router drops the light before its delay line.
     const std::uint32_t delays = crossed < links ? span : span - 1;
     optics::LossChain losses;
-    losses.loss(torus_parts(span, "link"), optics.fibre_loss(link_m * span))
-        .loss(torus_parts(span, "router"), router_loss * span);
-    if (delays > 0) losses.loss(torus_parts(delays, "delay line"), delay_line_loss * delays);
+    losses.loss(counted_parts(span, "link"), optics.fibre_loss(link_m * span))
+        .loss(counted_parts(span, "router"), router_loss * span);
+    if (delays > 0) losses.loss(counted_parts(delays, "delay line"), delay_line_loss * delays);
     chain.append(losses);
     if (crossed == links) break;
     const auto span_loss = optics::Loss::exactly(losses.physical_loss(optics::Corner::typical));

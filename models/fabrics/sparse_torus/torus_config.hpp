@@ -9,15 +9,15 @@
 
 namespace lightloom::fabrics {
 
-/// Amplifiers follow the routers of levels 0, `spacing`, 2 `spacing` and so on, one for each link. Light that
-/// a processor sends or receives does not pass those of its own position.
+/// There is one amplifier per link after the routers of levels 0, `spacing`, 2 `spacing` and so on. Light
+/// that a processor sends or receives bypasses the amplifiers at its own position.
 struct TorusAmplifiers {
   std::uint32_t spacing = 1;
-  std::optional<optics::Loss> gain;  ///< By default, the typical loss since the amplifier before.
+  std::optional<optics::Loss> gain;  ///< Defaults to the typical loss since the previous amplifier.
   optics::Decibels noise_figure{6};
 };
 
-/// The hardware of a sparse torus, from which both its budget and its timing follow.
+/// The hardware parameters of a sparse torus, which determine both its link budget and its timing.
 struct TorusConfig {
   planning::TorusShape shape;
   double link_m = 2;
@@ -25,9 +25,10 @@ struct TorusConfig {
   optics::Loss delay_line_loss = optics::Loss::exactly({0.15});
   std::optional<TorusAmplifiers> amplifiers;
   core::SlotFormat slot;
-  core::Time slot_work = 0;  ///< It lengthens the slot, and with it the routers' delay lines.
+  core::Time slot_work = 0;  ///< Processor time per slot, which also lengthens the routers' delay lines.
   optics::Components optics;
-  std::optional<std::uint32_t> stuck_router;  ///< A fault: the position of a router that never turns light.
+  /// Injects a fault: the router at this position never turns light.
+  std::optional<std::uint32_t> stuck_router;
 
   core::SlotTiming slot_timing() const {
     return {.work = slot_work,
@@ -36,10 +37,10 @@ struct TorusConfig {
             .flight = core::from_ns(optics.flight_ns(link_m))};
   }
 
-  /// The fibre in a router that makes a link up to a whole slot.
+  /// The length of a router's delay line, which pads the delay of a link to one slot.
   double delay_line_m() const;
   std::uint64_t amplifier_count() const;
-  /// Paths of the same number of laps are alike. Each link ends in a router.
+  /// All paths with the same number of laps have the same losses. Each link ends in a router.
   optics::Path path(std::uint32_t laps) const;
 };
 

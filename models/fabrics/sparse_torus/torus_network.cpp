@@ -51,9 +51,9 @@ void TorusNetwork::transmit(core::NodeId node, std::uint32_t channel, core::Slot
                .slot = slot.number},
               shape_.position_of(node),
               channel};
-  // A link knows only its latest slot, so it must be given them in order.
-  if (slot.launch <= context_.now() + timing_.work) return light_laser(burst);
-  context_.wheel.at<&TorusNetwork::light_early_laser>(slot.launch, *this, early_.put(std::move(burst)));
+  // A link remembers only its latest slot, so bursts must reach it in slot order.
+  if (slot.launch <= context_.now() + timing_.work) return launch(burst);
+  context_.wheel.at<&TorusNetwork::launch_deferred>(slot.launch, *this, deferred_.put(std::move(burst)));
 }
 
 std::vector<core::ResourceUse> TorusNetwork::usage() const {
@@ -71,41 +71,41 @@ std::vector<core::ResourceUse> TorusNetwork::usage() const {
   return uses;
 }
 
-void TorusNetwork::light_laser(const Burst& burst) { lasers_[port_of(burst)].shine(0, burst.light); }
+void TorusNetwork::launch(const Burst& burst) { lasers_[port_of(burst)].shine(0, burst.light); }
 
 void TorusNetwork::add(std::uint32_t dim, const devices::Light& light) {
   Burst burst{light, shape_.position_of(light.source), dim};
   burst.router = &routers_[light.source];
   burst.router->steer(shape_.dims + dim, burst.light);
-  await(burst.light.end());
-  under_way_.push_back(std::move(burst));
+  schedule_slot_end(burst.light.end());
+  in_flight_.push_back(std::move(burst));
 }
 
-void TorusNetwork::await(core::Time slot_end) {
-  if (std::exchange(awaited_, slot_end) != slot_end)
+void TorusNetwork::schedule_slot_end(core::Time slot_end) {
+  if (std::exchange(scheduled_slot_end_, slot_end) != slot_end)
     context_.wheel.at<&TorusNetwork::end_slot>(slot_end, *this);
 }
 
-// One call moves all the light of a slot, so that it can fetch the routers ahead of the light.
+// One event advances all the bursts of a slot, so that the routers of later bursts can be prefetched.
 void TorusNetwork::end_slot() {
   constexpr std::size_t look_ahead = 8;
-  auto kept = under_way_.begin();
-  for (std::size_t index = 0; index < under_way_.size(); ++index) {
-    if (index + 2 * look_ahead < under_way_.size()) {
-      __builtin_prefetch(&far_end_of(under_way_[index + 2 * look_ahead]));
-      under_way_[index + look_ahead].router->prefetch();
-      far_end_of(under_way_[index + look_ahead]).router->prefetch();
+  auto kept = in_flight_.begin();
+  for (std::size_t index = 0; index < in_flight_.size(); ++index) {
+    if (index + 2 * look_ahead < in_flight_.size()) {
+      __builtin_prefetch(&far_end_of(in_flight_[index + 2 * look_ahead]));
+      in_flight_[index + look_ahead].router->prefetch();
+      far_end_of(in_flight_[index + look_ahead]).router->prefetch();
     }
-    Burst& burst = under_way_[index];
+    Burst& burst = in_flight_[index];
     if (burst.light.end() <= context_.now() && !cross(burst)) continue;
     if (&*kept != &burst) *kept = std::move(burst);
     ++kept;
   }
-  under_way_.erase(kept, under_way_.end());
+  in_flight_.erase(kept, in_flight_.end());
 
-  // Only now, because a node may answer at once.
+  // Deliver after the loop, because a node may reply immediately, which appends to `in_flight_`.
   for (Burst& burst : dropped_) receive(burst);
-  for (Burst& burst : strays_) give_up(burst);
+  for (Burst& burst : strays_) discard(burst);
   dropped_.clear();
   strays_.clear();
 }
@@ -125,7 +125,7 @@ bool TorusNetwork::cross(Burst& burst) {
     return false;
   }
   burst.dim = output;
-  await(burst.light.end());
+  schedule_slot_end(burst.light.end());
   return true;
 }
 
@@ -140,10 +140,10 @@ void TorusNetwork::receive(Burst& burst) {
                        context_.bit_errors.pass(light.packet, light.bits, rate));
 }
 
-void TorusNetwork::give_up(Burst& burst) {
+void TorusNetwork::discard(Burst& burst) {
   context_.report(
       core::fault::misdelivery,
-      fmt::format("{}: packet {} from node {} has gone round {} times, and no router drops it",
+      fmt::format("{}: packet {} from node {} has made {} laps, and no router drops it",
                   moment_of(burst.light), burst.light.packet->id, burst.light.source, shape_.dims));
   if (on_stray) on_stray(std::move(burst.light.packet));
 }

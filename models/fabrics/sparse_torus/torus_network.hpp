@@ -13,16 +13,16 @@
 
 namespace lightloom::fabrics {
 
-/// A sparse optical torus. A node's channel k is its link along dimension k, with a laser and a receiver of
-/// its own. A frame goes wherever the routers' table takes it, one link a slot.
+/// A sparse optical torus. A node's channel k is its link along dimension k, which has its own laser and
+/// receiver. A frame follows the router table, one link per slot.
 class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
  public:
   /// Throws BadInput if the table is for another shape.
   TorusNetwork(const sc_core::sc_module_name& name, core::Context& context, const TorusConfig& config,
                planning::TorusRouterTable table);
 
-  /// Told of a frame that the table never drops. It is given up after as many laps as there are dimensions,
-  /// which is more than any shortest path has.
+  /// Called for a frame that no router drops. The frame is discarded after one lap per dimension, which is at
+  /// least as long as any shortest path.
   std::function<void(core::PacketPtr)> on_stray;
 
   core::NodeId nodes() const override { return shape_.processors(); }
@@ -30,7 +30,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   std::uint32_t channels() const override { return shape_.dims; }
 
   void transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot, core::PacketPtr frame) override;
-  /// The receivers are always on: the routers choose what they hear.
+  /// The receivers are always on; the routers select what reaches them.
   void listen(core::NodeId /*node*/, std::uint32_t /*channel*/, core::SlotRef /*slot*/) override {}
   std::vector<core::ResourceUse> usage() const override;
 
@@ -41,7 +41,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
     std::uint32_t position = 0;
     std::uint32_t dim = 0;
     devices::TorusRouter* router = nullptr;
-    std::uint32_t links = 1;  ///< So far, with this one.
+    std::uint32_t links = 1;  ///< Links traversed, including the current one.
   };
 
   struct FarEnd {
@@ -49,7 +49,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
     std::uint32_t position;
   };
 
-  /// Leads every node's laser for one dimension to its router.
+  /// Connects each node's laser for one dimension to that node's router.
   struct AddFibres final : devices::LightSink {
     AddFibres(TorusNetwork& owner, std::uint32_t dimension) : network(owner), dim(dimension) {}
     void shine(std::uint32_t /*laser*/, const devices::Light& light) override { network.add(dim, light); }
@@ -58,19 +58,19 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
     std::uint32_t dim;
   };
 
-  void light_laser(const Burst& burst);
-  void light_early_laser(std::uint64_t early) { light_laser(early_.take(early)); }
+  void launch(const Burst& burst);
+  void launch_deferred(std::uint64_t index) { launch(deferred_.take(index)); }
   void add(std::uint32_t dim, const devices::Light& light);
-  void await(core::Time slot_end);
+  void schedule_slot_end(core::Time slot_end);
   void end_slot();
-  /// False if the light leaves the links.
+  /// Advances the burst by one link. Returns false if it was dropped to a receiver or discarded.
   bool cross(Burst& burst);
   void receive(Burst& burst);
-  void give_up(Burst& burst);
+  void discard(Burst& burst);
   const FarEnd& far_end_of(const Burst& burst) const {
     return far_ends_[std::size_t{burst.position} * shape_.dims + burst.dim];
   }
-  /// The routers are kept a level at a time, because light that left together stays on one level.
+  /// Routers are stored level by level for cache locality: bursts launched together are on the same level.
   std::size_t index_of(std::uint32_t position) const {
     return std::size_t{shape_.level_of(position)} * shape_.processors() + shape_.node_at(position);
   }
@@ -83,18 +83,18 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   core::SlotFormat format_;
   core::SlotTiming timing_;
   planning::TorusRouterTable table_;
-  std::vector<core::ErrorRate> error_rates_;  ///< By laps, from one.
+  std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of laps minus 1.
   std::deque<AddFibres> add_fibres_;
   core::ModuleArray<devices::LaserBank> lasers_{"laser"};
   core::ModuleArray<devices::TorusRouter> routers_{"router"};
-  std::vector<FarEnd> far_ends_;            ///< Of each link.
-  std::vector<core::Time> receivers_busy_;  ///< For each node and dimension.
+  std::vector<FarEnd> far_ends_;  ///< Indexed by link.
+  std::vector<core::Time> receivers_busy_;  ///< Indexed by node and dimension.
 
-  core::Pool<Burst> early_;  ///< Handed over before their slot began.
-  std::vector<Burst> under_way_;
+  core::Pool<Burst> deferred_;  ///< Bursts submitted before the start of their slot.
+  std::vector<Burst> in_flight_;
   std::vector<Burst> dropped_;
   std::vector<Burst> strays_;
-  core::Time awaited_ = core::never;
+  core::Time scheduled_slot_end_ = core::never;
 };
 
 }  // namespace lightloom::fabrics

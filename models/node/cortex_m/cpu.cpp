@@ -18,7 +18,7 @@ constexpr std::byte unused_sram{0xa5};
 constexpr std::uint32_t return_to_thread = 0xffff'fff9;
 constexpr std::uint32_t first_exception_return = 0xffff'fff0;
 
-/// What an exception stacks, from the lowest address up.
+/// The registers that exception entry pushes, from the lowest address up.
 constexpr std::array stacked_registers{UC_ARM_REG_R0,  UC_ARM_REG_R1, UC_ARM_REG_R2, UC_ARM_REG_R3,
                                        UC_ARM_REG_R12, UC_ARM_REG_LR, UC_ARM_REG_PC, UC_ARM_REG_XPSR};
 using ExceptionFrame = std::array<std::uint32_t, stacked_registers.size()>;
@@ -29,7 +29,7 @@ constexpr std::uint32_t stack_was_padded = 1U << 9;
 constexpr std::uint32_t thumb = 1U << 24;
 }  // namespace xpsr
 
-/// Unicorn passes on QEMU's numbers for these.
+/// QEMU's exception numbers, which Unicorn passes to the interrupt hook.
 namespace trap {
 constexpr std::uint32_t service_call = 2;
 constexpr std::uint32_t prefetch_abort = 3;
@@ -60,7 +60,7 @@ struct Cpu::Hooks {
   static void trapped(uc_engine* /*engine*/, std::uint32_t number, void* self) {
     Cpu& cpu = *static_cast<Cpu*>(self);
     if (number == trap::service_call) return cpu.stop(Stop::calls_service);
-    if (number == trap::prefetch_abort || number == trap::exception_return) return jumped_away(cpu);
+    if (number == trap::prefetch_abort || number == trap::exception_return) return fetch_failed(cpu);
     if (number == trap::breakpoint) return cpu.fail("it hit a breakpoint");
     if (number == trap::no_coprocessor) return cpu.fail("it used a coprocessor, and a Cortex-M3 has none");
     cpu.fail(fmt::format("it raised processor exception {}", number));
@@ -83,8 +83,8 @@ struct Cpu::Hooks {
     return false;
   }
 
-  /// A handler returns by jumping to an address from which nothing can be fetched.
-  static void jumped_away(Cpu& cpu) {
+  /// A handler returns by jumping to an EXC_RETURN value, which Unicorn reports as a failed fetch.
+  static void fetch_failed(Cpu& cpu) {
     const std::uint32_t target = cpu.get(UC_ARM_REG_PC);
     if (cpu.in_handler_ && target >= first_exception_return) return cpu.stop(Stop::returns);
     cpu.fail(fmt::format("it jumped to {:#010x}, outside flash", target));
@@ -127,7 +127,7 @@ Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devic
   require(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &engine));
   engine_.reset(engine);
   require(uc_ctl_set_cpu_model(engine, UC_CPU_ARM_CORTEX_M3));
-  // With a list of exits, and that empty, no address ends a run.
+  // An enabled but empty exit list means that no address ends a run.
   require(uc_ctl_exits_enable(engine));
 
   require(uc_mem_map_ptr(engine, 0, flash.size(), UC_PROT_READ | UC_PROT_EXEC, flash.data()));
@@ -154,10 +154,10 @@ Cpu::Stop Cpu::run(std::uint64_t budget, bool until_unmasked) {
   const uc_err error = uc_emu_start(engine_.get(), get(UC_ARM_REG_PC) | thumb, 0, 0, 0);
   if (device_error_) std::rethrow_exception(std::exchange(device_error_, nullptr));
   if (fault_) return Stop::faults;
-  return stop_ ? *stop_ : explain(error);
+  return stop_ ? *stop_ : diagnose_stop(error);
 }
 
-Cpu::Stop Cpu::explain(int error) {
+Cpu::Stop Cpu::diagnose_stop(int error) {
   if (error == UC_ERR_OK) return Stop::sleeps;
   const auto instruction = from_flash<std::uint16_t>(address_);
   if ((get(UC_ARM_REG_XPSR) & xpsr::thumb) == 0) {
@@ -166,7 +166,7 @@ Cpu::Stop Cpu::explain(int error) {
   } else if (error != UC_ERR_INSN_INVALID) {
     fail(uc_strerror(static_cast<uc_err>(error)));
   } else if (instruction == opcode::yield || instruction == opcode::wait_for_event) {
-    return Stop::paused;  // Unicorn has executed the hint, and then calls it invalid.
+    return Stop::paused;  // Unicorn executes the hint, and then reports it as invalid.
   } else {
     fail(fmt::format("instruction {:#06x} is undefined on a Cortex-M3", instruction));
   }
@@ -191,14 +191,14 @@ std::uint32_t Cpu::access_device(std::uint32_t address, unsigned bytes,
                                  std::optional<std::uint32_t> written) {
   if (stop_) return 0;
   if (executed_ > 1 && !in_it_block()) {
-    // Unicorn stops before the instruction changes a register, so the next run can begin with it.
+    // Unicorn stops before the instruction changes any register, so the next run can restart it.
     --executed_;
     stop(Stop::paused);
     return 0;
   }
   try {
     if (bytes != 4 || address % 4 != 0) {
-      fail(fmt::format("it used the register at {:#010x} other than as one 32-bit word", address));
+      fail(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word", address));
     } else if (written) {
       budget_ = 0;  // The write may have raised an interrupt.
       if (!devices_.write(address, *written))
@@ -228,13 +228,13 @@ void Cpu::enter_exception(std::uint32_t number) {
   std::ranges::transform(stacked_registers, frame.begin(), [this](int name) { return get(name); });
   const std::uint32_t stack = get(UC_ARM_REG_SP);
   if (stack % 8 != 0) frame.back() |= xpsr::stack_was_padded;
-  const std::uint32_t place = (stack & ~7U) - std::uint32_t{sizeof frame};
-  const bool in_ram = (place >= sram_base && place < interface_base - sizeof frame) ||
-                      (place >= memory_base && place < system_control_base - sizeof frame);
-  if (!in_ram || uc_mem_write(engine_.get(), place, frame.data(), sizeof frame) != UC_ERR_OK)
-    return fail(fmt::format("exception {} found no room on the stack at {:#010x}", number, place));
+  const std::uint32_t frame_address = (stack & ~7U) - std::uint32_t{sizeof frame};
+  const bool in_ram = (frame_address >= sram_base && frame_address < interface_base - sizeof frame) ||
+                      (frame_address >= memory_base && frame_address < system_control_base - sizeof frame);
+  if (!in_ram || uc_mem_write(engine_.get(), frame_address, frame.data(), sizeof frame) != UC_ERR_OK)
+    return fail(fmt::format("exception {} cannot push its stack frame at {:#010x}", number, frame_address));
 
-  set(UC_ARM_REG_SP, place);
+  set(UC_ARM_REG_SP, frame_address);
   set(UC_ARM_REG_LR, return_to_thread);
   set(UC_ARM_REG_XPSR, xpsr::thumb | number);
   set(UC_ARM_REG_PC, handler);
@@ -244,31 +244,31 @@ void Cpu::enter_exception(std::uint32_t number) {
 void Cpu::return_from_exception() {
   if (const std::uint32_t target = get(UC_ARM_REG_PC) | 1; target != return_to_thread)
     return fail(
-        fmt::format("it returned by {:#010x}, but the model has only the main stack's thread", target));
+        fmt::format("it returned with EXC_RETURN {:#010x}, but the model supports only thread mode on the main stack", target));
   ExceptionFrame frame;
-  const std::uint32_t place = get(UC_ARM_REG_SP);
-  if (uc_mem_read(engine_.get(), place, frame.data(), sizeof frame) != UC_ERR_OK)
-    return fail(fmt::format("it returned from an exception with its stack at {:#010x}", place));
+  const std::uint32_t frame_address = get(UC_ARM_REG_SP);
+  if (uc_mem_read(engine_.get(), frame_address, frame.data(), sizeof frame) != UC_ERR_OK)
+    return fail(fmt::format("it returned from an exception with its stack at {:#010x}", frame_address));
 
-  // The status comes last, since writing the program counter overwrites its Thumb bit.
+  // xPSR is restored last, because writing the PC overwrites its Thumb bit.
   const bool padded = (frame.back() & xpsr::stack_was_padded) != 0;
   frame.back() &= ~(xpsr::stack_was_padded | xpsr::exception_number);
   for (std::size_t index = 0; index < frame.size(); ++index) set(stacked_registers[index], frame[index]);
-  set(UC_ARM_REG_SP, place + std::uint32_t{sizeof frame} + (padded ? 4 : 0));
+  set(UC_ARM_REG_SP, frame_address + std::uint32_t{sizeof frame} + (padded ? 4 : 0));
   in_handler_ = false;
 }
 
 bool Cpu::masked() const { return get(UC_ARM_REG_PRIMASK) != 0 || get(UC_ARM_REG_FAULTMASK) != 0; }
 
 std::size_t Cpu::stack_bytes() const {
-  // A frame may leave some of its own bytes unwritten.
+  // A stack frame may leave some bytes unwritten, so only a long run of the fill pattern marks the end.
   constexpr std::size_t gap = 1024;
   return static_cast<std::size_t>(std::search_n(sram_.rbegin(), sram_.rend(), gap, unused_sram) -
                                   sram_.rbegin());
 }
 
-void Cpu::stop(Stop why) {
-  stop_ = why;
+void Cpu::stop(Stop reason) {
+  stop_ = reason;
   uc_emu_stop(engine_.get());
 }
 

@@ -14,10 +14,10 @@ struct uc_struct;
 
 namespace lightloom::cortex_m {
 
-/// The registers in the pages of the interface, the board and the system control space.
+/// The memory-mapped registers of the NIC, the board and the system control space.
 class Devices {
  public:
-  /// Empty, or false, if no register there allows the access.
+  /// These return std::nullopt or false if no register at `address` allows the access.
   virtual std::optional<std::uint32_t> read(std::uint32_t address) = 0;
   virtual bool write(std::uint32_t address, std::uint32_t value) = 0;
 
@@ -25,8 +25,8 @@ class Devices {
   ~Devices() = default;
 };
 
-/// A Cortex-M3 on Unicorn, with the exception entry and return that Unicorn lacks. It knows nothing of time.
-/// Exceptions have one priority, so a handler is never interrupted.
+/// An untimed Cortex-M3 built on Unicorn, which adds the exception entry and return that Unicorn lacks. All
+/// exceptions have the same priority, so handlers do not nest.
 class Cpu {
  public:
   enum class Stop : std::uint8_t { paused, sleeps, calls_service, returns, faults };
@@ -37,28 +37,28 @@ class Cpu {
 
   static constexpr std::size_t page_bytes = 4096;
 
-  /// Comes out of reset. `flash` and `memory` are whole pages, and outlive it. It never writes to `flash`.
+  /// Starts in the reset state. `flash` and `memory` must be whole pages, and outlive the Cpu. `flash` is
+  /// never written.
   Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devices);
   Cpu(const Cpu&) = delete;
   Cpu& operator=(const Cpu&) = delete;
 
-  /// Executes up to `budget` instructions, of which only the first may use a device: the caller can then
-  /// bring the devices up to the time of each access. An IT block cannot be split, and so may break both
-  /// rules.
+  /// Executes up to `budget` instructions. Only the first may access a device, so that the caller can advance
+  /// the devices to the time of each access. An IT block cannot be split, so it may break both rules.
   Stop run(std::uint64_t budget, bool until_unmasked);
-  /// By the present or the last `run`.
+  /// The instructions executed by the current or latest `run`.
   std::uint64_t executed() const { return executed_; }
 
-  /// Each may leave a fault.
+  /// Either of these may set `fault()`.
   void enter_exception(std::uint32_t number);
   void return_from_exception();
 
   bool in_handler() const { return in_handler_; }
   bool masked() const;
-  /// Of the last instruction that it began.
+  /// The address of the most recently started instruction.
   std::uint32_t address() const { return address_; }
   const std::optional<Fault>& fault() const { return fault_; }
-  /// The most that the stack has held.
+  /// The stack's high-water mark.
   std::size_t stack_bytes() const;
 
  private:
@@ -73,9 +73,9 @@ class Cpu {
 
   void before_instruction(std::uint32_t address);
   std::uint32_t access_device(std::uint32_t address, unsigned bytes, std::optional<std::uint32_t> written);
-  void stop(Stop why);
+  void stop(Stop reason);
   void fail(std::string cause);
-  Stop explain(int error);
+  Stop diagnose_stop(int error);
   std::uint32_t get(int name) const;
   void set(int name, std::uint32_t value);
   bool in_it_block() const { return address_ > it_begin_ && address_ < it_end_; }

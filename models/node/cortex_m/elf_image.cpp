@@ -15,7 +15,7 @@
 namespace lightloom::cortex_m {
 namespace {
 
-/// Reads only the parts asked for, since debugging sections can be large.
+/// Reads parts of the file on demand, because debug sections can be large.
 class ElfFile {
  public:
   explicit ElfFile(const std::filesystem::path& path) {
@@ -32,7 +32,7 @@ class ElfFile {
     stream_.seekg(static_cast<std::streamoff>(offset));
     if (!stream_.read(reinterpret_cast<char*>(into.data()), static_cast<std::streamsize>(into.size()))) {
       throw BadInput(
-          fmt::format("it is cut short: {} ends at byte {}, of {}", what, offset + into.size(), size_));
+          fmt::format("it is truncated: {} ends at byte {}, but the file has {}", what, offset + into.size(), size_));
     }
   }
 
@@ -75,15 +75,15 @@ Elf32_Ehdr read_arm_header(ElfFile& file) {
     throw BadInput("it is not an ELF file");
 
   const auto header = file.read<Elf32_Ehdr>(0, "its header");
-  const bool wide = header.e_ident[EI_CLASS] == ELFCLASS64;
-  const bool swapped = header.e_ident[EI_DATA] == ELFDATA2MSB;
-  std::uint64_t entry = wide ? file.read<Elf64_Ehdr>(0, "its header").e_entry : header.e_entry;
-  if (swapped) entry = __builtin_bswap64(entry) >> (wide ? 0 : 32);
-  if (wide || swapped || header.e_machine != EM_ARM) {
+  const bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
+  const bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+  std::uint64_t entry = is_64_bit ? file.read<Elf64_Ehdr>(0, "its header").e_entry : header.e_entry;
+  if (big_endian) entry = __builtin_bswap64(entry) >> (is_64_bit ? 0 : 32);
+  if (is_64_bit || big_endian || header.e_machine != EM_ARM) {
     cannot_start(entry,
                  fmt::format("it is built for {} ({}-bit, {}-endian), not for a Cortex-M3",
-                             machine_name(swapped ? __builtin_bswap16(header.e_machine) : header.e_machine),
-                             wide ? 64 : 32, swapped ? "big" : "little"));
+                             machine_name(big_endian ? __builtin_bswap16(header.e_machine) : header.e_machine),
+                             is_64_bit ? 64 : 32, big_endian ? "big" : "little"));
   }
   if (header.e_type != ET_EXEC) cannot_start(entry, "it is not linked as an executable at fixed addresses");
   if (header.e_phentsize < sizeof(Elf32_Phdr)) cannot_start(entry, "it has no program headers");

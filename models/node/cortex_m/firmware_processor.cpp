@@ -23,8 +23,8 @@ hal::Array<std::byte> add_arena_and_fill_page(node::NodeMemory& memory, std::siz
   return frames;
 }
 
-/// Several times what any of Lightloom's kernels takes, yet few enough that a hung run ends in seconds.
-std::uint64_t generous_instructions(std::uint64_t nodes, std::uint64_t data_bytes) {
+/// Several times what any built-in kernel needs, but low enough that a hung run ends within seconds.
+std::uint64_t default_max_instructions(std::uint64_t nodes, std::uint64_t data_bytes) {
   return 1'000'000 + 5'000 * nodes + 500 * data_bytes;
 }
 
@@ -40,7 +40,7 @@ FirmwareProcessor::FirmwareProcessor(core::Context& context, node::NetworkInterf
       frames_(add_arena_and_fill_page(memory, config.frame_bytes)),
       cpu_(image_->flash, memory.bytes(), *this),
       max_instructions_(image_->max_instructions.value_or(
-          generous_instructions(interface.read(hal::Register::nodes), frames_.offset))) {
+          default_max_instructions(interface.read(hal::Register::nodes), frames_.offset))) {
   interface.connect(*this);
 }
 
@@ -130,7 +130,7 @@ bool FirmwareProcessor::write(SystemRegister target, std::uint32_t value) {
       enabled_interrupts_ &= ~value;
       return true;
     case SystemRegister::clear_pending:
-      if ((value & alarm_interrupt) != 0) alarm_interrupts_ = false;
+      if ((value & alarm_interrupt) != 0) alarm_irq_pending_ = false;
       return true;
     case SystemRegister::interrupt_control:
       pend_sv_ = (value & set_pend_sv) != 0 || (pend_sv_ && (value & clear_pend_sv) == 0);
@@ -141,7 +141,7 @@ bool FirmwareProcessor::write(SystemRegister target, std::uint32_t value) {
 }
 
 void FirmwareProcessor::set_interrupt(bool level) {
-  interface_interrupts_ = level;
+  nic_irq_pending_ = level;
   if (level && state_ == State::asleep) wake_after(0);
 }
 
@@ -155,7 +155,7 @@ void FirmwareProcessor::set_alarm(hal::Cycles when) {
 void FirmwareProcessor::on_alarm(std::uint64_t generation) {
   if (generation != alarm_generation_) return;
   alarm_ = core::never;
-  alarm_interrupts_ = true;
+  alarm_irq_pending_ = true;
   if (state_ == State::asleep) wake_after(0);
 }
 
@@ -167,46 +167,47 @@ void FirmwareProcessor::exit(std::uint32_t code) {
   if (ExitCode{code} != ExitCode::success)
     return fail(cpu_.address(), fmt::format("it exited with code {}", code));
   state_ = State::ended;
-  show_task(nullptr);
+  trace_task(nullptr);
   if (on_finish_) on_finish_();
 }
 
 std::uint32_t FirmwareProcessor::pending_exception() const {
   if (pend_sv_) return exception_number::pend_sv;
-  if (interface_interrupts_ && (enabled_interrupts_ & interface_interrupt) != 0)
+  if (nic_irq_pending_ && (enabled_interrupts_ & interface_interrupt) != 0)
     return exception_number::interface;
-  return alarm_interrupts_ && (enabled_interrupts_ & alarm_interrupt) != 0 ? exception_number::alarm : 0;
+  return alarm_irq_pending_ && (enabled_interrupts_ & alarm_interrupt) != 0 ? exception_number::alarm : 0;
 }
 
 void FirmwareProcessor::wake_after(hal::Cycles cycles) {
-  if (std::exchange(wake_is_due_, true)) return;
+  if (std::exchange(wake_scheduled_, true)) return;
   busy_cycles_ += cycles;
   context_.activity.processor_cycles += cycles;
   context_.wheel.early_at<&FirmwareProcessor::on_wake>(context_.now() + cycles * cycle_, *this);
 }
 
-// The Cpu runs ahead, so what it came to is acted on at the next wake, when the fabric has caught up.
+// The Cpu runs ahead of the fabric, so a fault or sleep takes effect at the next wake-up, when the fabric has
+// caught up.
 void FirmwareProcessor::on_wake() {
-  wake_is_due_ = false;
+  wake_scheduled_ = false;
   if (cpu_.fault()) return fail(cpu_.fault()->address, cpu_.fault()->cause);
   const std::uint32_t exception = pending_exception();
-  if (state_ == State::asleep && exception == 0) return show_task(nullptr);
+  if (state_ == State::asleep && exception == 0) return trace_task(nullptr);
   if (instructions_ >= max_instructions_) {
-    return fail(cpu_.address(), fmt::format("it has not ended after {} instructions; if it should take more, "
+    return fail(cpu_.address(), fmt::format("it has not ended after {} instructions; if it needs more, "
                                             "raise node.max_instructions",
                                             instructions_));
   }
   if (std::exchange(state_, State::running) == State::asleep || instructions_ == 0)
-    show_task(image_->name.c_str());
+    trace_task(image_->name.c_str());
 
-  const bool wanted = exception != 0 && !cpu_.in_handler();
-  const hal::Cycles cycles = wanted && !cpu_.masked() ? take(exception) : execute(wanted);
+  const bool can_preempt = exception != 0 && !cpu_.in_handler();
+  const hal::Cycles cycles = can_preempt && !cpu_.masked() ? take_exception(exception) : execute(can_preempt);
   if (state_ != State::ended) wake_after(cycles);
 }
 
-hal::Cycles FirmwareProcessor::take(std::uint32_t exception) {
+hal::Cycles FirmwareProcessor::take_exception(std::uint32_t exception) {
   if (exception == exception_number::pend_sv) pend_sv_ = false;
-  if (exception == exception_number::alarm) alarm_interrupts_ = false;
+  if (exception == exception_number::alarm) alarm_irq_pending_ = false;
   cpu_.enter_exception(exception);
   return exception_cycles;
 }
@@ -218,13 +219,13 @@ hal::Cycles FirmwareProcessor::execute(bool until_unmasked) {
   instructions_ += cpu_.executed();
   if (state_ == State::ended) return 0;
   if (stop == Cpu::Stop::sleeps) state_ = State::asleep;
-  if (stop == Cpu::Stop::calls_service) return cpu_.executed() + take(exception_number::service_call);
+  if (stop == Cpu::Stop::calls_service) return cpu_.executed() + take_exception(exception_number::service_call);
   if (stop != Cpu::Stop::returns) return cpu_.executed();
   cpu_.return_from_exception();
   return cpu_.executed() + exception_cycles;
 }
 
-void FirmwareProcessor::show_task(const char* name) {
+void FirmwareProcessor::trace_task(const char* name) {
   for (core::Probe* probe : context_.probes) probe->task_switched(context_.now(), interface_.node(), name);
 }
 

@@ -12,20 +12,20 @@
 
 namespace lightloom::cortex_m {
 
-/// What all the nodes of a run share.
+/// The firmware image, shared by all nodes of a run.
 struct Image {
   std::string name;
-  std::vector<std::byte> flash;  ///< Whole pages.
+  std::vector<std::byte> flash;  ///< Padded to whole pages.
   std::optional<std::uint64_t> max_instructions;
 };
 
-/// A node that executes firmware, one instruction a cycle: the Cpu, the board's registers and timer, and an
-/// interrupt controller.
+/// A processor that executes firmware at one instruction per cycle. It combines the Cpu, the board's
+/// registers and timer, and an interrupt controller.
 class FirmwareProcessor final : public node::Processor, Devices, node::InterruptLine {
  public:
-  /// Of an exception's entry, and again of its return.
+  /// The cost of exception entry, and also of exception return.
   static constexpr hal::Cycles exception_cycles = 12;
-  /// How far the Cpu may run ahead of the fabric, and so how late it may see the interface's interrupt.
+  /// The limit on how far the Cpu runs ahead of the fabric, and so on how late it sees a NIC interrupt.
   static constexpr hal::Cycles quantum = 64;
 
   /// Adds the frame arena to `memory`, which must not grow afterwards.
@@ -58,9 +58,9 @@ class FirmwareProcessor final : public node::Processor, Devices, node::Interrupt
   std::uint32_t pending_exception() const;
   void wake_after(hal::Cycles cycles);
   void on_wake();
-  hal::Cycles take(std::uint32_t exception);
+  hal::Cycles take_exception(std::uint32_t exception);
   hal::Cycles execute(bool until_unmasked);
-  void show_task(const char* name);
+  void trace_task(const char* name);
   void fail(std::uint32_t address, const std::string& cause);
 
   core::Context& context_;
@@ -74,11 +74,11 @@ class FirmwareProcessor final : public node::Processor, Devices, node::Interrupt
   hal::Cycles busy_cycles_ = 0;
   std::function<void()> on_finish_;
   State state_ = State::running;
-  bool wake_is_due_ = false;
+  bool wake_scheduled_ = false;
 
   std::uint32_t enabled_interrupts_ = 0;
-  bool interface_interrupts_ = false;
-  bool alarm_interrupts_ = false;
+  bool nic_irq_pending_ = false;
+  bool alarm_irq_pending_ = false;
   bool pend_sv_ = false;
 
   core::Time alarm_ = core::never;
