@@ -1,9 +1,16 @@
 #include "lightloom/models/core/bit_errors.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace lightloom::core {
+
+ErrorRate::ErrorRate(double ber) : hazard_(-std::log1p(-ber)) {}
 
 BitErrors::BitErrors(std::uint64_t seed, PacketPool& packets, Activity& activity)
     : random_(seed, "bit errors"), packets_(packets), activity_(activity), hazard_to_next_error_(draw()) {}
+
+double BitErrors::draw() { return -std::log1p(-random_.fraction()); }
 
 PacketPtr BitErrors::damage(const Packet& packet, std::uint64_t line_bits, ErrorRate rate) {
   PacketPtr damaged = packets_.copy_to_damage(packet);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
 #include "lightloom/models/core/activity.hpp"
@@ -14,7 +13,7 @@ namespace lightloom::core {
 class ErrorRate {
  public:
   ErrorRate() = default;
-  explicit ErrorRate(double ber) : hazard_(-std::log1p(-ber)) {}
+  explicit ErrorRate(double ber);
   double hazard() const { return hazard_; }
 
  private:
@@ -39,7 +38,7 @@ class BitErrors {
 
  private:
   PacketPtr damage(const Packet& packet, std::uint64_t line_bits, ErrorRate rate);
-  double draw() { return -std::log1p(-random_.fraction()); }
+  double draw();
 
   Random random_;
   PacketPool& packets_;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
-
-#include <boost/random/taus88.hpp>
 
 namespace lightloom::core {
 
@@ -20,7 +20,8 @@ class Random {
   std::uint64_t failures_before_success(double probability);
 
  private:
-  boost::random::taus88 engine_;
+  /// Holds a boost::random::taus88, whose header is slow to compile.
+  alignas(std::uint32_t) std::array<std::byte, 12> engine_;
 };
 
 }  // namespace lightloom::core

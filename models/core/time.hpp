@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
 namespace lightloom::core {
@@ -11,7 +10,8 @@ using NodeId = std::uint32_t;
 
 inline constexpr Time never = ~Time{0};
 
-inline Time from_ns(double nanoseconds) { return static_cast<Time>(std::llround(nanoseconds * 1e3)); }
+// The built-in spares every header that needs Time from including <cmath>.
+inline Time from_ns(double nanoseconds) { return static_cast<Time>(__builtin_llround(nanoseconds * 1e3)); }
 constexpr double to_ns(Time time) { return static_cast<double>(time) / 1e3; }
 constexpr double to_seconds(Time time) { return static_cast<double>(time) / 1e12; }
 

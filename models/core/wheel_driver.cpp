@@ -1,5 +1,8 @@
 #include "lightloom/models/core/wheel_driver.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace lightloom::core {
 namespace {
 

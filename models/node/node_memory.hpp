@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <ranges>
+#include <iterator>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -30,9 +30,10 @@ class NodeMemory final : public Dma {
     return {grow(count * sizeof(T)), static_cast<std::uint32_t>(count)};
   }
 
-  template <std::ranges::sized_range Values>
+  template <class Values>
   auto place(const Values& values) {
-    const auto array = reserve<std::ranges::range_value_t<Values>>(std::ranges::size(values));
+    const auto array =
+        reserve<std::iter_value_t<decltype(std::ranges::begin(values))>>(std::ranges::size(values));
     std::ranges::copy(values, view()[array].begin());
     return array;
   }
