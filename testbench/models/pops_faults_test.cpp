@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(listening_to_the_wrong_coupler_hears_nothing) {
   planning::Schedule schedule(shape.nodes());
   schedule.send(0, 0, 1, {}, 9);
   schedule.receive(4, 0, 2, {}, 9, hal::Action::take_add);
-  check_fault(schedule, "misdelivery", "slot 1: node 4 expects packet 9, but nothing came");
+  check_fault(schedule, "misdelivery", "slot 1: node 4 expects packet 9, but nothing arrived");
 }
 
 BOOST_AUTO_TEST_CASE(a_short_slot_misses_its_deadline_and_the_advice_is_tight) {

@@ -118,9 +118,9 @@ BOOST_AUTO_TEST_CASE(files_that_no_node_can_run_are_refused) {
                      {"0x08000000", "flash"});
   check_file_refused(changed([](TinyElf& elf) { elf.segment.p_filesz = ~0U; }), {"flash"});
   check_file_refused(changed([](TinyElf& elf) { elf.segment.p_paddr = 0x8000; }), {"no vector table"});
-  check_file_refused(changed([](TinyElf& elf) { elf.segment.p_offset = ~0U; }), {"cut short"});
-  check_file_refused(changed([](TinyElf& elf) { elf.header.e_phoff = ~0U; }), {"cut short"});
-  check_file_refused(TinyElf({spin}).bytes().substr(0, 30), {"cut short"});
+  check_file_refused(changed([](TinyElf& elf) { elf.segment.p_offset = ~0U; }), {"truncated"});
+  check_file_refused(changed([](TinyElf& elf) { elf.header.e_phoff = ~0U; }), {"truncated"});
+  check_file_refused(TinyElf({spin}).bytes().substr(0, 30), {"truncated"});
   check_file_refused("", {"not an ELF file"});
   check_file_refused(":00000001FF\n", {"not an ELF file"});
   check_refused("run " + four_cores + "node.firmware=absent.elf", {"absent.elf", "No such file"});

@@ -230,7 +230,7 @@ BOOST_AUTO_TEST_CASE(a_kernels_mistakes_are_named) {
                                                                    {five_on_a_highway, make_mistake<log>},
                                                                    {five_on_a_highway, make_mistake<receive>},
                                                                    {five_on_a_highway, make_mistake<areas>}});
-  const std::array words{"does not exist", "outside a shared area", "outbox",    "no room in its inbox",
+  const std::array words{"does not exist", "outside a shared area", "outbox",    "no space in its inbox",
                          "supersteps",     "none was left",         "more areas"};
   for (std::size_t run = 0; run < results.size(); ++run)
     check_fails(results[run], "firmware-fault", words.at(run));

@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(a_fixed_schedule_reports_corruption) {
     BOOST_TEST(spoilt.exit_status == 1);
     BOOST_TEST(spoilt.text("status") == "corruption");
     BOOST_TEST(!spoilt.flag("verified"));
-    BOOST_TEST(spoilt.says("no room to retry"));
+    BOOST_TEST(spoilt.says("cannot retry"));
   }
 }
 
