@@ -68,8 +68,8 @@ void DmaEngine::next_burst() {
   free_bursts_.pop_back();
 
   const std::uint64_t address = base_ + transfer.address + transfer.transferred;
-  const auto bytes =
-      static_cast<unsigned>(std::min(transfer.bytes - transfer.transferred, burst_bytes_ - address % burst_bytes_));
+  const auto bytes = static_cast<unsigned>(
+      std::min(transfer.bytes - transfer.transferred, burst_bytes_ - address % burst_bytes_));
   const bool writes = !transfer.write_data.empty();
   burst.data.resize(bytes);
   if (writes) std::copy_n(transfer.write_data.data() + transfer.transferred, bytes, burst.data.begin());

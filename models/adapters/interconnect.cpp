@@ -126,7 +126,8 @@ void InterconnectBase::Node::send_request(Payload& payload) {
   if (target == nullptr) return responder_.respond(payload);
   shared_.transport.carry(id_, target->id_, request_bytes(payload), [this, target, &payload](bool arrived) {
     if (arrived) {
-      target->requester_.request(payload, [this, target, &payload] { target->send_response(payload, *this); });
+      target->requester_.request(payload,
+                                 [this, target, &payload] { target->send_response(payload, *this); });
     } else {
       finalise(payload, false);
       responder_.respond(payload);

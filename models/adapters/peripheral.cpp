@@ -121,7 +121,8 @@ unsigned PeripheralBase::Device::transport_dbg(Payload& payload) {
   unsigned transferred = 0;
   while (payload.is_read() && transferred + 4 <= payload.get_data_length() &&
          can_peek(payload.get_address() + transferred, features_)) {
-    const std::uint32_t value = interface_.read(static_cast<hal::Register>(payload.get_address() + transferred));
+    const std::uint32_t value =
+        interface_.read(static_cast<hal::Register>(payload.get_address() + transferred));
     std::memcpy(payload.get_data_ptr() + transferred, &value, sizeof value);
     transferred += 4;
   }
@@ -162,7 +163,8 @@ void PeripheralBase::Device::fetch_table() {
       const std::uint64_t first = std::max(step.cell, hal::is_local(step.action) ? step.operand : 0);
       cells = std::max(cells, first + step.words);
     }
-    dma_.fetch(table.cells, cells * sizeof(fixed::Wide), [this](bool cells_fetched) { execute(cells_fetched); });
+    dma_.fetch(table.cells, cells * sizeof(fixed::Wide),
+               [this](bool cells_fetched) { execute(cells_fetched); });
   });
 }
 

@@ -85,7 +85,8 @@ tlm::tlm_response_status check_register_access(const tlm::tlm_generic_payload& p
 }
 
 bool can_peek(std::uint64_t offset, std::uint32_t features) {
-  return permissions_at(offset, features).read && static_cast<hal::Register>(offset) != hal::Register::data_high;
+  return permissions_at(offset, features).read &&
+         static_cast<hal::Register>(offset) != hal::Register::data_high;
 }
 
 }  // namespace lightloom::adapters

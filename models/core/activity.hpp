@@ -24,11 +24,11 @@ struct Activity {
 
   std::uint64_t modulated_bits = 0;  ///< Includes framing.
   std::uint64_t detected_bits = 0;
-  Time laser_lit_time = 0;  ///< Laser on-time, summed over all lasers.
-  std::uint64_t tunings = 0;  ///< Wavelength changes by lasers and receivers.
-  std::uint64_t switchings = 0;  ///< State changes of optical routers and crosspoints.
-  std::uint64_t routed_bits = 0;  ///< Counted once per electrical router or smart-pixel array.
-  std::uint64_t wire_bits = 0;  ///< Counted once per electrical link.
+  Time laser_lit_time = 0;             ///< Laser on-time, summed over all lasers.
+  std::uint64_t tunings = 0;           ///< Wavelength changes by lasers and receivers.
+  std::uint64_t switchings = 0;        ///< State changes of optical routers and crosspoints.
+  std::uint64_t routed_bits = 0;       ///< Counted once per electrical router or smart-pixel array.
+  std::uint64_t wire_bits = 0;         ///< Counted once per electrical link.
   std::uint64_t regenerated_bits = 0;  ///< Counted once per crosspoint.
   std::uint64_t processor_cycles = 0;
 

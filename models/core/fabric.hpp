@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +8,8 @@
 #include "lightloom/models/core/packet.hpp"
 
 namespace lightloom::core {
+
+class NodeBuffer;
 
 /// The accumulated busy time of a coupler, link, transmitter or receiver.
 struct ResourceUse {
@@ -34,22 +34,6 @@ class PacketSink {
 
  protected:
   ~PacketSink() = default;
-};
-
-/// Memory that a fabric keeps for a node at the far end of the node's link. Addresses are the node's own.
-class NodeBuffer {
- public:
-  /// Copies as much of the data as fits, whenever the link is idle. It replaces what was staged there.
-  virtual void stage(std::uint64_t address, std::span<const std::byte> data) = 0;
-  virtual void unstage() = 0;
-  /// Reads staged data for a packet, and gives the bytes that must cross the link first. Empty unless all of
-  /// it was staged.
-  virtual std::optional<std::uint32_t> read_staged(std::uint64_t address, std::span<std::byte> into) = 0;
-  /// Sends a held packet over the link, and says when it arrives.
-  virtual Time bring_down(const Packet& packet) = 0;
-
- protected:
-  ~NodeBuffer() = default;
 };
 
 /// The interface between the message service and a network. A fabric may reorder and corrupt packets, but

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -8,6 +9,7 @@
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 
+#include "lightloom/models/core/deprecated_packet_flags.hpp"
 #include "lightloom/models/core/time.hpp"
 
 namespace lightloom::core {
@@ -16,9 +18,9 @@ class PacketPool;
 
 /// The components of a packet's latency that the fabric measures. The remainder is queueing delay.
 struct Delays {
-  Time arbitration = 0;  ///< From reaching the head of the queue to the start of transmission.
+  Time arbitration = 0;    ///< From reaching the head of the queue to the start of transmission.
   Time serialisation = 0;  ///< From the first bit to the last, including guard time and framing.
-  Time flight = 0;  ///< Propagation through fibres, wires and routers.
+  Time flight = 0;         ///< Propagation through fibres, wires and routers.
 };
 
 struct PacketHeader {
@@ -27,17 +29,14 @@ struct PacketHeader {
   NodeId destination = 0;  ///< Unused in the frames of a fixed schedule.
   std::uint32_t tag = 0;
   std::uint32_t word_bytes = 0;  ///< Word size of a scheduled frame; 0 for a message segment.
-  std::uint64_t handle = 0;  ///< Belongs to the sender; a fabric must not change it.
+  std::uint64_t handle = 0;      ///< Belongs to the sender; a fabric must not change it.
   Time injected = 0;
   Delays delays;
   /// The CRC of the payload as sent. To save time, it is computed only when the payload is about to be
   /// corrupted.
   std::optional<std::uint32_t> sent_crc;
-
-  // For a fabric with a NodeBuffer at each node.
-  bool staged = false;    ///< The payload is in the source's buffer already.
-  bool may_hold = false;  ///< The packet may end in the destination's buffer.
-  bool held = false;      ///< It did, and stays there until NodeBuffer::bring_down.
+  /// Opaque bytes, initially 0, whose meaning the fabric defines.
+  LIGHTLOOM_WITH_RELEASED_PACKET_FLAGS(std::array<std::uint8_t, 4> fabric_data{});
 };
 
 /// A frame of a fixed schedule, or a segment of a message.

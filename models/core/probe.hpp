@@ -20,8 +20,8 @@ struct Hop {
 /// A change in a message's state. Messages between one pair of nodes pass through each step in order.
 struct MessageEvent {
   enum class Step : std::uint8_t {
-    queued,  ///< Created by a source that has its own queue ahead of the message service.
-    sent,  ///< Handed to the message service.
+    queued,        ///< Created by a source that has its own queue ahead of the message service.
+    sent,          ///< Handed to the message service.
     kept_waiting,  ///< The first packet has arrived, but the receiver has no buffer for the message yet.
     accepted,
     delivered,
@@ -37,7 +37,7 @@ struct MessageEvent {
   bool counts_in_latency = true;
   bool to_inbox = false;
   std::optional<std::uint64_t> staged_at;
-  Time arrival = 0;  ///< For `delivered`: the arrival time of the last bit.
+  Time arrival = 0;       ///< For `delivered`: the arrival time of the last bit.
   std::string_view name;  ///< For `queued`: the source's name for the message, if any.
 };
 

@@ -8,7 +8,7 @@ namespace lightloom::core {
 
 /// The phases of a slot, in order. A frame's last bit arrives as its slot ends.
 struct SlotTiming {
-  Time work = 0;  ///< Time for the processor to read the previous frame and prepare the next.
+  Time work = 0;   ///< Time for the processor to read the previous frame and prepare the next.
   Time guard = 0;  ///< Laser turn-on, receiver settling and clock recovery.
   Time serialisation = 0;
   Time flight = 0;

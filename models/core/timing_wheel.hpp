@@ -57,7 +57,7 @@ class TimingWheel {
   struct Event {
     Action action;
     std::uint32_t next_in_batch;  ///< Also links the free list.
-    std::uint32_t next_batch;  ///< The first event of the next batch in the same bucket.
+    std::uint32_t next_batch;     ///< The first event of the next batch in the same bucket.
     Time when;
     bool early;
   };

@@ -24,8 +24,8 @@ Crosspoint::Crosspoint(const sc_core::sc_module_name& name, core::Context& conte
   staged_.resize(config_.radix, crosspoint_register::open);
   std::optional<std::vector<std::uint32_t>> partners = staged_partners();
   if (!partners) {
-    throw BadInput(
-        fmt::format("the setting of {} names a right port twice, or one that does not exist", sc_module::name()));
+    throw BadInput(fmt::format("the setting of {} names a right port twice, or one that does not exist",
+                               sc_module::name()));
   }
   previous_partners_ = partners_ = std::move(*partners);
   busy_until_.resize(partners_.size());
@@ -35,7 +35,8 @@ Crosspoint::Crosspoint(const sc_core::sc_module_name& name, core::Context& conte
 
 void Crosspoint::shine(std::uint32_t port, const Light& light) {
   const bool before_change = light.end() <= change_start_;
-  const bool changing = !before_change && light.start < change_end_ && partners_[port] != previous_partners_[port];
+  const bool changing =
+      !before_change && light.start < change_end_ && partners_[port] != previous_partners_[port];
   const std::uint32_t partner = before_change ? previous_partners_[port] : partners_[port];
   if (changing || partner == crosspoint_register::open) {
     context_.report(core::fault::link_down,

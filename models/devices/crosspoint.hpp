@@ -13,9 +13,9 @@ namespace lightloom::devices {
 /// Byte offsets of the crosspoint's 32-bit registers.
 namespace crosspoint_register {
 inline constexpr std::uint64_t radix = 0x0;
-inline constexpr std::uint64_t status = 0x4;  ///< 1 during reconfiguration.
-inline constexpr std::uint64_t commit = 0x8;  ///< Writing 1 activates the staged setting.
-inline constexpr std::uint64_t changes = 0xc;  ///< The number of commits that changed the setting.
+inline constexpr std::uint64_t status = 0x4;      ///< 1 during reconfiguration.
+inline constexpr std::uint64_t commit = 0x8;      ///< Writing 1 activates the staged setting.
+inline constexpr std::uint64_t changes = 0xc;     ///< The number of commits that changed the setting.
 inline constexpr std::uint64_t staged = 0x10000;  ///< One word per left port: its right port, or `open`.
 inline constexpr std::uint64_t active = 0x20000;  ///< The same layout as `staged`; read-only.
 inline constexpr std::uint32_t open = 0xffff'ffff;
@@ -30,7 +30,7 @@ class Crosspoint final : public sc_core::sc_module, public LightSink {
 
   struct Config {
     std::uint32_t radix = 12;
-    core::Time latency = 2'000;  ///< Covers detection, switching, retiming and retransmission.
+    core::Time latency = 2'000;              ///< Covers detection, switching, retiming and retransmission.
     core::Time reconfiguration = 1'000'000;  ///< How long a reconfigured port is unavailable.
     double rate_gbps = 28;
     core::ErrorRate error_rate;  ///< Applies to the outgoing fibres.

@@ -38,8 +38,8 @@ void LaserBank::shine(std::uint32_t laser, const Light& light) {
 
 core::Time LaserBank::tune(std::uint32_t wavelength) {
   if (wavelength >= config_.channels) {
-    throw std::out_of_range(
-        fmt::format("{} has {} channels, so it cannot tune to channel {}", name(), config_.channels, wavelength));
+    throw std::out_of_range(fmt::format("{} has {} channels, so it cannot tune to channel {}", name(),
+                                        config_.channels, wavelength));
   }
   if (wavelength != wavelength_) {
     wavelength_ = wavelength;

@@ -18,8 +18,8 @@ struct Light {
   std::uint32_t wavelength = 0;  ///< A channel number in the wavelength grid.
   std::optional<std::uint64_t> slot;
   core::ErrorRate error_rate;  ///< The error rate of the path that the burst is on.
-  core::Time preamble = 0;  ///< The leading part of `duration`, which a tunable receiver may miss.
-  std::uint32_t burst = 0;  ///< An ID chosen by the sender, for use with `cut_short`.
+  core::Time preamble = 0;     ///< The leading part of `duration`, which a tunable receiver may miss.
+  std::uint32_t burst = 0;     ///< An ID chosen by the sender, for use with `cut_short`.
 
   core::Time end() const { return start + duration; }
   bool overlaps(const Light& other) const { return start < other.end() && other.start < end(); }

@@ -36,8 +36,8 @@ void ReceiverBank::listen(std::uint32_t input, const Light& window) {
 
 void ReceiverBank::tune(const Light& window) {
   if (window.wavelength >= config_.channels) {
-    throw std::out_of_range(
-        fmt::format("{} has {} channels, so it cannot tune to channel {}", name(), config_.channels, window.wavelength));
+    throw std::out_of_range(fmt::format("{} has {} channels, so it cannot tune to channel {}", name(),
+                                        config_.channels, window.wavelength));
   }
   core::Time idle = context_.now();
   for (const Window& open : windows_) {

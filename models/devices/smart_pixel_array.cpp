@@ -66,8 +66,7 @@ void SmartPixelArray::enter_uplink(std::uint64_t pending) {
 void SmartPixelArray::feed_uplink() {
   while (!host_queue_.empty()) {
     core::Packet& packet = *host_queue_.front();
-    // For staged data, only the framing crosses the link. It acts as the command to send the data.
-    const std::uint64_t bytes = packet.staged ? config_.framing_bytes() : size_of(packet);
+    const std::uint64_t bytes = uplink_bytes(packet);
     if (store_.bytes() + outbound_bytes_ + bytes > half_bytes_) return;
     outbound_bytes_ += bytes;
     update_peak();
@@ -162,7 +161,7 @@ void SmartPixelArray::launch(core::NodeId destination) {
 void SmartPixelArray::end_launch(std::uint64_t destination) {
   LogicalLink& link = links_[destination];
   core::PacketPtr packet = link.queue.pop();
-  outbound_bytes_ -= packet->staged ? config_.framing_bytes() : size_of(*packet);
+  outbound_bytes_ -= uplink_bytes(*packet);
   link.combine_at = link.queue.empty() ? core::never : context_.now();
   if (!link.queue.empty()) request_credit(packet->destination);
   feed_uplink();
@@ -207,8 +206,9 @@ void SmartPixelArray::detect(std::uint64_t pending) {
 
 void SmartPixelArray::accept(core::PacketPtr packet) {
   const std::uint64_t bytes = size_of(*packet);
-  if (packet->may_hold && held_bytes_ + bytes <= storage_limit_ && packet->intact()) {
-    packet->held = true;
+  if (has_flag(*packet, core::BufferFlag::may_hold) && held_bytes_ + bytes <= storage_limit_ &&
+      packet->intact()) {
+    set_flag(*packet, core::BufferFlag::held);
     held_bytes_ += bytes;
     counts_.held_bytes += packet->payload.size();
     return deliver_to_host(packet);

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/node_buffer.hpp"
 #include "lightloom/models/core/pool.hpp"
 #include "lightloom/models/devices/light_socket.hpp"
 #include "lightloom/models/devices/serial_link.hpp"
@@ -75,13 +75,17 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer {
 
  private:
   struct LogicalLink {
-    core::Fifo<core::PacketPtr> queue;  ///< The head is being sent, or waits for space at the receiver.
+    core::Fifo<core::PacketPtr> queue;    ///< The head is being sent, or waits for space at the receiver.
     core::Time combine_at = core::never;  ///< If the head starts at this time, it extends the previous burst.
     core::Time busy = 0;
   };
 
   std::uint64_t size_of(const core::Packet& packet) const {
     return packet.payload.size() + config_.framing_bytes();
+  }
+  /// For staged data, only the framing crosses the uplink. It acts as the command to send the data.
+  std::uint64_t uplink_bytes(const core::Packet& packet) const {
+    return has_flag(packet, core::BufferFlag::staged) ? config_.framing_bytes() : size_of(packet);
   }
   /// Returns the time at which the last bit leaves.
   core::Time carry(SerialLink& link, std::uint64_t bytes);

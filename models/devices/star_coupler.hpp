@@ -26,8 +26,8 @@ class StarCoupler : public sc_core::sc_module, public LightSink {
     std::uint32_t inputs = 2;
     core::Time flight = 0;  ///< From a laser, through the star, to a receiver.
     double rate_gbps = 2;
-    std::uint32_t output_address = 0;  ///< The receivers' input port for this star.
-    std::string label;  ///< The name in reports; defaults to the module name.
+    std::uint32_t output_address = 0;     ///< The receivers' input port for this star.
+    std::string label;                    ///< The name in reports; defaults to the module name.
     CollisionSink* collisions = nullptr;  ///< If null, a collision is a fault.
   };
 

@@ -76,11 +76,11 @@ void MessageExchange::close(std::uint8_t vote) {
 }
 
 void MessageExchange::prepare(const Message& message, std::uint32_t offset, core::Packet& packet) {
-  packet.may_hold = true;
+  set_flag(packet, core::BufferFlag::may_hold);
   std::optional<std::uint32_t> late;
   if (message.staged && buffer_ != nullptr)
     late = buffer_->read_staged(message.sender_note + offset, packet.payload);
-  packet.staged = late.has_value();
+  set_flag(packet, core::BufferFlag::staged, late.has_value());
   late_ += late.value_or(static_cast<std::uint32_t>(packet.payload.size()));
 }
 
@@ -99,8 +99,9 @@ void MessageExchange::place(const Message& message) {
   const std::uint64_t address = inbox_address_ + inbox_used_;
   inbox_used_ += sizeof(hal::Envelope) + hal::padded(message.bytes);
   if (inbox_used_ > inbox_size_) {
-    return bus_.misuse(fmt::format("has no space in its inbox of {} bytes for a message of {} bytes from node {}",
-                                   inbox_size_, message.bytes, message.source));
+    return bus_.misuse(
+        fmt::format("has no space in its inbox of {} bytes for a message of {} bytes from node {}",
+                    inbox_size_, message.bytes, message.source));
   }
   const hal::Envelope envelope{message.source, message.tag, message.bytes};
   write(address, std::as_bytes(std::span(&envelope, 1)));
@@ -111,7 +112,7 @@ void MessageExchange::place(const Message& message) {
 
 void MessageExchange::store(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) {
   Slot& slot = slots_[message.receiver_note];
-  if (!packet->held) return write(slot.address + offset, packet->payload);
+  if (!has_flag(*packet, core::BufferFlag::held)) return write(slot.address + offset, packet->payload);
   held_.push_back({packet, slot.address + offset, message.receiver_note});
   ++slot.outstanding;
   missing_ += static_cast<std::uint32_t>(packet->payload.size());
@@ -128,7 +129,8 @@ void MessageExchange::barrier_passed() {
   // Packets arrived interleaved from all sources. Send them to the host in the order in which it reads them.
   std::ranges::sort(held_, {}, &HeldPacket::address);
   for (std::size_t index = 0; index < held_.size(); ++index) {
-    bus_.context.wheel.at<&MessageExchange::store_held>(buffer_->bring_down(*held_[index].packet), *this, index);
+    bus_.context.wheel.at<&MessageExchange::store_held>(buffer_->bring_down(*held_[index].packet), *this,
+                                                        index);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "lightloom/models/core/node_buffer.hpp"
 #include "lightloom/models/node/interface_bus.hpp"
 #include "lightloom/models/node/message_service.hpp"
 

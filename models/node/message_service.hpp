@@ -20,20 +20,20 @@ class MessageService final : core::PacketSink {
  public:
   struct Config {
     std::uint32_t queue_messages = 256;  ///< Maximum unacknowledged messages per sender.
-    std::uint32_t window_packets = 32;  ///< Maximum segments per pair in flight or waiting at the receiver.
-    std::uint32_t retries = 16;  ///< Maximum retries per segment.
+    std::uint32_t window_packets = 32;   ///< Maximum segments per pair in flight or waiting at the receiver.
+    std::uint32_t retries = 16;          ///< Maximum retries per segment.
   };
 
   /// Statistics on what limited one sender. Barrier traffic is excluded.
   struct SenderLoad {
     core::Occupancy unacknowledged;  ///< Counts messages.
-    core::Occupancy full_windows;  ///< Destinations that have unsent data and a full window.
+    core::Occupancy full_windows;    ///< Destinations that have unsent data and a full window.
     core::Occupancy full_queue;
     std::uint64_t packets = 0;
     std::uint64_t queued_packets = 0;  ///< Packets that waited behind others in the fabric.
     // The following are sums over the sender's packets, in picoseconds.
     double round_trips = 0;  ///< From injection to acknowledgement.
-    double queueing = 0;  ///< The part of `round_trips` spent queueing in the fabric.
+    double queueing = 0;     ///< The part of `round_trips` spent queueing in the fabric.
     double waiting_to_be_received = 0;
   };
 

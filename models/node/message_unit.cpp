@@ -76,7 +76,8 @@ void MessageUnit::run(std::uint32_t command) {
   const bool has_peer = command == hal::command::send || command == hal::command::receive ||
                         command == hal::command::post || command == hal::command::post_staged;
   if (has_peer && peer_ >= service_.nodes()) {
-    return bus_.misuse(fmt::format("names node {} as its peer, but there are only {} nodes", peer_, service_.nodes()));
+    return bus_.misuse(
+        fmt::format("names node {} as its peer, but there are only {} nodes", peer_, service_.nodes()));
   }
   switch (command) {
     case hal::command::send:
@@ -154,8 +155,8 @@ void MessageUnit::probe() {
 
 void MessageUnit::place(const Message& message, Buffer buffer) {
   if (message.bytes > buffer.bytes) {
-    return bus_.misuse(fmt::format("gave a buffer of {} bytes for a message of {} bytes from node {}", buffer.bytes,
-                                   message.bytes, message.source));
+    return bus_.misuse(fmt::format("gave a buffer of {} bytes for a message of {} bytes from node {}",
+                                   buffer.bytes, message.bytes, message.source));
   }
   service_.accept(bus_.node, message.source, buffer.address);
 }
@@ -168,7 +169,7 @@ void MessageUnit::fetch(const Message& message, std::uint32_t offset, std::span<
 
 void MessageUnit::fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) {
   if (message.exchange != 0) exchange_.prepare(message, offset, packet);
-  if (!packet.staged) fetch(message, offset, packet.payload);
+  if (!has_flag(packet, core::BufferFlag::staged)) fetch(message, offset, packet.payload);
 }
 
 void MessageUnit::store_packet(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) {

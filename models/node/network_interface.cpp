@@ -61,8 +61,9 @@ void NetworkInterface::reset() {
 }
 
 void NetworkInterface::no_such_register(hal::Register name) {
-  bus_.misuse(fmt::format("used register {:#x}, which does not exist on its NIC or does not allow that access",
-                          static_cast<std::uint32_t>(name)));
+  bus_.misuse(
+      fmt::format("used register {:#x}, which does not exist on its NIC or does not allow that access",
+                  static_cast<std::uint32_t>(name)));
 }
 
 }  // namespace lightloom::node

@@ -44,7 +44,7 @@ using ProcessorFactory =
 
 /// Selects the firmware for an instruction-set simulator.
 struct FirmwareConfig {
-  std::string kernel;  ///< The name of a built-in image.
+  std::string kernel;                         ///< The name of a built-in image.
   std::optional<std::filesystem::path> file;  ///< An ELF file to run instead.
   /// A node that executes more instructions is treated as hung. The default grows with the number of nodes
   /// and the size of the node's memory.

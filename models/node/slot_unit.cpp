@@ -171,7 +171,8 @@ bool SlotUnit::can_use(std::uint32_t channel, const char* verb) {
   if (!clock_.running()) {
     bus_.misuse(fmt::format("{} before the slot clock has started", verb));
   } else if (channel >= clock_.fabric().channels()) {
-    bus_.misuse(fmt::format("{} on channel {}, but there are only {} channels", verb, channel, clock_.fabric().channels()));
+    bus_.misuse(fmt::format("{} on channel {}, but there are only {} channels", verb, channel,
+                            clock_.fabric().channels()));
   } else if (bus_.context.now() > slot().launch) {
     bus_.context.report(core::fault::missed_deadline,
                         fmt::format("slot {}: node {} {} {} ns late", slot_, bus_.node, verb,
@@ -189,7 +190,8 @@ void SlotUnit::continue_table() {
     if (fetched && (!in_slot_ || step.slot != slot_)) return write(Register::slot, step.slot);
     if (!fetched || !run_step(step)) {
       return bus_.misuse(
-          fmt::format("has a table step at {:#x} that is outside its memory or refers to data outside it", table_address_));
+          fmt::format("has a table step at {:#x} that is outside its memory or refers to data outside it",
+                      table_address_));
     }
   }
   running_table_ = false;

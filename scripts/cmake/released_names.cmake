@@ -1,6 +1,12 @@
 # Every header and namespace-scope name of release 0.1.0 that has changed. released_headers.cmake turns each row into
 # a forwarding header or a deprecated alias. Renamed members are marked with models/support/deprecated.hpp.
 
+# Includes that a header no longer needs, but its users may rely on
+lightloom_released_includes(models/core/fabric.hpp models/core/node_buffer.hpp)
+lightloom_released_includes(models/devices/smart_pixel_array.hpp models/core/fabric.hpp)
+lightloom_released_code(models/core/time.hpp "#include <cmath>")
+lightloom_released_code(models/node/node_memory.hpp "#include <ranges>")
+
 # Headers
 lightloom_moved_headers(models/planning models/planning/pops pops_compiler pops_permutation pops_pipelined_sums
   pops_prefix_sum pops_shape pops_spreading pops_sums pops_transpose_sums)

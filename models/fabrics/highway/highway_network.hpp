@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/module_array.hpp"
 #include "lightloom/models/fabrics/highway/highway_config.hpp"
 
@@ -47,7 +48,7 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
 
   std::uint32_t packet_bytes_;
   core::Time electrical_delay_;  ///< The latency of both host links and the arrays.
-  std::vector<Span> spans_;  ///< Indexed by distance.
+  std::vector<Span> spans_;      ///< Indexed by distance.
   devices::Wiring<HighwayNetwork, &HighwayNetwork::along_highway> relays_{*this};
   std::deque<HostLink> hosts_;
   core::ModuleArray<devices::SmartPixelArray> arrays_{"array"};

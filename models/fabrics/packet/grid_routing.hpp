@@ -28,7 +28,9 @@ class GridRouting final : public Routing {
     std::uint16_t behind;
   };
 
-  const Coordinate* coordinates_of(topology::Router router) const { return coordinates_.data() + router * sides_.size(); }
+  const Coordinate* coordinates_of(topology::Router router) const {
+    return coordinates_.data() + router * sides_.size();
+  }
 
   std::vector<std::uint32_t> sides_;  ///< Omits dimensions of size 1.
   std::vector<Coordinate> coordinates_;

@@ -17,11 +17,11 @@ class PortMap {
   static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
 
   struct Port {
-    core::Time delay = 0;  ///< Latency to the far end.
-    core::Time busy = 0;  ///< Busy time since the latest `connect`.
-    topology::Router router = 0;  ///< The router that owns the port.
+    core::Time delay = 0;          ///< Latency to the far end.
+    core::Time busy = 0;           ///< Busy time since the latest `connect`.
+    topology::Router router = 0;   ///< The router that owns the port.
     std::uint32_t peer = nowhere;  ///< The router or node at the far end.
-    std::uint32_t end = 0;  ///< For a switched port, its end of the SwitchBank.
+    std::uint32_t end = 0;         ///< For a switched port, its end of the SwitchBank.
     std::uint16_t peer_port = 0;
     Kind kind = Kind::node;
   };

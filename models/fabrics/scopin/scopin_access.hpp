@@ -14,9 +14,9 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
  public:
   struct Counts {
     std::uint64_t bursts = 0;
-    std::uint64_t collisions = 0;  ///< Bursts that collided with another on their wavelength.
+    std::uint64_t collisions = 0;      ///< Bursts that collided with another on their wavelength.
     std::uint64_t busy_receivers = 0;  ///< Bursts whose receiver was on another wavelength.
-    core::Time longest_wait = 0;  ///< The longest time that a packet spent at the head of its queue.
+    core::Time longest_wait = 0;       ///< The longest time that a packet spent at the head of its queue.
     core::NodeId longest_waiter = 0;
   };
 

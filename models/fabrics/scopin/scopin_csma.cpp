@@ -63,8 +63,8 @@ void ScopinCsma::send_if_idle(std::uint64_t node) {
 void ScopinCsma::await_outcome(std::uint64_t node, core::Time end) {
   const core::Packet& packet = *first_packet(node);
   stations_[node].end = end;
-  context.wheel.at<&ScopinCsma::end_attempt>(end + network.round_trip(packet.source, packet.destination), *this,
-                                          token_of(node));
+  context.wheel.at<&ScopinCsma::end_attempt>(end + network.round_trip(packet.source, packet.destination),
+                                             *this, token_of(node));
 }
 
 void ScopinCsma::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle, core::Time detected) {

@@ -10,7 +10,7 @@ struct CsmaRules {
   std::uint32_t jam_bytes = 4;
   double persistence = 1;  ///< The probability of sending in a slot in which the wavelength is idle.
   std::uint32_t backoff_limit = 10;  ///< The maximum number of doublings of the back-off window.
-  std::uint32_t attempts = 256;  ///< Failed attempts after which a packet is reported as lost.
+  std::uint32_t attempts = 256;      ///< Failed attempts after which a packet is reported as lost.
 };
 
 /// CSMA/CD with binary exponential back-off. A sender senses only its own cluster's star, and keeps its

@@ -85,7 +85,7 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
 
  private:
   struct Burst {
-    devices::Light light;  ///< The burst as it left the laser.
+    devices::Light light;      ///< The burst as it left the laser.
     std::uint32_t medium = 0;  ///< The medium that the first bit enters next.
     std::uint32_t previous_medium = 0;
     bool lost = false;
@@ -121,7 +121,7 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time fibre_flight_;
   core::Time preamble_;
   std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of fibres on the path.
-  std::vector<std::uint32_t> feeders_;  ///< The medium switched onto each fibre and wavelength.
+  std::vector<std::uint32_t> feeders_;        ///< The medium switched onto each fibre and wavelength.
   std::vector<Busy> busy_;
   core::Pool<Burst> bursts_;
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_laser> laser_fibres_{*this};

@@ -13,8 +13,9 @@ ScopinReservation::ScopinReservation(const char* name, core::Context& shared, co
                                      std::optional<core::Time> request)
     : ScopinAccess(name, shared, hardware),
       request_(request),
-      retry_timeout_(retry_timeout_packets * core::serialisation_time(hardware.payload_bytes + hardware.framing_bytes,
-                                                            hardware.optics.rate_gbps)),
+      retry_timeout_(retry_timeout_packets *
+                     core::serialisation_time(hardware.payload_bytes + hardware.framing_bytes,
+                                              hardware.optics.rate_gbps)),
       media_(std::size_t{network.media()} * hardware.cluster_size),
       receivers_(hardware.nodes()) {}
 
@@ -64,7 +65,8 @@ core::Time ScopinReservation::first_free_start(const core::Packet& packet) {
   const core::Time length = network.duration_of(packet);
   core::Time start = context.now();
   for (core::Time tried = core::never; std::exchange(tried, start) != start;) {
-    for (const auto& [reservations, offset] : path_) start = reservations->first_gap(start + offset, length) - offset;
+    for (const auto& [reservations, offset] : path_)
+      start = reservations->first_gap(start + offset, length) - offset;
   }
   return start;
 }
@@ -78,8 +80,9 @@ void ScopinReservation::send(std::uint64_t node) {
 void ScopinReservation::obstructed(core::NodeId sender, ScopinNetwork::Obstacle obstacle,
                                    core::Time /*detected*/) {
   count(obstacle);
-  context.report(core::fault::conflict, fmt::format("at {} ns: the reserved burst of node {} collides with another",
-                                                    core::to_ns(context.now()), sender));
+  context.report(core::fault::conflict,
+                 fmt::format("at {} ns: the reserved burst of node {} collides with another",
+                             core::to_ns(context.now()), sender));
 }
 
 }  // namespace lightloom::fabrics

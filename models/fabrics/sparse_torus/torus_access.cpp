@@ -42,7 +42,7 @@ void TorusAccess::inject(core::PacketPtr packet) {
     queue.offset = shape_.offset_between(packet->source, packet->destination);
     // A slot that has already been served cannot be used, even if it starts at the current time.
     schedule_departure(pair, queue.offset,
-                    std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
+                       std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
   }
   queue.packets.push(std::move(packet));
 }

@@ -87,7 +87,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   std::deque<AddFibres> add_fibres_;
   core::ModuleArray<devices::LaserBank> lasers_{"laser"};
   core::ModuleArray<devices::TorusRouter> routers_{"router"};
-  std::vector<FarEnd> far_ends_;  ///< Indexed by link.
+  std::vector<FarEnd> far_ends_;            ///< Indexed by link.
   std::vector<core::Time> receivers_busy_;  ///< Indexed by node and dimension.
 
   core::Pool<Burst> deferred_;  ///< Bursts submitted before the start of their slot.

@@ -198,7 +198,8 @@ std::uint32_t Cpu::access_device(std::uint32_t address, unsigned bytes,
   }
   try {
     if (bytes != 4 || address % 4 != 0) {
-      fail(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word", address));
+      fail(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word",
+                       address));
     } else if (written) {
       budget_ = 0;  // The write may have raised an interrupt.
       if (!devices_.write(address, *written))
@@ -243,8 +244,9 @@ void Cpu::enter_exception(std::uint32_t number) {
 
 void Cpu::return_from_exception() {
   if (const std::uint32_t target = get(UC_ARM_REG_PC) | 1; target != return_to_thread)
-    return fail(
-        fmt::format("it returned with EXC_RETURN {:#010x}, but the model supports only thread mode on the main stack", target));
+    return fail(fmt::format(
+        "it returned with EXC_RETURN {:#010x}, but the model supports only thread mode on the main stack",
+        target));
   ExceptionFrame frame;
   const std::uint32_t frame_address = get(UC_ARM_REG_SP);
   if (uc_mem_read(engine_.get(), frame_address, frame.data(), sizeof frame) != UC_ERR_OK)

@@ -31,8 +31,8 @@ class ElfFile {
   void read(std::uint64_t offset, std::span<std::byte> into, const char* what) {
     stream_.seekg(static_cast<std::streamoff>(offset));
     if (!stream_.read(reinterpret_cast<char*>(into.data()), static_cast<std::streamsize>(into.size()))) {
-      throw BadInput(
-          fmt::format("it is truncated: {} ends at byte {}, but the file has {}", what, offset + into.size(), size_));
+      throw BadInput(fmt::format("it is truncated: {} ends at byte {}, but the file has {}", what,
+                                 offset + into.size(), size_));
     }
   }
 
@@ -80,10 +80,10 @@ Elf32_Ehdr read_arm_header(ElfFile& file) {
   std::uint64_t entry = is_64_bit ? file.read<Elf64_Ehdr>(0, "its header").e_entry : header.e_entry;
   if (big_endian) entry = __builtin_bswap64(entry) >> (is_64_bit ? 0 : 32);
   if (is_64_bit || big_endian || header.e_machine != EM_ARM) {
-    cannot_start(entry,
-                 fmt::format("it is built for {} ({}-bit, {}-endian), not for a Cortex-M3",
-                             machine_name(big_endian ? __builtin_bswap16(header.e_machine) : header.e_machine),
-                             is_64_bit ? 64 : 32, big_endian ? "big" : "little"));
+    cannot_start(
+        entry, fmt::format("it is built for {} ({}-bit, {}-endian), not for a Cortex-M3",
+                           machine_name(big_endian ? __builtin_bswap16(header.e_machine) : header.e_machine),
+                           is_64_bit ? 64 : 32, big_endian ? "big" : "little"));
   }
   if (header.e_type != ET_EXEC) cannot_start(entry, "it is not linked as an executable at fixed addresses");
   if (header.e_phentsize < sizeof(Elf32_Phdr)) cannot_start(entry, "it has no program headers");

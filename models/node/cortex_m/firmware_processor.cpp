@@ -219,7 +219,8 @@ hal::Cycles FirmwareProcessor::execute(bool until_unmasked) {
   instructions_ += cpu_.executed();
   if (state_ == State::ended) return 0;
   if (stop == Cpu::Stop::sleeps) state_ = State::asleep;
-  if (stop == Cpu::Stop::calls_service) return cpu_.executed() + take_exception(exception_number::service_call);
+  if (stop == Cpu::Stop::calls_service)
+    return cpu_.executed() + take_exception(exception_number::service_call);
   if (stop != Cpu::Stop::returns) return cpu_.executed();
   cpu_.return_from_exception();
   return cpu_.executed() + exception_cycles;

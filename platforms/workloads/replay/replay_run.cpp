@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "lightloom/models/core/node_buffer.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/workloads/checked_payload.hpp"
 
@@ -204,10 +205,11 @@ void ReplayRun::fetch(const node::Message& message, std::uint32_t offset, std::s
 }
 
 void ReplayRun::fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) {
-  packet.may_hold = message.exchange != 0;
+  set_flag(packet, core::BufferFlag::may_hold, message.exchange != 0);
   core::NodeBuffer* buffer = message.staged ? messages_->fabric().buffer(message.source) : nullptr;
-  packet.staged = buffer != nullptr && buffer->read_staged(message.sender_note + offset, packet.payload);
-  if (!packet.staged) fetch(message, offset, packet.payload);
+  const bool staged = buffer != nullptr && buffer->read_staged(message.sender_note + offset, packet.payload);
+  set_flag(packet, core::BufferFlag::staged, staged);
+  if (!staged) fetch(message, offset, packet.payload);
 }
 
 void ReplayRun::store(const node::Message& message, std::uint32_t offset, std::span<const std::byte> from) {
@@ -220,7 +222,7 @@ void ReplayRun::store(const node::Message& message, std::uint32_t offset, std::s
 void ReplayRun::store_packet(const node::Message& message, std::uint32_t offset,
                              const core::PacketPtr& packet) {
   store(message, offset, packet->payload);
-  if (packet->held)
+  if (has_flag(*packet, core::BufferFlag::held))
     nodes_[message.destination].parked[{inbox_places_.at(message.receiver_note), offset}] = packet;
 }
 
