@@ -1,7 +1,6 @@
 #include "lightloom/models/fabrics/scopin/scopin_config.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace lightloom::fabrics {
 
