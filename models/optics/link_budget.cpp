@@ -65,7 +65,7 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
   return budget;
 }
 
-Path weakest_of(Path longest, Path shortest, const Transceiver& ends) {
+Path worst_case_path(Path longest, Path shortest, const Transceiver& ends) {
   const auto needed = [&ends](const Path& path) {
     return link_budget(path, ends).least_laser().value_or(Dbm{HUGE_VAL});
   };

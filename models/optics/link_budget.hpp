@@ -58,7 +58,7 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends);
 
 /// Returns one path that represents all paths between two extremes: the extreme that needs more power, with
 /// the other as its `brightest`.
-Path weakest_of(Path longest, Path shortest, const Transceiver& ends);
+Path worst_case_path(Path longest, Path shortest, const Transceiver& ends);
 
 /// The minimum laser power that reaches the target on every path, ignoring overload. Empty if there is none.
 std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends);

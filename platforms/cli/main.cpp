@@ -49,7 +49,7 @@ int run_program(const scenario::Registry& registry, int argc, char* argv[], cons
   // SystemC prints its notices on standard output, which belongs to the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
   systems::silence_fault_reports();
-  report::remove_drafts_on_signals();
+  report::remove_temporary_files_on_signals();
   guard_memory();
   try {
     const int exit_status = run_command(registry, argc, argv, outputs);

@@ -23,7 +23,7 @@ std::array<char, 160> out_of_memory_message{};
 void check_resident_memory(int /*signal*/) {
   const int interrupted_error = errno;
   if (scenario::resident_bytes() > max_resident_bytes) {
-    report::remove_drafts();
+    report::remove_temporary_files();
     const std::string_view message = out_of_memory_message.data();
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
     _exit(exit_bad_input);

@@ -37,11 +37,11 @@ Writer open_trace(report::StagedFile& file, systems::System& /*system*/) {
 }
 
 Writer open_waveform(report::StagedFile& file, systems::System& system) {
-  if (file.draft().extension() != ".vcd")
-    scenario::refuse("--vcd {}: it must be an ordinary file", file.draft().string());
+  if (file.temporary_path().extension() != ".vcd")
+    scenario::refuse("--vcd {}: it must be an ordinary file", file.temporary_path().string());
   // If a later output is refused, SystemC would warn on standard output that this one is empty.
   sc_core::sc_report_handler::set_actions(sc_core::SC_ID_TRACING_CLOSE_EMPTY_FILE_, sc_core::SC_DO_NOTHING);
-  return std::make_unique<report::WaveformWriter>(file.draft(), system.plan().fabric->nodes());
+  return std::make_unique<report::WaveformWriter>(file.temporary_path(), system.plan().fabric->nodes());
 }
 
 }  // namespace

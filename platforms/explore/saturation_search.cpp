@@ -3,7 +3,6 @@
 #include <cmath>
 #include <optional>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/sweep_run.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"

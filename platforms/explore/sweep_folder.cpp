@@ -8,10 +8,10 @@
 
 #include <fcntl.h>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/sweep_manifest.hpp"
 #include "lightloom/platforms/explore/sweep_run.hpp"
 #include "lightloom/platforms/report/files/staged_file.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
@@ -139,7 +139,7 @@ void SweepFolder::save(std::size_t run, std::string_view record) const {
 }
 
 scenario::Value SweepFolder::load(std::size_t run) const {
-  scenario::Value record = from_json(bytes_of(record_file(run)));
+  scenario::Value record = report::from_json(bytes_of(record_file(run)));
   if (!record.text("status").empty()) return record;
   return failure_record(sweep_status::missing, "it has not finished; run the sweep again");
 }

@@ -5,7 +5,6 @@
 
 #include <boost/algorithm/hex.hpp>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text_decoder.hpp"
@@ -75,7 +74,7 @@ scenario::Value manifest_fields(const Sweep& sweep) {
 
 Sweep sweep_in_fields(const scenario::Value& stored) {
   Sweep sweep{.arguments = stored.texts("arguments"),
-              .seeds = static_cast<std::size_t>(static_cast<std::int64_t>(stored.number("seeds").value_or(0))),
+              .seeds = static_cast<std::size_t>(stored.integer("seeds")),
               .budgets_only = stored.flag("budget"),
               .seeks_saturation = stored.flag("saturation"),
               .version = stored.text("version"),
@@ -86,8 +85,7 @@ Sweep sweep_in_fields(const scenario::Value& stored) {
   for (const scenario::Value& source : stored.list("sources"))
     sweep.sources[source.text("name")] = source.text("is");
   for (const scenario::Value& key : stored.list("varied")) {
-    sweep.varied.push_back({key.text("key"), key.texts("values"), key.flag("numeric"),
-                            key.flag("paired")});
+    sweep.varied.push_back({key.text("key"), key.texts("values"), key.flag("numeric"), key.flag("paired")});
   }
   return sweep;
 }
@@ -106,8 +104,8 @@ std::string manifest_text(const Sweep& sweep) {
 }
 
 Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file) {
-  const scenario::Value stored = from_json(text);
-  const auto format = static_cast<std::int64_t>(stored.number("sweep_format").value_or(0));
+  const scenario::Value stored = report::from_json(text);
+  const auto format = stored.integer("sweep_format");
   if (format > sweep_format)
     scenario::refuse("{} has format {}, which needs a later Lightloom than this", file.string(), format);
 
@@ -135,7 +133,7 @@ bool has_only_utf8(const Sweep& sweep) {
 }
 
 Sweep as_utf8(const Sweep& sweep) {
-  return sweep_in_fields(from_json(report::to_json(manifest_fields(sweep))));
+  return sweep_in_fields(report::from_json(report::to_json(manifest_fields(sweep))));
 }
 
 }  // namespace lightloom::explore

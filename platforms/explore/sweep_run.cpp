@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/saturation_search.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
@@ -52,7 +51,7 @@ scenario::Value simulated_apart(const scenario::Registry& registry, const scenar
   } catch (const Interrupted&) {
     return failure_record(sweep_status::crashed, "it was interrupted");
   }
-  return from_json(record_from(*ending));
+  return report::from_json(record_from(*ending));
 }
 
 std::string record_of_run(const SweepScenarios& scenarios, std::size_t run) {

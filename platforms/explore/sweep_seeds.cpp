@@ -6,7 +6,6 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <fmt/core.h>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/sweep_table.hpp"
 
 namespace lightloom::explore {
@@ -41,9 +40,8 @@ scenario::Value consensus_of(SeedRows rows, std::size_t column) {
   const scenario::Value& first = rows.front()[column];
   if (std::holds_alternative<bool>(first.content()))
     return std::ranges::all_of(rows, [column](const auto& row) { return row[column].flag(); });
-  const bool agree = std::ranges::all_of(rows, [&](const auto& row) {
-    return row[column].text() == first.text();
-  });
+  const bool agree =
+      std::ranges::all_of(rows, [&](const auto& row) { return row[column].text() == first.text(); });
   return agree ? first : scenario::Value();
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/settings.hpp"
 #include "lightloom/platforms/scenario/spelling.hpp"
@@ -105,9 +104,7 @@ std::size_t SweepTable::require(std::string_view column, std::string_view option
 }
 
 std::string SweepTable::status(std::size_t row) const { return rows[row][varied].text(); }
-std::string SweepTable::reason(std::size_t row) const {
-  return rows[row][varied + 1].text();
-}
+std::string SweepTable::reason(std::size_t row) const { return rows[row][varied + 1].text(); }
 
 std::optional<double> number_in(const scenario::Value& cell) {
   if (const auto* integer = std::get_if<std::int64_t>(&cell.content())) return static_cast<double>(*integer);

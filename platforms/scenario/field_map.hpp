@@ -87,10 +87,10 @@ class FieldMap {
       member = field;
     } else if constexpr (std::is_same_v<Member, bool>) {
       member = field.flag();
-    } else if constexpr (std::is_arithmetic_v<Member>) {
-      const auto* integer = std::get_if<std::int64_t>(&field.content());
-      member = integer != nullptr ? static_cast<Member>(*integer)
-                                  : static_cast<Member>(field.number().value_or(0));
+    } else if constexpr (std::is_integral_v<Member>) {
+      member = static_cast<Member>(field.integer());
+    } else if constexpr (std::is_same_v<Member, double>) {
+      member = field.number().value_or(0);
     } else if constexpr (std::is_same_v<Member, std::string>) {
       member = field.text();
     } else {

@@ -85,6 +85,9 @@ std::optional<double> Value::number(std::string_view path) const {
   return std::nullopt;
 }
 
+std::int64_t Value::integer(std::string_view path) const {
+  return content_or_empty<std::int64_t>(find(path));
+}
 std::string Value::text(std::string_view path) const { return content_or_empty<std::string>(find(path)); }
 bool Value::flag(std::string_view path) const { return content_or_empty<bool>(find(path)); }
 const Value::List& Value::list(std::string_view path) const { return content_or_empty<List>(find(path)); }

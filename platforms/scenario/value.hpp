@@ -46,8 +46,9 @@ class Value {
   /// Null if there is no such field. An empty name, here and below, stands for this value itself.
   const Value* find(std::string_view path) const;
 
-  // Each of these gives an empty value, or false, if the field is missing or has another type.
+  // Each of these gives an empty value, 0 or false if the field is missing or has another type.
   std::optional<double> number(std::string_view path = "") const;
+  std::int64_t integer(std::string_view path = "") const;
   std::string text(std::string_view path = "") const;
   bool flag(std::string_view path = "") const;
   const List& list(std::string_view path = "") const;

@@ -23,14 +23,14 @@ Measurement effective_gbps(std::uint32_t nodes, planning::Overlap overlap) {
 }
 
 Measurement minimum_y(std::uint32_t nodes, double bits) {
-  return calculated([=] { return planning::least_run_log2(published_machine(nodes), bits).value(); });
+  return calculated([=] { return planning::min_run_log2(published_machine(nodes), bits).value(); });
 }
 
 Measurement compute_to_communication(double bits) {
   return calculated([bits] {
     const planning::BspMachine machine = published_machine(64);
     const planning::SortProblem sort{.keys = 1e7, .nodes = 64, .key_bits = bits};
-    const planning::Overlap up = sort_overlap(sort, least_run_log2(machine, bits), std::nullopt);
+    const planning::Overlap up = sort_overlap(sort, min_run_log2(machine, bits), std::nullopt);
     return sort_operations(sort) / sort_communication_ns(machine, sort, up);
   });
 }
@@ -56,7 +56,7 @@ Source highway_source() {
        derived({"minimum y for 16-bit keys", exactly(10), minimum_y(64, 16)}),
        derived({"minimum y for 32-bit keys", exactly(13), minimum_y(64, 32)}),
        derived({"minimum k in the example", exactly(59),
-                calculated([] { return least_merge_blocks(published_machine(235), example_sort).value(); }),
+                calculated([] { return min_merge_blocks(published_machine(235), example_sort).value(); }),
                 "The paper's example has k = 56, which violates eq. 28"}),
        published({"C_comp in the example, operations", within(1'002'387, 1),
                   calculated([] { return sort_operations(example_sort); })}),

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/explore/process_pool.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 
@@ -26,7 +25,7 @@ std::string measurement_as_json(const Measurement& measurement, const scenario::
 scenario::Value text_or_null(const std::string& text) { return text.empty() ? scenario::Value() : text; }
 
 scenario::Value verdict_on(const CaseInSource& entry, const explore::ProcessPool::Ending& ending) {
-  const scenario::Value answer = explore::from_json(ending.answer);
+  const scenario::Value answer = report::from_json(ending.answer);
   const std::optional<double> measured = answer.number("measured");
   const Expected& expected = entry.published.expected;
   return scenario::Value()

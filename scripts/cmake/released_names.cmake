@@ -1,6 +1,12 @@
 # Every header and namespace-scope name of release 0.1.0 that has changed. released_headers.cmake turns each row into
 # a forwarding header or a deprecated alias. Renamed members are marked with models/support/deprecated.hpp.
 
+# Includes that a header no longer needs, but its users may rely on
+lightloom_released_includes(models/core/fabric.hpp models/core/node_buffer.hpp)
+lightloom_released_includes(models/devices/smart_pixel_array.hpp models/core/fabric.hpp)
+lightloom_released_code(models/core/time.hpp "#include <cmath>")
+lightloom_released_code(models/node/node_memory.hpp "#include <ranges>")
+
 # Headers
 lightloom_moved_headers(models/planning models/planning/pops pops_compiler pops_permutation pops_pipelined_sums
   pops_prefix_sum pops_shape pops_spreading pops_sums pops_transpose_sums)
@@ -57,6 +63,12 @@ lightloom_renamed_value(models/fabrics/packet/routing.hpp fabrics most_vcs max_v
 lightloom_renamed_value(models/topology/topology.hpp topology most_routers max_routers)
 lightloom_renamed_value(models/topology/topology.hpp topology most_links max_links)
 lightloom_renamed_value(platforms/explore/sweep.hpp explore most_sweep_runs max_sweep_runs)
+lightloom_renamed_value(models/planning/analytic/bsp_cost_model.hpp planning least_run_log2 min_run_log2)
+lightloom_renamed_value(models/planning/analytic/bsp_cost_model.hpp planning least_merge_blocks min_merge_blocks)
+lightloom_renamed_value(platforms/report/files/temporary_files.hpp report note_draft register_temporary_file)
+lightloom_renamed_value(platforms/report/files/temporary_files.hpp report forget_draft unregister_temporary_file)
+lightloom_renamed_value(platforms/report/files/temporary_files.hpp report remove_drafts remove_temporary_files)
+lightloom_renamed_value(platforms/report/files/temporary_files.hpp report remove_drafts_on_signals remove_temporary_files_on_signals)
 
 # Functions
 lightloom_released_code(models/planning/analytic/bsp_cost_model.hpp [=[namespace lightloom::planning {
@@ -64,6 +76,8 @@ lightloom_released_code(models/planning/analytic/bsp_cost_model.hpp [=[namespace
   return max_nodes(optics, link_gbps);
 }}]=])
 
+lightloom_renamed_header(platforms/explore/json_value.hpp platforms/report/json_report.hpp)
+lightloom_renamed_value(platforms/explore/json_value.hpp explore from_json report::from_json)
 lightloom_released_code(platforms/explore/json_value.hpp [=[namespace lightloom::explore {
 [[deprecated("use Value::list")]] inline const scenario::Value::List& list_at(const scenario::Value& record, std::string_view path) {
   return record.list(path);

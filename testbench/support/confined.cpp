@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::testbench {
@@ -76,7 +76,7 @@ Ending ConfinedRun::wait() const {
   }
   ending.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
   ending.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
-  ending.json = explore::from_json(ending.out);
+  ending.json = report::from_json(ending.out);
   return ending;
 }
 

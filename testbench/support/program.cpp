@@ -9,7 +9,7 @@
 #include <boost/process/start_dir.hpp>
 #include <boost/test/unit_test.hpp>
 
-#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::testbench {
@@ -67,7 +67,7 @@ Outcome lightloom(const std::vector<std::string>& arguments) {
   Outcome outcome{child.exit_code(), read_file(".out"), read_file(".err")};
   // The sanitizers exit 1, as a failed check does.
   BOOST_REQUIRE_MESSAGE(!outcome.says("Sanitizer") && !outcome.says("runtime error"), outcome.err);
-  outcome.json = explore::from_json(outcome.out);
+  outcome.json = report::from_json(outcome.out);
   return outcome;
 }
 

@@ -33,7 +33,7 @@ optics::Path HighwayConfig::path(std::uint32_t distance) const {
 }
 
 optics::Path HighwayConfig::weakest_path() const {
-  return weakest_of(path(farthest()), path(std::min(1U, farthest())), optics.transceiver);
+  return worst_case_path(path(farthest()), path(std::min(1U, farthest())), optics.transceiver);
 }
 
 double HighwayConfig::ber_at(std::uint32_t distance) const { return optics.ber_of(path(distance)); }

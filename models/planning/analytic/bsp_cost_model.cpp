@@ -72,7 +72,7 @@ double sort_ns(const BspMachine& machine, const SortProblem& sort, Overlap overl
          3 * barrier_ns;
 }
 
-std::optional<std::uint32_t> least_run_log2(const BspMachine& machine, double key_bits) {
+std::optional<std::uint32_t> min_run_log2(const BspMachine& machine, double key_bits) {
   for (std::uint32_t y = 1; y <= 30; ++y) {
     const double keys = std::exp2(y);
     if (bsp_constant::quicksort * keys * y * machine.operation_ns >=
@@ -82,7 +82,7 @@ std::optional<std::uint32_t> least_run_log2(const BspMachine& machine, double ke
   return std::nullopt;
 }
 
-std::optional<std::uint32_t> least_merge_blocks(const BspMachine& machine, const SortProblem& sort) {
+std::optional<std::uint32_t> min_merge_blocks(const BspMachine& machine, const SortProblem& sort) {
   for (std::uint32_t k = 2; k <= 3 * sort.nodes; ++k) {
     const double keys = k * sort.keys / (sort.nodes * sort.nodes);
     const double merge_ns = bsp_constant::merge / 2 * keys * std::log2(k) * machine.operation_ns;

@@ -96,9 +96,9 @@ double sort_communication_ns(const BspMachine& machine, const SortProblem& sort,
 double sort_ns(const BspMachine& machine, const SortProblem& sort, Overlap overlap, double barrier_ns);
 
 /// The minimum y of eq. 25. Empty if no run of up to 2^30 keys takes as long to sort as to send.
-std::optional<std::uint32_t> least_run_log2(const BspMachine& machine, double key_bits);
+std::optional<std::uint32_t> min_run_log2(const BspMachine& machine, double key_bits);
 /// The minimum k of eq. 28. Empty if k would exceed the total of 3p blocks.
-std::optional<std::uint32_t> least_merge_blocks(const BspMachine& machine, const SortProblem& sort);
+std::optional<std::uint32_t> min_merge_blocks(const BspMachine& machine, const SortProblem& sort);
 /// The overlap that eq. 26 and 29 predict for runs of 2^y keys and a merge that starts after k blocks. An
 /// empty argument means that the direction does not stream. The resulting effective channel is that of
 /// theorem 1.

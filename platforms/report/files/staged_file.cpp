@@ -65,10 +65,10 @@ StagedFile::StagedFile(fs::path target, std::string_view suffix)
     static std::atomic<unsigned> count;
     const std::string name = resolved_.filename().string().substr(0, 128);
     temporary_.replace_filename(fmt::format(".{}.{}.{}.draft{}", name, getpid(), count++, suffix));
-    note_draft(temporary_.c_str());
+    register_temporary_file(temporary_.c_str());
   }
   if (buffer_.open(temporary_, std::ios::out | std::ios::binary) == nullptr) {
-    forget_draft(temporary_.c_str());
+    unregister_temporary_file(temporary_.c_str());
     fail();
   }
   std::error_code is_new;
@@ -79,7 +79,7 @@ StagedFile::StagedFile(fs::path target, std::string_view suffix)
 StagedFile::~StagedFile() {
   std::error_code already_renamed;
   if (temporary_ != resolved_) fs::remove(temporary_, already_renamed);
-  forget_draft(temporary_.c_str());
+  unregister_temporary_file(temporary_.c_str());
 }
 
 StagedFile::Buffer::int_type StagedFile::Buffer::overflow(int_type character) {

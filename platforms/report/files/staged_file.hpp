@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "lightloom/models/support/deprecated.hpp"
+
 namespace lightloom::report {
 
 /// An output file that appears atomically. The data goes to a temporary file in the same folder, which
@@ -19,7 +21,8 @@ class StagedFile {
   ~StagedFile();
 
   std::ostream& stream() { return stream_; }
-  const std::filesystem::path& draft() const { return temporary_; }
+  const std::filesystem::path& temporary_path() const { return temporary_; }
+  LIGHTLOOM_RENAMED_TO(temporary_path) decltype(auto) draft() const { return temporary_path(); }
 
   /// Checks that all data was written. Close every output of a command before committing any.
   void close();

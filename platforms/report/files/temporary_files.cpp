@@ -27,7 +27,7 @@ void clear_inherited_file_names() {
 }
 
 void end_by_signal(int number) {
-  remove_drafts();
+  remove_temporary_files();
   // Terminating by the signal makes a calling shell stop its loop too. A container's init process cannot be
   // terminated this way, so it exits instead.
   std::signal(number, SIG_DFL);
@@ -37,21 +37,21 @@ void end_by_signal(int number) {
 
 }  // namespace
 
-void note_draft(const char* file) {
+void register_temporary_file(const char* file) {
   [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, clear_inherited_file_names);
   if (!replace_file_name(nullptr, file))
     scenario::refuse("more than {} outputs are open", temporary_file_names.size());
 }
 
-void forget_draft(const char* file) { replace_file_name(file, nullptr); }
+void unregister_temporary_file(const char* file) { replace_file_name(file, nullptr); }
 
-void remove_drafts() {
+void remove_temporary_files() {
   for (const std::atomic<const char*>& entry : temporary_file_names) {
     if (const char* file = entry) unlink(file);
   }
 }
 
-void remove_drafts_on_signals() {
+void remove_temporary_files_on_signals() {
   constexpr std::array fatal_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT};
   for (const int number : fatal_signals) {
     struct sigaction action{};

@@ -30,11 +30,6 @@ constexpr std::array leading_fields{"saturation.load",
                                     "slots",
                                     "nodes"};
 
-std::string text_in_cell(const scenario::Value& cell) {
-  const auto* text = std::get_if<std::string>(&cell.content());
-  return text != nullptr ? *text : std::string();
-}
-
 std::string title_of(const scenario::Value& keys) {
   const std::string work = keys.text("workload.kind");
   const std::string fabric = keys.text("fabric.kind");

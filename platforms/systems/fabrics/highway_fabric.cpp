@@ -122,7 +122,7 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
     config.buffer_bytes = scenario.integer(highway_key::buffer);
     config.packet_bytes = scenario.count(highway_key::packet);
     config.header_bytes = scenario.count(highway_key::header);
-    if (const std::uint64_t needed = config.array(0).least_buffer_bytes(); config.buffer_bytes < needed) {
+    if (const std::uint64_t needed = config.array(0).min_buffer_bytes(); config.buffer_bytes < needed) {
       scenario.reject(highway_key::buffer,
                       fmt::format("one packet each way takes {} bytes, with fabric.packet_bytes = {}", needed,
                                   config.packet_bytes));
@@ -140,7 +140,7 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
     // A packet occupies an array's buffer from the moment that it leaves the stage before.
     const double delay_ns = config.host.latency_ns + planning::link_latency_ns(config.bus, config.nodes);
     const double needed =
-        2 * (config.host.gbps * delay_ns / 8 + static_cast<double>(config.array(0).least_buffer_bytes()));
+        2 * (config.host.gbps * delay_ns / 8 + static_cast<double>(config.array(0).min_buffer_bytes()));
     if (static_cast<double>(config.buffer_bytes) >= needed) return std::nullopt;
     return scenario::Bottleneck::protocol(
         "fabric.buffer_bytes", fmt::format("the links need about {:.0f} bytes to stay busy", needed));

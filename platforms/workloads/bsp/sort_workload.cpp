@@ -128,13 +128,13 @@ class RegularSamplingSort final : public BspProgram {
     // Where the link is too slow ever to be hidden, runs that hide its latency keep it busy.
     y_ = !scenario.is_unset(sort_key::run_log2)
              ? scenario.count(sort_key::run_log2)
-             : planning::least_run_log2(*machine(), problem().key_bits)
-                   .value_or(planning::least_run_log2(*machine(), 0).value_or(30));
+             : planning::min_run_log2(*machine(), problem().key_bits)
+                   .value_or(planning::min_run_log2(*machine(), 0).value_or(30));
     scenario.resolve(sort_key::run_log2, *y_);
     if (streaming == "up") return;
     k_ = !scenario.is_unset(sort_key::merge_blocks)
              ? scenario.count(sort_key::merge_blocks)
-             : planning::least_merge_blocks(*machine(), problem()).value_or(2);
+             : planning::min_merge_blocks(*machine(), problem()).value_or(2);
     scenario.resolve(sort_key::merge_blocks, *k_);
   }
 
@@ -170,7 +170,7 @@ class RegularSamplingSort final : public BspProgram {
 
   void add_closed_forms(scenario::Result& result) const {
     // The paper's merge streams only where it never has to wait.
-    const std::optional<std::uint32_t> least_k = planning::least_merge_blocks(*machine(), problem());
+    const std::optional<std::uint32_t> least_k = planning::min_merge_blocks(*machine(), problem());
     const planning::Overlap overlap =
         planning::sort_overlap(problem(), y_, least_k && k_ >= least_k ? k_ : std::nullopt);
     const double compute_ns = planning::sort_operations(problem()) * machine()->operation_ns;

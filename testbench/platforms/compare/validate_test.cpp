@@ -1,6 +1,5 @@
 #include <boost/test/unit_test.hpp>
 
-#include "lightloom/platforms/explore/json_value.hpp"
 #include "lightloom/platforms/systems/built_in.hpp"
 #include "lightloom/platforms/validation/validation.hpp"
 #include "lightloom/testbench/support/program.hpp"
@@ -16,9 +15,9 @@ BOOST_AUTO_TEST_CASE(at_scale_every_published_case_holds) {
   BOOST_TEST(outcome.number("failed") == 0);
   BOOST_TEST(outcome.number("passed") > 80);
   for (const scenario::Value& verdict : outcome.list("cases")) {
-    BOOST_TEST(verdict.flag("passed"),
-               verdict.text("quantity")
-                   << ": " << verdict.number("measured").value_or(0) << verdict.text("failure"));
+    BOOST_TEST(verdict.flag("passed"), verdict.text("quantity")
+                                           << ": " << verdict.number("measured").value_or(0)
+                                           << verdict.text("failure"));
   }
 }
 

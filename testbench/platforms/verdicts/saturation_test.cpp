@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
-#include "lightloom/platforms/explore/json_value.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
 BOOST_AUTO_TEST_SUITE(saturation)
@@ -19,7 +19,7 @@ std::vector<Outcome> knees_of(const std::string& arguments, std::size_t points =
   BOOST_REQUIRE_MESSAGE(sweep.exit_status == 0, sweep.out << sweep.err);
   std::vector<Outcome> records(points);
   for (std::size_t point = 0; point < points; ++point)
-    records[point].json = lightloom::explore::from_json(read_file(fmt::format("knee/runs/{}.json", point)));
+    records[point].json = lightloom::report::from_json(read_file(fmt::format("knee/runs/{}.json", point)));
   return records;
 }
 

@@ -61,11 +61,11 @@ BOOST_AUTO_TEST_CASE(start_up_halves_the_rate_at_the_half_size) {
 }
 
 BOOST_AUTO_TEST_CASE(least_runs_and_blocks) {
-  BOOST_TEST(least_run_log2(paper_machine(64), 8).value() == 10U);
-  BOOST_TEST(least_run_log2(paper_machine(64), 16).value() == 10U);
-  BOOST_TEST(least_run_log2(paper_machine(64), 32).value() == 13U);
-  BOOST_TEST(least_merge_blocks(paper_machine(235), {2.5e6, 235, 8}).value() == 59U);
-  BOOST_TEST(!least_merge_blocks(paper_machine(64), {1e9, 64, 16}));
+  BOOST_TEST(min_run_log2(paper_machine(64), 8).value() == 10U);
+  BOOST_TEST(min_run_log2(paper_machine(64), 16).value() == 10U);
+  BOOST_TEST(min_run_log2(paper_machine(64), 32).value() == 13U);
+  BOOST_TEST(min_merge_blocks(paper_machine(235), {2.5e6, 235, 8}).value() == 59U);
+  BOOST_TEST(!min_merge_blocks(paper_machine(64), {1e9, 64, 16}));
 }
 
 BOOST_AUTO_TEST_CASE(the_papers_example_on_235_nodes) {
@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(the_papers_example_on_235_nodes) {
 BOOST_AUTO_TEST_CASE(compute_to_communication_on_64_nodes) {
   const auto ratio = [](double bits) {
     const SortProblem sort{1e7, 64, bits};
-    const Overlap up = sort_overlap(sort, least_run_log2(paper_machine(64), bits), std::nullopt);
+    const Overlap up = sort_overlap(sort, min_run_log2(paper_machine(64), bits), std::nullopt);
     return sort_operations(sort) / sort_communication_ns(paper_machine(64), sort, up);
   };
   BOOST_TEST(ratio(16) == 1.9, tolerance(0.025));
