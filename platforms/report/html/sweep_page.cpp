@@ -79,7 +79,7 @@ class PageTable {
 
   scenario::Value::List statuses() const {
     std::map<std::string, std::size_t> counts;
-    for (const scenario::Value& row : rows_) ++counts[text_in_cell(cell(row, "status"))];
+    for (const scenario::Value& row : rows_) ++counts[cell(row, "status").text()];
     scenario::Value::List listed;
     for (const auto& [status, count] : counts)
       listed.push_back(scenario::Value().set("status", status).set("points", count));
@@ -92,7 +92,7 @@ class PageTable {
 
   std::int64_t unclosed() const {
     return std::ranges::count_if(rows_, [this](const scenario::Value& row) {
-      return text_in_cell(cell(row, "status")) == "ok" && flag(row, "budget.closes") == false;
+      return cell(row, "status").text() == "ok" && flag(row, "budget.closes") == false;
     });
   }
 
@@ -115,7 +115,7 @@ class PageTable {
     std::size_t bytes = 0;
     for (const scenario::Value& row : rows_) {
       for (const std::size_t column : kept_)
-        bytes += bytes_per_number + text_in_cell(cell(row, column)).size();
+        bytes += bytes_per_number + cell(row, column).text().size();
     }
     return static_cast<double>(bytes);
   }
