@@ -64,9 +64,10 @@ BOOST_AUTO_TEST_CASE(the_demonstration_gives_five_fabrics_equal_work_that_they_c
   BOOST_TEST(outcome.list("warnings").empty());
 
   const std::string table = lightloom::testbench::lightloom("compare " + files).out;
-  BOOST_TEST((read_file(source_path("docs/compare.md")).find("```\n" + table + "```") != std::string::npos),
-             "docs/compare.md should show:\n"
-                 << table);
+  BOOST_TEST(
+      (read_file(source_path("docs/guides/compare.md")).find("```\n" + table + "```") != std::string::npos),
+      "docs/guides/compare.md should show:\n"
+          << table);
 }
 
 BOOST_AUTO_TEST_CASE(an_override_reaches_only_the_scenarios_that_use_it) {

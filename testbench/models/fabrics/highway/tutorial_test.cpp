@@ -15,7 +15,9 @@ using namespace lightloom;
 
 namespace {
 
-std::string tutorial_page() { return testbench::read_file(testbench::source_path("docs/tutorial-bsp.md")); }
+std::string tutorial_page() {
+  return testbench::read_file(testbench::source_path("docs/guides/tutorial-bsp.md"));
+}
 
 }  // namespace
 
