@@ -1,31 +1,31 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # The variables are shared with scripts/bench and measure.sh.
-# Each function bench_NAME makes one round of a benchmark. docs/performance.md has the figures.
+# Each function bench_NAME runs one round of a benchmark. docs/reference/performance.md has the figures.
 
 benchmarks=(mesh16 mesh32 optical sums all_to_all sort synth length sweep)
 
-# mesh SIDE LOAD CYCLES: the same work on each simulator in turn.
+# mesh SIDE LOAD CYCLES: runs the same traffic on each simulator in turn.
 mesh() {
   simulate fabric.kind=packet "fabric.topology=mesh:$1x$1" workload.kind=traffic "workload.load=$2" \
     "workload.warmup_ns=$(($3 / 2))" "workload.duration_ns=$(($3 / 2))"
   local hop_rate packet_rate
   hop_rate=$(calculate "$(field hops) / $cpu")
   packet_rate=$(calculate "$(field messages.delivered) / $cpu")
-  figure 'packet-hops a CPU second' "$hop_rate"
+  figure 'packet-hops per CPU second' "$hop_rate"
   if [[ $booksim ]]; then
     booksim_mesh "$@"
-    figure "BookSim's" "$hops / $cpu"
-    figure "times BookSim's" "$hop_rate / ($hops / $cpu)"
+    figure "BookSim's packet-hops per CPU second" "$hops / $cpu"
+    figure 'speed-up over BookSim' "$hop_rate / ($hops / $cpu)"
   fi
   if [[ $noxim ]]; then
     noxim_mesh "$@"
-    figure "packets a CPU second, times Noxim's" "$packet_rate / ($packets / $cpu)"
+    figure 'speed-up over Noxim, in packets per CPU second' "$packet_rate / ($packets / $cpu)"
   fi
 }
 bench_mesh16() { mesh 16 0.06 20000; }
 bench_mesh32() { mesh 32 0.03 20000; }
 
-# saturation_of SETTING...: the highest load that the network carries.
+# saturation_of SETTING...: prints the highest load that the network carries.
 saturation_of() {
   "$lightloom" sweep "$@" workload.load=0.005 workload.warmup_ns=1e5 workload.duration_ns=1e5 --vary seed=1 \
     --saturation --out "knee $*" --json |
@@ -37,15 +37,15 @@ bench_optical() {
   if [[ $booksim ]]; then
     booksim_mesh 16 0.06 20000
     booksim_rate=$(calculate "$packets / $cpu")
-    figure "BookSim's messages a CPU second on mesh:16x16" "$booksim_rate"
+    figure "BookSim's messages per CPU second on mesh:16x16" "$booksim_rate"
   fi
   while read -r -a shape; do
     shape=("${shape[@]/#/fabric.}" workload.kind=traffic)
     load=$(calculate "$(saturation_of "${shape[@]}") / 2")
     simulate "${shape[@]}" "workload.load=$load" workload.messages=2000
     figure "$(field fabric), load" "$load"
-    figure "$(field fabric), messages a CPU second" "$(field messages.delivered) / $cpu"
-    [[ ! $booksim ]] || figure "$(field fabric), times BookSim's" "$(field messages.delivered) / $cpu / $booksim_rate"
+    figure "$(field fabric), messages per CPU second" "$(field messages.delivered) / $cpu"
+    [[ ! $booksim ]] || figure "$(field fabric), speed-up over BookSim" "$(field messages.delivered) / $cpu / $booksim_rate"
   done <<'SHAPES'
 kind=pops d=8 g=8
 kind=pops d=16 g=16
@@ -59,24 +59,24 @@ SHAPES
 }
 
 bench_sums() {
-  local side each=()
+  local side samples=()
   for side in 32 256; do
     simulate fabric.kind=pops "fabric.d=$side" "fabric.g=$side" workload.problems=64 workload.algorithm=pipelined
-    each+=("$(calculate "$cpu / $(field messages.delivered)")")
-    figure "$(field fabric), us a message" "${each[-1]} * 1e6"
+    samples+=("$(calculate "$cpu / $(field messages.delivered)")")
+    figure "$(field fabric), us per message" "${samples[-1]} * 1e6"
   done
-  figure 'ratio' "${each[1]} / ${each[0]}"
-  figure "$(field fabric), KiB a node" "$peak_kib / $(field nodes)"
+  figure 'ratio' "${samples[1]} / ${samples[0]}"
+  figure "$(field fabric), KiB per node" "$peak_kib / $(field nodes)"
 }
 
 bench_all_to_all() {
-  local side each=()
+  local side samples=()
   for side in 16 32; do
     simulate fabric.kind=sparse-torus "fabric.side=$side" fabric.dims=3 workload.kind=all-to-all
-    each+=("$(calculate "$cpu / $(field hops)")")
-    figure "$(field fabric), ns a hop" "${each[-1]} * 1e9"
+    samples+=("$(calculate "$cpu / $(field hops)")")
+    figure "$(field fabric), ns per hop" "${samples[-1]} * 1e9"
   done
-  figure 'ratio' "${each[1]} / ${each[0]}"
+  figure 'ratio' "${samples[1]} / ${samples[0]}"
 }
 
 bench_sort() {
@@ -84,21 +84,21 @@ bench_sort() {
   plain=$("$yardstick" sort $keys)
   simulate fabric.kind=highway fabric.nodes=235 workload.kind=sort workload.items=$keys workload.format=int32
   figure 'CPU seconds' "$cpu"
-  figure "std::sort's" "$plain"
+  figure 'CPU seconds of std::sort' "$plain"
   figure 'ratio' "$cpu / $plain"
   figure 'MB' "$peak_kib * 1024 / 1e6"
 }
 
 bench_synth() {
-  local nodes each=()
+  local nodes samples=()
   for nodes in 1000 10000; do
     "$yardstick" regular-graph $nodes 1 >one.edges
     "$yardstick" regular-graph $nodes 2 >other.edges
     measure "$lightloom" synth one.edges other.edges --radix 16 --json
-    each+=("$cpu")
+    samples+=("$cpu")
     figure "$nodes nodes, CPU seconds" "$cpu"
   done
-  figure 'ratio' "${each[1]} / ${each[0]}"
+  figure 'ratio' "${samples[1]} / ${samples[0]}"
 }
 
 bench_length() {
@@ -113,17 +113,17 @@ bench_length() {
 }
 
 bench_sweep() {
-  local jobs each=()
+  local jobs samples=()
   for jobs in 1 2; do
     rm -rf points
     measure "$lightloom" sweep "$root/platforms/examples/packet_mesh.toml" --vary seed=1..40 --out points --jobs $jobs
-    each+=("$wall")
+    samples+=("$wall")
     figure "--jobs $jobs, seconds" "$wall"
   done
-  figure 'speed-up' "${each[0]} / ${each[1]}"
+  figure 'speed-up' "${samples[0]} / ${samples[1]}"
 }
 
-# The simulated times of docs/sort.md, which are the same in every round.
+# Prints the simulated times in docs/reference/sort.md. They are the same in every round.
 bench_sort_table() {
   local nodes format streaming part
   for nodes in 64 235; do

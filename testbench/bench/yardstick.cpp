@@ -1,4 +1,4 @@
-// What scripts/bench needs besides the program:
+// Baselines and inputs for scripts/bench:
 //   yardstick sort KEYS                  prints the CPU seconds of std::sort on the sort workload's own keys
 //   yardstick regular-graph NODES SEED   prints the edges of a random graph of degree 4
 
@@ -19,7 +19,7 @@ int time_std_sort(std::size_t count) {
   std::vector<std::int32_t> keys =
       workloads::random_table(1, {.bits = 32, .fraction_bits = 0}, count, 1).words;
   const std::clock_t start = std::clock();
-  std::sort(keys.begin(), keys.end());  // NOLINT(modernize-use-ranges): this very function is the yardstick.
+  std::sort(keys.begin(), keys.end());  // NOLINT(modernize-use-ranges): std::sort is the baseline.
   fmt::print("{}\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   return std::ranges::is_sorted(keys) ? 0 : 1;
 }

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(core_models)
 
 using namespace lightloom::core;
 
-/// Each call asks for another, at a delay of any magnitude.
+/// Each callback schedules another, with a delay of random magnitude.
 struct Chatter {
   void ask() {
     const Time when = wheel.now() + (random.below(3) << random.below(50));

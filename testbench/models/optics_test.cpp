@@ -18,7 +18,7 @@ BOOST_AUTO_TEST_CASE(the_scopin_receiver_has_its_published_figures) {
   BOOST_CHECK_CLOSE(ber_of_q(std::sqrt(392.0) / 2), 2.1e-23, 2.4);
   BOOST_CHECK_CLOSE(q_of_ber(1e-15), 7.94, 0.05);
   BOOST_CHECK_SMALL(sensitivity(1e-15, {.equal_noise_on_both_levels = true})->value + 24.9, 0.05);
-  // With no shot noise on a zero it is Q (thermal noise + q B Q) / R = 7.941 x (0.3982 + 0.0025) uW.
+  // A 0 bit has no shot noise, so P = Q (thermal noise + q B Q) / R = 7.941 x (0.3982 + 0.0025) uW.
   BOOST_CHECK_SMALL(sensitivity(1e-15, detector)->value + 24.974, 0.002);
 }
 

@@ -16,7 +16,7 @@ rt::Routine run_own_table(rt::Task& task) {
   co_await comm::run_table(task, task.memory().job<comm::Table>());
 }
 
-/// Runs whatever schedule it is given, right or wrong.
+/// A workload that runs any schedule, valid or not.
 class OwnSchedule final : public scenario::KernelWorkload {
  public:
   explicit OwnSchedule(planning::Schedule schedule) : plan_{"own", std::move(schedule)} {
@@ -104,7 +104,7 @@ BOOST_AUTO_TEST_CASE(a_slot_is_the_sum_of_its_parts) {
   BOOST_TEST(outcome.number("slot_ns.guard") == 6);
   BOOST_TEST(outcome.number("slot_ns.serialisation") == 12);
   BOOST_TEST(outcome.number("slot_ns.flight") == 150);
-  // A send: an interrupt, a switch, a step and five register accesses, at 2 ns each.
+  // A send costs an interrupt, a context switch, a table step and five register accesses, at 2 ns each.
   BOOST_TEST(outcome.number("slot_ns.work") == 16);
   BOOST_TEST(outcome.number("slot_ns.total") == 184);
 }

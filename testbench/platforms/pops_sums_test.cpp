@@ -11,7 +11,7 @@ BOOST_AUTO_TEST_SUITE(pops_sums)
 
 using namespace lightloom::testbench;
 
-/// The slots of a sum, as its trace and its result both give them.
+/// Returns the number of slots that a sum takes, after checking that its trace and its result agree.
 int counted_slots(int d, int g, const std::string& algorithm, const std::string& more = "") {
   const Outcome outcome = run_verified(
       fmt::format("fabric.kind=pops fabric.d={} fabric.g={} workload.algorithm={} {} --trace t.csv", d, g,
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(only_a_total_that_does_not_fit_saturates) {
 }
 
 BOOST_AUTO_TEST_CASE(a_slot_carries_as_many_words_as_fit) {
-  // Sixteen 8-bit items need 12 bits, so 16 two-byte words fit a slot.
+  // The sum of sixteen 8-bit items needs 12 bits, so words are two bytes and 16 fit in a slot.
   BOOST_TEST(counted_slots(4, 4, "transpose", "workload.format=int8 workload.vector_length=16") == 4);
   BOOST_TEST(counted_slots(4, 4, "transpose", "workload.format=int8 workload.vector_length=17") == 8);
 }

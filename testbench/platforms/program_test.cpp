@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(outputs_are_whole_or_absent) {
   check_refused(on_pops("--trace /dev/full workload.output=out.csv"), {"cannot write /dev/full"});
   BOOST_TEST(lightloom(on_pops("fabric.slot_ns=200 workload.output=out.csv")).exit_status == 1);
   BOOST_TEST(read_file("in.csv") == "1\n");
-  // The input, and the two files that hold the program's streams.
+  // Only the input and the two files that capture the program's output streams remain.
   BOOST_TEST(std::distance(std::filesystem::directory_iterator(scratch()), {}) == 3);
 }
 

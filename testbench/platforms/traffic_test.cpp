@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(traffic)
 
 using namespace lightloom::testbench;
 
-/// 16 nodes and a slot of exactly 200 ns: 8 guard, 160 serialisation, 10 flight and 22 idle.
+/// There are 16 nodes, and a slot is exactly 200 ns: 8 guard, 160 serialisation, 10 flight and 22 idle.
 std::string pops_traffic(const std::string& more) {
   return "fabric.kind=pops fabric.d=4 fabric.g=4 fabric.slot_ns=200 optics.fibre_index=1 "
          "fabric.fibre_m=2.99792458 "
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(the_busiest_resource_can_be_an_endpoint) {
 }
 
 BOOST_AUTO_TEST_CASE(twice_capacity_ends_promptly_as_saturated) {
-  // A slot carries 128 ns of payload in 200.
+  // Each 200 ns slot carries 128 ns of payload.
   const Outcome outcome = run_verified(pops_traffic(
       "workload.load=1.28 workload.warmup_ns=2e4 workload.duration_ns=5e4 workload.drain_ns=1e4"));
   BOOST_TEST(outcome.text("status") == "saturated");

@@ -32,9 +32,9 @@ void lower_limit(int resource, rlim_t to) {
   lower_limit(RLIMIT_AS, caps.mapped_bytes);
   lower_limit(RLIMIT_FSIZE, caps.file_bytes);
   lower_limit(RLIMIT_CORE, 0);
-  // A shell's background jobs, and nohup's, inherit these as ignored.
+  // Background jobs and jobs under nohup inherit these signals as ignored.
   for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_DFL);
-  alarm(280);  // For a hang that uses no processor time.
+  alarm(280);  // Ends a hang that uses no processor time.
   execv(arguments.front(), arguments.data());
   _exit(127);
 }
@@ -56,7 +56,7 @@ ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
   std::vector<char*> pointers{program.data()};
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   pointers.push_back(nullptr);
-  scratch();  // It is named after the process that first asks for it.
+  scratch();  // Called before the fork, because the folder is named after the first caller's process.
   std::fflush(nullptr);
   child_ = fork();
   if (child_ < 0) throw std::system_error(errno, std::generic_category(), "fork");

@@ -11,25 +11,25 @@
 
 namespace lightloom::testbench {
 
-/// What `ulimit` would set.
+/// Resource limits, as `ulimit` would set them.
 struct Caps {
   rlim_t cpu_seconds = 60;
   rlim_t resident_bytes = RLIM_INFINITY;
-  rlim_t mapped_bytes = RLIM_INFINITY;  ///< AddressSanitizer cannot start under one.
+  rlim_t mapped_bytes = RLIM_INFINITY;  ///< AddressSanitizer cannot start under this limit.
   rlim_t file_bytes = RLIM_INFINITY;
 };
 
 struct Ending : Outcome {
-  int signal = 0;  ///< The one that killed it, if any did. The exit status is then 128 more.
+  int signal = 0;  ///< The signal that killed the program, if any. The exit status is then 128 + signal.
   double cpu_seconds = 0;
   std::uint64_t peak_bytes = 0;
 
-  /// Whether it exited 0, 1 or 2, and no sanitizer spoke.
+  /// Returns whether the program exited with 0, 1 or 2, and no sanitizer reported an error.
   bool is_orderly() const;
 };
 
-/// The program under caps, in the scratch folder; one at a time. The environment's LIGHTLOOM_TEST_PROGRAM
-/// names another build of it.
+/// Runs the program under resource limits in the scratch folder. Only one may run at a time. The environment
+/// variable LIGHTLOOM_TEST_PROGRAM selects another build of the program.
 class ConfinedRun {
  public:
   explicit ConfinedRun(std::vector<std::string> arguments, Caps caps = {});

@@ -1,4 +1,4 @@
-# Read by CTest. SystemC elaborates once a process, so each case runs alone, as suite/case.
+# Read by CTest. SystemC elaborates once per process, so each case runs alone, as suite/case.
 function(add_cases_of program)
   execute_process(COMMAND ${program} --list_content ERROR_VARIABLE listing RESULT_VARIABLE failed)
   if(failed)

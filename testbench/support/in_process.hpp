@@ -9,11 +9,11 @@
 
 namespace lightloom::testbench {
 
-/// Plans settings that are separated by spaces.
+/// Plans a run from space-separated settings.
 systems::RunPlan plan_of(std::string_view settings,
                          const scenario::Registry& registry = systems::built_in_registry());
 
-/// Plans a fabric's settings with a workload that the test has written.
+/// Plans a run from a fabric's settings and the test's own workload.
 systems::RunPlan plan_with(std::string_view settings, std::unique_ptr<scenario::Workload> workload,
                            scenario::Registry registry = systems::built_in_registry());
 

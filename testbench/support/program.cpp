@@ -65,7 +65,7 @@ Outcome lightloom(const std::vector<std::string>& arguments) {
                        process::std_err > (scratch() / ".err").string());
   child.wait();
   Outcome outcome{child.exit_code(), read_file(".out"), read_file(".err")};
-  // The sanitizers exit 1, as a failed check does.
+  // The sanitizers exit with 1, as a failed run does, so look for their output.
   BOOST_REQUIRE_MESSAGE(!outcome.says("Sanitizer") && !outcome.says("runtime error"), outcome.err);
   outcome.json = report::from_json(outcome.out);
   return outcome;

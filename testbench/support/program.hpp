@@ -10,7 +10,7 @@
 
 namespace lightloom::testbench {
 
-/// What the lightloom program did. The accessors take a dotted name, and throw if the JSON lacks it.
+/// What a run of the program produced. The accessors take a dotted name, and throw if the JSON lacks it.
 struct Outcome {
   int exit_status = 0;
   std::string out;
@@ -22,9 +22,9 @@ struct Outcome {
   std::string text(std::string_view path) const;
   bool flag(std::string_view path) const;
   const scenario::Value::List& list(std::string_view path) const;
-  /// Whether either stream holds `words`.
+  /// Returns whether standard output or standard error contains `words`.
   bool says(std::string_view words) const;
-  /// Whether one of the result's `warnings` holds `words`.
+  /// Returns whether one of the result's `warnings` contains `words`.
   bool warns(std::string_view words) const;
 };
 
@@ -32,14 +32,14 @@ struct Outcome {
 Outcome lightloom(std::string_view arguments);
 Outcome lightloom(const std::vector<std::string>& arguments);
 
-/// `lightloom run SETTINGS --json`, whatever comes of it.
+/// Runs `lightloom run SETTINGS --json`, and accepts any exit status.
 Outcome run(std::string_view settings);
-/// As `run`, and requires exit status 0 and verified data.
+/// Like `run`, but requires exit status 0 and verified data.
 Outcome run_verified(std::string_view settings);
 /// Checks that `lightloom ARGUMENTS` exits 2, prints no result, and has each of `words` in its message.
 void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words);
 
-/// A folder of this process's own, removed when it ends.
+/// Returns this process's temporary folder, which is removed at exit.
 const std::filesystem::path& scratch();
 void write_file(const std::filesystem::path& in_scratch, std::string_view content);
 std::string read_file(const std::filesystem::path& in_scratch);

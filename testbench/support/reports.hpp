@@ -2,7 +2,7 @@
 
 namespace lightloom::testbench {
 
-/// Lets SystemC reports of a type, such as "/lightloom/conflict", be counted and not thrown.
+/// Makes SystemC count reports of a type, such as "/lightloom/conflict", instead of throwing them.
 void expect_reports(const char* type);
 int report_count(const char* type);
 

@@ -22,8 +22,8 @@ class TappedFabric final : core::Fabric, core::PacketSink, node::MessageClient {
 
   std::function<void(core::Packet&)> on_inject = [](core::Packet&) {};
   std::function<void(core::Packet&)> on_arrival = [](core::Packet&) {};
-  bool names_the_node = true;  ///< Or else it uses PacketSink::arrived.
-  int copies = 1;              ///< Of each packet that arrives.
+  bool names_the_node = true;  ///< If false, packets go to PacketSink::arrived, not arrived_at.
+  int copies = 1;              ///< How many times each packet is delivered.
 
   node::MessageService& service() { return service_; }
   scenario::Result result() { return system_.result(); }

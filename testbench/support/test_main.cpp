@@ -6,7 +6,7 @@
 #include "lightloom/testbench/support/reports.hpp"
 
 int sc_main(int argc, char* argv[]) {
-  // A warning that a test has not asked for fails it.
+  // Any warning that a test does not expect fails the test.
   sc_core::sc_report_handler::set_actions(sc_core::SC_WARNING, sc_core::SC_THROW);
   return boost::unit_test::unit_test_main([] { return true; }, argc, argv);
 }

@@ -16,13 +16,13 @@ struct TraceRow {
   std::int64_t value = 0;
 };
 
-/// Reads what `--trace` wrote in the scratch folder.
+/// Reads a `--trace` file in the scratch folder.
 std::vector<TraceRow> read_trace(const std::filesystem::path& in_scratch);
 
-/// From the first slot of a trace to the last, inclusive.
+/// Returns the number of slots from the first of a trace to the last, inclusive.
 std::int64_t slots_in(const std::vector<TraceRow>& trace);
 
-/// Whether each slot has one sender a coupler, one packet a sender, and one sender a listener.
+/// Returns whether each slot has one sender per coupler, one packet per sender and one sender per receiver.
 bool obeys_pops_rules(const std::vector<TraceRow>& trace, int d);
 
 }  // namespace lightloom::testbench

@@ -12,12 +12,12 @@
 namespace lightloom::testbench {
 namespace {
 
-/// Whether the values are `first`, `first + step`, and so on.
+/// Returns whether the values are `first`, `first + step`, and so on.
 constexpr bool count_from(std::uint32_t first, std::uint32_t step, auto... values) {
   return ((static_cast<std::uint32_t>(values) == std::exchange(first, first + step)) && ...);
 }
 
-// Released firmware depends on these numbers. The C++ names take them from the C macros, so this pins both.
+// Released firmware depends on these numbers. The C++ names come from the C macros, so this checks both.
 namespace register_numbers {
 using enum hal::Register;
 static_assert(count_from(0x00, 4, node, nodes, features, irq_pending, irq_enable));

@@ -8,7 +8,7 @@
 namespace lightloom::testbench {
 namespace {
 
-/// Two initiators, and a memory of 4 KiB whose bytes from 0x100 on are mapped at 0x8000.
+/// Two initiators and a 4 KiB memory. The memory's offset 0x100 is mapped at address 0x8000.
 struct SmallPlatform {
   explicit SmallPlatform(const adapters::InterconnectConfig& config = {})
       : bus("bus", network.medium(), config) {

@@ -14,7 +14,7 @@
 namespace lightloom::testbench {
 namespace {
 
-/// A processor that runs a script through the C driver, and a memory with random delays behind a checker.
+/// A processor that runs a script through the C driver, and a random-delay memory behind a protocol checker.
 struct Board : sc_core::sc_module {
   Board(const sc_core::sc_module_name& name, const adapters::Site& site, std::size_t memory_bytes = 0x4000)
       : sc_module(name), peripheral("nic", site), memory("memory", memory_bytes, 7) {
@@ -74,7 +74,7 @@ void exchange_by_table(Board& board) {
   if ((lightloom_read(nic, LIGHTLOOM_REG_FEATURES) & LIGHTLOOM_FEATURE_OFFLOAD) != 0) {
     lightloom_enable_irqs(nic, LIGHTLOOM_IRQ_TABLE_DONE);
     lightloom_offload_table(nic, table.steps.offset, table.steps.count, table.cells.offset, table.word_bytes);
-    // With no register read after it, the interrupt alone must mean that the cells are in memory.
+    // No register read follows, so the interrupt alone must guarantee that the cells are in memory.
     return sc_core::wait(board.interrupt.posedge_event());
   }
   std::vector<lightloom_step> steps(table.steps.count);
@@ -88,7 +88,7 @@ void exchange_by_table(Board& board) {
   }
 }
 
-/// An all-to-all in which a Board is node 2, and its memory is verified as it stands when the firmware ends.
+/// Runs an all-to-all with a Board as node 2, and verifies the board's memory when the firmware ends.
 void replace_a_node(const std::string& fabric, void (*firmware)(Board&)) {
   const std::string settings = fabric + " workload.kind=all-to-all workload.vector_length=21" +
                                (firmware == exchange_by_messages ? " workload.algorithm=shifts" : "");

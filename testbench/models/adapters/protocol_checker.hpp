@@ -13,13 +13,13 @@ namespace lightloom::testbench {
 
 using Payload = tlm::tlm_generic_payload;
 
-/// Sits on one hop, and notes each breach of the TLM-2.0 base protocol by either side.
+/// Monitors one hop, and records each violation of the TLM-2.0 base protocol by either side.
 class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, tlm::tlm_bw_transport_if<> {
  public:
   tlm::tlm_target_socket<64> in{"in"};
   tlm::tlm_initiator_socket<64> out{"out"};
   std::vector<std::string> breaches;
-  /// Each kind of call that was seen, with its answer.
+  /// Each kind of call that was seen, with its return value or updated phase.
   std::set<std::string> moves;
 
   explicit ProtocolChecker(const sc_core::sc_module_name& name) : sc_module(name) {

@@ -6,17 +6,17 @@
 
 namespace lightloom::testbench {
 
-/// Issues random transactions by both interfaces at once, and checks each against a shadow of all memory.
-/// Each of its lanes has one transaction open, in areas of its own, so that any legal order gives one result.
+/// Issues random blocking and non-blocking transactions, and checks each against a shadow memory. Each lane
+/// has one outstanding transaction and its own address ranges, so every legal order gives the same result.
 class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, tlm::tlm_mm_interface {
  public:
-  static constexpr unsigned lanes = 6;  ///< The last is blocking.
+  static constexpr unsigned lanes = 6;  ///< The last lane uses the blocking interface.
   static constexpr unsigned area_bytes = 256;
 
   struct Config {
     unsigned index;
-    std::size_t memory_bytes;  ///< Of each target. They follow one another from address 0.
-    unsigned transactions;     ///< By each interface.
+    std::size_t memory_bytes;  ///< Per target. The targets are contiguous from address 0.
+    unsigned transactions;     ///< Per interface, blocking and non-blocking.
     bool links_fail;
   };
 

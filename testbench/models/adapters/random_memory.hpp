@@ -8,7 +8,7 @@
 
 namespace lightloom::testbench {
 
-/// An initiator's extension, which a RandomMemory answers.
+/// An initiator's extension, in which a RandomMemory counts its accesses.
 struct Stamp : tlm::tlm_extension<Stamp> {
   unsigned visits = 0;
   tlm::tlm_extension_base* clone() const override { return new Stamp(*this); }
@@ -17,18 +17,18 @@ struct Stamp : tlm::tlm_extension<Stamp> {
 
 inline sc_core::sc_time in_ns(double count) { return {count, sc_core::SC_NS}; }
 
-/// Often none, mostly short, and now and then longer than a crossing.
+/// Returns a delay that is often zero, usually short, and occasionally longer than the fabric's latency.
 inline sc_core::sc_time random_delay(core::Random& random) {
   const std::uint64_t kind = random.below(8);
   return in_ns(kind < 3 ? 0 : random.fraction() * (kind < 7 ? 20 : 600));
 }
 
-/// A target that draws one of the base protocol's answers, and its delays, for each transaction.
+/// A target that picks a random base-protocol response and random delays for each transaction.
 class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
  public:
   tlm::tlm_target_socket<64> socket{"socket"};
   std::vector<unsigned char> bytes;
-  bool slow = true;  ///< Otherwise b_transport takes no time.
+  bool slow = true;  ///< If false, b_transport takes no time.
 
   RandomMemory(const sc_core::sc_module_name& name, std::size_t size, std::uint64_t seed)
       : sc_module(name), bytes(size), random_(seed, "memory") {
@@ -65,7 +65,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
       return random_.below(2) == 0 ? tlm::TLM_ACCEPTED : tlm::TLM_COMPLETED;
     }
     access(payload);
-    // A target may keep a payload for longer than its hop lasts.
+    // A target may hold a payload after the transaction has completed on its hop.
     payload.acquire();
     const sc_core::sc_time end = delay + random_delay(random_);
     events_.after(end + random_delay(random_), [&payload] { payload.release(); });
@@ -99,7 +99,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
 
   void respond() {
     if (responding_ || ready_.empty()) return;
-    Payload& payload = *ready_.back();  // Out of order.
+    Payload& payload = *ready_.back();  // Responses are deliberately out of order.
     ready_.pop_back();
     responding_ = true;
     tlm::tlm_phase phase = tlm::BEGIN_RESP;

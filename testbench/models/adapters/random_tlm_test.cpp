@@ -22,7 +22,7 @@ std::set<std::string> moves_of(const core::ModuleArray<ProtocolChecker>& checker
   return moves;
 }
 
-/// A random initiator and a random memory at every node, with a checker on every hop.
+/// Runs a random initiator and a random memory at every node, with a protocol checker on every hop.
 embed::Report stress(const std::string& settings, bool links_fail = false) {
   constexpr unsigned transactions = 150;
   embed::Network network("network", scenario::split(settings, " "));

@@ -3,7 +3,7 @@
 
 #include "lightloom/testbench/support/program.hpp"
 
-// With --log_level=message, these cases print the figures of docs/cortex-m3.md.
+// With --log_level=message, these cases print the figures in docs/datasheets/cortex-m3.md.
 BOOST_AUTO_TEST_SUITE(calibration)
 
 using namespace lightloom::testbench;
@@ -19,12 +19,13 @@ std::string highway_sort(int nodes, const std::string& more) {
   return fmt::format("fabric.kind=highway fabric.nodes={} workload.kind=sort {}", nodes, more);
 }
 
-/// At 1 pJ a busy cycle, the processors' dynamic energy counts their cycles.
+/// At 1 pJ per busy cycle, the processors' dynamic energy in pJ equals their cycle count.
 double busy_cycles(const Outcome& outcome) {
   return outcome.number("energy.parts.processors.dynamic_j") * 1e12;
 }
 
-/// A verified run on a fixed schedule also shows that the firmware met the table's slot.
+/// Compares the cost table's prediction with the firmware. On a fixed schedule, a verified run also shows
+/// that the firmware met the slot deadline that the table set.
 void check_predicted(const std::string& settings, double tolerance = 0.2) {
   const std::string shared = settings + " energy.processor_pj_per_cycle=1 node.cost_table=cortex-m3";
   const Outcome predicted = run_verified(shared);
@@ -81,7 +82,7 @@ BOOST_AUTO_TEST_CASE(it_predicts_other_kernels) {
     check_predicted(on_pops(3, 3, workload));
 }
 
-// At 1 MHz the light takes less than a cycle, so the slot is the table's figure with nothing to spare.
+// At 1 MHz the optical transfer takes under one cycle, so the slot is the table's estimate with no slack.
 BOOST_AUTO_TEST_CASE(it_bounds_the_slot_task) {
   for (const char* workload :
        {"sum", "sum workload.problems=5 workload.vector_length=4", "prefix-sum", "all-reduce",

@@ -8,7 +8,7 @@
 
 namespace lightloom::testbench {
 
-/// An ELF file of one segment: a vector table, then Thumb code from address 0x80, where it starts.
+/// An ELF file with one segment: a vector table, followed by Thumb code at the entry point, 0x80.
 struct TinyElf {
   static constexpr std::uint32_t entry = 0x80;
 

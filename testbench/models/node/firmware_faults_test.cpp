@@ -12,7 +12,7 @@ const std::string four_cores = "fabric.kind=pops fabric.d=2 fabric.g=2 node.cpu=
 
 constexpr std::uint16_t r0_is_0 = 0x2000;         // movs r0, #0
 constexpr std::uint16_t r0_is_1 = 0x2001;         // movs r0, #1
-constexpr std::uint16_t shift_r0_by_30 = 0x0780;  // lsls r0, r0, #30: from 1, the interface's address
+constexpr std::uint16_t shift_r0_by_30 = 0x0780;  // lsls r0, r0, #30: turns 1 into the NIC's address
 constexpr std::uint16_t shift_r0_by_28 = 0x0700;  // lsls r0, r0, #28
 constexpr std::uint16_t load_r1 = 0x6801;         // ldr r1, [r0]
 constexpr std::uint16_t store_r1 = 0x6001;        // str r1, [r0]
@@ -36,7 +36,7 @@ void check_fault(const std::vector<std::uint16_t>& code, std::initializer_list<s
 }
 
 BOOST_AUTO_TEST_CASE(the_one_node_that_faults_is_named) {
-  // Reads its node's number; cmp r1, #2; bne . ; udf
+  // The code reads the node number, and then executes: cmp r1, #2; bne . ; udf
   check_fault({r0_is_1, shift_r0_by_30, load_r1, 0x2902, 0xd1fe, undefined},
               {"on node 2 stopped at 0x0000008a", "0xde00 is undefined"});
 }
@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(files_that_no_node_can_run_are_refused) {
 BOOST_AUTO_TEST_CASE(settings_that_cannot_work_are_refused_with_the_fix) {
   check_refused("run " + four_cores + "node.cpu=native node.firmware=own.elf", {"needs node.cpu=cortex-m3"});
   check_refused("run " + four_cores + "fabric.d=64 fabric.g=32", {"at most 1024 nodes"});
-  // The libraries' own registry has no Unicorn.
+  // The built-in registry does not include the Unicorn emulator.
   BOOST_CHECK_EXCEPTION(
       plan_of(four_cores + "seed=1"), std::invalid_argument, [](const std::exception& error) {
         return std::string_view(error.what()).find("-DLIGHTLOOM_CORTEX_M3=ON") != std::string_view::npos;

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(sort_on_the_highway_is_as_native) {
   check_same_as_native("fabric.kind=highway fabric.nodes=8 workload.kind=sort workload.items=8192", false);
 }
 
-/// Runs an ELF file on two nodes, and returns what it left at the start of the second one's memory.
+/// Runs an ELF file on two nodes, and returns the data at the start of the second node's memory.
 template <class Job>
 Job job_after(const std::filesystem::path& elf) {
   Job job{};
@@ -83,13 +83,13 @@ BOOST_AUTO_TEST_CASE(a_timer_preempts_tasks_two_deep) {
 
 BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {
   const TinyElf elf({
-      0xf241, 0x0000, 0xf2c4, 0x0000,  // movw r0, #0x1000; movt r0, #0x4000: the board
-      0xf850, 0x1b10,                  // ldr r1, [r0], #16: the cycles, in cycle 2
+      0xf241, 0x0000, 0xf2c4, 0x0000,  // movw r0, #0x1000; movt r0, #0x4000: the board registers
+      0xf850, 0x1b10,                  // ldr r1, [r0], #16: reads the cycle counter in cycle 2
       0x2400, 0x2c00,                  // movs r4, #0; cmp r4, #0
       0xbf04,                          // itt eq
-      0xf850, 0x2c10,                  // ldreq r2, [r0, #-16]: the cycles, in cycle 6
+      0xf850, 0x2c10,                  // ldreq r2, [r0, #-16]: reads the cycle counter in cycle 6
       0x3405,                          // addeq r4, #5
-      0x2503, 0x076d,                  // movs r5, #3; lsls r5, r5, #29: the memory
+      0x2503, 0x076d,                  // movs r5, #3; lsls r5, r5, #29: the node's memory
       0xc517,                          // stmia r5!, {r0, r1, r2, r4}
       0x2100, 0x6081,                  // movs r1, #0; str r1, [r0, #8]: exit
   });
@@ -105,7 +105,7 @@ struct Sample {
   std::vector<const cortex_m::FirmwareProcessor*> processors;
 };
 
-// With --log_level=message, this prints the table of sizes in docs/cortex-m3.md.
+// With --log_level=message, this case prints the sizes behind docs/datasheets/cortex-m3.md.
 BOOST_AUTO_TEST_CASE(every_kernel_runs_in_small_memory) {
   std::vector<Sample> samples;
   for (const std::string workload :

@@ -17,7 +17,7 @@ Outcome compared(const std::string& arguments) {
   return outcome;
 }
 
-/// Copies the shipped comparison into the scratch folder, and names its files.
+/// Copies the comparison example into the scratch folder, and returns its file names.
 std::string shipped_files() {
   std::set<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("platforms/examples/compare"))) {

@@ -19,7 +19,7 @@ struct Sample {
   std::string_view settings;
 };
 
-// Each has 16 nodes.
+// Each fabric has 16 nodes.
 constexpr std::array<Sample, 6> fabric_samples{
     {{"pops", "fabric.d=4 fabric.g=4"},
      {"sparse-torus", "fabric.side=4 fabric.dims=3"},
@@ -74,7 +74,8 @@ BOOST_AUTO_TEST_CASE(every_workload_runs_and_verifies_on_every_fabric) {
   }
 }
 
-/// Whether some sample runs with the assignment. The last that did goes first, since keys come in groups.
+/// Returns whether any sample scenario runs with the assignment. The search starts at the sample that last
+/// succeeded, because related keys are listed together.
 bool works_somewhere(const std::string& assignment, std::size_t& last) {
   const std::size_t samples = fabric_samples.size() * workload_samples.size();
   for (std::size_t tried = 0; tried < samples; ++tried, last = (last + 1) % samples) {

@@ -11,7 +11,7 @@
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
-// The data in the HTML reports. scripts/test-reports checks what a browser makes of it.
+// These cases check the data in the HTML reports. scripts/test-reports checks how a browser renders it.
 BOOST_AUTO_TEST_SUITE(pages)
 
 using namespace lightloom::testbench;
@@ -45,7 +45,7 @@ std::vector<TraceRow> trace_rows() {
   return rows;
 }
 
-/// Checks a grid against the trace's rows, binned by `across` and their senders.
+/// Checks a grid against the trace's rows, binned by the column `across` and by sender.
 void check_tallies(const Json& grid, const std::vector<TraceRow>& rows, TraceColumn across) {
   const std::int64_t first = grid.value("first", 0);
   Counts traced;
@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_plan_of_a_mesh) 
     for (std::size_t cell = 0; cell < 16; ++cell) {
       if (map["shares"][cell] == 0) continue;
       cells.insert(cell);
-      // 400 flits of a nanosecond each.
+      // The flow is 400 flits of 1 ns each.
       BOOST_TEST(map["shares"][cell].get<double>() == 400 / flow.outcome.number("time_ns"),
                  boost::test_tools::tolerance(0.01));
     }

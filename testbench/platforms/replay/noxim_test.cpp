@@ -15,7 +15,7 @@ constexpr const char* on_mesh =
 
 using Nanoseconds = std::vector<std::int64_t>;
 
-/// When each pair's packets were made, under names such as "0>1".
+/// Returns the creation times of each pair's packets, with keys such as "0>1".
 std::map<std::string, Nanoseconds> packets_of(std::string_view table, const std::string& more = "") {
   write_file("table.txt", table);
   run_verified(on_mesh + more + " --record out.csv");
@@ -34,10 +34,10 @@ BOOST_AUTO_TEST_CASE(windows_are_open_at_neither_end_and_count_from_the_reset) {
   const std::string cycles = "workload.noxim.cycles=20 workload.noxim.warmup_cycles=0";
   auto times = packets_of(
       "% src dst pir por t_on t_off t_period\n"
-      "0 1 1 1 2 5 7\n"  // Cycle 1000 is the 6th of its period, from 0.
+      "0 1 1 1 2 5 7\n"  // Cycle 1000 is at offset 6 in its period.
       "1 2 1 1 1003 1006\n"
       "2 3 1 1 1016\n"
-      "3 4 1 1 10 900\n",  // Within the reset.
+      "3 4 1 1 10 900\n",  // This window closes during the reset.
       cycles);
   BOOST_TEST((times["0>1"] == Nanoseconds{4, 5, 11, 12, 18, 19}));
   BOOST_TEST((times["1>2"] == Nanoseconds{4, 5}));
@@ -69,7 +69,8 @@ BOOST_AUTO_TEST_CASE(rates_are_those_of_the_table) {
   check_count(times["3>4"], 0.03, 20000);
   check_count(times["4>5"], 0.03, 20000);
   check_count(times["7>0"], 0.1, 20000 * 0.25);
-  // Bursts start in pir of the cycles that follow no packet, and a chain of two states gives their share.
+  // A burst starts with probability pir in each cycle that follows an idle cycle. A two-state Markov chain
+  // gives the fraction of such cycles.
   Nanoseconds starts;
   const Nanoseconds& bursty = times["6>7"];
   std::ranges::copy_if(bursty, std::back_inserter(starts),

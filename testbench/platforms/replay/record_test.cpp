@@ -11,7 +11,8 @@ using namespace lightloom::testbench;
 
 constexpr const char* replay_it = " workload.kind=replay workload.input=run.csv";
 
-/// The hops come from the fabric's own probes, and the latencies from the message service.
+/// Checks that a replay reproduces the recorded run. The hops come from the fabric's own probes, and the
+/// latencies from the message service.
 void check_repeats(const std::string& hardware, const std::string& workload) {
   BOOST_TEST_CONTEXT(hardware << " " << workload) {
     const Outcome first = run_verified(hardware + " " + workload + " --record run.csv --trace first.csv");
@@ -38,18 +39,18 @@ BOOST_AUTO_TEST_CASE(traffic_replays_with_the_same_delivery_times_on_every_fabri
     check_repeats(
         fabric,
         "workload.kind=traffic workload.load=0.03 workload.warmup_ns=9000 workload.duration_ns=30000");
-    // The second phase starts in the instant of a delivery, and messages queue before the service.
+    // The second phase starts at the instant of a delivery, and messages queue for the message service.
     check_repeats(fabric + " messages.queue=3",
                   "workload.kind=traffic workload.messages=12 workload.load=1 workload.message_bytes=100 "
                   "workload.pattern=uniform,tornado");
-    // Every sender is behind, so the replay leaves rows that are due in the file.
+    // Every sender has a backlog, so the replay leaves rows unread in the file after they are due.
     check_repeats(fabric + " messages.queue=2", "workload.kind=traffic workload.messages=25 workload.load=8");
   }
 }
 
 BOOST_AUTO_TEST_CASE(kernels_replay_with_the_same_delivery_times_on_every_fabric) {
   for (const std::string& fabric : small_fabrics()) {
-    // A small window makes a late receiver hold its sender up.
+    // With a small window, a late receiver stalls its sender.
     check_repeats(fabric + " messages.window_packets=2",
                   "workload.kind=all-to-all workload.algorithm=shifts workload.vector_length=50");
     check_repeats(fabric, "workload.kind=all-reduce workload.algorithm=ring workload.vector_length=100");
@@ -62,7 +63,7 @@ BOOST_AUTO_TEST_CASE(streaming_on_the_highway_replays) {
   check_repeats(highway, "workload.kind=sort workload.items=60000");
   const std::set<std::string> kinds = kinds_recorded();
   for (const char* kind : {"post", "sync", "stage", "unstage"}) BOOST_TEST(kinds.contains(kind), kind);
-  // The arrays overflow, so held packets and those that flow through share the links.
+  // The arrays' buffers fill up, so staged and unstaged packets share the links.
   check_repeats(highway + " fabric.buffer_bytes=30000", "workload.kind=sort workload.items=60000");
   check_repeats(highway, "workload.kind=shared-memory");
 }

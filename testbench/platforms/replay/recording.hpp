@@ -13,7 +13,7 @@
 
 namespace lightloom::testbench {
 
-/// A row of what `--record` wrote, read without the product's reader.
+/// A row of a `--record` file, parsed independently of the product's reader.
 struct RecordedRow : std::map<std::string, std::string> {
   std::int64_t picoseconds(const std::string& column) const {
     return std::llround(1e3 * std::stod(at(column)));
@@ -33,7 +33,7 @@ inline std::vector<RecordedRow> read_recording(const std::filesystem::path& in_s
   return rows;
 }
 
-/// Every fabric under each of its access methods, with 8 or 9 nodes.
+/// Returns every fabric with each of its access methods, at 8 or 9 nodes.
 inline std::vector<std::string> small_fabrics() {
   return {"fabric.kind=pops fabric.d=4 fabric.g=2",
           "fabric.kind=pops fabric.d=4 fabric.g=2 fabric.access=tdma",

@@ -15,7 +15,8 @@ using namespace lightloom::testbench;
 constexpr const char* on_pops =
     "fabric.kind=pops fabric.d=4 fabric.g=2 workload.kind=replay workload.input=in.csv";
 
-/// Slots of 1000 ns, and a message that asks in one slot leaves at the start of the next but one.
+/// Replays `content` with slots of 1000 ns. A message that makes its request in slot n leaves at the start of
+/// slot n + 2.
 std::map<std::string, RecordedRow> replayed(std::string_view content, const std::string& more = "") {
   write_file("in.csv", content);
   run_verified(on_pops + (" fabric.slot_ns=1000 --record out.csv " + more));
@@ -37,7 +38,7 @@ BOOST_AUTO_TEST_CASE(times_match_a_hand_calculation) {
       "late,9000,5,1,8,ask\n"
       "beside,,2,3,8,,ask,0.25\n";
   auto rows = replayed(file);
-  // 8 ns of guard, 40 bytes at 2 Gb/s, and 2 m of fibre at a group index of 1.468.
+  // The transfer takes 8 ns of guard time, 40 bytes at 2 Gb/s, and 2 m of fibre at a group index of 1.468.
   constexpr std::int64_t crossing = 8'000 + 160'000 + 9'793;
   BOOST_TEST(rows["ask"].picoseconds("delivered_ns") == 2'000'000 + crossing);
   BOOST_TEST(rows["reply"].picoseconds("time_ns") == 2'100'000 + crossing);
@@ -57,7 +58,7 @@ struct Drawn {
   std::vector<std::size_t> after;
 };
 
-/// Messages that wait for lower numbers. Rows change places with others up to `disorder` away.
+/// Writes messages that depend on lower ids. Each row is swapped with one up to `disorder` rows earlier.
 std::vector<Drawn> write_random_graph(std::size_t count, std::size_t disorder) {
   lightloom::core::Random random(3, "graph");
   std::vector<Drawn> messages;
@@ -189,7 +190,7 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_run) {
       replayed("id,time_ns,source,destination,bytes,after\n1,5.5,0,1,40\n2,0,2,3,8\n3,0,1,2,8,1 2\n");
   BOOST_TEST(clean.size() == 3U);
   std::string wide = "\xFF\xFE";
-  // Long enough that blocks end within lines, and between the two letters of a line's end.
+  // The padding is long enough that read blocks end in the middle of lines, and between CR and LF.
   std::string padding;
   for (int line = 0; line < 40000; ++line) padding += "#\r\n";
   for (const char letter : "id\ttime_ns\tsource\tdestination\tbytes\tafter\r\n1\t5.5\t0\t1\t40\r\n" +
@@ -224,7 +225,7 @@ BOOST_AUTO_TEST_CASE(a_quoted_cell_may_span_lines) {
   BOOST_TEST(replayed("\"note; any\",id,time_ns,source,destination,bytes\n\"a\nb\",1,0,0,1,8\n").size() ==
              1U);
 
-  // A message names the line on which its row starts.
+  // An error message gives the line on which the row starts.
   check_file_refused(header + rows + "4,soon,0,1,8,,\"a\nb\"\n", {"in.csv:11: ", "time_ns is \"soon\""});
   check_file_refused(header + rows + "4,0,0,99,8,,\"a\nb\"\n", {"in.csv:11: ", "no node 99"});
 }
@@ -265,7 +266,7 @@ BOOST_AUTO_TEST_CASE(a_dead_link_is_reported_with_the_messages_conserved) {
   BOOST_TEST(outcome.number("messages.pending") == 2);
 }
 
-/// Of the largest program that this process has run so far.
+/// Returns the peak memory of the largest child process so far, including this replay.
 long peak_kib_after_replaying(int messages, bool all_at_once) {
   {
     std::ofstream file(scratch() / "in.csv");
@@ -286,7 +287,7 @@ long peak_kib_after_replaying(int messages, bool all_at_once) {
 BOOST_AUTO_TEST_CASE(at_scale_a_long_file_takes_no_more_memory) {
   const long at_first =
       std::max(peak_kib_after_replaying(10'000, false), peak_kib_after_replaying(10'000, true));
-  // Less than 8 bytes for each further message.
+  // The limit is less than 8 bytes per additional message.
   for (const bool all_at_once : {false, true})
     BOOST_TEST(peak_kib_after_replaying(140'000, all_at_once) - at_first < 1000);
 }

@@ -19,8 +19,8 @@ struct Slice {
   nlohmann::json args;
 };
 
-/// By category, in picoseconds. Requires the format's rules: a thread's slices end before the next begin, an
-/// asynchronous event's end has its beginning's id, and each process and thread has a name.
+/// Returns the slices by category, in picoseconds, and checks the format's rules: a thread's slices do not
+/// overlap, an asynchronous event begins and ends with the same id, and each process and thread has a name.
 std::map<std::string, std::vector<Slice>> read_timeline() {
   const nlohmann::json file = nlohmann::json::parse(read_file("t.json"));
   std::map<int, std::string> processes;
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_schedule_shows_its_slots_frames_and_tasks) {
   auto slices = read_timeline();
   const std::vector<TraceRow> hops = read_trace("hops.csv");
 
-  // A sum over 16 nodes halves them in each of 4 slots.
+  // A sum over 16 nodes takes 4 slots, and the number of senders halves in each.
   BOOST_REQUIRE(slices["slots"].size() == 4U);
   for (std::size_t slot = 0; slot < 4; ++slot) {
     const Slice& slice = slices["slots"][slot];

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(bad_files)
 
 using namespace lightloom::testbench;
 
-/// A command that reads the file `{}`, and how that file's name must end.
+/// A command that reads the file `{}`, and the extension that the file must have.
 struct FileArgument {
   std::string command;
   std::string extension;
@@ -37,7 +37,7 @@ std::vector<FileArgument> file_arguments() {
       {"synth mesh:4 {} --radix 4", ".dot"}};
 }
 
-/// Gives each file argument what `make` leaves at a name.
+/// Checks that every command refuses the file that `make` creates.
 void check_each_refuses(void (*make)(const std::string& name), bool names_the_file = true) {
   for (const auto& [command, extension] : file_arguments()) {
     const std::string name = "given" + extension;
@@ -47,7 +47,7 @@ void check_each_refuses(void (*make)(const std::string& name), bool names_the_fi
     if (ending.says("built without Unicorn")) continue;
     BOOST_TEST_CONTEXT(command << " says: " << ending.err) {
       BOOST_TEST((ending.is_orderly() && ending.exit_status == 2 && ending.out.empty()));
-      // An empty scenario is sound TOML that lacks a key.
+      // An empty scenario is valid TOML that lacks a required key.
       BOOST_TEST(ending.says(names_the_file || extension != ".toml" ? name : "fabric.kind is missing"));
     }
   }

@@ -13,7 +13,7 @@ using namespace lightloom::testbench;
 namespace scenario = lightloom::scenario;
 using Arguments = std::vector<std::string>;
 
-/// Why the planner refuses the arguments; empty if it does not.
+/// Returns the planner's error message for the arguments, or an empty string if it accepts them.
 std::string refusal_of(const scenario::Registry& registry, const Arguments& arguments) {
   try {
     lightloom::systems::plan_run(registry, scenario::Settings::from_arguments(arguments));
@@ -54,7 +54,8 @@ std::vector<std::string> bad_values_for(const scenario::Key& key) {
   return values;
 }
 
-/// Spoils the key in a drawn scenario that uses it, and is otherwise good. So every key can be drawn, too.
+/// Gives the key bad values in a random scenario that uses it and is otherwise valid. This also checks that
+/// the generator can produce every key.
 void check_key(const scenario::Registry& registry, const scenario::Key& key) {
   for (std::uint64_t seed = 1; seed <= 2000; ++seed) {
     Arguments arguments = draw_scenario(registry, seed, key.name);
@@ -77,7 +78,7 @@ BOOST_AUTO_TEST_CASE(every_shared_key_refuses_them_by_its_name) {
   const scenario::Registry all = registry_for_planning();
   for (const scenario::KeyGroup& group : all.shared) {
     for (const scenario::Key& key : group.keys) {
-      // A fabric may declare a key of the same name, with a range of its own.
+      // A fabric may declare a key of the same name with a different range.
       scenario::Registry registry = all;
       std::erase_if(registry.fabrics, [&](const scenario::FabricKind& fabric) {
         return std::ranges::count(fabric.keys, key.name, &scenario::Key::name) > 0;

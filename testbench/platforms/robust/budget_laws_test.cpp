@@ -20,7 +20,7 @@ scenario::Value budget_of(const Assignments& settings) {
   return systems::worst_budget(*systems::design_fabric(registry, scenario));
 }
 
-/// The margins with a key at a drawn value, and at `more_db` above it. An error floor leaves no margin.
+/// Returns the margins with a key at a random value and `more_db` higher. An error floor leaves no margin.
 std::array<std::optional<double>, 2> margins_with(DrawnFabric& fabric, const std::string& key,
                                                   double more_db) {
   const double first_db = fabric.draw.between(0, 10);
@@ -32,7 +32,7 @@ std::array<std::optional<double>, 2> margins_with(DrawnFabric& fabric, const std
 
 bool check_margins(DrawnFabric& fabric) {
   if (!fabric.is_optical) return false;
-  // An automatic laser would make up for each loss.
+  // The laser power is fixed, because an automatic power would compensate for each loss.
   fabric.settings["optics.laser_dbm"] = fmt::format("{}", *budget_of(fabric.settings).number("laser_dbm"));
   if (fabric.draw.chance(0.5))
     fabric.settings["optics.gains.preamplifier"] = fmt::format("{}", fabric.draw.between(0, 40));

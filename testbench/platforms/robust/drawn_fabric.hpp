@@ -11,28 +11,28 @@
 
 namespace lightloom::testbench {
 
-/// Values by key. The word "-" takes a key away.
+/// Values by key. The value "-" removes a key.
 using Assignments = std::map<std::string, std::string>;
 
 Assignments with(Assignments settings, const Assignments& changes);
 std::vector<std::string> as_arguments(const Assignments& settings);
 
-/// The fabric of a drawn scenario, without its workload and its failures.
+/// The fabric of a random scenario, without its workload and injected faults.
 struct DrawnFabric {
   Assignments settings;
   std::string kind;
   core::NodeId nodes = 0;
   double line_rate_gbps = 0;
   bool is_optical = false;
-  ValueDraws draw;  ///< For the rest of the test's choices.
+  ValueDraws draw;  ///< Makes the test's remaining random choices.
 };
 
-/// Calls `check` with each fabric that can be planned, and expects most of the calls to return true: a
-/// property returns false where it does not apply.
+/// Calls `check` with each random fabric that can be planned, and expects most calls to return true. `check`
+/// returns false if its property does not apply to the fabric.
 void for_drawn_fabrics(std::uint64_t usual, std::uint64_t usual_under_sanitizers,
                        const std::function<bool(DrawnFabric&)>& check);
 
-/// `lightloom run --json`. Empty if the scenario is refused.
+/// Runs `lightloom run --json`. Returns nothing if the scenario is refused.
 std::optional<Ending> run_drawn(const Assignments& settings);
 
 }  // namespace lightloom::testbench

@@ -56,7 +56,7 @@ std::string draw_replay(ValueDraws& draw, std::uint32_t nodes) {
     const bool by_all = kind == "barrier" || kind == "sync";
     for (std::uint32_t node = 0; node < (by_all ? nodes : 1); ++node, ++id) {
       const bool staged = kind == "stage" || (kind == "post" && draw.chance(0.5));
-      // Braces fix the order of the draws.
+      // A braced list fixes the order in which the random numbers are drawn.
       const std::vector<std::string> cells{std::to_string(by_all ? node : draw.below(nodes)),
                                            std::to_string(draw.below(nodes)),
                                            std::to_string(draw.below(600)),

@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(too_much_traffic) {
 
 BOOST_AUTO_TEST_CASE(too_long_a_simulated_time) {
   const std::string slow_adds = "node.clock_mhz=0.01 node.add_cycles=1000000 node.move_cycles=1000000 ";
-  // 100 s an item. A million on one node would wrap 64 bits of picoseconds round five times.
+  // Each item takes 100 s. A million items on one node would overflow a 64-bit picosecond count five times.
   for (const char* items : {"22000", "2000000"}) {
     check_refused_at_once("run fabric.kind=cluster fabric.nodes=2 " + slow_adds + "workload.items=" + items,
                           "limit of 1000000 s");

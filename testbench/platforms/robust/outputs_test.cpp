@@ -12,7 +12,7 @@ BOOST_AUTO_TEST_SUITE(spoilt_outputs)
 
 using namespace lightloom::testbench;
 
-/// Each writes more than 1 KiB to `{}`, and reads the input.
+/// A command that reads `input` and writes more than 1 KiB to the file `{}`.
 struct Writer {
   std::string command;
   std::string input;

@@ -16,7 +16,7 @@ using namespace lightloom::testbench;
 namespace scenario = lightloom::scenario;
 using Arguments = std::vector<std::string>;
 
-/// The promises that one run's result breaks.
+/// Checks one run's result against the invariants, and lists those that it violates.
 class Audit {
  public:
   Audit(const Arguments& arguments, const Ending& ending) : arguments_(arguments), ending_(ending) {
@@ -65,7 +65,7 @@ class Audit {
     require(has_cause(status), "the scenario holds a cause for " + status);
   }
 
-  /// With sound hardware and room enough, nothing may fail.
+  /// Returns whether the scenario explains the status. Only faults and resource limits may fail a run.
   bool has_cause(const std::string& status) const {
     const bool bit_errors = ending_.json.number("errors.bit_errors") > 0;
     const bool stuck = setting("faults.stuck_router").has_value();
@@ -103,7 +103,7 @@ class Audit {
       const scenario::Value::List& listed = ending_.list("scenario.workload.senders");
       const bool all = std::get<std::string>(listed.front().content()) == "all";
       const double senders = all ? ending_.number("nodes") : static_cast<double>(listed.size());
-      // Without self traffic, the pattern silences some senders.
+      // Without self traffic, a sender that the pattern maps to itself sends nothing.
       if (!ending_.flag("scenario.workload.self_traffic")) {
         require(std::fmod(count("delivered"), *each) == 0, "each sender of a batch sends all or nothing");
         return require(ending_.number("load.accepted_self") == 0, "no node sends to itself");
@@ -114,7 +114,7 @@ class Audit {
     }
   }
 
-  /// JSON has null for a figure that is not finite.
+  /// A figure that is not finite appears as null in JSON.
   void check_figures() {
     for (const char* name : {"time_ns", "hops", "energy.total_j", "energy.mean_w", "utilisation.peak"})
       require(ending_.json.number(name) >= 0, fmt::format("{} is finite and not negative", name));
@@ -136,7 +136,7 @@ class Audit {
   const Ending& ending_;
 };
 
-/// The options of `run` that name a file to write.
+/// Returns the options of `run` that name an output file.
 Arguments output_options() {
   Arguments options;
   for (const std::string& line : scenario::split(ConfinedRun("run --help").wait().out, "\n")) {

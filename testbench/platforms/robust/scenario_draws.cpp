@@ -33,7 +33,7 @@ class ScenarioDraw {
     const int attempts = draw_.chance(0.1) ? 1 : 40;
     std::vector<const scenario::Key*> keys;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      // Keeping the keys for a while gives a chance to those whose values must agree.
+      // Reusing a set of keys for several attempts gives a chance to keys whose values must be consistent.
       if (attempt % 8 == 0) keys = choose_keys(wanted);
       values_.clear();
       for (const scenario::Key* key : keys) draw_value(*key);
@@ -81,7 +81,7 @@ class ScenarioDraw {
     }
   }
 
-  /// `list workloads` names them after each colon.
+  /// Picks an algorithm from the workload's help text, which lists them after each colon.
   std::string any_algorithm() {
     std::vector<std::string> names{"auto"};
     for (const std::string& sentence : scenario::split(workload_.help, ".")) {
@@ -91,7 +91,8 @@ class ScenarioDraw {
     return draw_.one_of(names);
   }
 
-  /// Adds the keys that the planner misses, and takes away those that it does not use. False if it refuses.
+  /// Adds the keys that the planner requires, and removes those that it does not use. Returns false if the
+  /// planner refuses the scenario.
   bool fit() {
     for (;;) {
       try {
@@ -121,7 +122,7 @@ class ScenarioDraw {
     return false;
   }
 
-  /// Steady traffic lasts for a few dozen messages a sender, whatever the fabric's rate.
+  /// Limits steady traffic to a few dozen messages per sender, whatever the fabric's rate.
   void shorten_windows(const systems::RunPlan& plan) {
     const auto number = [&plan](const char* name) { return plan.resolved.number(name); };
     if (!number("workload.duration_ns")) return;

@@ -20,7 +20,8 @@ Assignments without_bit_errors(const DrawnFabric& fabric) {
   return fabric.kind == "cluster" ? fabric.settings : with(fabric.settings, {{"faults.ber", "0"}});
 }
 
-/// A drawn pattern on a drawn fabric. Its capacities come from batches, which take no verdict on saturation.
+/// A random traffic pattern on a random fabric. Its capacity is measured with batch runs, which do not depend
+/// on the saturation test.
 class DrawnTraffic {
  public:
   explicit DrawnTraffic(DrawnFabric& fabric) : fabric_(fabric), settings_(without_bit_errors(fabric)) {
@@ -30,24 +31,24 @@ class DrawnTraffic {
         draw.one_of<std::string>({"uniform", "hotspot", "hotspot", "tornado", "neighbour"});
     if (settings_["workload.pattern"] == "hotspot")
       settings_["workload.hotspot_fraction"] = text_of(std::exp2(draw.between(-5, 0)));
-    // One to three packets, so that a key at its extreme does not make the runs long.
+    // A message is one to three packets, so that an extreme key value does not make the runs long.
     const double payload = packet_bytes();
     settings_["workload.message_bytes"] =
         fmt::format("{:.0f}", std::ceil(std::min(payload, 100.0) * draw.between(0.1, 3)));
     if (fabric.nodes > 2 && draw.chance(0.3)) settings_["workload.self_traffic"] = "false";
-    // Combined packets share a header, so one would cost a link more at a light load than at a heavy one.
+    // Combined packets share a header, so headers would make the cost per packet depend on the load.
     if (fabric.kind == "highway") settings_["fabric.header_bytes"] = "0";
   }
 
   Assignments at(double load) const { return with(settings_, {{"workload.load", text_of(load)}}); }
 
-  /// A load that the network is known to carry: that of a batch which is all offered at once.
+  /// Returns a load that the network is known to carry: the throughput of a batch offered all at once.
   std::optional<double> carried_load() const {
     const std::optional<Ending> flood = batch(8, 4000);
     return flood ? std::optional(flood->number("load.accepted")) : std::nullopt;
   }
 
-  /// By the utilisation law, the load at which the busiest resource would be full.
+  /// Returns the load at which the busiest resource would be fully used, by the utilisation law.
   std::optional<double> resource_limit(double light_load, double messages) const {
     const std::optional<Ending> light = batch(light_load, messages);
     if (!light) return std::nullopt;
@@ -62,7 +63,7 @@ class DrawnTraffic {
     return 32;
   }
 
-  /// Empty if it is refused, or if CSMA/CD gives up on a packet.
+  /// Returns nothing if the scenario is refused, or if CSMA/CD gives up on a packet.
   std::optional<Ending> batch(double load, double messages) const {
     const std::string each = fmt::format("{:.0f}", std::ceil(messages / fabric_.nodes));
     const std::optional<Ending> ending = run_drawn(with(at(load), {{"workload.messages", each}}));
@@ -73,15 +74,15 @@ class DrawnTraffic {
   Assignments settings_;
 };
 
-/// The status of a run, or "refused".
+/// Returns the status of a run, or "refused".
 std::string status_of(const Assignments& settings) {
   const std::optional<Ending> ending = run_drawn(settings);
   return ending ? ending->text("status") : "refused";
 }
 
-/// The sources count the backlog, and the message service times the messages. They may differ by the messages
-/// that straddle the window's two ends, each of which takes under a twentieth of a window that gets no
-/// warning.
+/// The sources count the backlog, and the message service measures the latencies. The two may differ by the
+/// messages in flight at either end of the window. If the run gives no warning, each of those messages takes
+/// less than a twentieth of the window.
 void check_littles_law(const Ending& run) {
   const double window_ns = run.number("scenario.workload.duration_ns");
   const auto senders = run.number("nodes");
@@ -107,7 +108,7 @@ bool check_light_load(DrawnFabric& fabric) {
   if (!automatic->warns("lengthen") && !light.contains("workload.self_traffic"))
     check_littles_law(*automatic);
 
-  // Nor may a user's own windows, however short, make it look saturated.
+  // The load must not appear saturated with user-defined windows either, however short they are.
   const double window_ns = automatic->number("scenario.workload.duration_ns");
   for (const char* key : {"workload.warmup_ns", "workload.duration_ns", "workload.drain_ns"})
     light[key] = fmt::format("{:.3f}", 0.001 + window_ns * std::exp2(fabric.draw.between(-12, 0)));
@@ -123,8 +124,8 @@ bool check_overload(DrawnFabric& fabric) {
   const DrawnTraffic traffic(fabric);
   const std::optional<double> carried = traffic.carried_load();
   if (!carried) return false;
-  // The busiest of many resources looks busier in a short batch than it is, so a miss gets a sharper
-  // estimate.
+  // A short batch overestimates the utilisation of the busiest of many resources, so a load that does not
+  // saturate is estimated again with a longer batch.
   Assignments overload;
   std::string status = "ok";
   for (const double messages : {2e4, 5e5}) {
@@ -141,7 +142,8 @@ BOOST_AUTO_TEST_CASE(ten_per_cent_too_much_for_any_resource_is_saturated) {
   for_drawn_fabrics(150, 12, check_overload);
 }
 
-/// A search gives the highest load that is `ok`, so its result cannot fall if each such load stays `ok`.
+/// The saturation search finds the highest load that is `ok`, so its result cannot fall if every such load
+/// stays `ok` on a faster link.
 bool check_faster_link(DrawnFabric& fabric) {
   constexpr double search_tolerance = 0.05;
   const DrawnTraffic traffic(fabric);
@@ -171,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_faster_link_never_lowers_the_saturation_load) {
 
 bool check_starvation(DrawnFabric& fabric) {
   if (fabric.nodes < 2) return false;
-  // A first-in, first-out queue may hold a whole window of the long flow, so the window is the default.
+  // A FIFO queue may hold a whole window of the long flow, so the window keeps its default size.
   Assignments settings =
       with(without_bit_errors(fabric),
            {{"messages.window_packets", "-"}, {"workload.kind", "replay"}, {"workload.input", "flows.csv"}});
@@ -199,7 +201,7 @@ bool check_starvation(DrawnFabric& fabric) {
   const std::optional<Ending> message_alone = replay(later + message);
   const std::optional<Ending> both = replay(flow + later + message);
   if (!message_alone || !both) return false;
-  // Capture is part of CSMA/CD, so there the result must own up to it.
+  // Capture is inherent in CSMA/CD, so the result must warn of it instead.
   const bool is_served =
       both->number("latency_ns.max") <= 2 * message_alone->number("latency_ns.max") + flow_ns / 20;
   BOOST_TEST((is_served || both->warns("CSMA/CD lets a busy sender keep a wavelength")),

@@ -13,7 +13,7 @@
 namespace lightloom::testbench {
 namespace {
 
-/// The most to draw of the keys that make a run longer. A new key of that kind belongs here.
+/// The maximum values for keys that make a run longer. Add any new key of that kind here.
 const std::map<std::string_view, double> small_sizes{{"fabric.d", 6},
                                                      {"fabric.g", 5},
                                                      {"fabric.side", 4},
@@ -39,7 +39,7 @@ const std::map<std::string_view, double> small_sizes{{"fabric.d", 6},
                                                      {"workload.noxim.packet_bytes", 300},
                                                      {"workload.noxim.pir", 0.03}};
 
-/// Values for text and lists, which a declaration cannot describe.
+/// Sample values for text and list keys, whose declarations do not describe the valid values.
 const std::map<std::string_view, std::string_view> sample_texts{
     {"fabric.topology",
      "mesh:1 mesh:2 mesh:5 mesh:3x3 mesh:4x4 mesh:2x3x2 torus:2 torus:7 torus:4x4 torus:3x5 torus:2x2x4 "
@@ -84,13 +84,13 @@ double ValueDraws::number_for(const scenario::Key& key) {
   if (chance(extremes))
     return chance(0.5) ? one_of(std::vector{key.min, key.max}) : anywhere_in(key.min, key.max);
   if (usual != 0) return std::clamp(usual * std::exp2(between(-2, 2)), key.min, key.max);
-  // A bound is mostly loose, and a key with no usual value mostly small.
+  // An upper bound is usually loose, and a key without a default is usually small.
   if (key.name.starts_with("expect.max")) return anywhere_in(key.min, key.max);
   if (key.name == "fabric.slot_ns") return anywhere_in(100, 100'000);
   return anywhere_in(key.min, std::min(key.max, std::max(key.min, 0.0) + 16));
 }
 
-/// Each order of magnitude is as likely as any other.
+/// Samples log-uniformly, or uniformly if the range includes negative numbers.
 double ValueDraws::anywhere_in(double least, double most) {
   if (least < 0) return between(least, most);
   const double smallest = least > 0 ? least : std::min(most * 1e-6, 0.1);

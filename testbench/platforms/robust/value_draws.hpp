@@ -9,12 +9,12 @@
 
 namespace lightloom::testbench {
 
-/// Values for keys. A declaration is enough for a number, a choice or a flag.
+/// Generates random values for keys. For a number, a choice or a flag, it needs only the key's declaration.
 class ValueDraws {
  public:
   explicit ValueDraws(std::uint64_t seed) : random_(seed, "draws") {}
 
-  /// The share of numbers that come from a key's whole range, and not from near its default.
+  /// The fraction of numbers that are drawn from a key's whole range instead of near its default.
   double extremes = 0;
 
   std::string value_for(const scenario::Key& key);

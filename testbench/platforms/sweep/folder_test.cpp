@@ -19,7 +19,7 @@ using namespace lightloom::testbench::sweeps;
 namespace fs = std::filesystem;
 
 const std::string sums = "fabric.kind=pops fabric.d=2 fabric.g=2 ";
-/// Its first two points would take hours.
+/// The first two points of this sweep would take hours.
 const std::string endless =
     sums + "workload.kind=traffic --vary workload.duration_ns=1e12,9e11,1000 --out a ";
 
@@ -31,7 +31,7 @@ std::size_t files_in(const std::string& folder, const std::string& extension) {
   return count;
 }
 
-/// A zombie has ended, though whoever adopted it may be slow to notice.
+/// A zombie counts as ended, because its new parent may be slow to reap it.
 bool has_ended(pid_t id) {
   std::string state = "Z";
   std::string skipped;
@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_killed_sweep_resumes_to_the_same_file) {
   BOOST_REQUIRE(killed.finish() == 128 + SIGKILL);
   BOOST_TEST(!exists(scratch() / "a/results.csv"));
 
-  // What a kill in the middle of a write leaves, and what a power cut may.
+  // These files imitate a kill in the middle of a write, and a power cut.
   write_file("a/runs/.3.json.99.0.draft", "{");
   write_file("a/runs/38.json", "");
   const auto saved_at = last_write_time(scratch() / "a/runs/39.json");
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(no_signal_leaves_a_run_going_or_a_file_half_written) {
   for (const int number : {SIGINT, SIGTERM, SIGKILL}) {
     Background sweep("exec lightloom sweep " + endless + "--jobs 2 --report page.html");
     const std::vector<pid_t> runs = endless_runs_of(sweep);
-    // A terminal sends Ctrl-C to the whole group.
+    // A terminal sends Ctrl-C to the whole process group.
     kill(number == SIGINT ? -sweep.id() : sweep.id(), number);
     BOOST_TEST(sweep.finish() == 128 + number);
     for (const pid_t id : runs) BOOST_TEST(comes_true([id] { return has_ended(id); }));
@@ -166,7 +166,7 @@ BOOST_AUTO_TEST_CASE(a_write_that_fails_spoils_nothing) {
   BOOST_TEST(files_in("a", ".draft") == 0);
 }
 
-/// Later releases must pass this unchanged.
+/// Later releases must pass this case unchanged.
 BOOST_AUTO_TEST_CASE(a_folder_of_format_1_opens) {
   write_file("a/sweep.json", R"({"sweep_format": 1, "version": "0.0.1", "command": [], "directory": "/",
     "arguments": ["fabric.kind=pops"], "scenario": {"fabric": {"kind": "pops"}}, "budget": false,
@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(a_folder_of_format_1_opens) {
 }
 
 BOOST_AUTO_TEST_CASE(names_that_are_not_utf8_resume_from_the_folder_alone) {
-  // Latin-1 names that JSON would make equal.
+  // These Latin-1 names would become identical in JSON.
   write_file("d\xE9/s\xE9.toml", "fabric = {kind = 'pops', d = 2, g = 2}\n");
   write_file("d\xE9/Z\xFCr.csv", "1\n2\n3\n4\n");
   write_file("d\xE9/Z\xE4r.csv", "1\n2\n3\n4\n5\n");
@@ -299,7 +299,7 @@ BOOST_AUTO_TEST_CASE(printed_commands_do_the_sweep_and_names_stay_text) {
   BOOST_TEST(!exists(scratch() / "elsewhere/ran"));
 }
 
-/// scripts/test-slurm has a real cluster. These stand-ins have the limits that it lacks.
+/// scripts/test-slurm uses a real cluster. These mocks have the limits that its cluster lacks.
 BOOST_AUTO_TEST_CASE(an_array_keeps_to_each_limit_of_the_cluster) {
   const std::map<std::string, std::string> scripts{
       {"scontrol", "cat config"}, {"squeue", "true"}, {"sbatch", R"(echo "$@" >asked; last=0

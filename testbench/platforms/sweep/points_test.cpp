@@ -15,7 +15,7 @@ const std::string pops = "fabric.kind=pops ";
 const std::string four_nodes = "fabric.kind=pops fabric.d=2 fabric.g=2 ";
 const std::string traffic = "workload.kind=traffic workload.warmup_ns=500 workload.duration_ns=3000 ";
 
-/// Every scalar of the JSON, but the scenario's, is in the row to its last digit.
+/// Checks that the row holds every scalar of the JSON at full precision, except those under `scenario`.
 void check_row_holds(const Row& row, const Value& value, const std::string& name = "") {
   BOOST_TEST_INFO(name);
   if (const auto* fields = std::get_if<Value::Record>(&value.content())) {
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(seeds_give_means_and_students_intervals) {
   const double deviation = std::hypot(alone[0] - mean, alone[1] - mean, alone[2] - mean) / std::sqrt(2);
   BOOST_TEST(deviation > 0);
   BOOST_CHECK_CLOSE(std::stod(column_of("a", "latency_ns.mean")), mean, 1e-9);
-  // Tables give 4.303 for two degrees of freedom.
+  // Student's t is 4.303 for 95% confidence and two degrees of freedom.
   BOOST_CHECK_CLOSE(std::stod(column_of("a", "latency_ns.mean.ci95")), 4.303 * deviation / std::sqrt(3),
                     0.02);
   BOOST_TEST(column_of("a", "nodes") + " " + column_of("a", "nodes.ci95") == "4 0");
@@ -150,7 +150,8 @@ BOOST_AUTO_TEST_CASE(one_failing_seed_fails_the_point) {
 }
 
 BOOST_AUTO_TEST_CASE(the_front_leaves_out_points_that_are_beaten_fail_or_do_not_close) {
-  // Power buys margin, and loss wastes it. The least power does not close, and the most breaks its bound.
+  // More power raises the margin, and more loss lowers it. At the minimum power the budget does not close,
+  // and the maximum power exceeds its bound.
   const std::string sweep = four_nodes +
                             "faults.ber=0 expect.max_laser_w=0.1 --vary optics.laser_dbm=-40,-5,0,0,3,20 "
                             "--with optics.losses.splice=0,0,0,0,4,0 --out a --pareto ";
@@ -175,7 +176,7 @@ BOOST_AUTO_TEST_CASE(a_saturated_point_cannot_win_on_latency) {
 }
 
 BOOST_AUTO_TEST_CASE(the_search_finds_the_load_that_fills_the_bottleneck) {
-  // In a line of four, two senders share the middle link each way, so neither can pass half of its rate.
+  // In a line of four nodes, two senders share the middle link each way, so each gets at most half its rate.
   const std::string scenario =
       "fabric.kind=packet fabric.topology=mesh:4 workload.kind=traffic workload.pattern=bit-complement "
       "workload.warmup_ns=500 workload.duration_ns=8000 ";

@@ -9,9 +9,9 @@ BOOST_AUTO_TEST_SUITE(sweep_on_slurm)
 using namespace lightloom::testbench;
 using namespace lightloom::testbench::sweeps;
 
-/// Mocks of Slurm's programs for several clusters, which take options and variables as the manual pages say.
-/// The array is in the file CLUSTER.queue. It stays there for two calls of squeue, or as long as the file
-/// `hold` exists, and then runs.
+/// Mocks of Slurm's programs for several clusters, which handle options and variables as the manual pages
+/// say. The job array is stored in the file CLUSTER.queue. It stays there for two calls of squeue, or for as
+/// long as the file `hold` exists, and then runs.
 struct MockClusters {
   MockClusters() {
     add_program("scontrol",
@@ -47,7 +47,7 @@ struct MockClusters {
            options + " >out 2>err";
   }
 
-  /// Runs the whole sweep afresh, and returns the number of tasks in its array.
+  /// Runs the whole sweep from scratch, and returns the number of tasks in its job array.
   static int tasks_with(const std::string& variables, const std::string& options = "") {
     remove_all(scratch() / "a");
     BOOST_REQUIRE_MESSAGE(Background(command(variables, options)).finish() == 0,

@@ -13,18 +13,18 @@ namespace lightloom::testbench::sweeps {
 
 using Row = std::map<std::string, std::string>;
 
-/// A CSV file of the scratch folder, with each row's cells by their headings.
+/// Reads a CSV file in the scratch folder. Each row maps headings to cells.
 std::vector<Row> rows_of(const std::string& file);
-/// One column of FOLDER/results.csv, with spaces between its cells.
+/// Returns one column of FOLDER/results.csv, with spaces between its cells.
 std::string column_of(const std::string& folder, const std::string& heading);
 
-/// `lightloom sweep ARGUMENTS`, which must exit with `status`.
+/// Runs `lightloom sweep ARGUMENTS`, which must exit with `status`.
 Outcome swept(const std::string& arguments, int status = 0);
 
-/// Whether it comes to hold within a minute.
+/// Polls `condition` for up to a minute, and returns whether it became true.
 bool comes_true(const std::function<bool()>& condition);
 
-/// A shell command that runs in the scratch folder, with the program on its path, while the test goes on.
+/// A shell command that runs in the background in the scratch folder, with the program on its PATH.
 class Background {
  public:
   explicit Background(const std::string& command);
@@ -34,7 +34,7 @@ class Background {
 
   pid_t id() const { return id_; }
   std::vector<pid_t> children() const;
-  /// Waits for it, and gives its status as a shell would.
+  /// Waits for the command, and returns its exit status as a shell would.
   int finish();
 
  private:

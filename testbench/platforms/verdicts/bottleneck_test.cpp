@@ -6,7 +6,7 @@ BOOST_AUTO_TEST_SUITE(bottleneck)
 
 using namespace lightloom::testbench;
 
-/// Checks the verdict, and that the `remedy`, which sets the key that it names, does raise the throughput.
+/// Checks the reported bottleneck, and that `remedy`, which must set the reported key, raises the throughput.
 void check_limit(const std::string& settings, std::string_view kind, std::string_view name,
                  const std::string& remedy) {
   BOOST_TEST_INFO_SCOPE(settings);
@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(a_run_on_processors_says_where_its_time_went) {
   BOOST_CHECK_CLOSE(computing + network + slow.number("processors.peer_wait_ns"), slow.number("time_ns"),
                     1e-6);
   BOOST_CHECK_CLOSE(network, slow.number("slots") * slow.number("slot_ns.total"), 1);
-  // A clock twice as fast saves half of the computing, and nothing else.
+  // Doubling the clock halves the computing time, and changes nothing else.
   BOOST_CHECK_CLOSE(run_verified(reduce + "node.clock_mhz=400").number("time_ns"), computing / 2 + network,
                     1);
   BOOST_TEST(run_verified(reduce + "node.clock_mhz=1e5").text("bottleneck.kind") == "resource");

@@ -56,7 +56,8 @@ BOOST_AUTO_TEST_CASE(a_preamplified_receiver_has_the_textbook_sensitivity) {
   check_refused("budget " + receiver + "optics.filter_ghz=100", {"no effect"});
 }
 
-// Errors counted with OptiCommPy's photodiode at 0.8 A/W and 10 dB of extinction, where shot noise matters.
+// The expected error rates were counted with OptiCommPy's photodiode model at 0.8 A/W and an extinction ratio
+// of 10 dB, where shot noise matters.
 BOOST_AUTO_TEST_CASE(each_level_has_its_own_shot_noise) {
   const optics::Detector detector{
       .quantum_efficiency = 0.8 / 1.25016, .load_ohm = 50'000, .bandwidth_hz = 7.5e9};
@@ -76,12 +77,12 @@ BOOST_AUTO_TEST_CASE(the_highways_nearest_receiver_overloads) {
   BOOST_CHECK_CLOSE(outcome.number("budget.strongest_dbm"), 10 - 1 - 0.5 + 10 * std::log10(0.95), 1e-6);
   BOOST_TEST(outcome.says("overloads its receiver by 5.28 dB"));
   BOOST_TEST(budget_of(bright + "optics.losses.highway.attenuator=5.28").exit_status == 0);
-  // With 12 dB less margin, the attenuator would starve the farthest receiver.
+  // With 8 dB less margin, the attenuator would put the farthest receiver below its sensitivity.
   const Outcome narrow = budget_of(bright + "optics.penalty_db=8");
   BOOST_TEST((narrow.says("dynamic range") && !narrow.says("attenuator")));
 }
 
-// Q cannot pass 1 / sqrt(RIN x B), which is 5.1 on the fastest channel and 12 on the slowest.
+// Q cannot exceed 1 / sqrt(RIN x B), which is 5.1 on the fastest channel and 12 on the slowest.
 BOOST_AUTO_TEST_CASE(the_highways_fastest_channel_has_the_most_intensity_noise) {
   const Outcome noisy =
       budget_of("fabric.kind=highway fabric.nodes=64 optics.rate_gbps=40 optics.rin_db_per_hz=-120");

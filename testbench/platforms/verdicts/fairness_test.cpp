@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(fairness)
 
 using namespace lightloom::testbench;
 
-/// Only the rows that end in 1 count in the latency.
+/// Replays `rows`. Only those whose last column, `measured`, is 1 count towards the latency.
 Outcome replay(const std::string& fabric, const std::string& rows) {
   write_file("flows.csv", "time_ns,source,destination,bytes,measured\n" + rows);
   return run_verified(fabric + " workload.kind=replay workload.input=flows.csv");
@@ -26,14 +26,14 @@ BOOST_AUTO_TEST_CASE(scopins_reservation_serves_a_short_message_within_a_few_pac
   }
 }
 
-// The sender in another cluster cannot sense the local flow, so each of its attempts meets a lit star.
+// A sender in another cluster cannot sense the local flow, so each of its attempts finds the star busy.
 BOOST_AUTO_TEST_CASE(capture_under_csma_cd_gets_a_warning) {
   const std::string scopin = "fabric.kind=scopin fabric.cluster_size=8 fabric.rows=2 fabric.cols=2";
   const Outcome captured = replay(scopin, "0,1,0,2560000,0\n5000,9,0,8,1\n");
   BOOST_TEST(captured.number("latency_ns.max") > 1e6);
   BOOST_TEST(captured.warns("node 9 waited"));
   BOOST_TEST(!replay(scopin, "0,1,0,2560000,0\n5000,9,10,8,1\n").warns("CSMA/CD"));
-  // A starved sender's window is full, but raising it would not help.
+  // A starved sender's window is full, but a larger window would not help.
   BOOST_TEST(
       run("fabric.kind=scopin fabric.cluster_size=4 fabric.rows=1 fabric.cols=1 fabric.star_m=20 "
           "workload.kind=traffic "
@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(capture_under_csma_cd_gets_a_warning) {
           .text("bottleneck.name") == "CSMA/CD contention");
 }
 
-/// How many messages each node of a line of 16 has delivered to its end after 5000 packet times.
+/// Returns how many messages each node in a line of 16 has delivered to node 0 after 5000 packet times.
 std::vector<int> shares_under(const std::string& arbitration) {
   run_verified(
       "fabric.kind=packet fabric.topology=mesh:16 workload.kind=traffic workload.pattern=hotspot "
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(arbitration_by_arrival_halves_a_share_at_each_hop_and_by_ag
   for (const int share : shares_under("age")) BOOST_CHECK_CLOSE(share, 5000.0 / 16, 5);
 }
 
-// Each credit that returns is enough for a packet of one flit, and never for one of four.
+// Each returned credit is enough for a one-flit packet, but never for a four-flit packet.
 BOOST_AUTO_TEST_CASE(short_packets_do_not_starve_a_long_one_of_credits) {
   std::string rows = "200,0,3,32,1\n";
   for (int message = 0; message < 5000; ++message) rows += "0,1,3,8,0\n0,2,3,8,0\n0,3,3,8,0\n";

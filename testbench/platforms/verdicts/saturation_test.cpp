@@ -12,7 +12,7 @@ using namespace lightloom::testbench;
 
 Outcome traffic(const std::string& settings) { return run("workload.kind=traffic " + settings); }
 
-/// Does `sweep --saturation` in the folder "knee". The records are in order of their points.
+/// Runs `sweep --saturation` in the folder "knee", and returns the records in the order of their points.
 std::vector<Outcome> knees_of(const std::string& arguments, std::size_t points = 1) {
   const Outcome sweep =
       lightloom::testbench::lightloom("sweep --saturation --out knee workload.kind=traffic " + arguments);
@@ -58,12 +58,12 @@ BOOST_AUTO_TEST_CASE(at_scale_automatic_windows_are_bounded_in_cost) {
   BOOST_TEST(large.text("status") == "ok");
   BOOST_TEST(large.number("messages.delivered_bytes") / 32 < 4e6);
   BOOST_TEST(large.warns("lengthen workload.duration_ns"));
-  // The window of 32 packets covers the round trip of at most 16.
+  // The window of 32 packets covers the round trip, which is at most 16 packet times.
   BOOST_TEST(large.text("bottleneck.kind") == "none");
 }
 
-// A slot of 177.8 ns carries 128 ns of payload, and node 0 is sent 256 x (0.02 + 0.98 / 256) times one node's
-// load.
+// A slot of 177.8 ns carries 128 ns of payload, and node 0 receives 256 x (0.02 + 0.98 / 256) times one
+// node's load.
 BOOST_AUTO_TEST_CASE(one_overloaded_destination_saturates_the_run) {
   const Outcome hot = traffic(hot_pops + "workload.load=0.14");
   BOOST_TEST(hot.text("status") == "saturated");
@@ -77,8 +77,7 @@ BOOST_AUTO_TEST_CASE(at_scale_the_search_finds_the_hotspots_knee) {
   BOOST_TEST(knee.text("saturation.bottleneck.name") == "receiver 0");
 }
 
-// 256 unacknowledged messages of 256 bits in a round trip of 40.1 us make 1.63 Gb/s, whatever the link's
-// rate.
+// 256 unacknowledged messages of 256 bits per round trip of 40.1 us give 1.63 Gb/s, whatever the link rate.
 BOOST_AUTO_TEST_CASE(at_scale_faster_links_do_not_lower_the_knee_and_its_limit_is_named) {
   for (const Outcome& knee :
        knees_of("fabric.kind=highway fabric.nodes=16 --vary fabric.host_gbps=10,25,40,100", 4)) {
@@ -119,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_node_can_be_kept_from_addressing_itself) {
   BOOST_CHECK_CLOSE(without.number("load.offered"), 0.8, 2);
   BOOST_TEST(without.text("bottleneck.name") == "timetable slots");
 
-  // Four of the 16 nodes are on the diagonal, and sit the second phase out.
+  // Four of the 16 nodes are on the diagonal, and send nothing in the second phase.
   const std::string batch =
       "fabric.kind=pops fabric.d=4 fabric.g=4 workload.self_traffic=false workload.messages=10 ";
   const Outcome phases = traffic(batch + "workload.pattern=uniform,transpose");
@@ -140,7 +139,7 @@ BOOST_AUTO_TEST_CASE(latency_is_given_both_to_arrival_and_in_order) {
       lightloom::testbench::lightloom("run " + lossy + "faults.ber=1e-4").says("in order  mean 26.9 ns"));
 }
 
-// BookSim's tornado goes 3 steps in each dimension, and its neighbour 1.
+// BookSim's tornado pattern moves 3 steps in each dimension, and its neighbour pattern moves 1.
 BOOST_AUTO_TEST_CASE(the_grid_patterns_act_in_each_dimension) {
   const auto routers_per_packet = [](const std::string& settings) {
     const Outcome outcome = traffic("fabric.kind=packet workload.messages=10 " + settings);

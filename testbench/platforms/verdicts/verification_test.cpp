@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(a_barriers_vote_is_what_crosses_the_fabric) {
   for (core::NodeId node = 0; node < 4; ++node) BOOST_TEST(tap.service().votes(node) == 0x8f);
 }
 
-/// Takes packets and never moves them.
+/// A fabric that accepts packets and never delivers them.
 struct BlackHole final : core::Fabric {
   core::NodeId nodes() const override { return 4; }
   std::uint32_t payload_bytes() const override { return 32; }

@@ -37,7 +37,7 @@ std::string pops(int d, int g, const std::string& more) {
   return fmt::format("fabric.kind=pops fabric.d={} fabric.g={} {}", d, g, more);
 }
 
-/// Every algorithm of a workload must write the same, expected, output.
+/// Checks that every algorithm of a workload writes the expected output.
 void check_output(const std::string& kind, int d, int g, const std::string& more,
                   const std::string& expected) {
   int runs = 0;
@@ -54,7 +54,7 @@ void check_output(const std::string& kind, int d, int g, const std::string& more
 
 BOOST_AUTO_TEST_CASE(sums_of_a_file_match_those_worked_by_hand) {
   write_file("in.csv", "a,b\n1,0.5\n2,-1\n3,0.25\n4,8\n5,-2\n");
-  for (const int g : {1, 4}) {  // More items than nodes, then fewer.
+  for (const int g : {1, 4}) {  // There are more items than nodes, and then fewer.
     check_output("sum", 2, g, "workload.input=in.csv", "15,5.75\n");
     check_output("all-reduce", 2, g, "workload.input=in.csv", "15,5.75\n");
     check_output("prefix-sum", 2, g, "workload.input=in.csv", "1,0.5\n3,-0.5\n6,-0.25\n10,7.75\n15,5.75\n");

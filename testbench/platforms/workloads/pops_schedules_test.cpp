@@ -15,10 +15,10 @@ BOOST_AUTO_TEST_SUITE(pops_schedules)
 using namespace lightloom;
 using namespace lightloom::planning;
 
-/// Runs tables of one-word lanes by the rules of POPS, with none of the models.
+/// Executes schedule tables with one-word lanes by the rules of POPS, independently of the models.
 class PaperPops {
  public:
-  /// Every cell starts with a value of its own, so that a schedule cannot lean on zeros.
+  /// Every cell starts with a different value, so that a schedule cannot rely on zeros.
   static std::int64_t first_value(NodeId node, std::uint32_t cell) {
     return (std::int64_t{node} * node + 1) * 1009 + cell;
   }
@@ -106,7 +106,7 @@ void check_permutation(PopsShape shape, const std::vector<NodeId>& destinations)
   BOOST_TEST(slots_to_permute(shape, destinations, "auto") <= std::min(direct, shape.d == 1 ? 1 : bound));
 }
 
-/// Whole groups to the next group, round within each group, end to end, and a group's members far apart.
+/// Returns four permutations: a shift by one group, a rotation within each group, a reversal and a transpose.
 std::vector<std::vector<NodeId>> hard_permutations(PopsShape shape) {
   std::vector<std::vector<NodeId>> permutations(4);
   for (NodeId node = 0; node < shape.nodes(); ++node) {

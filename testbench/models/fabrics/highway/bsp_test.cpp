@@ -81,7 +81,7 @@ void check_fails(const scenario::Result& result, std::string_view status, std::s
   BOOST_TEST(result.failures.front().find(words) != std::string::npos, result.failures.front());
 }
 
-/// Word 0 moves one node along by a put, and word 1 by a get, in place. Word 2 gets what word 0 was.
+/// Rotates word 0 by one node with a put, and word 1 with a get, both in place. Word 2 gets the old word 0.
 rt::Routine rotate_words(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
   comm::Bsp bsp(task, job.room);
@@ -104,7 +104,7 @@ rt::Routine rotate_words(rt::Task& task) {
   }
 }
 
-/// In turn t, each node sends node 0 t messages. Only node 1 gets, and only in the last turn.
+/// In superstep t, each node sends t messages to node 0. Node 1 also issues a get in the last superstep.
 rt::Routine gather_tagged(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
   comm::Bsp bsp(task, job.room);
@@ -133,7 +133,7 @@ rt::Routine gather_tagged(rt::Task& task) {
   BOOST_TEST(job.words.back() == (bsp.node() == 1 ? 103U : 0U));
 }
 
-/// Stages `Staged` of 2048 words, computes for long enough to hide them, and sends all in four messages.
+/// Stages `Staged` of 2048 words, computes long enough to hide the transfer, and sends all in four messages.
 template <std::size_t Staged>
 rt::Routine stage_then_send(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
@@ -146,7 +146,7 @@ rt::Routine stage_then_send(rt::Task& task) {
     for (std::uint32_t first = 0; first < words.size(); first += 512)
       bsp.send_staged((bsp.node() + 1) % bsp.nodes(), first, words.subspan(first, 512));
     co_await bsp.sync(1);
-    // Half is left unread, which the next sync must survive.
+    // Half of the messages are left unread, which the next sync must tolerate.
     for (comm::Bsp::Message message; bsp.messages() > 2;) {
       co_await bsp.receive(message);
       BOOST_TEST(message.as<std::uint32_t>().back() == message.tag + 511 + turn + message.source);
@@ -209,7 +209,7 @@ BOOST_AUTO_TEST_CASE(a_superstep_reports_w_h_r_and_s) {
   BOOST_TEST(first(0, "s") == 0);
   BOOST_TEST(first(1, "s") == 0.5);
   BOOST_TEST(first(2, "s") == 1);
-  // Twice 8 KiB at 1 Gb/s.
+  // Staging hides two transfers of 8 KiB at 1 Gb/s.
   BOOST_TEST(time_ns(0) - time_ns(2) == 131'072, boost::test_tools::tolerance(0.01));
   BOOST_TEST(first(4, "r") + first(4, "s") == 0);
   BOOST_TEST(time_ns(3) == time_ns(4));

@@ -4,7 +4,7 @@
 
 #include "lightloom/models/fabrics/highway/highway_config.hpp"
 
-// The expected figures are the paper's, or worked by hand from its equations where it errs or is silent.
+// The expected figures come from the paper, or from its equations where its figures are wrong or missing.
 BOOST_AUTO_TEST_SUITE(highway_closed_forms)
 
 using namespace lightloom;
@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(links_match_the_paper) {
 }
 
 BOOST_AUTO_TEST_CASE(the_pool_gives_far_links_more_transceivers) {
-  // 8 each way: 3 at 1 Gb/s and 5 at 0.5 make 2.5 Gb/s, and 3 Gb/s would take 9.
+  // Of 8 per direction, 3 at 1 Gb/s and 5 at 0.5 Gb/s give each link 2.5 Gb/s. 3 Gb/s would need 9.
   const std::array rates{1.0, 0.5};
   const devices::TransceiverPool pool(rates, 16);
   BOOST_TEST(pool.link_gbps() == 2.5);

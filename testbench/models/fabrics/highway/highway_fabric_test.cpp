@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(the_result_describes_links_and_budget) {
 BOOST_AUTO_TEST_CASE(a_bus_that_is_too_long_is_refused) {
   const std::string small_job = " workload.kind=broadcast";
   BOOST_TEST(run_verified(highway_of + "235" + small_job).number("link.latency_ns") == 412, tolerance(1e-3));
-  // Twice the sum of ceil(0.95^-i), for i from 1 to 118.
+  // The transceiver count is twice the sum of ceil(0.95^-i), for i from 1 to 118.
   check_refused("run " + highway_of + "236", {"fabric.nodes = 236", "17092 transceivers", "16384"});
   BOOST_TEST(run_verified(highway_of + "261 fabric.min_link_gbps=0.5" + small_job).flag("budget.closes"));
   check_refused("run " + highway_of + "262 fabric.min_link_gbps=0.5", {"transceivers"});
@@ -43,7 +43,8 @@ BOOST_AUTO_TEST_CASE(bad_hardware_is_refused) {
 }
 
 BOOST_AUTO_TEST_CASE(one_messages_latency_adds_up) {
-  // Links of 4 Gb/s. 117 + 8 bytes take 1000 ns up, 250 across and 1000 down; 30 m take 100.07 ns.
+  // 117 + 8 bytes take 1000 ns on the uplink, 250 ns on the 4 Gb/s link and 1000 ns on the downlink. The
+  // flight over 30 m takes 100.07 ns.
   const Outcome outcome =
       run_verified(highway_of +
                    "2 fabric.transceivers=8 fabric.relay_efficiency=1 fabric.spacing_m=30 "
@@ -59,7 +60,7 @@ BOOST_AUTO_TEST_CASE(flight_follows_the_short_way_round) {
   run_verified(highway_of + "8 fabric.spacing_m=2997.92458 workload.kind=all-to-all --trace hops.csv");
   const std::vector<TraceRow> trace = read_trace("hops.csv");
   BOOST_TEST_REQUIRE(trace.size() == 56U);
-  // A relay is 10 us away, as is the host, and all else takes less than that.
+  // Each relay adds 10 us, as does the host link. All other delays add up to less than 10 us.
   for (const TraceRow& row : trace) {
     const std::int64_t apart = std::abs(row.from - row.to);
     BOOST_TEST(static_cast<std::int64_t>(row.time_ns / 10'000) == 1 + std::min(apart, 8 - apart));

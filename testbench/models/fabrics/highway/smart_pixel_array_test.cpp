@@ -14,7 +14,7 @@ using namespace lightloom;
 
 namespace {
 
-/// Two arrays joined by their sockets. Both links run at 8 Gb/s or a part of it, so a byte takes whole ns.
+/// Two arrays joined by their sockets. The link rates divide 8 Gb/s, so a byte takes a whole number of ns.
 struct TwoArrays : sc_core::sc_module, devices::LightSink {
   struct Arrival {
     double ns;
@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(without_credits_an_overflow_is_reported) {
 }
 
 BOOST_AUTO_TEST_CASE(staging_keeps_what_fits_and_hurries_what_is_wanted) {
-  // Of the outbound 1000 bytes, a quarter is kept for packets on their way through.
+  // A quarter of the 1000-byte outbound buffer is reserved for packets that are not staged.
   TwoArrays bench("bench", 8, 2000);
   std::vector<std::byte> data(1000);
   for (std::size_t index = 0; index < data.size(); ++index) data[index] = static_cast<std::byte>(index / 4);

@@ -27,7 +27,7 @@ Keys random_keys(std::size_t count, unsigned bits) {
   return keys;
 }
 
-/// Random, sorted, reversed, all equal, and only the two extremes.
+/// Returns keys that are random, sorted, reversed, all equal, and limited to the two extreme values.
 std::vector<Keys> key_orders(std::size_t count, unsigned bits) {
   std::vector<Keys> orders(5, random_keys(count, bits));
   std::ranges::sort(orders[1]);
@@ -37,7 +37,7 @@ std::vector<Keys> key_orders(std::size_t count, unsigned bits) {
   return orders;
 }
 
-/// Sorts through files, and compares with std::sort. Keys are raw words, `step` apart in value.
+/// Sorts a file of keys, and compares the output with std::sort. Keys are raw words whose unit is `step`.
 Outcome check_sorts(const std::string& settings, Keys keys, double step = 1) {
   std::string text;
   for (const std::int64_t key : keys) text += std::to_string(static_cast<double>(key) * step) + "\n";
@@ -57,7 +57,7 @@ Outcome sort_a_million(const std::string& settings) {
                       settings);
 }
 
-/// McIlroy's adversary: keys take their values only as they are compared, so that every pivot is small.
+/// McIlroy's adversary assigns values to keys only as they are compared, so that every pivot is small.
 struct Adversary {
   std::vector<std::size_t> values;
   std::size_t fixed = 0;
@@ -196,7 +196,7 @@ BOOST_AUTO_TEST_CASE(y_and_k_come_from_the_equations_or_the_user) {
   BOOST_TEST(chosen.number("bsp.waited_ns") > 0);
   BOOST_TEST(run_verified(sort + " workload.run_log2=20").number("time_ns") > chosen.number("time_ns"));
   BOOST_TEST(run_verified(sort + " workload.merge_blocks=24").number("bsp.waited_ns") == 0);
-  // At 5 ns an operation, 2^8 keys take 28.7 us to sort and 14.1 to send, and 2^7 take 12.5 and 12.05.
+  // At 5 ns per operation, 2^8 keys take 28.7 us to sort and 14.1 us to send; 2^7 take 12.5 and 12.05 us.
   BOOST_TEST(run_verified(sort + " node.clock_mhz=200").number("scenario.workload.run_log2") == 7);
 }
 

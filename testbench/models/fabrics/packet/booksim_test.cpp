@@ -15,7 +15,7 @@ struct CurvePoint {
   double latency;
 };
 
-/// Its first point stands for zero load, and its last is at saturation.
+/// Returns BookSim's latency curve. The first point approximates zero load, and the last is at saturation.
 std::vector<CurvePoint> booksim_curve(const std::string& topology, const std::string& pattern) {
   std::vector<CurvePoint> curve;
   scenario::read_csv_file(testbench::source_path("testbench/models/fabrics/packet/booksim_latency.csv"),
@@ -42,8 +42,8 @@ void compare_with_booksim(const std::string& topology, const std::string& patter
     if (point.load > 0.701 * saturation) break;
     BOOST_TEST(std::abs(latency_at(point.load) / point.latency - 1) < 0.10, "at load " << point.load);
   }
-  // Saturation is where the latency passes three times that at zero load. Beyond it the latency only grows
-  // with the window, so a short one is the harder test.
+  // Saturation is the load at which the latency exceeds three times the zero-load latency. Beyond it, latency
+  // grows with the measurement window, so a short window is the stricter test.
   BOOST_TEST(latency_at(0.85 * saturation) < 3 * zero_load);
   BOOST_TEST(latency_at(1.15 * saturation, "workload.duration_ns=3000") > 3 * zero_load);
 }

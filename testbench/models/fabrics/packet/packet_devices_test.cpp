@@ -11,7 +11,7 @@ namespace {
 using namespace lightloom;
 namespace reg = devices::crosspoint_register;
 
-/// Drives a device through its sockets, as a user's platform would, and notes what comes out.
+/// Drives a device through its sockets, as a user's platform would, and records the device's output.
 class SocketBench : public sc_core::sc_module {
  public:
   struct Seen {
@@ -79,7 +79,7 @@ class SocketBench : public sc_core::sc_module {
   }
 };
 
-/// Sends a packet for node n out of port n.
+/// A router that sends packets for node n out of port n.
 struct RouterBench : SocketBench, devices::RouteFunction {
   explicit RouterBench(std::uint32_t vcs, const sc_core::sc_module_name& name = "bench")
       : SocketBench(name),
@@ -106,7 +106,7 @@ struct RouterBench : SocketBench, devices::RouteFunction {
   devices::PacketRouter router;
 };
 
-/// Left ports 0, 1 and 2 start joined to right ports 0, 1 and 2, whose addresses are 4, 5 and 6.
+/// Left ports 0, 1 and 2 are initially connected to right ports 0, 1 and 2, whose addresses are 4, 5 and 6.
 struct CrosspointBench : SocketBench {
   explicit CrosspointBench(const sc_core::sc_module_name& name = "bench") : SocketBench(name) {
     data.bind(crosspoint.in);

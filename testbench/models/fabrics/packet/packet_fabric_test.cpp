@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(each_parameter_moves_the_latency_as_documented) {
 BOOST_AUTO_TEST_CASE(a_flow_is_limited_by_its_credit_loop, *boost::unit_test::tolerance(0.01)) {
   BOOST_TEST(corner_throughput("") == 1.0);
   BOOST_TEST(corner_throughput("fabric.vcs=1") == 4.0 / 5);
-  // A packet takes 4 cycles to the next router's switch allocation, and its credit 3 to come back.
+  // A packet takes 4 cycles to reach the next router's switch allocation, and its credit takes 3 to return.
   BOOST_TEST(corner_throughput("fabric.vcs=1 fabric.buffer_flits=4") == 4.0 / 7);
   BOOST_TEST(corner_throughput("fabric.vcs=1 fabric.buffer_flits=4 fabric.credit_cycles=4") == 4.0 / 10);
 }

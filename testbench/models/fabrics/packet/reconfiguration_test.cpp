@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(packets_use_one_topology_then_none_then_the_other) {
 }
 
 BOOST_AUTO_TEST_CASE(a_switched_link_pays_the_crosspoint_and_a_fixed_one_does_not) {
-  // On the hypercube 0 reaches 15 by 1, 3 and 7. The torus lacks the links from 1 to 3 and from 7 to 15.
+  // The hypercube routes 0 to 15 via 1, 3 and 7. The torus lacks the links from 1 to 3 and from 7 to 15.
   const Outcome outcome = run_verified(cube_to_torus +
                                        "fabric.radix=16 fabric.reconfigure_at_ns=9000 "
                                        "fabric.crosspoint_latency_ns=9.5 workload.senders=0 workload.load=1 "

@@ -13,7 +13,7 @@ using namespace lightloom;
 using fabrics::RoutingMethod;
 using topology::Router;
 
-/// Walks every route several times, and notes which buffer can wait for which.
+/// Walks every route several times, and builds the channel dependency graph.
 class RouteSurvey {
  public:
   RouteSurvey(const topology::Topology& graph, RoutingMethod method, std::uint32_t vcs) : adjacency_(graph) {
@@ -32,7 +32,7 @@ class RouteSurvey {
     }
   }
 
-  /// Peels off the buffers that wait for none; whatever is left lies on a cycle, or waits for one.
+  /// Repeatedly removes the buffers that depend on no other. Any that remain are on a cycle or depend on one.
   bool can_deadlock() const {
     std::map<Buffer, std::set<Buffer>> left = waits_;
     const auto drains = [&left](const auto& entry) {
@@ -47,9 +47,10 @@ class RouteSurvey {
   std::uint32_t unlike_distance = 0;
 
  private:
-  using Buffer = std::array<std::uint32_t, 3>;  // From, to, and virtual channel.
+  using Buffer = std::array<std::uint32_t, 3>;  // Source router, next router and virtual channel.
 
-  // A packet may be in any buffer that it is allowed, and is sure to move if the highest of the next drains.
+  // A packet may occupy any virtual channel that its route allows. It can always advance if the highest
+  // allowed channel of the next hop drains.
   std::uint32_t walk(fabrics::Routing& routing, Router at, Router target, std::uint32_t vcs) {
     std::vector<Buffer> held;
     std::uint8_t state = 0;
@@ -132,7 +133,7 @@ BOOST_AUTO_TEST_CASE(enough_channels_keep_every_path_shortest) {
 }
 
 BOOST_AUTO_TEST_CASE(up_down_routing_goes_the_long_way_round_a_ring) {
-  // Of 8 routers, 4 lies opposite the root, so 3 reaches 5 only through the root.
+  // In a ring of 8 routers, router 4 is opposite the root, so 3 can reach 5 only through the root.
   const RouteSurvey survey(topology::torus({8}), RoutingMethod::up_down, 1);
   BOOST_TEST(!survey.can_deadlock());
   BOOST_TEST(survey.longest >= 6U);

@@ -19,7 +19,7 @@ const std::vector<std::string> optical_fabrics{
     "fabric.kind=scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=2 ",
     "fabric.kind=highway fabric.nodes=16 "};
 
-/// The two-sided 99.9% interval, by the normal approximation.
+/// Checks `count` against the two-sided 99.9% confidence interval, using the normal approximation.
 void check_within_interval(double count, double mean, double variance) {
   BOOST_TEST(std::abs(count - mean) <= 3.29 * std::sqrt(variance), count << " is too far from " << mean);
 }
@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(payload_bits_really_flip_at_the_rate_asked) {
   }
 }
 
-// A draw for each bit would take hours.
+// Drawing one random number per bit would take hours.
 BOOST_AUTO_TEST_CASE(the_cost_follows_the_errors_and_not_the_bits) {
   core::PacketPool pool;
   core::Activity activity;
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(retransmissions_follow_the_ber_curve) {
   constexpr double packets = 16 * 500;
   double before = 0;
   for (const double laser_dbm : {-16.5, -17.0, -17.5, -18.0}) {
-    // 1 A/W, with the thermal noise of 209 ohms and the shot noise of a one, over 2 GHz.
+    // The detector gives 1 A/W, with the thermal noise of 209 ohms and the shot noise of a 1 bit, over 2 GHz.
     const double mean_a = 1e-3 * std::pow(10, (laser_dbm - 4.5) / 10) / 4;
     const double noise_a = std::sqrt((4 * 1.380649e-23 * 300 / 209 + 4 * 1.602e-19 * mean_a) * 2e9);
     const double ber = std::erfc(mean_a / noise_a / std::numbers::sqrt2) / 2;

@@ -25,7 +25,7 @@ BOOST_AUTO_TEST_CASE(published_accounting_gives_the_papers_figures) {
   BOOST_TEST(published.number("paths.remote.received_dbm") == -18.5);
   BOOST_TEST(published.text("budget.path") == "remote");
   BOOST_TEST(published.flag("budget.closes"));
-  // 6.4 dB of margin pays for three more routing nodes, and 19 x 19 has two more.
+  // The margin of 6.4 dB allows three more routing nodes on the longest path, and 19 x 19 adds two.
   BOOST_TEST(published.number("largest.value") == 19);
 }
 
@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(every_optical_fabric_has_a_budget_that_its_run_shares) {
       for (const auto& item : sheet.list("budget.losses")) itemised += *item.number("db");
       BOOST_TEST(itemised == sheet.number("budget.loss_db"), tolerance(1e-9));
 
-      // The simulation's light meets the user's elements too.
+      // User-defined losses apply to the simulation as well as to the budget.
       BOOST_TEST(run(fabric + " optics.losses.crack=60").exit_status == 1);
       BOOST_TEST(budget_of(fabric).number("largest.nodes") > sheet.number("nodes"));
     }
@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(every_optical_fabric_has_a_budget_that_its_run_shares) {
 }
 
 BOOST_AUTO_TEST_CASE(the_largest_size_closes_and_the_next_does_not) {
-  // 0 dBm, less 4.5 dB of fixed losses, leaves 20.47 dB above the sensitivity of -24.97 dBm: 111 ways.
+  // 0 dBm minus 4.5 dB of fixed losses is 20.47 dB above the -24.97 dBm sensitivity: a 111-way split.
   const std::string weak = pops + "optics.laser_dbm=0 ";
   BOOST_TEST(budget_of(weak).number("largest.value") == 111);
   BOOST_TEST(budget_of(weak + "fabric.d=1000").number("largest.nodes") == 222);
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(surplus_gain_overloads_the_longest_path_and_leaves_the_shor
   BOOST_TEST(hot.number("paths.remote.loss_db") == 6.5 + 20 * std::log10(8) - 2, tolerance(1e-3));
   BOOST_TEST(hot.number("paths.remote.strongest_dbm") == 16 * 2 - 3.5 - 20 * std::log10(8), tolerance(1e-3));
   BOOST_TEST(hot.flag("paths.remote.overloads"));
-  // Ten fibres bring -1.6 dBm, and twelve 2.4 dBm.
+  // A path of ten fibres delivers -1.6 dBm, and a path of twelve delivers 2.4 dBm.
   BOOST_TEST(hot.number("largest.value") == 11);
 }
 

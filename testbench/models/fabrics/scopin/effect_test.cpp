@@ -24,7 +24,7 @@ struct Effect {
 const std::string margin = "budget.margin_db";
 const std::string burst_time = "latency_ns.serialisation";
 
-/// Has every kind of optical device.
+/// This scenario includes every kind of optical device.
 const std::string amplified =
     "fabric.kind=scopin fabric.cluster_size=8 fabric.rows=1 fabric.cols=3 workload.kind=all-to-all "
     "fabric.gain_db=1 optics.filter_ghz=10 optics.filter_order=3 ";

@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(one_packet_costs_what_a_hand_calculation_says) {
   const Outcome one =
       run_verified(pops + "workload.kind=traffic workload.senders=0 workload.messages=1 optics.laser_dbm=0");
   const double seconds = one.number("time_ns") * 1e-9;
-  // 1 mW at an efficiency of 0.25, for 8 ns of guard time and 320 bits at 2 Gb/s.
+  // The laser emits 1 mW at an efficiency of 0.25, for 8 ns of guard time and 320 bits at 2 Gb/s.
   const double laser_j = 4e-3 * 168e-9;
   BOOST_TEST(one.number("energy.breakdown.laser") == laser_j, tolerance(1e-9));
   BOOST_TEST(one.number("energy.parts.modulation.dynamic_j") == 320 * 0.405e-12, tolerance(1e-9));

@@ -74,7 +74,8 @@ BOOST_AUTO_TEST_CASE(a_plan_that_cannot_fit_is_refused_with_its_need) {
 }
 
 BOOST_AUTO_TEST_CASE(one_message_takes_what_a_hand_calculation_says) {
-  // From cluster 0 to cluster 6, which is two columns and a row away. Node 0 must retune to reach member 1.
+  // The message goes from cluster 0 to cluster 6, two columns and one row away. Node 0 must retune to reach
+  // member 1 of that cluster.
   const Outcome one =
       run_verified(shape(4, 3, 4) + all_to(25) + "workload.senders=0 workload.messages=1 fabric.fibre_m=10");
   const double flight = (2 * 2 + 3 * 10) * 1.468 / 0.299792458;
@@ -101,7 +102,7 @@ BOOST_AUTO_TEST_CASE(a_lone_sender_never_collides) {
 }
 
 BOOST_AUTO_TEST_CASE(senders_collide_only_on_one_wavelength) {
-  // In a cluster of 4 a wavelength belongs to a receiver.
+  // In a cluster of 4, each receiver has its own wavelength.
   const Outcome apart =
       run_verified(shape(4, 1, 1) + batch + "workload.kind=traffic workload.pattern=bit-complement");
   BOOST_TEST(apart.number("scopin.bursts") == 800);
@@ -111,15 +112,15 @@ BOOST_AUTO_TEST_CASE(senders_collide_only_on_one_wavelength) {
   BOOST_TEST(together.number("scopin.collisions") > 0);
   BOOST_TEST(together.number("scopin.bursts") == 400 + together.number("scopin.collisions"));
 
-  // In a cluster of 8, members 0 and 7 reach one receiver on two wavelengths, of which it hears one.
+  // In a cluster of 8, members 0 and 7 reach a receiver on two wavelengths, and it can tune to only one.
   const Outcome one_receiver = run_verified(shape(8, 1, 1) + batch + all_to(3) + "workload.senders=0,7");
   BOOST_TEST(one_receiver.number("scopin.collisions") == 0);
   BOOST_TEST(one_receiver.number("scopin.busy_receivers") > 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_fibre_is_a_collision_domain_of_its_own) {
-  // On a ring of 8 clusters of 4, node n sends to node 31 - n. Clusters 2 and 3 send to 5 and 4, through
-  // different stars, and both over the fibre from 3 to 4. Cluster 0 goes the other way, to 7.
+  // On a ring of 8 clusters of 4, node n sends to node 31 - n. Clusters 2 and 3 send to 5 and 4 through
+  // different stars, but both use the fibre from 3 to 4. Cluster 0 sends in the other direction, to 7.
   const std::string ring = shape(4, 1, 8) + batch + "workload.kind=traffic workload.pattern=bit-complement ";
   BOOST_TEST(run_verified(ring + "workload.senders=8,12").number("scopin.collisions") > 0);
   BOOST_TEST(run_verified(ring + "workload.senders=8,13").number("scopin.collisions") == 0);
@@ -130,16 +131,16 @@ BOOST_AUTO_TEST_CASE(a_collision_cuts_the_burst_short) {
   const Outcome both =
       run_verified(shape(4, 1, 1) + all_to(0) +
                    "workload.senders=1,2 workload.messages=20 workload.load=1 workload.message_bytes=256");
-  // A burst that collides lasts for the jam, and for one or two flights through the star before it.
+  // A colliding burst lasts for one or two flight times through the star, plus the jam signal.
   const double lit_ns = both.number("energy.mean_lasers_lit") * both.number("time_ns");
   const double each_collision_ns = (lit_ns - 40 * 1069) / both.number("scopin.collisions");
   BOOST_TEST(each_collision_ns >= 16);
   BOOST_TEST(each_collision_ns <= 16 + 2 * 9.8);
 }
 
-// Metcalfe and Boggs's model of a saturated Ethernet: each of Q stations tries a slot with probability 1/Q,
-// so (1 - A)/A slots are lost for each packet, where A = (1 - 1/Q)^(Q - 1). The model has common slots, which
-// these stations do not, so it is good to a few percent.
+// In Metcalfe and Boggs's model of a saturated Ethernet, each of Q stations transmits in a slot with
+// probability 1/Q, so (1 - A)/A slots are lost per packet, where A = (1 - 1/Q)^(Q - 1). The model assumes
+// synchronised slots, which these stations lack, so it is accurate only to a few per cent.
 BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
   constexpr double packet_ns = 13 + (256 + 8) * 8 / 2.0;
   const double lost_slots = 1 / std::pow(0.75, 3) - 1;
@@ -157,7 +158,8 @@ BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
     BOOST_TEST(share_of_the_wavelength("fabric.persistence=0.25 fabric.backoff_limit=0") == model,
                tolerance(0.08));
 
-    // Under exponential back-off a winner keeps the wavelength, and so beats that model, up to 1/(1 + a).
+    // Under exponential back-off the winner captures the wavelength, so throughput lies between the model's
+    // and 1/(1 + a), where a is the propagation delay in packet times.
     const double exponential = share_of_the_wavelength("");
     BOOST_TEST(exponential > model);
     BOOST_TEST(exponential < packet_ns / (packet_ns + delay_ns));
@@ -184,7 +186,7 @@ BOOST_AUTO_TEST_CASE(failed_fibres_and_routing_nodes_are_routed_around) {
     BOOST_TEST(detour.number("hops") == 2 + 4);
     BOOST_TEST(resources_used(detour).contains("fibre 3 to 2, wavelength 0"));
   }
-  // The longest way grows from 3 routing nodes to 5.
+  // The longest path grows from 3 routing nodes to 5.
   BOOST_TEST(run(to_cluster_2 + "faults.fibres=2-1").number("budget.loss_db") -
                      run(to_cluster_2).number("budget.loss_db") ==
                  4,

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(tunable_devices)
 
 using namespace lightloom;
 
-/// Two tunable lasers and a tunable receiver on one star, which take 5 ns to tune.
+/// Two tunable lasers and a tunable receiver on one star. Each takes 5 ns to tune.
 struct TunableBench : devices::LightSink {
   TunableBench() {
     first.out.connect(star);

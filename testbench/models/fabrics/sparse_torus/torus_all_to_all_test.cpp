@@ -34,10 +34,10 @@ struct Shape {
   }
 };
 
-/// Checks the hardware's rules, and that each pair of processors exchanged `frames` packets.
+/// Checks the trace against the hardware's rules, and that each processor pair exchanged `frames` packets.
 void check_trace(const std::vector<TraceRow>& trace, Shape shape, double nodes, int frames) {
   std::set<std::tuple<std::int64_t, std::int64_t, std::int64_t>> lit;
-  std::map<std::int64_t, TraceRow> ways;  // From the first position to the latest, with the latest slot.
+  std::map<std::int64_t, TraceRow> ways;  // Per packet: its origin, and its latest position and slot.
   int broken_rules = 0;
   for (const TraceRow& row : trace) {
     if (!shape.is_link(row.from, row.to) || !lit.emplace(row.slot, row.from, row.to).second) ++broken_rules;
@@ -56,7 +56,7 @@ void check_trace(const std::vector<TraceRow>& trace, Shape shape, double nodes, 
   BOOST_TEST(static_cast<double>(packets.size()) == nodes * (nodes - 1));
 }
 
-/// A frame holds eight words.
+/// Checks that an all-to-all takes `slots` slots. Each frame holds eight words.
 Outcome check_slots(Shape shape, const std::string& algorithm, int slots, int frames = 1) {
   const std::string settings = shape.settings() + "workload.algorithm=" + algorithm +
                                " workload.vector_length=" + std::to_string(8 * frames - 7);
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(at_scale_the_large_shapes_take_their_slots_and_close) {
 
 BOOST_AUTO_TEST_CASE(two_state_sustains_two_packets_in_all_but_one_slot_of_a_period) {
   for (const int side : {2, 5, 8}) {
-    // Ten periods, less the idle first slot, and side - 1 slots for the last packets to arrive.
+    // The total is ten periods, minus the idle first slot, plus side - 1 slots to drain the last packets.
     check_slots({side, 2}, "two-state", 10 * side - 1 + side - 1, 20);
     int sent = 0;
     for (const TraceRow& row : read_trace("hops.csv")) sent += row.from == 0 && row.slot < 10 * side ? 1 : 0;

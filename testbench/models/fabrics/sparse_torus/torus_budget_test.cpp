@@ -7,7 +7,7 @@ BOOST_AUTO_TEST_SUITE(torus_budget)
 using namespace lightloom::testbench;
 using boost::test_tools::tolerance;
 
-/// The longest path has 16 links. The two ends and the reserve take 4.5 dB.
+/// The longest path has 16 links. The losses at its two ends and the reserve add up to 4.5 dB.
 const std::string one_message =
     "fabric.kind=sparse-torus fabric.side=8 fabric.dims=3 workload.kind=traffic workload.messages=1 "
     "workload.senders=0 ";
@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(light_is_dropped_before_the_last_delay_line) {
 }
 
 BOOST_AUTO_TEST_CASE(a_slot_that_outgrows_the_delay_lines_is_pointed_out) {
-  // A slot of 10 us is 1998.6 m of this fibre, of which the link is 2.
+  // A slot of 10 us corresponds to 1998.6 m of this fibre, and the link itself provides 2 m.
   const Outcome slow =
       lightloom::testbench::lightloom("run " + one_message + "optics.fibre_index=1.5 fabric.slot_ns=10000");
   BOOST_TEST(slow.says("delay lines of 1997 m, which lose 0.40 dB"));

@@ -11,7 +11,7 @@ BOOST_AUTO_TEST_SUITE(torus_hardware)
 using namespace lightloom;
 using Lines = std::vector<std::string>;
 
-/// The router of node 0 in ST(4,2), on its own, with slots of 100 ns.
+/// The router of node 0 in ST(4,2), in isolation, with slots of 100 ns.
 struct RouterBench : sc_core::sc_module {
   explicit RouterBench(const sc_core::sc_module_name& name) : sc_module(name) {
     to_router.bind(router.in);
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(two_packets_on_one_link_are_both_garbled) {
   BOOST_TEST(bench.context.first_fault()->message.find("from position 0 to 4") != std::string::npos);
 }
 
-/// A fabric under a cycle, with slots of 8 ns guard, 160 ns serialisation and 10 ns flight.
+/// A fabric with a cyclic schedule. A slot is 8 ns of guard, 160 ns of serialisation and 10 ns of flight.
 struct AccessBench final : core::PacketSink {
   static constexpr core::Time slot = 178'000;
 
@@ -162,9 +162,9 @@ BOOST_AUTO_TEST_CASE(a_longer_path_has_more_bit_errors) {
   config.router_loss = optics::Loss::exactly({5.7});
   config.delay_line_loss = {};
   AccessBench bench(config, planning::plan_torus_cycle({4, 3}, "greedy"));
-  bench.send(0, 1, 100);  // (3,1,0) is 4 links away, with 17 dB to spare.
+  bench.send(0, 1, 100);  // (3,1,0) is 4 links away, with a margin of 17 dB.
   BOOST_TEST(bench.context.activity.bit_errors == 0U);
-  bench.send(0, 15, 100);  // (2,3,3) is 8 away. At -30.13 dBm, Q is 2.41 and the error rate 0.008.
+  bench.send(0, 15, 100);  // (2,3,3) is 8 links away. At -30.13 dBm, Q = 2.41 and BER = 0.008.
   BOOST_TEST(static_cast<double>(bench.context.activity.bit_errors) == 100 * 320 * 0.008,
              boost::test_tools::tolerance(0.2));
 }

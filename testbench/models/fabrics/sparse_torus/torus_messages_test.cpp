@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(the_schedule_sets_the_period) {
   const std::string batch = traffic + "fabric.side=2 fabric.dims=4 workload.messages=20 fabric.schedule=";
   const Outcome greedy = run_verified(batch + "greedy");
   const Outcome best = run_verified(batch + "auto");
-  // The groups of 0011 and 0101 take a lap each, and 1111 two. Together their paths fill only two.
+  // Greedy gives the groups of 0011 and 0101 one lap each, and 1111 two. All their paths fit in two rounds.
   BOOST_TEST(greedy.number("torus.period_slots") == 4);
   BOOST_TEST(best.number("torus.period_slots") == 2);
   BOOST_TEST(best.text("scenario.fabric.schedule") == "packed");

@@ -11,8 +11,9 @@ using namespace lightloom::planning;
 const std::vector<TorusShape> shapes{{2, 2}, {3, 2}, {8, 2}, {2, 3}, {3, 3}, {4, 3}, {6, 3}, {2, 4},
                                      {3, 4}, {4, 4}, {6, 4}, {2, 5}, {3, 5}, {2, 6}, {3, 6}, {2, 8}};
 
-/// Sends node 0's packets through the table, without looking at their planned steps beyond the first. All
-/// nodes do alike, so two packets meet if they share a level, a dimension and a slot. Returns the slots used.
+/// Follows node 0's packets through the routing table, using only the first step of each planned route, and
+/// returns the number of slots used. All nodes behave alike, so two packets collide if they share a level, a
+/// dimension and a slot.
 std::uint64_t follow_table(const TorusCyclicSchedule& timetable, std::uint32_t frames,
                            std::uint32_t periods = 1) {
   const TorusShape shape = timetable.table.shape();
@@ -66,7 +67,7 @@ BOOST_AUTO_TEST_CASE(cycles_overlap_without_colliding) {
       if (shape.dims == 2) follow_table(plan_torus_cycle(shape, "two-state"), 2, 4);
     }
   }
-  // The paper counts 16 paths of 3 links and 10 of 6, and a processor's share of the torus is 12 links.
+  // The paper counts 16 paths of 3 links and 10 paths of 6, and the torus has 12 links per processor.
   BOOST_TEST(plan_torus_cycle({3, 4}, "auto").table.period() == (16 * 3 + 10 * 6) / 12U);
 }
 

@@ -1,4 +1,4 @@
-// Three tasks that only a timer's interrupt can switch between: high preempts middle, which preempts low.
+// Three tasks that only a timer interrupt can switch between: high preempts middle, which preempts low.
 
 #include "lightloom/testbench/models/node/firmware/preemption.hpp"
 
@@ -18,7 +18,7 @@ void mark(rt::Task& task, char letter) {
   task.port().unmask_interrupts();
 }
 
-/// The volatile keeps the compiler from working out the result itself.
+/// The volatile stops the compiler from computing the result at compile time.
 std::uint32_t churn_now(std::uint32_t steps) {
   const volatile std::uint32_t unknown = steps;
   return churn(unknown);
@@ -51,7 +51,7 @@ rt::Routine low(rt::Task& task) {
   rt::Task high_task(task.executive(), "high", rt::kernel_priority + 2);
   task.executive().start(middle_task, middle(middle_task));
   task.executive().start(high_task, high(high_task));
-  co_await std::suspend_always();  // The others run until they wait for their timers.
+  co_await std::suspend_always();  // The other tasks run until they wait for their timers.
   mark(task, 'L');
   task.memory().job<Log>().low_result = churn_now(Log::low_steps);
   mark(task, 'l');

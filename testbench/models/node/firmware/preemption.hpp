@@ -7,7 +7,7 @@
 
 namespace lightloom::testbench {
 
-/// What the preemption firmware leaves at the start of its node's memory.
+/// The log that the preemption firmware writes at the start of its node's memory.
 struct PreemptionLog {
   static constexpr std::uint32_t middle_due = 5'000;
   static constexpr std::uint32_t high_due = 9'000;
@@ -16,7 +16,7 @@ struct PreemptionLog {
   static constexpr std::uint32_t low_steps = 4'000;
   static constexpr std::uint32_t middle_steps = 2'000;
 
-  /// A capital begins the work of the low, middle or high task, and a small letter ends it.
+  /// L, M or H marks the start of the low, middle or high task's work, and l, m or h marks its end.
   std::array<char, 16> marks;
   std::array<std::uint32_t, 16> cycles;
   std::uint32_t count;
@@ -24,7 +24,7 @@ struct PreemptionLog {
   std::uint32_t middle_result;
 };
 
-/// Work that keeps its state in registers and flags, and never awaits.
+/// A computation that keeps its state in registers and flags, and never yields.
 constexpr std::uint32_t churn(std::uint32_t steps) {
   std::uint32_t state = steps;
   for (std::uint32_t step = 0; step < steps; ++step)
