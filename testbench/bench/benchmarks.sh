@@ -45,7 +45,8 @@ bench_optical() {
     simulate "${shape[@]}" "workload.load=$load" workload.messages=2000
     figure "$(field fabric), load" "$load"
     figure "$(field fabric), messages per CPU second" "$(field messages.delivered) / $cpu"
-    [[ ! $booksim ]] || figure "$(field fabric), speed-up over BookSim" "$(field messages.delivered) / $cpu / $booksim_rate"
+    [[ ! $booksim ]] ||
+      figure "$(field fabric), speed-up over BookSim" "$(field messages.delivered) / $cpu / $booksim_rate"
   done <<'SHAPES'
 kind=pops d=8 g=8
 kind=pops d=16 g=16

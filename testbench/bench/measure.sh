@@ -21,13 +21,13 @@ medians() {
 # measure COMMAND...: sets `cpu` and `wall` in seconds and `peak_kib`, and saves the output in the file `printed`.
 measure() {
   local TIMEFORMAT='%3U %3S %3R' user system status=0
-  { time command time --quiet --format %M --output peak "$@" >printed 2>&1; } 2>times || status=$?
+  { time command time --quiet --format %M --output peak "$@" >printed 2>&1; } 2>timing || status=$?
   if ((status != ${success:-0})); then
     echo "$* exits with status $status:" >&2
     tail printed >&2
     return 1
   fi
-  read -r user system wall < <(tr , . <times)
+  read -r user system wall < <(tr , . <timing)
   cpu=$(calculate "$user + $system")
   peak_kib=$(<peak)
 }

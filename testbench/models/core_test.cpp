@@ -11,49 +11,49 @@ BOOST_AUTO_TEST_SUITE(core_models)
 using namespace lightloom::core;
 
 /// Each callback schedules another, with a delay of random magnitude.
-struct Chatter {
-  void ask() {
+struct CallbackSource {
+  void schedule() {
     const Time when = wheel.now() + (random.below(3) << random.below(50));
-    wheel.at<&Chatter::call>(when, *this, asked.size());
-    asked.emplace_back(when, asked.size());
+    wheel.at<&CallbackSource::call>(when, *this, scheduled.size());
+    scheduled.emplace_back(when, scheduled.size());
   }
   void call(std::uint64_t number) {
     called.emplace_back(wheel.now(), number);
-    if (asked.size() < 20'000) ask();
+    if (scheduled.size() < 20'000) schedule();
   }
 
   TimingWheel& wheel;
   Random random{1, "chatter"};
-  std::vector<std::pair<Time, std::uint64_t>> asked;
+  std::vector<std::pair<Time, std::uint64_t>> scheduled;
   std::vector<std::pair<Time, std::uint64_t>> called;
 };
 
-BOOST_AUTO_TEST_CASE(the_wheel_calls_in_order_of_time_then_of_asking) {
+BOOST_AUTO_TEST_CASE(callbacks_run_in_time_order_then_scheduling_order) {
   TimingWheel wheel;
-  Chatter chatter{wheel};
+  CallbackSource source{wheel};
   for (int round = 0; round < 300; ++round) {
-    chatter.ask();
+    source.schedule();
     wheel.run_until(wheel.now() + (Time{1} << round % 40));
   }
   wheel.run_until(never);
-  std::ranges::sort(chatter.asked);
-  BOOST_TEST((chatter.called == chatter.asked));
+  std::ranges::sort(source.scheduled);
+  BOOST_TEST((source.called == source.scheduled));
 }
 
-BOOST_AUTO_TEST_CASE(the_order_holds_when_many_calls_share_each_of_many_times) {
+BOOST_AUTO_TEST_CASE(the_order_holds_when_many_callbacks_share_a_time) {
   TimingWheel wheel;
-  Chatter chatter{wheel};
+  CallbackSource source{wheel};
   for (std::uint64_t number = 0; number < 20'000; ++number) {
-    const Time when = 1000 * chatter.random.below(2000);
-    wheel.at<&Chatter::call>(when, chatter, number);
-    chatter.asked.emplace_back(when, number);
+    const Time when = 1000 * source.random.below(2000);
+    wheel.at<&CallbackSource::call>(when, source, number);
+    source.scheduled.emplace_back(when, number);
   }
   wheel.run_until(never);
-  std::ranges::sort(chatter.asked);
-  BOOST_TEST((chatter.called == chatter.asked));
+  std::ranges::sort(source.scheduled);
+  BOOST_TEST((source.called == source.scheduled));
 }
 
-BOOST_AUTO_TEST_CASE(early_calls_go_first_in_their_instant_in_order_of_asking) {
+BOOST_AUTO_TEST_CASE(early_callbacks_run_first_at_their_time_in_scheduling_order) {
   struct Log {
     void call(std::uint64_t number) { numbers.push_back(number); }
     std::vector<std::uint64_t> numbers;

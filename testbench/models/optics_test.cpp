@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(sensitivity_is_the_power_that_gives_the_target) {
   BOOST_TEST(!sensitivity(1e-9, {}, {.intensity_noise_per_hz = Decibels{-100}}));
 }
 
-BOOST_AUTO_TEST_CASE(penalties_and_the_reserve_take_no_light) {
+BOOST_AUTO_TEST_CASE(penalties_and_the_reserve_do_not_reduce_the_detector_power) {
   Path path{"test"};
   path.chain.loss("connector", {{1}, {2}, {3}}).gain("amplifier", {{10}, {11}, {12}}, {5});
   path.chain.penalty("jitter", {{0}, {0.5}, {1}}).reserve("ageing", Loss::exactly({3}));

@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(a_node_cannot_listen_to_two_couplers) {
   check_fault(schedule, "conflict", "slot 2: node 7 listens to two couplers, on inputs 0 and 3");
 }
 
-BOOST_AUTO_TEST_CASE(listening_to_the_wrong_coupler_hears_nothing) {
+BOOST_AUTO_TEST_CASE(listening_to_the_wrong_coupler_receives_nothing) {
   planning::Schedule schedule(shape.nodes());
   schedule.send(0, 0, 1, {}, 9);
   schedule.receive(4, 0, 2, {}, 9, hal::Action::take_add);

@@ -21,7 +21,7 @@ struct Bench : sc_core::sc_module {
     second.out.bind(star.in);
     star.out.bind(receiver.in);
     receiver.out.bind(from_receiver);
-    from_receiver.register_b_transport(this, &Bench::hear);
+    from_receiver.register_b_transport(this, &Bench::receive);
     receiver.listen(0, {.duration = core::from_ns(1000)});
   }
 
@@ -37,9 +37,9 @@ struct Bench : sc_core::sc_module {
     return transaction.get_response_status();
   }
 
-  void hear(tlm::tlm_generic_payload& transaction, sc_core::sc_time& /*delay*/) {
-    heard.emplace_back(reinterpret_cast<const char*>(transaction.get_data_ptr()),
-                       transaction.get_data_length());
+  void receive(tlm::tlm_generic_payload& transaction, sc_core::sc_time& /*delay*/) {
+    received.emplace_back(reinterpret_cast<const char*>(transaction.get_data_ptr()),
+                          transaction.get_data_length());
     times.push_back(sc_core::sc_time_stamp().to_string());
   }
 
@@ -52,7 +52,7 @@ struct Bench : sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Bench> to_first{"to_first"};
   tlm_utils::simple_initiator_socket<Bench> to_second{"to_second"};
   tlm_utils::simple_target_socket<Bench> from_receiver{"from_receiver"};
-  std::vector<std::string> heard;
+  std::vector<std::string> received;
   std::vector<std::string> times;
 };
 
@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(bursts_that_take_turns_arrive_after_their_flight) {
   BOOST_TEST(Bench::write(bench.to_second, "no such laser", 100, 1) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   Bench::write(bench.to_first, "after the receiver has stopped listening", 2000);
   sc_core::sc_start();
-  BOOST_TEST(bench.heard == (std::vector<std::string>{"abcd", "ef"}));
+  BOOST_TEST(bench.received == (std::vector<std::string>{"abcd", "ef"}));
   BOOST_TEST(bench.times == (std::vector<std::string>{"21 ns", "29 ns"}));
 }
 
@@ -75,8 +75,8 @@ BOOST_AUTO_TEST_CASE(bursts_that_overlap_are_both_garbled) {
   Bench::write(bench.to_first, "abcd", 0);
   Bench::write(bench.to_second, "efgh", 15);
   sc_core::sc_start();
-  BOOST_TEST_REQUIRE(bench.heard.size() == 2U);
-  BOOST_TEST((bench.heard[0] != "abcd" && bench.heard[1] != "efgh"));
+  BOOST_TEST_REQUIRE(bench.received.size() == 2U);
+  BOOST_TEST((bench.received[0] != "abcd" && bench.received[1] != "efgh"));
   BOOST_TEST(testbench::report_count("/lightloom/conflict") == 1);
 }
 

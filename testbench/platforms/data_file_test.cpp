@@ -25,7 +25,7 @@ void check_file_refused(const std::string& content, std::initializer_list<std::s
   BOOST_TEST(!exists(scratch() / "t.csv"));
 }
 
-BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_clean_sums) {
+BOOST_AUTO_TEST_CASE(common_file_variants_give_the_same_sums) {
   for (const std::string& content : {
            "1.5,-2\n3,4.25\n"s,
            "left,right\n1.5,-2\n3,4.25"s,
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(bad_rows_are_named_by_line) {
   check_file_refused("1\n\0\1\2"s, {"in.csv", "not a text file"});
 }
 
-BOOST_AUTO_TEST_CASE(what_could_be_read_two_ways_is_refused) {
+BOOST_AUTO_TEST_CASE(ambiguous_files_are_refused) {
   check_file_refused("1,5;2,5\n", {"in.csv:1", "decimals or thousands"});
   check_file_refused("value\n1,5\n2,25\n", {"in.csv:1", "decimal commas"});
   check_file_refused(",a\n0,1.5\n1,2.5\n", {"in.csv:1", "row numbers"});

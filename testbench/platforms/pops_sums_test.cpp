@@ -77,13 +77,13 @@ BOOST_AUTO_TEST_CASE(random_shapes_and_formats_sum_exactly) {
   for (int trial = 0; trial < 60; ++trial) {
     const int bits = 8 << random.below(3);
     const int fraction = static_cast<int>(random.below(bits));
-    const std::int64_t most = (std::int64_t{1} << (bits - 1)) - 1;
+    const std::int64_t max_raw = (std::int64_t{1} << (bits - 1)) - 1;
     const std::uint64_t vector_length = 1 + random.below(12);
     std::vector<std::int64_t> sums((1 + random.below(4)) * vector_length);
     std::string rows;
     for (std::uint64_t row = random.below(1 + random.below(150)) + 1; row > 0; --row) {
       for (std::int64_t& sum : sums) {
-        const std::int64_t raw = (static_cast<std::int64_t>(random.below(2 * most + 2)) - most - 1) / 4;
+        const std::int64_t raw = (static_cast<std::int64_t>(random.below(2 * max_raw + 2)) - max_raw - 1) / 4;
         sum += raw;
         rows += fmt::format("{:.31f}{}", std::ldexp(static_cast<double>(raw), -fraction),
                             &sum == &sums.back() ? '\n' : ',');
@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(random_shapes_and_formats_sum_exactly) {
         "workload.input=in.csv node.offload={}",
         d, g, bits - fraction, fraction, vector_length, trial % 3 == 0));
     for (std::size_t word = 0; word < sums.size(); ++word) {
-      const std::int64_t expected = std::clamp(sums[word], -most - 1, most);
+      const std::int64_t expected = std::clamp(sums[word], -max_raw - 1, max_raw);
       BOOST_TEST(std::ldexp(std::get<double>(outcome.list("sums").at(word).content()), fraction) == expected);
       BOOST_TEST(std::get<bool>(outcome.list("saturated").at(word).content()) == (expected != sums[word]));
     }

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_named) {
   check_refused("frobnicate", {"subcommand"});
 }
 
-BOOST_AUTO_TEST_CASE(a_file_is_overridden_and_its_paths_are_its_own) {
+BOOST_AUTO_TEST_CASE(arguments_override_a_file_and_its_paths_are_relative_to_it) {
   write_file("deep/data.csv", "1\n2\n");
   write_file("deep/s.toml",
              "\xEF\xBB\xBF[Fabric]\r\nKind = 'POPS'\r\nd = 2\r\ng = 2\r\n[workload]\r\ninput = 'data.csv'\r\n"

@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(one_messages_latency_matches_a_hand_calculation) {
     BOOST_TEST(outcome.number(std::string("latency_ns.") + figure) == 978);
 }
 
-BOOST_AUTO_TEST_CASE(tdma_gives_a_pair_one_slot_a_frame) {
+BOOST_AUTO_TEST_CASE(tdma_gives_each_pair_one_slot_per_frame) {
   const Outcome outcome = run_verified(
       pops_traffic("fabric.access=tdma workload.senders=0 workload.pattern=neighbour workload.load=1"));
   BOOST_CHECK_CLOSE(outcome.number("load.accepted"), 128.0 / (16 * 200), 1);

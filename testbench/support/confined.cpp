@@ -23,7 +23,7 @@ void lower_limit(int resource, rlim_t to) {
   setrlimit(resource, &limit);
 }
 
-[[noreturn]] void become_the_program(const std::vector<char*>& arguments, Caps caps) {
+[[noreturn]] void exec_program(const std::vector<char*>& arguments, Caps caps) {
   if (chdir(scratch().c_str()) != 0 || std::freopen("/dev/null", "r", stdin) == nullptr ||
       std::freopen(".out", "w", stdout) == nullptr || std::freopen(".err", "w", stderr) == nullptr)
     _exit(126);
@@ -45,7 +45,9 @@ double seconds_of(timeval time) {
 
 }  // namespace
 
-bool Ending::is_orderly() const { return exit_status <= 2 && !says("Sanitizer") && !says("runtime error"); }
+bool ConfinedOutcome::exited_normally() const {
+  return exit_status <= 2 && !says("Sanitizer") && !says("runtime error");
+}
 
 ConfinedRun::ConfinedRun(std::string_view arguments, Caps caps)
     : ConfinedRun(scenario::split(arguments, " "), caps) {}
@@ -60,24 +62,24 @@ ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
   std::fflush(nullptr);
   child_ = fork();
   if (child_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child_ == 0) become_the_program(pointers, caps);
+  if (child_ == 0) exec_program(pointers, caps);
 }
 
 void ConfinedRun::send(int signal) const { kill(child_, signal); }
 
-Ending ConfinedRun::wait() const {
+ConfinedOutcome ConfinedRun::wait() const {
   int status = 0;
   rusage used{};
   if (wait4(child_, &status, 0, &used) < 0) throw std::system_error(errno, std::generic_category(), "wait4");
-  Ending ending{{WEXITSTATUS(status), read_file(".out"), read_file(".err")}};
+  ConfinedOutcome outcome{{WEXITSTATUS(status), read_file(".out"), read_file(".err")}};
   if (WIFSIGNALED(status)) {
-    ending.signal = WTERMSIG(status);
-    ending.exit_status = 128 + ending.signal;
+    outcome.signal = WTERMSIG(status);
+    outcome.exit_status = 128 + outcome.signal;
   }
-  ending.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
-  ending.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
-  ending.json = report::from_json(ending.out);
-  return ending;
+  outcome.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
+  outcome.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
+  outcome.json = report::from_json(outcome.out);
+  return outcome;
 }
 
 }  // namespace lightloom::testbench

@@ -19,13 +19,13 @@ struct Caps {
   rlim_t file_bytes = RLIM_INFINITY;
 };
 
-struct Ending : Outcome {
+struct ConfinedOutcome : Outcome {
   int signal = 0;  ///< The signal that killed the program, if any. The exit status is then 128 + signal.
   double cpu_seconds = 0;
   std::uint64_t peak_bytes = 0;
 
   /// Returns whether the program exited with 0, 1 or 2, and no sanitizer reported an error.
-  bool is_orderly() const;
+  bool exited_normally() const;
 };
 
 /// Runs the program under resource limits in the scratch folder. Only one may run at a time. The environment
@@ -36,7 +36,7 @@ class ConfinedRun {
   explicit ConfinedRun(std::string_view arguments, Caps caps = {});
 
   void send(int signal) const;
-  Ending wait() const;
+  ConfinedOutcome wait() const;
 
  private:
   pid_t child_;

@@ -105,8 +105,8 @@ std::string read_file(const std::filesystem::path& in_scratch) {
   return content.str();
 }
 
-std::filesystem::path source_path(const std::filesystem::path& from_the_top) {
-  return LIGHTLOOM_SOURCE_DIR / from_the_top;
+std::filesystem::path source_path(const std::filesystem::path& relative_path) {
+  return LIGHTLOOM_SOURCE_DIR / relative_path;
 }
 
 }  // namespace lightloom::testbench

@@ -43,6 +43,6 @@ void check_refused(std::string_view arguments, std::initializer_list<std::string
 const std::filesystem::path& scratch();
 void write_file(const std::filesystem::path& in_scratch, std::string_view content);
 std::string read_file(const std::filesystem::path& in_scratch);
-std::filesystem::path source_path(const std::filesystem::path& from_the_top);
+std::filesystem::path source_path(const std::filesystem::path& relative_path);
 
 }  // namespace lightloom::testbench

@@ -22,8 +22,8 @@ class TappedFabric final : core::Fabric, core::PacketSink, node::MessageClient {
 
   std::function<void(core::Packet&)> on_inject = [](core::Packet&) {};
   std::function<void(core::Packet&)> on_arrival = [](core::Packet&) {};
-  bool names_the_node = true;  ///< If false, packets go to PacketSink::arrived, not arrived_at.
-  int copies = 1;              ///< How many times each packet is delivered.
+  bool uses_arrived_at = true;  ///< If false, packets go to PacketSink::arrived, not arrived_at.
+  int copies = 1;               ///< How many times each packet is delivered.
 
   node::MessageService& service() { return service_; }
   scenario::Result result() { return system_.result(); }
@@ -45,7 +45,7 @@ class TappedFabric final : core::Fabric, core::PacketSink, node::MessageClient {
   }
 
   void arrived_at(core::NodeId node, core::PacketPtr packet) override {
-    if (!names_the_node) return arrived(std::move(packet));
+    if (!uses_arrived_at) return arrived(std::move(packet));
     on_arrival(*packet);
     for (int copy = 0; copy < copies; ++copy) sink().arrived_at(node, packet);
   }

@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(an_idle_fabric_lets_the_simulation_end) {
   BOOST_TEST(sc_core::sc_time_stamp() == sc_core::SC_ZERO_TIME);
 }
 
-BOOST_AUTO_TEST_CASE(a_resolution_above_1_ns_is_refused_by_name) {
+BOOST_AUTO_TEST_CASE(a_time_resolution_coarser_than_1_ns_is_refused) {
   expect_reports("default time unit changed to time resolution");
   sc_core::sc_set_time_resolution(10, sc_core::SC_NS);
   SmallPlatform platform;
@@ -93,7 +93,7 @@ BOOST_AUTO_TEST_CASE(two_initiators_contend_for_a_coupler) {
   BOOST_TEST(std::max(took[1], took[2]) / took[0] > 1.7);
 }
 
-BOOST_AUTO_TEST_CASE(bad_requests_get_their_status_without_crossing) {
+BOOST_AUTO_TEST_CASE(bad_requests_get_an_error_status_and_send_no_message) {
   SmallPlatform platform;
   std::vector<int> statuses;
   platform.first.script = [&] {
@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(bad_requests_get_their_status_without_crossing) {
   BOOST_TEST(platform.network.report().number("messages.created").value() == 0);
 }
 
-BOOST_AUTO_TEST_CASE(debug_transport_takes_no_time_and_moves_no_counter) {
+BOOST_AUTO_TEST_CASE(debug_transport_takes_no_time_and_changes_no_counter) {
   SmallPlatform platform;
   const std::string before = platform.network.report().json();
   unsigned moved = 0;
@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(dmi_is_clipped_to_its_region_and_invalidated) {
   BOOST_TEST(platform.second.invalidated[0].second == 0x87ffU);
 }
 
-BOOST_AUTO_TEST_CASE(a_thread_may_be_killed_while_its_request_crosses) {
+BOOST_AUTO_TEST_CASE(a_thread_may_be_killed_while_its_request_is_in_flight) {
   SmallPlatform platform;
   platform.first.script = [&] {
     platform.first.transport(tlm::TLM_WRITE_COMMAND, 0x8000, platform.data.data(), 4);

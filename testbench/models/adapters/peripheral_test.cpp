@@ -104,7 +104,7 @@ void replace_a_node(const std::string& fabric, void (*firmware)(Board&)) {
   sc_core::sc_start();
   const embed::Report report = machine.report();
   BOOST_TEST(report.passed(), scenario::joined(report.failures()));
-  BOOST_TEST(board.checker.breaches.empty(), scenario::joined(board.checker.breaches));
+  BOOST_TEST(board.checker.violations.empty(), scenario::joined(board.checker.violations));
   const Outcome native = run_verified(settings);
   BOOST_TEST(report.number("messages.delivered").value() == native.number("messages.delivered"));
   if (firmware == exchange_by_table) BOOST_TEST(report.number("slots").value() == native.number("slots"));
@@ -151,10 +151,10 @@ BOOST_AUTO_TEST_CASE(firmware_that_never_finishes_is_a_stall) {
   BOOST_TEST(failures.find("own processor on node 0 has not finished") != std::string::npos, failures);
 }
 
-void check_stalls(embed::Network& network, const std::string& who_waits) {
+void check_stalls(embed::Network& network, const std::string& reason) {
   sc_core::sc_start();
   BOOST_TEST(network.report().json().find(R"("status": "stall")") != std::string::npos);
-  BOOST_TEST(scenario::joined(network.report().failures()) == "nothing can move: " + who_waits);
+  BOOST_TEST(scenario::joined(network.report().failures()) == "nothing can move: " + reason);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_barrier_entered_alone_is_a_stall, TwoBoards) {
@@ -185,14 +185,14 @@ BOOST_FIXTURE_TEST_CASE(probe_and_barrier_between_two_boards, TwoBoards) {
   std::fill_n(left.memory.bytes.begin() + 0xf01, 5000, 0x5a);
   std::uint32_t source = 9;
   std::uint32_t bytes = 0;
-  const auto meet = [](Board& board) {
+  const auto run_barrier = [](Board& board) {
     lightloom_enter_barrier(&board.nic);
     while (!lightloom_barrier_passed(&board.nic)) board.take_interrupt();
   };
   left.cpu.script = [&] {
     lightloom_enable_irqs(&left.nic, LIGHTLOOM_IRQ_MESSAGE);
     lightloom_send(&left.nic, 1, 0xf01, 5000, 42);
-    meet(left);
+    run_barrier(left);
   };
   right.cpu.script = [&] {
     lightloom_enable_irqs(&right.nic, LIGHTLOOM_IRQ_MESSAGE);
@@ -200,7 +200,7 @@ BOOST_FIXTURE_TEST_CASE(probe_and_barrier_between_two_boards, TwoBoards) {
     lightloom_receive(&right.nic, source, 3, bytes);
     while (!lightloom_receives_done(&right.nic)) right.take_interrupt();
     bytes = static_cast<std::uint32_t>(std::ranges::count(right.memory.bytes, 0x5a));
-    meet(right);
+    run_barrier(right);
   };
   sc_core::sc_start();
   BOOST_TEST((left.cpu.finished && right.cpu.finished));
@@ -223,7 +223,7 @@ BOOST_FIXTURE_TEST_CASE(a_write_acts_at_its_annotated_time, TwoBoards) {
   BOOST_TEST((seen[0] == 0 && seen[1] == 7));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_register_answers_four_phases, TwoBoards) {
+BOOST_FIXTURE_TEST_CASE(registers_support_non_blocking_transport, TwoBoards) {
   std::uint32_t node = 0;
   Payload payload;
   right.cpu.script = [&] {
@@ -237,7 +237,7 @@ BOOST_FIXTURE_TEST_CASE(a_register_answers_four_phases, TwoBoards) {
   BOOST_TEST(sc_core::sc_time_stamp() == in_ns(11));
 }
 
-BOOST_FIXTURE_TEST_CASE(bad_accesses_get_their_status, TwoBoards) {
+BOOST_FIXTURE_TEST_CASE(bad_accesses_get_an_error_status, TwoBoards) {
   expect_reports("/lightloom/firmware-fault");
   std::vector<int> statuses;
   left.cpu.script = [&] {

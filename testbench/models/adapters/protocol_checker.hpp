@@ -18,9 +18,9 @@ class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, t
  public:
   tlm::tlm_target_socket<64> in{"in"};
   tlm::tlm_initiator_socket<64> out{"out"};
-  std::vector<std::string> breaches;
+  std::vector<std::string> violations;
   /// Each kind of call that was seen, with its return value or updated phase.
-  std::set<std::string> moves;
+  std::set<std::string> transitions;
 
   explicit ProtocolChecker(const sc_core::sc_module_name& name) : sc_module(name) {
     in.bind(*this);
@@ -49,16 +49,18 @@ class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, t
   }
 
   void require(bool holds, const char* rule) {
-    if (!holds) breaches.push_back(std::string(name()) + ": " + rule);
+    if (!holds) violations.push_back(std::string(name()) + ": " + rule);
   }
 
-  void see(Payload& payload, const tlm::tlm_phase& phase, const sc_core::sc_time& delay) {
+  void observe(Payload& payload, const tlm::tlm_phase& phase, const sc_core::sc_time& delay) {
     const sc_core::sc_time time = sc_core::sc_time_stamp() + delay;
     if (phase == tlm::BEGIN_REQ) {
       require(payload.has_mm() && payload.get_ref_count() > 0, "a request needs a memory manager");
-      require(payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE, "a request has no status");
+      require(payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE,
+              "a request must not have a status yet");
       require(request_ == nullptr && time >= request_ended_, "request exclusion");
-      require(open_.emplace(&payload, Open{attributes_of(payload), time}).second, "a payload is in use");
+      require(open_.emplace(&payload, Open{attributes_of(payload), time}).second,
+              "a payload is already in use");
       request_ = &payload;
       return;
     }
@@ -90,24 +92,25 @@ class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, t
   tlm::tlm_sync_enum watch(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay, Call call) {
     const tlm::tlm_phase sent = phase;
     const auto sent_ticks = delay.value();
-    see(payload, phase, delay);
+    observe(payload, phase, delay);
     const tlm::tlm_sync_enum status = call();
     const bool begins = sent == tlm::BEGIN_REQ || sent == tlm::BEGIN_RESP;
     std::string answer = "completed";
     if (status == tlm::TLM_ACCEPTED) {
       answer = "accepted";
-      require(phase == sent && delay.value() == sent_ticks, "TLM_ACCEPTED changes nothing");
+      require(phase == sent && delay.value() == sent_ticks,
+              "TLM_ACCEPTED must not change the phase or delay");
     } else if (status == tlm::TLM_UPDATED) {
       answer = phase.get_name();
       require(begins && phase > sent && (sent == tlm::BEGIN_RESP) == (phase == tlm::END_RESP),
-              "a wrong update");
-      see(payload, phase, delay);
+              "an illegal phase with TLM_UPDATED");
+      observe(payload, phase, delay);
     } else {
-      require(sent != tlm::END_REQ, "END_REQ completes nothing");
-      if (sent == tlm::BEGIN_REQ) see(payload, tlm::BEGIN_RESP, delay);
-      if (begins) see(payload, tlm::END_RESP, delay);
+      require(sent != tlm::END_REQ, "END_REQ must not return TLM_COMPLETED");
+      if (sent == tlm::BEGIN_REQ) observe(payload, tlm::BEGIN_RESP, delay);
+      if (begins) observe(payload, tlm::END_RESP, delay);
     }
-    moves.insert(std::string(sent.get_name()) + " " + answer);
+    transitions.insert(std::string(sent.get_name()) + " " + answer);
     return status;
   }
 
@@ -132,7 +135,7 @@ class ProtocolChecker : public sc_core::sc_module, tlm::tlm_fw_transport_if<>, t
     require(attributes_of(payload) == before, "an attribute was changed");
     require(sc_core::sc_time_stamp() + delay >= start, "time runs backwards");
     require(payload.get_response_status() != tlm::TLM_INCOMPLETE_RESPONSE, "a response needs a status");
-    moves.insert("b_transport");
+    transitions.insert("b_transport");
   }
 
   unsigned transport_dbg(Payload& payload) override { return out->transport_dbg(payload); }

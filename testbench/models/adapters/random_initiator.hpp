@@ -34,7 +34,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
 #endif
     socket.bind(*this);
     for (unsigned lane = 0; lane < lanes; ++lane) lanes_[lane].number = lane;
-    SC_THREAD(run_phases);
+    SC_THREAD(run_non_blocking);
     SC_THREAD(run_blocking);
   }
 
@@ -100,7 +100,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
     }
   }
 
-  void run_phases() {
+  void run_non_blocking() {
     for (unsigned count = 0; count < config_.transactions; ++count) {
       Lane& lane = lanes_[count % (lanes - 1)];
       while (lane.get_ref_count() > 0 || requesting_ != nullptr) wait(changed_);
@@ -118,8 +118,8 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
     changed_.notify(delay);
     if (phase == tlm::END_REQ) return tlm::TLM_ACCEPTED;
     check(static_cast<Lane&>(payload));
-    const std::uint64_t way = random_.below(3);
-    if (way == 0) {
+    const std::uint64_t choice = random_.below(3);
+    if (choice == 0) {
       events_.after(delay + random_delay(random_), [this, &payload] {
         tlm::tlm_phase end = tlm::END_RESP;
         sc_core::sc_time end_delay = random_delay(random_);
@@ -131,7 +131,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
     payload.release();
     phase = tlm::END_RESP;
     delay += random_delay(random_);
-    return way == 1 ? tlm::TLM_UPDATED : tlm::TLM_COMPLETED;
+    return choice == 1 ? tlm::TLM_UPDATED : tlm::TLM_COMPLETED;
   }
 
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
@@ -144,7 +144,7 @@ class RandomInitiator : public sc_core::sc_module, tlm::tlm_bw_transport_if<>, t
   Config config_;
   std::vector<unsigned char>& shadow_;
   core::Random random_;
-  adapters::EventQueue events_{"agenda"};
+  adapters::EventQueue events_{"events"};
   std::array<Lane, lanes> lanes_;
   const Payload* requesting_ = nullptr;
   sc_core::sc_event changed_;

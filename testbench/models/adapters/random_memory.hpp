@@ -70,17 +70,17 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
     const sc_core::sc_time end = delay + random_delay(random_);
     events_.after(end + random_delay(random_), [&payload] { payload.release(); });
 
-    const std::uint64_t way = random_.below(responding_ ? 3 : 5);
-    if (way < 2) {
-      events_.after(end, [this, &payload, way] { end_request(payload, way == 0); });
+    const std::uint64_t choice = random_.below(responding_ ? 3 : 5);
+    if (choice < 2) {
+      events_.after(end, [this, &payload, choice] { end_request(payload, choice == 0); });
       return tlm::TLM_ACCEPTED;
     }
     delay = end;
-    phase = way == 2 ? tlm::END_REQ : tlm::BEGIN_RESP;
-    if (way == 2) respond_after(end, payload);
-    if (way > 2) responding_ = true;
-    if (way == 4) free_after(end);
-    return way == 4 ? tlm::TLM_COMPLETED : tlm::TLM_UPDATED;
+    phase = choice == 2 ? tlm::END_REQ : tlm::BEGIN_RESP;
+    if (choice == 2) respond_after(end, payload);
+    if (choice > 2) responding_ = true;
+    if (choice == 4) free_after(end);
+    return choice == 4 ? tlm::TLM_COMPLETED : tlm::TLM_UPDATED;
   }
 
   void end_request(Payload& payload, bool explicitly) {
@@ -128,7 +128,7 @@ class RandomMemory : public sc_core::sc_module, tlm::tlm_fw_transport_if<> {
   }
 
   core::Random random_;
-  adapters::EventQueue events_{"agenda"};
+  adapters::EventQueue events_{"events"};
   std::deque<Payload*> ready_;
   bool responding_ = false;
 };

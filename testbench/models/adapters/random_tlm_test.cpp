@@ -11,15 +11,15 @@ namespace {
 
 constexpr const char* stressed_pops = "fabric.kind=pops fabric.d=2 fabric.g=3";
 
-std::set<std::string> moves_of(const core::ModuleArray<ProtocolChecker>& checkers) {
-  std::set<std::string> moves;
+std::set<std::string> transitions_of(const core::ModuleArray<ProtocolChecker>& checkers) {
+  std::set<std::string> transitions;
   for (std::size_t index = 0; index < checkers.size(); ++index) {
     const ProtocolChecker& checker = checkers[index];
-    BOOST_TEST(checker.breaches.empty(), scenario::joined(checker.breaches));
+    BOOST_TEST(checker.violations.empty(), scenario::joined(checker.violations));
     BOOST_TEST(checker.idle());
-    moves.insert(checker.moves.begin(), checker.moves.end());
+    transitions.insert(checker.transitions.begin(), checker.transitions.end());
   }
-  return moves;
+  return transitions;
 }
 
 /// Runs a random initiator and a random memory at every node, with a protocol checker on every hop.
@@ -31,14 +31,14 @@ embed::Report stress(const std::string& settings, bool links_fail = false) {
   std::vector<unsigned char> shadow(network.nodes() * memory_bytes);
   core::ModuleArray<RandomInitiator> initiators("initiator");
   core::ModuleArray<RandomMemory> memories("memory");
-  core::ModuleArray<ProtocolChecker> above("above");
-  core::ModuleArray<ProtocolChecker> below("below");
+  core::ModuleArray<ProtocolChecker> initiator_side("initiator_side");
+  core::ModuleArray<ProtocolChecker> target_side("target_side");
   for (unsigned node = 0; node < network.nodes(); ++node) {
     const RandomInitiator::Config config{node, memory_bytes, transactions, links_fail};
-    initiators.add(config, shadow).socket.bind(above.add().in);
-    above[node].out.bind(bus.target_socket[node]);
-    bus.initiator_socket[node].bind(below.add().in);
-    below[node].out.bind(memories.add(memory_bytes, node).socket);
+    initiators.add(config, shadow).socket.bind(initiator_side.add().in);
+    initiator_side[node].out.bind(bus.target_socket[node]);
+    bus.initiator_socket[node].bind(target_side.add().in);
+    target_side[node].out.bind(memories.add(memory_bytes, node).socket);
     bus.map(node * memory_bytes, memory_bytes, node);
   }
   sc_core::sc_start();
@@ -52,14 +52,15 @@ embed::Report stress(const std::string& settings, bool links_fail = false) {
     const std::vector<unsigned char>& bytes = memories[node].bytes;
     if (!links_fail) BOOST_TEST(std::equal(bytes.begin(), bytes.end(), &shadow[node * memory_bytes]));
   }
-  const std::set<std::string> of_initiators{
+  const std::set<std::string> initiator_transitions{
       "b_transport",         "BEGIN_REQ accepted",   "END_REQ accepted",  "BEGIN_RESP accepted",
       "BEGIN_RESP END_RESP", "BEGIN_RESP completed", "END_RESP completed"};
-  const std::set<std::string> of_targets{"b_transport",          "BEGIN_REQ accepted",  "BEGIN_REQ END_REQ",
-                                         "BEGIN_REQ BEGIN_RESP", "BEGIN_REQ completed", "END_REQ accepted",
-                                         "BEGIN_RESP completed", "END_RESP accepted",   "END_RESP completed"};
-  BOOST_TEST((moves_of(above) == of_initiators));
-  BOOST_TEST((moves_of(below) == of_targets));
+  const std::set<std::string> target_transitions{
+      "b_transport",          "BEGIN_REQ accepted",  "BEGIN_REQ END_REQ",
+      "BEGIN_REQ BEGIN_RESP", "BEGIN_REQ completed", "END_REQ accepted",
+      "BEGIN_RESP completed", "END_RESP accepted",   "END_RESP completed"};
+  BOOST_TEST((transitions_of(initiator_side) == initiator_transitions));
+  BOOST_TEST((transitions_of(target_side) == target_transitions));
 
   const embed::Report report = network.report();
   BOOST_TEST(report.passed() == !links_fail);
@@ -91,7 +92,7 @@ BOOST_AUTO_TEST_CASE(at_1_ns) {
   stress(stressed_pops);
 }
 
-BOOST_AUTO_TEST_CASE(with_the_least_queues) {
+BOOST_AUTO_TEST_CASE(with_the_smallest_queues) {
   stress(std::string(stressed_pops) + " messages.queue=1 messages.window_packets=1");
 }
 
@@ -129,7 +130,7 @@ BOOST_AUTO_TEST_CASE(the_checker_finds_a_broken_exclusion_rule) {
     }
   };
   sc_core::sc_start();
-  BOOST_TEST(std::ranges::count(checker.breaches, "checker: request exclusion") > 0);
+  BOOST_TEST(std::ranges::count(checker.violations, "checker: request exclusion") > 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -34,8 +34,8 @@ void check_predicted(const std::string& settings, double tolerance = 0.2) {
   const double time_error = predicted.number("time_ns") / executed.number("time_ns") - 1;
   BOOST_TEST_MESSAGE(fmt::format("| {} | {:.0f} | {:+.1f}% | {:+.1f}% |", settings, busy_cycles(executed),
                                  100 * cycles_error, 100 * time_error));
-  BOOST_TEST(std::abs(cycles_error) <= tolerance, settings << " is out by " << cycles_error);
-  BOOST_TEST(std::abs(time_error) <= tolerance, settings << " is out by " << time_error);
+  BOOST_TEST(std::abs(cycles_error) <= tolerance, settings << " has a relative error of " << cycles_error);
+  BOOST_TEST(std::abs(time_error) <= tolerance, settings << " has a relative error of " << time_error);
 }
 
 BOOST_AUTO_TEST_CASE(the_table_fits_the_runs_that_it_was_calibrated_on) {
@@ -44,19 +44,19 @@ BOOST_AUTO_TEST_CASE(the_table_fits_the_runs_that_it_was_calibrated_on) {
   check_predicted(highway_sort(8, "workload.items=8192"), 0.1);
 }
 
-BOOST_AUTO_TEST_CASE(it_predicts_other_sums) {
+BOOST_AUTO_TEST_CASE(the_table_predicts_other_sums) {
   check_predicted(on_pops(8, 8, "sum workload.problems=3 workload.items=500 seed=2"));
   check_predicted(on_pops(3, 2, "sum workload.items=20000 workload.format=int8 seed=3"));
   check_predicted(on_pops(2, 5, "sum workload.vector_length=9 workload.format=q8.8 seed=4"));
 }
 
-BOOST_AUTO_TEST_CASE(it_predicts_other_all_to_alls) {
+BOOST_AUTO_TEST_CASE(the_table_predicts_other_all_to_alls) {
   check_predicted(torus_all_to_all(6, 2, "seed=2"));
   check_predicted(torus_all_to_all(4, 3, "workload.vector_length=3 seed=3"));
   check_predicted(torus_all_to_all(2, 4, "workload.vector_length=16 workload.format=int16 seed=4"));
 }
 
-BOOST_AUTO_TEST_CASE(it_predicts_other_sorts) {
+BOOST_AUTO_TEST_CASE(the_table_predicts_other_sorts) {
   check_predicted(highway_sort(3, "workload.items=40000 seed=2"));
   check_predicted(highway_sort(12, "workload.items=3000 workload.format=int8 seed=3"));
   check_predicted(highway_sort(16, "workload.items=100 workload.format=q8.8 seed=4"));
@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(it_predicts_other_sorts) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(it_predicts_other_kernels) {
+BOOST_AUTO_TEST_CASE(the_table_predicts_other_kernels) {
   for (const char* workload :
        {"prefix-sum workload.items=900", "broadcast", "all-reduce workload.algorithm=ring",
         "all-to-all workload.algorithm=shifts", "shared-memory"})
@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(it_predicts_other_kernels) {
 }
 
 // At 1 MHz the optical transfer takes under one cycle, so the slot is the table's estimate with no slack.
-BOOST_AUTO_TEST_CASE(it_bounds_the_slot_task) {
+BOOST_AUTO_TEST_CASE(the_table_bounds_the_slot_task) {
   for (const char* workload :
        {"sum", "sum workload.problems=5 workload.vector_length=4", "prefix-sum", "all-reduce",
         "all-to-all workload.vector_length=8", "permute", "broadcast workload.items=30"}) {

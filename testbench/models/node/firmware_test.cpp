@@ -36,16 +36,16 @@ void check_same_as_native(const std::string& settings, bool counts_slots) {
   BOOST_TEST(emulated.number("slot_ns.total") == native.number("slot_ns.total"));
 }
 
-BOOST_AUTO_TEST_CASE(sum_on_pops_is_as_native) {
+BOOST_AUTO_TEST_CASE(sum_on_pops_matches_the_native_run) {
   check_same_as_native("fabric.kind=pops fabric.d=4 fabric.g=4 workload.kind=sum", true);
   check_same_as_native("fabric.kind=pops fabric.d=4 fabric.g=4 workload.kind=sum node.offload=true", true);
 }
 
-BOOST_AUTO_TEST_CASE(all_to_all_on_the_sparse_torus_is_as_native) {
+BOOST_AUTO_TEST_CASE(all_to_all_on_the_sparse_torus_matches_the_native_run) {
   check_same_as_native("fabric.kind=sparse-torus fabric.side=3 fabric.dims=4 workload.kind=all-to-all", true);
 }
 
-BOOST_AUTO_TEST_CASE(sort_on_the_highway_is_as_native) {
+BOOST_AUTO_TEST_CASE(sort_on_the_highway_matches_the_native_run) {
   check_same_as_native("fabric.kind=highway fabric.nodes=8 workload.kind=sort workload.items=8192", false);
 }
 

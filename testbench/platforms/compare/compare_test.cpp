@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(an_override_reaches_only_the_scenarios_that_use_it) {
   check_refused("compare star.toml mesh.toml workload.algorithm=paired", {"mesh.toml: workload.algorithm"});
 }
 
-BOOST_AUTO_TEST_CASE(an_idle_key_in_a_file_is_refused_unless_an_override_idled_it) {
+BOOST_AUTO_TEST_CASE(an_unused_key_in_a_file_is_refused_unless_an_override_made_it_unused) {
   write_small_pair("workload = {kind = 'traffic', load = 0.2}\n");
   const Outcome outcome = compared("star.toml mesh.toml workload.kind=broadcast");
   BOOST_TEST(outcome.list("runs")[1].text("scenario.workload.kind") == "broadcast");
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(an_idle_key_in_a_file_is_refused_unless_an_override_idled_i
     check_refused("compare star.toml mesh.toml" + more, {"mesh.toml:2: optics.laser_dbm is not used"});
 }
 
-BOOST_AUTO_TEST_CASE(a_load_in_gbps_replaces_the_files_and_evens_the_work) {
+BOOST_AUTO_TEST_CASE(a_load_in_gbps_overrides_the_files_and_equalises_the_load) {
   write_small_pair("workload = {kind = 'traffic', load = 0.2, messages = 5}\n");
   BOOST_TEST(compared("star.toml mesh.toml").says("0.4 Gb/s (star); 12.8 Gb/s (mesh)"));
   const Outcome even = compared("star.toml mesh.toml workload.load_gbps=0.5");
@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(a_load_in_gbps_replaces_the_files_and_evens_the_work) {
   BOOST_TEST(*even.list("runs")[1].number("load.requested") == 0.5 / 64);
 }
 
-BOOST_AUTO_TEST_CASE(unlike_conditions_get_a_warning_and_like_ones_none) {
+BOOST_AUTO_TEST_CASE(only_unequal_conditions_get_a_warning) {
   write_small_pair();
   const auto beside_star = [](const std::string& lines, const std::string& shape = "d = 4, g = 1") {
     write_file("other.toml", "fabric = {kind = 'pops', " + shape + "}\n" + lines);
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(unlike_conditions_get_a_warning_and_like_ones_none) {
   BOOST_TEST(beside_star("node.clock_mhz = 50").says("node.clock_mhz: 200 (star); 50 (other)"));
 }
 
-BOOST_AUTO_TEST_CASE(a_run_that_fails_exits_1_and_spoils_no_other) {
+BOOST_AUTO_TEST_CASE(a_failed_run_exits_1_and_affects_no_other_run) {
   write_small_pair();
   const std::string arguments = "star.toml mesh.toml fabric.slot_ns=200";
   const Outcome outcome = compared(arguments);
@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(a_run_that_fails_exits_1_and_spoils_no_other) {
   BOOST_TEST(lightloom::testbench::lightloom("compare " + arguments).says("FAILED star: "));
 }
 
-BOOST_AUTO_TEST_CASE(each_file_keeps_its_folder_and_nothing_runs_until_all_are_good) {
+BOOST_AUTO_TEST_CASE(paths_are_relative_to_each_file_and_nothing_runs_until_all_are_valid) {
   const std::string scenario =
       "fabric = {kind = 'pops', d = 2, g = 1}\nworkload = {input = 'in.csv', output = 'out.csv'}\n";
   for (const std::string folder : {"a", "b"}) write_file(folder + "/run.toml", scenario);

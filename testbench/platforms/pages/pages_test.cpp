@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(a_fabric_without_slots_is_charted_by_time) {
              boost::test_tools::tolerance(0.004));
 }
 
-BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_plan_of_a_mesh) {
+BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_heat_map_of_a_mesh) {
   write_file("flow.csv", "time_ns,source,destination,bytes\n0,4,14,3200\n");
   const Reported flow(
       "fabric.kind=packet fabric.topology=mesh:4x4 workload.kind=replay workload.input=flow.csv");
@@ -189,7 +189,7 @@ BOOST_AUTO_TEST_CASE(a_page_is_repeatable_and_carries_the_chart_librarys_licence
   BOOST_TEST(first.page.find("Permission is hereby granted") != std::string::npos);
 }
 
-BOOST_AUTO_TEST_CASE(a_comparisons_page_has_each_runs_own_design_and_spoils_no_input) {
+BOOST_AUTO_TEST_CASE(a_comparison_page_has_each_runs_design_and_overwrites_no_input) {
   const std::string star = "fabric = {kind = 'pops', d = 2, g = 2}\nworkload.kind = 'sum'\n";
   write_file("star.toml", star);
   write_file("mesh.toml", "fabric = {kind = 'packet', topology = 'mesh:3x2'}\nworkload.kind = 'sum'\n");
@@ -219,7 +219,7 @@ BOOST_AUTO_TEST_CASE(at_scale_a_large_fabrics_page_stays_small_and_keeps_the_bus
              boost::test_tools::tolerance(1e-5));
 }
 
-BOOST_AUTO_TEST_CASE(at_scale_a_large_sweep_keeps_its_front_its_counts_and_every_value_of_a_key) {
+BOOST_AUTO_TEST_CASE(at_scale_a_large_sweep_keeps_its_pareto_front_counts_and_key_values) {
   constexpr int points = 100'000;
   Value::List rows;
   for (int point = 0; point < points; ++point) {

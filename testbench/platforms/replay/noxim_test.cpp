@@ -30,7 +30,7 @@ void check_count(const Nanoseconds& packets, double chance, double cycles) {
              packets.size() << " packets at a rate of " << chance);
 }
 
-BOOST_AUTO_TEST_CASE(windows_are_open_at_neither_end_and_count_from_the_reset) {
+BOOST_AUTO_TEST_CASE(windows_exclude_both_ends_and_count_from_the_reset) {
   const std::string cycles = "workload.noxim.cycles=20 workload.noxim.warmup_cycles=0";
   auto times = packets_of(
       "% src dst pir por t_on t_off t_period\n"
@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(windows_are_open_at_neither_end_and_count_from_the_reset) {
   BOOST_TEST((times["0>1"] == Nanoseconds{6, 8, 20, 22, 34, 36}));
 }
 
-BOOST_AUTO_TEST_CASE(a_source_makes_one_packet_a_cycle_and_uses_por_after_each) {
+BOOST_AUTO_TEST_CASE(a_source_makes_one_packet_per_cycle_and_uses_por_after_each) {
   auto times = packets_of("0 1 1 0\n2 3 1\n2 4 1\n5 6 1 0\n5 7 0 1\n",
                           "workload.noxim.cycles=6 workload.noxim.warmup_cycles=0");
   BOOST_TEST((times["0>1"] == Nanoseconds{0, 2, 4}));

@@ -39,33 +39,34 @@ BOOST_AUTO_TEST_CASE(times_match_a_hand_calculation) {
       "beside,,2,3,8,,ask,0.25\n";
   auto rows = replayed(file);
   // The transfer takes 8 ns of guard time, 40 bytes at 2 Gb/s, and 2 m of fibre at a group index of 1.468.
-  constexpr std::int64_t crossing = 8'000 + 160'000 + 9'793;
-  BOOST_TEST(rows["ask"].picoseconds("delivered_ns") == 2'000'000 + crossing);
-  BOOST_TEST(rows["reply"].picoseconds("time_ns") == 2'100'000 + crossing);
-  BOOST_TEST(rows["reply"].picoseconds("delivered_ns") == 5'000'000 + crossing);
+  constexpr std::int64_t transfer_ps = 8'000 + 160'000 + 9'793;
+  BOOST_TEST(rows["ask"].picoseconds("delivered_ns") == 2'000'000 + transfer_ps);
+  BOOST_TEST(rows["reply"].picoseconds("time_ns") == 2'100'000 + transfer_ps);
+  BOOST_TEST(rows["reply"].picoseconds("delivered_ns") == 5'000'000 + transfer_ps);
   BOOST_TEST(rows["late"].picoseconds("time_ns") == 9'000'000);
   BOOST_TEST(rows["beside"].picoseconds("time_ns") == 500'250);
 
-  BOOST_TEST(replayed(file, "workload.pace=causal")["late"].picoseconds("time_ns") == 2'000'000 + crossing);
+  BOOST_TEST(replayed(file, "workload.pace=causal")["late"].picoseconds("time_ns") ==
+             2'000'000 + transfer_ps);
   rows = replayed(file, "workload.time_scale=4");
   BOOST_TEST(rows["beside"].picoseconds("time_ns") == 2'001'000);
   BOOST_TEST(rows["late"].picoseconds("time_ns") == 36'000'000);
 }
 
-struct Drawn {
+struct RandomMessage {
   std::int64_t time_ns;
   std::int64_t delay_ns;
   std::vector<std::size_t> after;
 };
 
 /// Writes messages that depend on lower ids. Each row is swapped with one up to `disorder` rows earlier.
-std::vector<Drawn> write_random_graph(std::size_t count, std::size_t disorder) {
+std::vector<RandomMessage> write_random_graph(std::size_t count, std::size_t disorder) {
   lightloom::core::Random random(3, "graph");
-  std::vector<Drawn> messages;
+  std::vector<RandomMessage> messages;
   std::vector<std::string> lines;
   for (std::size_t id = 0; id < count; ++id) {
-    Drawn& message =
-        messages.emplace_back(Drawn{static_cast<std::int64_t>(id * 300 + random.below(900)), 0, {}});
+    RandomMessage& message =
+        messages.emplace_back(RandomMessage{static_cast<std::int64_t>(id * 300 + random.below(900)), 0, {}});
     std::string after;
     for (std::uint64_t waits = id > 0 ? random.below(3) : 0; waits > 0; --waits) {
       message.after.push_back(id - 1 - random.below(std::min<std::size_t>(id, 12)));
@@ -81,7 +82,7 @@ std::vector<Drawn> write_random_graph(std::size_t count, std::size_t disorder) {
   return messages;
 }
 
-void check_each_leaves_when_it_may(const std::string& fabric, const std::vector<Drawn>& messages) {
+void check_departure_times(const std::string& fabric, const std::vector<RandomMessage>& messages) {
   run_verified(fabric + " workload.kind=replay workload.input=in.csv --record out.csv");
   const std::vector<RecordedRow> rows = read_recording("out.csv");
   BOOST_REQUIRE(rows.size() == messages.size());
@@ -99,13 +100,13 @@ void check_each_leaves_when_it_may(const std::string& fabric, const std::vector<
 }
 
 BOOST_AUTO_TEST_CASE(no_message_leaves_before_those_it_waits_for_arrive) {
-  const std::vector<Drawn> messages = write_random_graph(300, 5);
-  for (const std::string& fabric : small_fabrics()) check_each_leaves_when_it_may(fabric, messages);
+  const std::vector<RandomMessage> messages = write_random_graph(300, 5);
+  for (const std::string& fabric : small_fabrics()) check_departure_times(fabric, messages);
 }
 
 BOOST_AUTO_TEST_CASE(the_rows_of_a_long_file_may_be_in_any_order) {
   for (const std::size_t disorder : {0, 4, 3000})
-    check_each_leaves_when_it_may(small_fabrics().front(), write_random_graph(3000, disorder));
+    check_departure_times(small_fabrics().front(), write_random_graph(3000, disorder));
 }
 
 BOOST_AUTO_TEST_CASE(a_cycle_is_refused) {
@@ -185,7 +186,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_its_cause) {
   check_refused(run + " workload.noxim.cycles=5", {"workload.noxim.cycles is not used"});
 }
 
-BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_run) {
+BOOST_AUTO_TEST_CASE(common_file_variants_give_the_same_run) {
   const auto clean =
       replayed("id,time_ns,source,destination,bytes,after\n1,5.5,0,1,40\n2,0,2,3,8\n3,0,1,2,8,1 2\n");
   BOOST_TEST(clean.size() == 3U);

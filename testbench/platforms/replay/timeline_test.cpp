@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(no_node_leaves_a_barrier_before_all_have_entered) {
   BOOST_TEST(std::ranges::max(first, {}, &Slice::start).start < std::ranges::min(first, {}, &Slice::end).end);
 }
 
-BOOST_AUTO_TEST_CASE(a_failed_run_is_closed_and_names_stay_text) {
+BOOST_AUTO_TEST_CASE(a_failed_run_gives_a_complete_file_and_names_are_escaped) {
   write_file("a\"b\\<c>.edges", "0 1\n");
   write_file("in.csv", "id,time_ns,source,destination,bytes,held\nstuck,0,0,1,8,1\n");
   const Outcome outcome =

@@ -43,20 +43,21 @@ void check_each_refuses(void (*make)(const std::string& name), bool names_the_fi
     const std::string name = "given" + extension;
     std::filesystem::remove_all(scratch() / name);
     make(name);
-    const Ending ending = ConfinedRun(fmt::format(fmt::runtime(command), name), {.cpu_seconds = 10}).wait();
-    if (ending.says("built without Unicorn")) continue;
-    BOOST_TEST_CONTEXT(command << " says: " << ending.err) {
-      BOOST_TEST((ending.is_orderly() && ending.exit_status == 2 && ending.out.empty()));
+    const ConfinedOutcome outcome =
+        ConfinedRun(fmt::format(fmt::runtime(command), name), {.cpu_seconds = 10}).wait();
+    if (outcome.says("built without Unicorn")) continue;
+    BOOST_TEST_CONTEXT(command << " says: " << outcome.err) {
+      BOOST_TEST((outcome.exited_normally() && outcome.exit_status == 2 && outcome.out.empty()));
       // An empty scenario is valid TOML that lacks a required key.
-      BOOST_TEST(ending.says(names_the_file || extension != ".toml" ? name : "fabric.kind is missing"));
+      BOOST_TEST(outcome.says(names_the_file || extension != ".toml" ? name : "fabric.kind is missing"));
     }
   }
 }
 
-std::string noise(unsigned least_byte) {
+std::string noise(unsigned min_byte) {
   lightloom::core::Random random(1, "noise");
   std::string bytes(4096, ' ');
-  for (char& byte : bytes) byte = static_cast<char>(least_byte + random.below(256 - least_byte));
+  for (char& byte : bytes) byte = static_cast<char>(min_byte + random.below(256 - min_byte));
   return bytes;
 }
 

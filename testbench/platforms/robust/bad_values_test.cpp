@@ -71,10 +71,10 @@ void check_key(const scenario::Registry& registry, const scenario::Key& key) {
     }
     return;
   }
-  BOOST_ERROR("no good draw uses " << key.name << "; see value_draws.cpp");
+  BOOST_ERROR("no valid random scenario uses " << key.name << "; see value_draws.cpp");
 }
 
-BOOST_AUTO_TEST_CASE(every_shared_key_refuses_them_by_its_name) {
+BOOST_AUTO_TEST_CASE(every_shared_key_is_named_when_its_value_is_bad) {
   const scenario::Registry all = registry_for_planning();
   for (const scenario::KeyGroup& group : all.shared) {
     for (const scenario::Key& key : group.keys) {
@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(every_shared_key_refuses_them_by_its_name) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(every_key_of_a_fabric_does) {
+BOOST_AUTO_TEST_CASE(every_fabric_key_is_named_when_its_value_is_bad) {
   const scenario::Registry all = registry_for_planning();
   for (const scenario::FabricKind& fabric : all.fabrics) {
     scenario::Registry registry = all;
@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(every_key_of_a_fabric_does) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(every_key_of_a_workload_does) {
+BOOST_AUTO_TEST_CASE(every_workload_key_is_named_when_its_value_is_bad) {
   const scenario::Registry all = registry_for_planning();
   for (const scenario::WorkloadKind& workload : all.workloads) {
     scenario::Registry registry = all;
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(every_key_of_a_workload_does) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(every_numeric_option_does) {
+BOOST_AUTO_TEST_CASE(every_numeric_option_is_named_when_its_value_is_bad) {
   const std::string sweep = "sweep fabric.kind=pops fabric.d=2 --vary fabric.g=1,2 --out points ";
   for (const std::string& command : {sweep + "--jobs", sweep + "--seeds", sweep + "--timeout",
                                      sweep + "--run", std::string("synth mesh:4 torus:4 --radix")}) {

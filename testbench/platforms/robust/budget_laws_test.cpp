@@ -51,7 +51,7 @@ bool check_margins(DrawnFabric& fabric) {
   return true;
 }
 
-BOOST_AUTO_TEST_CASE(a_penalty_costs_its_decibels_and_no_loss_improves_the_margin) {
+BOOST_AUTO_TEST_CASE(a_penalty_lowers_the_margin_by_its_value_and_no_loss_improves_it) {
   for_drawn_fabrics(400, 60, check_margins);
 }
 

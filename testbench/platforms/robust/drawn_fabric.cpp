@@ -51,9 +51,9 @@ std::vector<std::string> as_arguments(const Assignments& settings) {
   return arguments;
 }
 
-void for_drawn_fabrics(std::uint64_t usual, std::uint64_t usual_under_sanitizers,
+void for_drawn_fabrics(std::uint64_t default_count, std::uint64_t sanitizer_count,
                        const std::function<bool(DrawnFabric&)>& check) {
-  const DrawRange draws = draw_range(usual, usual_under_sanitizers);
+  const DrawRange draws = draw_range(default_count, sanitizer_count);
   const scenario::Registry registry = registry_for_planning();
   std::uint64_t checked = 0;
   for (std::uint64_t seed = draws.first; seed < draws.first + draws.count; ++seed) {
@@ -65,14 +65,14 @@ void for_drawn_fabrics(std::uint64_t usual, std::uint64_t usual_under_sanitizers
   if (draws.is_representative) BOOST_TEST(checked > draws.count / 2);
 }
 
-std::optional<Ending> run_drawn(const Assignments& settings) {
+std::optional<ConfinedOutcome> run_drawn(const Assignments& settings) {
   std::vector<std::string> arguments = as_arguments(settings);
   arguments.insert(arguments.begin(), {"run", "--json"});
-  Ending ending = ConfinedRun(arguments).wait();
-  BOOST_TEST(ending.is_orderly(), scenario::joined(arguments, " ")
-                                      << " exits " << ending.exit_status << ": " << ending.err);
-  if (!ending.is_orderly() || ending.exit_status == 2) return std::nullopt;
-  return ending;
+  ConfinedOutcome outcome = ConfinedRun(arguments).wait();
+  BOOST_TEST(outcome.exited_normally(), scenario::joined(arguments, " ")
+                                            << " exits " << outcome.exit_status << ": " << outcome.err);
+  if (!outcome.exited_normally() || outcome.exit_status == 2) return std::nullopt;
+  return outcome;
 }
 
 }  // namespace lightloom::testbench

@@ -29,10 +29,10 @@ struct DrawnFabric {
 
 /// Calls `check` with each random fabric that can be planned, and expects most calls to return true. `check`
 /// returns false if its property does not apply to the fabric.
-void for_drawn_fabrics(std::uint64_t usual, std::uint64_t usual_under_sanitizers,
+void for_drawn_fabrics(std::uint64_t default_count, std::uint64_t sanitizer_count,
                        const std::function<bool(DrawnFabric&)>& check);
 
 /// Runs `lightloom run --json`. Returns nothing if the scenario is refused.
-std::optional<Ending> run_drawn(const Assignments& settings);
+std::optional<ConfinedOutcome> run_drawn(const Assignments& settings);
 
 }  // namespace lightloom::testbench

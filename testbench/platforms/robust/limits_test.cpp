@@ -11,7 +11,7 @@ constexpr rlim_t mib = 1 << 20;
 const std::string small_pops = "run fabric.kind=pops fabric.d=2 fabric.g=2 ";
 const std::string small_traffic = small_pops + "workload.kind=traffic ";
 
-Caps a_small_machine() {
+Caps small_machine() {
 #ifdef __SANITIZE_ADDRESS__
   return {.cpu_seconds = 5, .resident_bytes = 512 * mib};
 #else
@@ -20,12 +20,12 @@ Caps a_small_machine() {
 }
 
 void check_refused_at_once(const std::string& arguments, std::string_view words,
-                           Caps caps = a_small_machine()) {
-  const Ending ending = ConfinedRun(arguments, caps).wait();
-  BOOST_TEST_CONTEXT(arguments << " says: " << ending.err) {
-    BOOST_TEST(ending.exit_status == 2);
-    BOOST_TEST(ending.says(words));
-    BOOST_TEST(ending.peak_bytes < 200 * mib);
+                           Caps caps = small_machine()) {
+  const ConfinedOutcome outcome = ConfinedRun(arguments, caps).wait();
+  BOOST_TEST_CONTEXT(arguments << " says: " << outcome.err) {
+    BOOST_TEST(outcome.exit_status == 2);
+    BOOST_TEST(outcome.says(words));
+    BOOST_TEST(outcome.peak_bytes < 200 * mib);
   }
 }
 
@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(too_long_a_simulated_time) {
       "one frame of 1002001 slots");
 }
 
-BOOST_AUTO_TEST_CASE(more_memory_than_there_is) {
+BOOST_AUTO_TEST_CASE(too_much_memory) {
   write_file("big.csv", "1\n");
   std::filesystem::resize_file(scratch() / "big.csv", 400 * mib);
   write_file("a.toml", "fabric = {kind = 'pops', d = 4, g = 4}\nnode.frame_bytes = 16777216\n");
@@ -105,34 +105,34 @@ BOOST_AUTO_TEST_CASE(more_memory_than_there_is) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(growth_that_was_not_foreseen_ends_in_a_message) {
+BOOST_AUTO_TEST_CASE(unforeseen_memory_growth_ends_with_an_error_message) {
   write_file("kept.csv", "earlier");
   // Each sender queues every packet of its long messages.
-  const Ending ending =
+  const ConfinedOutcome outcome =
       ConfinedRun(small_traffic +
                       "workload.messages=1 workload.message_bytes=1e9 fabric.slot_bytes=32768 "
                       "messages.window_packets=1048576 --trace kept.csv",
-                  {.resident_bytes = 128 * mib, .mapped_bytes = a_small_machine().mapped_bytes})
+                  {.resident_bytes = 128 * mib, .mapped_bytes = small_machine().mapped_bytes})
           .wait();
-  BOOST_TEST(ending.exit_status == 2);
-  BOOST_TEST(ending.says("nearly all of the 128 MiB of memory that ulimit -m allows"), ending.err);
+  BOOST_TEST(outcome.exit_status == 2);
+  BOOST_TEST(outcome.says("nearly all of the 128 MiB of memory that ulimit -m allows"), outcome.err);
   BOOST_TEST(read_file("kept.csv") == "earlier");
   BOOST_TEST(std::distance(std::filesystem::directory_iterator(scratch()), {}) == 3);
 }
 
-BOOST_AUTO_TEST_CASE(at_scale_a_cap_on_address_space_is_heeded) {
+BOOST_AUTO_TEST_CASE(at_scale_an_address_space_limit_is_respected) {
   const Caps caps{.mapped_bytes = 512 * mib};
   check_refused_at_once("run fabric.kind=pops fabric.d=1024 fabric.g=256", "ulimit -v allows 512 MiB", caps);
   check_refused_at_once(small_pops + "node.cpu=cortex-m3", "node.cpu", caps);
-  const Ending ending = ConfinedRun(small_traffic +
-                                        "workload.messages=1 workload.message_bytes=1e9 "
-                                        "fabric.slot_bytes=32768 messages.window_packets=1048576",
-                                    {.mapped_bytes = 256 * mib})
-                            .wait();
-  BOOST_TEST((ending.exit_status == 2 && ending.says("more memory than there is")), ending.err);
+  const ConfinedOutcome outcome = ConfinedRun(small_traffic +
+                                                  "workload.messages=1 workload.message_bytes=1e9 "
+                                                  "fabric.slot_bytes=32768 messages.window_packets=1048576",
+                                              {.mapped_bytes = 256 * mib})
+                                      .wait();
+  BOOST_TEST((outcome.exit_status == 2 && outcome.says("more memory than there is")), outcome.err);
 }
 
-BOOST_AUTO_TEST_CASE(at_scale_what_fits_is_not_refused_and_a_third_of_it_is) {
+BOOST_AUTO_TEST_CASE(at_scale_a_run_is_accepted_at_its_peak_memory_and_refused_at_a_third) {
   const std::string one_message =
       " workload.kind=traffic workload.messages=1 workload.senders=0 faults.ber=0";
   for (const std::string& settings : std::vector<std::string>{
@@ -142,7 +142,7 @@ BOOST_AUTO_TEST_CASE(at_scale_what_fits_is_not_refused_and_a_third_of_it_is) {
            "fabric.kind=scopin fabric.cluster_size=16 fabric.rows=24 fabric.cols=24" + one_message,
            "fabric.kind=packet fabric.topology=torus:128x128" + one_message,
            "fabric.kind=highway fabric.nodes=8 workload.items=8000000"}) {
-    const Ending free = ConfinedRun("run " + settings).wait();
+    const ConfinedOutcome free = ConfinedRun("run " + settings).wait();
     BOOST_TEST_CONTEXT(settings) {
       BOOST_TEST(free.exit_status == 0);
       // `tables` plans the run, and then refuses one that has no schedule.
@@ -155,7 +155,7 @@ BOOST_AUTO_TEST_CASE(at_scale_what_fits_is_not_refused_and_a_third_of_it_is) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_control_group_is_bound_by_those_above_it) {
+BOOST_AUTO_TEST_CASE(a_control_group_inherits_the_limits_of_its_ancestors) {
   using lightloom::scenario::control_group_limit;
   write_file("v2/proc/self/cgroup", "0::/slurm/job_7/task_0\n");
   write_file("v2/sys/fs/cgroup/slurm/job_7/task_0/memory.max", "max\n");

@@ -8,7 +8,7 @@
 
 #include "lightloom/testbench/support/confined.hpp"
 
-BOOST_AUTO_TEST_SUITE(spoilt_outputs)
+BOOST_AUTO_TEST_SUITE(output_failures)
 
 using namespace lightloom::testbench;
 
@@ -59,10 +59,10 @@ struct Inputs {
   void check_refusal(const Writer& writer, const std::string& output, std::string_view words,
                      Caps caps = {}) const {
     const std::string command = fmt::format(fmt::runtime(writer.command), output);
-    const Ending ending = ConfinedRun(command, caps).wait();
-    BOOST_TEST_CONTEXT(command << " says: " << ending.err) {
-      BOOST_TEST((ending.is_orderly() && ending.exit_status == 2));
-      BOOST_TEST(ending.says(words));
+    const ConfinedOutcome outcome = ConfinedRun(command, caps).wait();
+    BOOST_TEST_CONTEXT(command << " says: " << outcome.err) {
+      BOOST_TEST((outcome.exited_normally() && outcome.exit_status == 2));
+      BOOST_TEST(outcome.says(words));
       check_nothing_changed();
     }
   }
@@ -73,8 +73,8 @@ struct Inputs {
 BOOST_FIXTURE_TEST_CASE(each_command_writes_when_it_can, Inputs) {
   for (const Writer& writer : writers) {
     write_file("earlier", "");
-    const Ending ending = ConfinedRun(fmt::format(fmt::runtime(writer.command), "earlier")).wait();
-    BOOST_TEST(ending.exit_status == 0, writer.command << ending.err);
+    const ConfinedOutcome outcome = ConfinedRun(fmt::format(fmt::runtime(writer.command), "earlier")).wait();
+    BOOST_TEST(outcome.exit_status == 0, writer.command << outcome.err);
     BOOST_TEST(read_file("earlier").size() > 1024U, writer.command);
     BOOST_TEST((files_present() == before));
   }
@@ -121,7 +121,7 @@ BOOST_FIXTURE_TEST_CASE(a_full_standard_output_is_an_error, Inputs) {
     check_refusal({command}, "", "cannot write to standard output", {.file_bytes = 1024});
 }
 
-BOOST_FIXTURE_TEST_CASE(a_signal_stops_a_run_promptly_and_leaves_no_draft, Inputs) {
+BOOST_FIXTURE_TEST_CASE(a_signal_stops_a_run_promptly_and_leaves_no_temporary_file, Inputs) {
   const std::string endless =
       "run fabric.kind=pops fabric.d=4 fabric.g=4 workload.kind=traffic workload.duration_ns=1e10 ";
   for (const auto& [number, options] : {std::pair{SIGINT, "--trace earlier --vcd new"},
@@ -130,11 +130,11 @@ BOOST_FIXTURE_TEST_CASE(a_signal_stops_a_run_promptly_and_leaves_no_draft, Input
     const ConfinedRun running(endless + options, {.cpu_seconds = 5});
     for (int waits = 0; waits < 5000 && files_present() == before; ++waits)
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    BOOST_TEST((files_present() != before), "there is a draft to remove");
+    BOOST_TEST((files_present() != before), "the run created no temporary file");
     running.send(number);
-    const Ending ending = running.wait();
-    BOOST_TEST(ending.signal == number);
-    BOOST_TEST(ending.out.empty());
+    const ConfinedOutcome outcome = running.wait();
+    BOOST_TEST(outcome.signal == number);
+    BOOST_TEST(outcome.out.empty());
     check_nothing_changed();
   }
 }

@@ -17,17 +17,18 @@ namespace scenario = lightloom::scenario;
 using Arguments = std::vector<std::string>;
 
 /// Checks one run's result against the invariants, and lists those that it violates.
-class Audit {
+class InvariantCheck {
  public:
-  Audit(const Arguments& arguments, const Ending& ending) : arguments_(arguments), ending_(ending) {
-    require(ending.is_orderly(), fmt::format("exits 0, 1 or 2, not {}", ending.exit_status));
-    require(ending.exit_status > 1 || ending.out.starts_with('{'), "prints JSON and nothing else");
-    if (!broken.empty()) return;
+  InvariantCheck(const Arguments& arguments, const ConfinedOutcome& outcome)
+      : arguments_(arguments), outcome_(outcome) {
+    require(outcome.exited_normally(), fmt::format("exits 0, 1 or 2, not {}", outcome.exit_status));
+    require(outcome.exit_status > 1 || outcome.out.starts_with('{'), "prints JSON and nothing else");
+    if (!violations.empty()) return;
     const bool wrote_data = std::filesystem::remove(scratch() / "workload.output");
-    require(wrote_data == (given("workload.output") && ending.exit_status < 2 && ending.flag("verified")),
+    require(wrote_data == (given("workload.output") && outcome.exit_status < 2 && outcome.flag("verified")),
             "writes its data if and only if that is verified");
-    if (ending.exit_status == 2) {
-      require(ending.out.empty() && ending.err.starts_with("lightloom: "),
+    if (outcome.exit_status == 2) {
+      require(outcome.out.empty() && outcome.err.starts_with("lightloom: "),
               "a refusal prints only its reason");
       return;
     }
@@ -36,38 +37,38 @@ class Audit {
     check_figures();
   }
 
-  std::vector<std::string> broken;
+  std::vector<std::string> violations;
 
  private:
-  void require(bool holds, std::string_view promise) {
-    if (!holds) broken.emplace_back(promise);
+  void require(bool holds, std::string_view invariant) {
+    if (!holds) violations.emplace_back(invariant);
   }
   bool given(std::string_view start) const {
     return std::ranges::any_of(arguments_,
                                [start](const std::string& each) { return each.starts_with(start); });
   }
   bool replays(const char* file) const {
-    return ending_.json.text("scenario.workload.input") == scratch() / file;
+    return outcome_.json.text("scenario.workload.input") == scratch() / file;
   }
-  double count(const std::string& name) const { return ending_.number("messages." + name); }
+  double count(const std::string& name) const { return outcome_.number("messages." + name); }
   std::optional<double> setting(const std::string& name) const {
-    return ending_.json.number("scenario." + name);
+    return outcome_.json.number("scenario." + name);
   }
 
   void check_status() {
-    const std::string status = ending_.text("status");
+    const std::string status = outcome_.text("status");
     const bool passed = status == "ok" || status == "saturated";
-    require(passed == (ending_.exit_status == 0), "the exit status follows the status");
-    require(passed == ending_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
+    require(passed == (outcome_.exit_status == 0), "the exit status follows the status");
+    require(passed == outcome_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
     const bool has_data = count("delivered") > 0 || setting("node.clock_mhz");
-    require(ending_.flag("verified") == (has_data && (passed || status == "expectation-failed")),
+    require(outcome_.flag("verified") == (has_data && (passed || status == "expectation-failed")),
             "verified follows the status, where there is data");
-    require(has_cause(status), "the scenario holds a cause for " + status);
+    require(has_cause(status), "the scenario explains the status " + status);
   }
 
   /// Returns whether the scenario explains the status. Only faults and resource limits may fail a run.
   bool has_cause(const std::string& status) const {
-    const bool bit_errors = ending_.json.number("errors.bit_errors") > 0;
+    const bool bit_errors = outcome_.json.number("errors.bit_errors") > 0;
     const bool stuck = setting("faults.stuck_router").has_value();
     const bool firmware = given("node.cpu=cortex-m3");
     if (status == "saturated") return setting("workload.duration_ns").has_value();
@@ -78,7 +79,8 @@ class Audit {
     if (status == "missed-deadline") return given("fabric.slot_ns") || firmware;
     if (status == "firmware-fault") return given("node.frame_bytes") || given("node.max_instructions");
     if (status == "link-down") {
-      const bool contention = ending_.json.number("scopin.bursts") > 0 && !given("fabric.access=reservation");
+      const bool contention =
+          outcome_.json.number("scopin.bursts") > 0 && !given("fabric.access=reservation");
       return bit_errors || stuck || contention || given("faults.fibres") || given("faults.routing_nodes") ||
              given("faults.lasers");
     }
@@ -91,7 +93,7 @@ class Audit {
             "created = delivered + dropped + pending");
     if (const std::optional<double> bytes = setting("workload.message_bytes"))
       require(count("delivered_bytes") == count("delivered") * *bytes, "each message is delivered whole");
-    if (ending_.exit_status != 0 && !ending_.flag("verified")) return;
+    if (outcome_.exit_status != 0 && !outcome_.flag("verified")) return;
     require(count("dropped") == 0, "a run that passes drops nothing");
     require(count("pending") == 0 || setting("workload.drain_ns"),
             "only steady traffic leaves messages behind");
@@ -100,40 +102,40 @@ class Audit {
       require(count("delivered") == lines - 1, "a replay delivers a message for each row");
     }
     if (const std::optional<double> each = setting("workload.messages")) {
-      const scenario::Value::List& listed = ending_.list("scenario.workload.senders");
+      const scenario::Value::List& listed = outcome_.list("scenario.workload.senders");
       const bool all = std::get<std::string>(listed.front().content()) == "all";
-      const double senders = all ? ending_.number("nodes") : static_cast<double>(listed.size());
+      const double senders = all ? outcome_.number("nodes") : static_cast<double>(listed.size());
       // Without self traffic, a sender that the pattern maps to itself sends nothing.
-      if (!ending_.flag("scenario.workload.self_traffic")) {
+      if (!outcome_.flag("scenario.workload.self_traffic")) {
         require(std::fmod(count("delivered"), *each) == 0, "each sender of a batch sends all or nothing");
-        return require(ending_.number("load.accepted_self") == 0, "no node sends to itself");
+        return require(outcome_.number("load.accepted_self") == 0, "no node sends to itself");
       }
       require(
-          count("delivered") == *each * senders * static_cast<double>(ending_.list("phase_ends_ns").size()),
-          "a batch delivers exactly what was asked for");
+          count("delivered") == *each * senders * static_cast<double>(outcome_.list("phase_ends_ns").size()),
+          "a batch delivers exactly the requested messages");
     }
   }
 
   /// A figure that is not finite appears as null in JSON.
   void check_figures() {
     for (const char* name : {"time_ns", "hops", "energy.total_j", "energy.mean_w", "utilisation.peak"})
-      require(ending_.json.number(name) >= 0, fmt::format("{} is finite and not negative", name));
-    require(!ending_.text("bottleneck.reason").empty(), "the bottleneck is explained");
-    require(ending_.text("bottleneck.name").empty() == (ending_.text("bottleneck.kind") == "none"),
+      require(outcome_.json.number(name) >= 0, fmt::format("{} is finite and not negative", name));
+    require(!outcome_.text("bottleneck.reason").empty(), "the bottleneck is explained");
+    require(outcome_.text("bottleneck.name").empty() == (outcome_.text("bottleneck.kind") == "none"),
             "a bottleneck has a name");
-    const std::optional<double> longest = ending_.json.number("latency_ns.max");
+    const std::optional<double> longest = outcome_.json.number("latency_ns.max");
     if (!longest) return;
-    require(*longest <= ending_.number("time_ns"), "no message takes longer than the run");
+    require(*longest <= outcome_.number("time_ns"), "no message takes longer than the run");
     for (const std::string part :
          {"p50", "p99", "mean", "queueing", "arbitration", "serialisation", "flight"}) {
-      const double share = ending_.number("latency_ns." + part) / std::max(*longest, 1.0);
+      const double share = outcome_.number("latency_ns." + part) / std::max(*longest, 1.0);
       require(share > -1e-9 && share < 1 + 1e-9,
-              fmt::format("latency_ns.{} lies from 0 to the longest", part));
+              fmt::format("latency_ns.{} is between 0 and the maximum", part));
     }
   }
 
   const Arguments& arguments_;
-  const Ending& ending_;
+  const ConfinedOutcome& outcome_;
 };
 
 /// Returns the options of `run` that name an output file.
@@ -146,13 +148,13 @@ Arguments output_options() {
   return options;
 }
 
-BOOST_AUTO_TEST_CASE(each_is_refused_or_ends_honestly) {
+BOOST_AUTO_TEST_CASE(each_scenario_is_refused_or_satisfies_the_invariants) {
   const DrawRange draws = draw_range(500, 60);
   const scenario::Registry registry = registry_for_planning();
   const Arguments outputs = output_options();
   BOOST_REQUIRE(!outputs.empty());
 
-  std::map<std::string, std::uint64_t> endings;
+  std::map<std::string, std::uint64_t> status_counts;
   for (std::uint64_t seed = draws.first; seed < draws.first + draws.count; ++seed) {
     Arguments arguments = draw_scenario(registry, seed);
     arguments.insert(arguments.begin(), {"run", "--json"});
@@ -160,18 +162,18 @@ BOOST_AUTO_TEST_CASE(each_is_refused_or_ends_honestly) {
     for (const std::string& option : outputs) {
       if (random.below(10) == 0) arguments.insert(arguments.end(), {option, "output" + option});
     }
-    const Ending ending = ConfinedRun(arguments).wait();
-    const std::vector<std::string> broken = Audit(arguments, ending).broken;
-    BOOST_CHECK_MESSAGE(broken.empty(), fmt::format("draw {} breaks: {}\nlightloom {}\n{:.3000}", seed,
-                                                    scenario::joined(broken, "; "),
-                                                    scenario::joined(arguments, " "), ending.err));
-    BOOST_WARN_MESSAGE(ending.cpu_seconds < 2,
-                       fmt::format("draw {} takes {:.1f} s: {}", seed, ending.cpu_seconds,
+    const ConfinedOutcome outcome = ConfinedRun(arguments).wait();
+    const std::vector<std::string> violations = InvariantCheck(arguments, outcome).violations;
+    BOOST_CHECK_MESSAGE(violations.empty(), fmt::format("draw {} violates: {}\nlightloom {}\n{:.3000}", seed,
+                                                        scenario::joined(violations, "; "),
+                                                        scenario::joined(arguments, " "), outcome.err));
+    BOOST_WARN_MESSAGE(outcome.cpu_seconds < 2,
+                       fmt::format("draw {} takes {:.1f} s: {}", seed, outcome.cpu_seconds,
                                    scenario::joined(arguments, " ")));
-    ++endings[ending.exit_status == 2 ? "refused" : ending.json.text("status")];
+    ++status_counts[outcome.exit_status == 2 ? "refused" : outcome.json.text("status")];
   }
-  for (const auto& [status, times] : endings) std::cout << status << ' ' << times << '\n';
-  if (draws.is_representative) BOOST_TEST(endings["ok"] > draws.count / 2);
+  for (const auto& [status, times] : status_counts) std::cout << status << ' ' << times << '\n';
+  if (draws.is_representative) BOOST_TEST(status_counts["ok"] > draws.count / 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

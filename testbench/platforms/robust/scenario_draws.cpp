@@ -142,17 +142,17 @@ class ScenarioDraw {
 
 }  // namespace
 
-DrawRange draw_range([[maybe_unused]] std::uint64_t usual,
-                     [[maybe_unused]] std::uint64_t usual_under_sanitizers) {
+DrawRange draw_range([[maybe_unused]] std::uint64_t default_count,
+                     [[maybe_unused]] std::uint64_t sanitizer_count) {
 #ifdef __SANITIZE_ADDRESS__
-  usual = usual_under_sanitizers;
+  default_count = sanitizer_count;
 #endif
-  const auto from_environment = [](const char* name, std::uint64_t otherwise) -> std::uint64_t {
+  const auto from_environment = [](const char* name, std::uint64_t default_value) -> std::uint64_t {
     const char* text = std::getenv(name);
-    return text != nullptr ? std::stoull(text) : otherwise;
+    return text != nullptr ? std::stoull(text) : default_value;
   };
-  const std::uint64_t count = from_environment("LIGHTLOOM_DRAWS", usual);
-  return {from_environment("LIGHTLOOM_FIRST_DRAW", 1), count, count >= usual};
+  const std::uint64_t count = from_environment("LIGHTLOOM_DRAWS", default_count);
+  return {from_environment("LIGHTLOOM_FIRST_DRAW", 1), count, count >= default_count};
 }
 
 scenario::Registry registry_for_planning() {

@@ -16,7 +16,7 @@ struct DrawRange {
 
 /// Returns the seeds to test: LIGHTLOOM_DRAWS seeds starting at LIGHTLOOM_FIRST_DRAW, or by default
 /// `default_count` seeds starting at 1.
-DrawRange draw_range(std::uint64_t usual, std::uint64_t usual_under_sanitizers);
+DrawRange draw_range(std::uint64_t default_count, std::uint64_t sanitizer_count);
 
 /// Returns the built-in registry with a stub for the emulator, so that firmware scenarios can be planned.
 scenario::Registry registry_for_planning();

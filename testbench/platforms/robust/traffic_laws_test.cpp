@@ -44,13 +44,13 @@ class DrawnTraffic {
 
   /// Returns a load that the network is known to carry: the throughput of a batch offered all at once.
   std::optional<double> carried_load() const {
-    const std::optional<Ending> flood = batch(8, 4000);
+    const std::optional<ConfinedOutcome> flood = batch(8, 4000);
     return flood ? std::optional(flood->number("load.accepted")) : std::nullopt;
   }
 
   /// Returns the load at which the busiest resource would be fully used, by the utilisation law.
   std::optional<double> resource_limit(double light_load, double messages) const {
-    const std::optional<Ending> light = batch(light_load, messages);
+    const std::optional<ConfinedOutcome> light = batch(light_load, messages);
     if (!light) return std::nullopt;
     return light->number("load.accepted") / light->number("utilisation.peak_of_capacity");
   }
@@ -64,10 +64,10 @@ class DrawnTraffic {
   }
 
   /// Returns nothing if the scenario is refused, or if CSMA/CD gives up on a packet.
-  std::optional<Ending> batch(double load, double messages) const {
+  std::optional<ConfinedOutcome> batch(double load, double messages) const {
     const std::string each = fmt::format("{:.0f}", std::ceil(messages / fabric_.nodes));
-    const std::optional<Ending> ending = run_drawn(with(at(load), {{"workload.messages", each}}));
-    return ending && ending->exit_status == 0 ? ending : std::nullopt;
+    const std::optional<ConfinedOutcome> outcome = run_drawn(with(at(load), {{"workload.messages", each}}));
+    return outcome && outcome->exit_status == 0 ? outcome : std::nullopt;
   }
 
   DrawnFabric& fabric_;
@@ -76,14 +76,14 @@ class DrawnTraffic {
 
 /// Returns the status of a run, or "refused".
 std::string status_of(const Assignments& settings) {
-  const std::optional<Ending> ending = run_drawn(settings);
-  return ending ? ending->text("status") : "refused";
+  const std::optional<ConfinedOutcome> outcome = run_drawn(settings);
+  return outcome ? outcome->text("status") : "refused";
 }
 
 /// The sources count the backlog, and the message service measures the latencies. The two may differ by the
 /// messages in flight at either end of the window. If the run gives no warning, each of those messages takes
 /// less than a twentieth of the window.
-void check_littles_law(const Ending& run) {
+void check_littles_law(const ConfinedOutcome& run) {
   const double window_ns = run.number("scenario.workload.duration_ns");
   const auto senders = run.number("nodes");
   const double per_ns = run.number("load.offered") * run.number("line_rate_gbps") * senders / 8 /
@@ -102,7 +102,7 @@ bool check_light_load(DrawnFabric& fabric) {
   Assignments light = traffic.at(*carried * fabric.draw.between(0.02, 0.4));
   if (*carried < 1 && fabric.draw.chance(0.25)) light["workload.injection"] = "bursty";
   BOOST_TEST_INFO_SCOPE(command_of(light));
-  const std::optional<Ending> automatic = run_drawn(light);
+  const std::optional<ConfinedOutcome> automatic = run_drawn(light);
   if (!automatic || automatic->text("status") == "link-down") return false;
   BOOST_TEST(automatic->text("status") == "ok");
   if (!automatic->warns("lengthen") && !light.contains("workload.self_traffic"))
@@ -138,7 +138,7 @@ bool check_overload(DrawnFabric& fabric) {
   return true;
 }
 
-BOOST_AUTO_TEST_CASE(ten_per_cent_too_much_for_any_resource_is_saturated) {
+BOOST_AUTO_TEST_CASE(a_ten_per_cent_overload_of_any_resource_is_saturated) {
   for_drawn_fabrics(150, 12, check_overload);
 }
 
@@ -150,7 +150,7 @@ bool check_faster_link(DrawnFabric& fabric) {
   const std::optional<double> carried = traffic.carried_load();
   if (!carried) return false;
   const double load = *carried * fabric.draw.between(0.7, 1.3);
-  const std::optional<Ending> slow = run_drawn(traffic.at(load));
+  const std::optional<ConfinedOutcome> slow = run_drawn(traffic.at(load));
   if (!slow) return false;
   if (slow->text("status") != "ok") return true;
 
@@ -184,8 +184,8 @@ bool check_starvation(DrawnFabric& fabric) {
     settings["fabric.packet_bytes"] = "32";
   const auto replay = [&settings](const std::string& rows) {
     write_file("flows.csv", "time_ns,source,destination,bytes,measured\n" + rows);
-    const std::optional<Ending> ending = run_drawn(settings);
-    return ending && ending->exit_status == 0 ? ending : std::nullopt;
+    const std::optional<ConfinedOutcome> outcome = run_drawn(settings);
+    return outcome && outcome->exit_status == 0 ? outcome : std::nullopt;
   };
   const auto any_node = [&fabric] { return fabric.draw.below(fabric.nodes); };
   const std::uint64_t source = any_node();
@@ -194,12 +194,12 @@ bool check_starvation(DrawnFabric& fabric) {
   const std::string message =
       fmt::format(",{},{},{},1\n", (source + 1 + fabric.draw.below(fabric.nodes - 1)) % fabric.nodes,
                   fabric.draw.chance(0.7) ? destination : any_node(), 1 + fabric.draw.below(32));
-  const std::optional<Ending> flow_alone = replay(flow);
+  const std::optional<ConfinedOutcome> flow_alone = replay(flow);
   if (!flow_alone) return false;
   const double flow_ns = flow_alone->number("time_ns");
   const std::string later = fmt::format("{:.3f}", flow_ns * fabric.draw.between(0.01, 0.3));
-  const std::optional<Ending> message_alone = replay(later + message);
-  const std::optional<Ending> both = replay(flow + later + message);
+  const std::optional<ConfinedOutcome> message_alone = replay(later + message);
+  const std::optional<ConfinedOutcome> both = replay(flow + later + message);
   if (!message_alone || !both) return false;
   // Capture is inherent in CSMA/CD, so the result must warn of it instead.
   const bool is_served =

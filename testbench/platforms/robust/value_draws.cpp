@@ -14,30 +14,30 @@ namespace lightloom::testbench {
 namespace {
 
 /// The maximum values for keys that make a run longer. Add any new key of that kind here.
-const std::map<std::string_view, double> small_sizes{{"fabric.d", 6},
-                                                     {"fabric.g", 5},
-                                                     {"fabric.side", 4},
-                                                     {"fabric.dims", 3},
-                                                     {"fabric.cluster_size", 8},
-                                                     {"fabric.rows", 3},
-                                                     {"fabric.cols", 3},
-                                                     {"fabric.nodes", 16},
-                                                     {"node.frame_bytes", 16384},
-                                                     {"messages.retries", 40},
-                                                     {"fabric.attempts", 300},
-                                                     {"fabric.slot_bytes", 300},
-                                                     {"workload.items", 150},
-                                                     {"workload.problems", 5},
-                                                     {"workload.vector_length", 10},
-                                                     {"workload.slackness", 16},
-                                                     {"workload.steps", 3},
-                                                     {"workload.address_bits", 12},
-                                                     {"workload.access_interval", 100},
-                                                     {"workload.message_bytes", 300},
-                                                     {"workload.messages", 12},
-                                                     {"workload.noxim.cycles", 4000},
-                                                     {"workload.noxim.packet_bytes", 300},
-                                                     {"workload.noxim.pir", 0.03}};
+const std::map<std::string_view, double> max_sizes{{"fabric.d", 6},
+                                                   {"fabric.g", 5},
+                                                   {"fabric.side", 4},
+                                                   {"fabric.dims", 3},
+                                                   {"fabric.cluster_size", 8},
+                                                   {"fabric.rows", 3},
+                                                   {"fabric.cols", 3},
+                                                   {"fabric.nodes", 16},
+                                                   {"node.frame_bytes", 16384},
+                                                   {"messages.retries", 40},
+                                                   {"fabric.attempts", 300},
+                                                   {"fabric.slot_bytes", 300},
+                                                   {"workload.items", 150},
+                                                   {"workload.problems", 5},
+                                                   {"workload.vector_length", 10},
+                                                   {"workload.slackness", 16},
+                                                   {"workload.steps", 3},
+                                                   {"workload.address_bits", 12},
+                                                   {"workload.access_interval", 100},
+                                                   {"workload.message_bytes", 300},
+                                                   {"workload.messages", 12},
+                                                   {"workload.noxim.cycles", 4000},
+                                                   {"workload.noxim.packet_bytes", 300},
+                                                   {"workload.noxim.pir", 0.03}};
 
 /// Sample values for text and list keys, whose declarations do not describe the valid values.
 const std::map<std::string_view, std::string_view> sample_texts{
@@ -78,12 +78,12 @@ std::string ValueDraws::value_for(const scenario::Key& key) {
 }
 
 double ValueDraws::number_for(const scenario::Key& key) {
-  if (const auto size = small_sizes.find(key.name); size != small_sizes.end())
+  if (const auto size = max_sizes.find(key.name); size != max_sizes.end())
     return between(key.min, size->second);
-  const auto usual = static_cast<double>(scenario::parse_number(key.default_value).value_or(0));
+  const auto default_value = static_cast<double>(scenario::parse_number(key.default_value).value_or(0));
   if (chance(extremes))
     return chance(0.5) ? one_of(std::vector{key.min, key.max}) : anywhere_in(key.min, key.max);
-  if (usual != 0) return std::clamp(usual * std::exp2(between(-2, 2)), key.min, key.max);
+  if (default_value != 0) return std::clamp(default_value * std::exp2(between(-2, 2)), key.min, key.max);
   // An upper bound is usually loose, and a key without a default is usually small.
   if (key.name.starts_with("expect.max")) return anywhere_in(key.min, key.max);
   if (key.name == "fabric.slot_ns") return anywhere_in(100, 100'000);
@@ -91,10 +91,10 @@ double ValueDraws::number_for(const scenario::Key& key) {
 }
 
 /// Samples log-uniformly, or uniformly if the range includes negative numbers.
-double ValueDraws::anywhere_in(double least, double most) {
-  if (least < 0) return between(least, most);
-  const double smallest = least > 0 ? least : std::min(most * 1e-6, 0.1);
-  return std::exp(between(std::log(smallest), std::log(most)));
+double ValueDraws::anywhere_in(double low, double high) {
+  if (low < 0) return between(low, high);
+  const double smallest = low > 0 ? low : std::min(high * 1e-6, 0.1);
+  return std::exp(between(std::log(smallest), std::log(high)));
 }
 
 }  // namespace lightloom::testbench

@@ -21,7 +21,7 @@ class ValueDraws {
 
   std::uint64_t below(std::uint64_t limit) { return random_.below(limit); }
   bool chance(double share) { return random_.fraction() < share; }
-  double between(double least, double most) { return least + (most - least) * random_.fraction(); }
+  double between(double low, double high) { return low + (high - low) * random_.fraction(); }
   template <class T>
   const T& one_of(const std::vector<T>& all) {
     return all[random_.below(all.size())];
@@ -29,7 +29,7 @@ class ValueDraws {
 
  private:
   double number_for(const scenario::Key& key);
-  double anywhere_in(double least, double most);
+  double anywhere_in(double low, double high);
 
   core::Random random_;
 };

@@ -40,16 +40,16 @@ bool has_ended(pid_t id) {
 }
 
 std::vector<pid_t> endless_runs_of(const Background& sweep) {
-  BOOST_REQUIRE(comes_true([&] { return files_in("a/runs", ".json") == 1 && sweep.children().size() == 2; }));
+  BOOST_REQUIRE(wait_until([&] { return files_in("a/runs", ".json") == 1 && sweep.children().size() == 2; }));
   return sweep.children();
 }
 
 BOOST_AUTO_TEST_CASE(a_killed_sweep_resumes_to_the_same_file) {
   const std::string sweep =
       sums + "workload.kind=traffic --vary workload.load=0.02..0.1:0.02 --seeds 8 --out ";
-  swept(sweep + "unbroken");
+  run_sweep(sweep + "unbroken");
   Background killed("exec lightloom sweep " + sweep + "a --jobs 1");
-  BOOST_REQUIRE(comes_true([] { return files_in("a/runs", ".json") >= 2; }));
+  BOOST_REQUIRE(wait_until([] { return files_in("a/runs", ".json") >= 2; }));
   kill(killed.id(), SIGKILL);
   BOOST_REQUIRE(killed.finish() == 128 + SIGKILL);
   BOOST_TEST(!exists(scratch() / "a/results.csv"));
@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(a_killed_sweep_resumes_to_the_same_file) {
   write_file("a/runs/.3.json.99.0.draft", "{");
   write_file("a/runs/38.json", "");
   const auto saved_at = last_write_time(scratch() / "a/runs/39.json");
-  swept(sweep + "a");
+  run_sweep(sweep + "a");
   BOOST_TEST(read_file("a/results.csv") == read_file("unbroken/results.csv"));
   BOOST_TEST(read_file("a/seeds.csv") == read_file("unbroken/seeds.csv"));
   BOOST_TEST((last_write_time(scratch() / "a/runs/39.json") == saved_at));
@@ -72,12 +72,12 @@ BOOST_AUTO_TEST_CASE(no_signal_leaves_a_run_going_or_a_file_half_written) {
     // A terminal sends Ctrl-C to the whole process group.
     kill(number == SIGINT ? -sweep.id() : sweep.id(), number);
     BOOST_TEST(sweep.finish() == 128 + number);
-    for (const pid_t id : runs) BOOST_TEST(comes_true([id] { return has_ended(id); }));
+    for (const pid_t id : runs) BOOST_TEST(wait_until([id] { return has_ended(id); }));
     BOOST_TEST(files_in("a/runs", ".json") == 1);
     BOOST_TEST(files_in("a/runs", ".draft") + files_in("a", ".draft") + files_in("", ".draft") == 0);
     BOOST_TEST(files_in("a", ".csv") + files_in("", ".html") == 0);
   }
-  swept("--out a --gather", 1);
+  run_sweep("--out a --gather", 1);
   BOOST_TEST(column_of("a", "status") == "missing missing ok");
 }
 
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_crashed_run_is_a_row_and_is_tried_again) {
   BOOST_TEST(sweep.finish() == 1);
   BOOST_TEST(column_of("a", "status") == "crashed crashed ok");
   BOOST_TEST(column_of("a", "reason").starts_with("its process was killed by signal 9"));
-  swept("--out a --timeout 0.1", 1);
+  run_sweep("--out a --timeout 0.1", 1);
   BOOST_TEST(column_of("a", "status") == "timed-out timed-out ok");
 }
 
@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(a_folder_that_holds_a_different_sweep_is_refused_and_kept) 
       {"in/s.toml", file}, {"in/net.edges", "0 1\n1 2\n"}, {"in/data.csv", "1\n2\n3\n"}};
   for (const auto& [name, content] : inputs) write_file(name, content);
   const std::string sweep = "in/s.toml --out a --vary fabric.vcs=2,4 ";
-  swept(sweep);
+  run_sweep(sweep);
   const std::string results = read_file("a/results.csv");
 
   check_refused("sweep in/s.toml --out a --vary fabric.vcs=2,3",
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(a_folder_that_holds_a_different_sweep_is_refused_and_kept) 
   BOOST_TEST(read_file("a/results.csv") == results);
 
   write_file("in/s.toml", "# Neither this nor the spelling of the list makes it another.\n" + file);
-  swept("in/s.toml --out a --vary fabric.vcs=2..4:2 --jobs 1 --report a/page.html");
+  run_sweep("in/s.toml --out a --vary fabric.vcs=2..4:2 --jobs 1 --report a/page.html");
   BOOST_TEST(read_file("a/results.csv") == results);
   BOOST_TEST(read_file("a/page.html").find("fabric.vcs") != std::string::npos);
 
@@ -155,9 +155,9 @@ BOOST_AUTO_TEST_CASE(an_input_that_changes_meanwhile_stops_the_sweep) {
   BOOST_TEST(has_ended(runs.back()));
 }
 
-BOOST_AUTO_TEST_CASE(a_write_that_fails_spoils_nothing) {
+BOOST_AUTO_TEST_CASE(a_failed_write_keeps_the_earlier_results) {
   const std::string sweep = sums + "--vary workload.problems=1..30 --out a";
-  swept(sweep);
+  run_sweep(sweep);
   const std::string results = read_file("a/results.csv");
   BOOST_TEST(Background("ulimit -f 16; exec lightloom sweep " + sweep + " --pareto slots 2>err").finish() ==
              2);
@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(a_folder_of_format_1_opens) {
                {"key": "fabric.g", "numeric": true, "paired": true, "values": ["4", "2"]}]})");
   write_file("a/runs/0.json", R"({"status": "ok", "energy": {"mean_w": 0.5}, "failures": []})");
   write_file("a/runs/1.json", R"({"status": "stall", "slots": 3, "failures": ["one", "two"]})");
-  swept("--out a --gather", 1);
+  run_sweep("--out a --gather", 1);
   BOOST_TEST(
       read_file("a/results.csv") ==
       "fabric.d,fabric.g,status,reason,slots,energy.mean_w\n2,4,ok,,,0.5\n4,2,stall,\"one; two\",3,\n");
@@ -206,8 +206,8 @@ BOOST_AUTO_TEST_CASE(names_that_are_not_utf8_resume_from_the_folder_alone) {
   BOOST_REQUIRE(sweep_over("Z\xFCr.csv,Z\xE4r.csv") == 0);
   const std::string results = read_file("o\xFC/results.csv");
   for (const char* record : {"0.json", "1.json"}) remove(scratch() / "o\xFC/runs" / record);
-  swept("--out o\xFC --run 0");
-  swept("--out o\xFC");
+  run_sweep("--out o\xFC --run 0");
+  run_sweep("--out o\xFC");
   BOOST_TEST(read_file("o\xFC/results.csv") == results);
   BOOST_TEST(read_file("o\xFC/runs/1.json").find("\"items\": 5") != std::string::npos);
   BOOST_TEST(read_file("o\xFC/sweep.json").find("\"sweep_format\": 1") != std::string::npos);
@@ -233,10 +233,10 @@ BOOST_AUTO_TEST_CASE(a_folder_of_format_1_without_exact_names_resumes_with_its_c
     "version": ")json" + version +
                                  "\"}");
   write_file("a/runs/0.json", R"({"status": "ok", "slots": 77, "failures": []})");
-  swept(sums + "workload.input=Z\xFCr.csv --vary seed=1,2 --out a");
+  run_sweep(sums + "workload.input=Z\xFCr.csv --vary seed=1,2 --out a");
   BOOST_TEST(column_of("a", "slots") == "77 2");
   remove(scratch() / "a/runs/0.json");
-  swept("--out a");
+  run_sweep("--out a");
   BOOST_TEST(column_of("a", "slots") == "2 2");
 }
 
@@ -254,28 +254,28 @@ BOOST_AUTO_TEST_CASE(a_report_cannot_replace_a_file_of_the_sweep_by_any_path) {
   check_each_refused();
   BOOST_TEST(!exists(scratch() / "new"));
 
-  swept(sums + "--vary seed=1,2 --out new/a");
+  run_sweep(sums + "--vary seed=1,2 --out new/a");
   const std::string record = read_file("new/a/runs/0.json");
   check_each_refused();
   fs::create_directory_symlink("new/a/runs", scratch() / "records");
   check_refused("sweep --out new/a --gather --report records/0.json", {"the sweep's own files"});
   BOOST_TEST(read_file("new/a/runs/0.json") == record);
-  swept("--out new/a --report new/a/runs.html");
+  run_sweep("--out new/a --report new/a/runs.html");
 }
 
 BOOST_AUTO_TEST_CASE(gathering_does_not_overwrite_the_inputs) {
   write_file("in/s.toml", "fabric.kind = 'packet'\nworkload.input = 'data.csv'\n");
   write_file("in/data.csv", "1\n2\n3\n");
   write_file("net.edges", "0 1\n1 2\n");
-  swept("in/s.toml --vary fabric.topology=net.edges,mesh:3 --out a");
+  run_sweep("in/s.toml --vary fabric.topology=net.edges,mesh:3 --out a");
   for (const std::string input : {"in/s.toml", "in/data.csv", "net.edges"}) {
     check_refused("sweep --out a --gather --report " + input, {"is an input"});
     remove(scratch() / input);
   }
-  swept("--out a --gather --report page.html");
+  run_sweep("--out a --gather --report page.html");
 }
 
-BOOST_AUTO_TEST_CASE(printed_commands_do_the_sweep_and_names_stay_text) {
+BOOST_AUTO_TEST_CASE(printed_commands_run_the_sweep_and_names_are_quoted) {
   const std::string name = "=$(touch ran) `touch ran` <script>\"it's\"";
   write_file(name, "1\n2\n3\n4\n");
   std::vector<std::string> sweep = lightloom::scenario::split("sweep --vary seed=1,2 " + sums, " ");
@@ -324,7 +324,7 @@ BOOST_AUTO_TEST_CASE(an_array_keeps_to_each_limit_of_the_cluster) {
 }
 
 BOOST_AUTO_TEST_CASE(progress_shows_only_on_a_terminal) {
-  BOOST_TEST(swept(sums + "--vary seed=1..3 --out a").err == "");
+  BOOST_TEST(run_sweep(sums + "--vary seed=1..3 --out a").err == "");
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   BOOST_REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
   remove(scratch() / "a/runs/0.json");

@@ -37,8 +37,8 @@ void check_row_holds(const Row& row, const Value& value, const std::string& name
 BOOST_AUTO_TEST_CASE(a_point_equals_its_scenario_run_alone_whatever_the_jobs) {
   const std::string shared = pops + traffic + "fabric.g=2 seed=7 ";
   const std::string varied = "--vary fabric.d=2,4 --vary workload.load=0.02,2 ";
-  swept(shared + varied + "--out one --jobs 1");
-  swept(shared + varied + "--out three --jobs 3");
+  run_sweep(shared + varied + "--out one --jobs 1");
+  run_sweep(shared + varied + "--out three --jobs 3");
   BOOST_TEST(read_file("one/results.csv") == read_file("three/results.csv"));
   BOOST_TEST(column_of("one", "status") == "ok saturated ok saturated");
   for (const Row& row : rows_of("one/results.csv")) {
@@ -49,11 +49,11 @@ BOOST_AUTO_TEST_CASE(a_point_equals_its_scenario_run_alone_whatever_the_jobs) {
 }
 
 BOOST_AUTO_TEST_CASE(keys_are_crossed_or_paired) {
-  swept(pops + "--vary fabric.d=2,4,8 --with fabric.g=8,4,2 --vary workload.problems=1,2 --out a");
+  run_sweep(pops + "--vary fabric.d=2,4,8 --with fabric.g=8,4,2 --vary workload.problems=1,2 --out a");
   BOOST_TEST(column_of("a", "fabric.d") == "2 2 4 4 8 8");
   BOOST_TEST(column_of("a", "workload.problems") == "1 2 1 2 1 2");
   BOOST_TEST(column_of("a", "nodes") == "16 16 16 16 16 16");
-  swept("--out b --vary Fabric.D=1,2 fabric.g=1..2 fabric.kind=pops");
+  run_sweep("--out b --vary Fabric.D=1,2 fabric.g=1..2 fabric.kind=pops");
   BOOST_TEST(column_of("b", "nodes") == "1 2 2 4");
 }
 
@@ -66,14 +66,14 @@ BOOST_AUTO_TEST_CASE(ranges_hit_their_ends_exactly) {
                                                   {"0.001..10:x10", "0.001 0.01 0.1 1 10"},
                                                   {"auto,2..2", "auto 2"}};
   for (const auto& [range, values] : ranges) {
-    swept(fmt::format("{}--budget --vary optics.laser_dbm={} --out a", four_nodes, range));
+    run_sweep(fmt::format("{}--budget --vary optics.laser_dbm={} --out a", four_nodes, range));
     BOOST_TEST(column_of("a", "optics.laser_dbm") == values);
     remove_all(scratch() / "a");
   }
 }
 
 BOOST_AUTO_TEST_CASE(values_may_be_lists_tolerances_files_or_left_out) {
-  swept(four_nodes + "--budget --vary optics.losses.splice=-,2,{1,2,3.5} --out a");
+  run_sweep(four_nodes + "--budget --vary optics.losses.splice=-,2,{1,2,3.5} --out a");
   const std::vector<Row> rows = rows_of("a/results.csv");
   const auto extra_loss = [&](std::size_t row) {
     return std::stod(rows.at(row).at("budget.loss_db")) - std::stod(rows[0].at("budget.loss_db"));
@@ -81,26 +81,27 @@ BOOST_AUTO_TEST_CASE(values_may_be_lists_tolerances_files_or_left_out) {
   BOOST_CHECK_CLOSE(extra_loss(1), 2, 1e-9);
   BOOST_CHECK_CLOSE(extra_loss(2), 3.5, 1e-9);
 
-  swept(four_nodes +
-        "workload.kind=traffic workload.messages=5 --vary workload.senders=[0,1,3],all,2 --out b");
+  run_sweep(four_nodes +
+            "workload.kind=traffic workload.messages=5 --vary workload.senders=[0,1,3],all,2 --out b");
   BOOST_TEST(column_of("b", "messages.created") == "15 20 5");
 
   write_file("in/pops.toml", "[fabric]\nkind = 'pops'\nd = 2\ng = 3\n[workload]\nproblems = 9\n");
   write_file("in/line.toml", "[fabric]\nkind = 'packet'\ntopology = 'line.edges'\n");
   write_file("in/line.edges", "0 1\n1 2\n");
-  swept("--vary scenario=in/pops.toml,in/line.toml --vary workload.problems=1,2 --out c");
+  run_sweep("--vary scenario=in/pops.toml,in/line.toml --vary workload.problems=1,2 --out c");
   BOOST_TEST(column_of("c", "nodes") == "6 6 3 3");
   BOOST_TEST(column_of("c", "hardware.couplers") == "9 9 0 0");
 }
 
 BOOST_AUTO_TEST_CASE(a_key_and_a_result_of_one_name_each_have_a_column) {
-  swept(four_nodes + "--vary energy.lasers=gated,always-on --out a");
+  run_sweep(four_nodes + "--vary energy.lasers=gated,always-on --out a");
   BOOST_TEST(column_of("a", "energy.lasers") == "gated always-on");
   BOOST_TEST(column_of("a", "result.energy.lasers") == "8 8");
 }
 
 BOOST_AUTO_TEST_CASE(failed_and_invalid_points_are_rows_with_reasons) {
-  const Outcome outcome = swept(pops + "fabric.g=2 expect.max_slots=2 --vary fabric.d=0,8,many,2 --out a", 1);
+  const Outcome outcome =
+      run_sweep(pops + "fabric.g=2 expect.max_slots=2 --vary fabric.d=0,8,many,2 --out a", 1);
   BOOST_TEST(column_of("a", "status") == "invalid expectation-failed invalid ok");
   const std::vector<Row> rows = rows_of("a/results.csv");
   BOOST_TEST(rows[0].at("reason").starts_with("fabric.d = 0: it must be a whole number from 1"));
@@ -111,7 +112,7 @@ BOOST_AUTO_TEST_CASE(failed_and_invalid_points_are_rows_with_reasons) {
 }
 
 BOOST_AUTO_TEST_CASE(a_budget_equals_the_budget_alone) {
-  swept(pops + "fabric.g=2 optics.laser_dbm=0 --budget --vary fabric.d=4,4096 --out a", 1);
+  run_sweep(pops + "fabric.g=2 optics.laser_dbm=0 --budget --vary fabric.d=4,4096 --out a", 1);
   BOOST_TEST(column_of("a", "status") == "ok does-not-close");
   for (const Row& row : rows_of("a/results.csv")) {
     check_row_holds(row, lightloom::testbench::lightloom(
@@ -121,9 +122,9 @@ BOOST_AUTO_TEST_CASE(a_budget_equals_the_budget_alone) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(seeds_give_means_and_students_intervals) {
+BOOST_AUTO_TEST_CASE(seeds_give_means_and_student_t_intervals) {
   const std::string scenario = four_nodes + traffic + "workload.load=0.05 ";
-  swept(scenario + "seed=10 --seeds 3 --out a");
+  run_sweep(scenario + "seed=10 --seeds 3 --out a");
   std::vector<double> alone;
   for (const char* seed : {"seed=10", "seed=11", "seed=12"})
     alone.push_back(run(scenario + seed).number("latency_ns.mean"));
@@ -144,21 +145,21 @@ BOOST_AUTO_TEST_CASE(one_failing_seed_fails_the_point) {
   const std::string scenario = four_nodes + "workload.kind=traffic workload.messages=20 ";
   const double first = run(scenario + "seed=1").number("time_ns");
   const double second = run(scenario + "seed=2").number("time_ns");
-  swept(fmt::format("{}expect.max_time_ns={} --seeds 2 --out a", scenario, (first + second) / 2), 1);
+  run_sweep(fmt::format("{}expect.max_time_ns={} --seeds 2 --out a", scenario, (first + second) / 2), 1);
   BOOST_TEST(column_of("a", "status") == "expectation-failed");
   BOOST_TEST(column_of("a", "reason").starts_with("with 1 of 2 seeds: expect.max_time_ns"));
 }
 
-BOOST_AUTO_TEST_CASE(the_front_leaves_out_points_that_are_beaten_fail_or_do_not_close) {
+BOOST_AUTO_TEST_CASE(the_pareto_front_omits_points_that_are_dominated_fail_or_do_not_close) {
   // More power raises the margin, and more loss lowers it. At the minimum power the budget does not close,
   // and the maximum power exceeds its bound.
   const std::string sweep = four_nodes +
                             "faults.ber=0 expect.max_laser_w=0.1 --vary optics.laser_dbm=-40,-5,0,0,3,20 "
                             "--with optics.losses.splice=0,0,0,0,4,0 --out a --pareto ";
-  swept(sweep + "energy.laser_w,max:budget.margin_db", 1);
+  run_sweep(sweep + "energy.laser_w,max:budget.margin_db", 1);
   BOOST_TEST(column_of("a", "status") == "ok ok ok ok ok expectation-failed");
   BOOST_TEST(column_of("a", "pareto") == "false true true true false false");
-  const Outcome json = swept(sweep + "MAX:optics.laser_dbm --json", 1);
+  const Outcome json = run_sweep(sweep + "MAX:optics.laser_dbm --json", 1);
   BOOST_TEST(column_of("a", "pareto") == "false false false false true false");
   BOOST_TEST(json.list("pareto").at(0).text("goal") == "max");
   BOOST_TEST(json.list("rows").size() == 6);
@@ -169,9 +170,9 @@ BOOST_AUTO_TEST_CASE(the_front_leaves_out_points_that_are_beaten_fail_or_do_not_
 BOOST_AUTO_TEST_CASE(a_saturated_point_cannot_win_on_latency) {
   const std::string sweep =
       four_nodes + traffic + "--vary workload.load=0.02,2 --out a --pareto max:load.accepted";
-  swept(sweep);
+  run_sweep(sweep);
   BOOST_TEST(column_of("a", "pareto") == "false true");
-  swept(sweep + ",latency_ns.mean");
+  run_sweep(sweep + ",latency_ns.mean");
   BOOST_TEST(column_of("a", "pareto") == "true false");
 }
 
@@ -180,7 +181,7 @@ BOOST_AUTO_TEST_CASE(the_search_finds_the_load_that_fills_the_bottleneck) {
   const std::string scenario =
       "fabric.kind=packet fabric.topology=mesh:4 workload.kind=traffic workload.pattern=bit-complement "
       "workload.warmup_ns=500 workload.duration_ns=8000 ";
-  swept(scenario + "--saturation --vary expect.max_time_ns=-,1 --out a", 1);
+  run_sweep(scenario + "--saturation --vary expect.max_time_ns=-,1 --out a", 1);
   const std::vector<Row> rows = rows_of("a/results.csv");
   const Row& found = rows.at(0);
   BOOST_CHECK_CLOSE(std::stod(found.at("saturation.load")), 0.5, 6);
@@ -193,7 +194,7 @@ BOOST_AUTO_TEST_CASE(the_search_finds_the_load_that_fills_the_bottleneck) {
   BOOST_TEST(rows.at(1).at("status") == "expectation-failed");
   BOOST_TEST(rows.at(1).at("saturation.load") == found.at("saturation.load"));
 
-  swept(scenario + "--saturation workload.load_gbps=60 --out from_above");
+  run_sweep(scenario + "--saturation workload.load_gbps=60 --out from_above");
   BOOST_CHECK_CLOSE(std::stod(column_of("from_above", "saturation.load")), 0.5, 6);
 }
 
@@ -228,8 +229,8 @@ BOOST_AUTO_TEST_CASE(bad_input_is_refused_and_leaves_no_folder) {
       {"--vary workload.problems=1,2 --budget", "not used by a budget"},
       {"--vary workload.load=0.1,0.2 --saturation", "chooses the load"},
       {"--saturation", "needs workload.kind=traffic"}};
-  for (const auto& [arguments, complaint] : cases) {
-    check_refused(fmt::format("sweep {}--out a {}", four_nodes, arguments), {complaint});
+  for (const auto& [arguments, message] : cases) {
+    check_refused(fmt::format("sweep {}--out a {}", four_nodes, arguments), {message});
     BOOST_TEST(!exists(scratch() / "a"), arguments);
   }
 }

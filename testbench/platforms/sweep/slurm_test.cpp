@@ -57,7 +57,7 @@ struct MockClusters {
   }
 
   static void wait_until_polled() {
-    BOOST_REQUIRE(comes_true([] { return !read_file("polls").empty(); }));
+    BOOST_REQUIRE(wait_until([] { return !read_file("polls").empty(); }));
   }
 };
 
@@ -105,7 +105,7 @@ BOOST_FIXTURE_TEST_CASE(a_resumed_sweep_asks_the_cluster_that_has_its_array, Moc
 
   Background resumed(command("LANDS_ON=south SLURM_CLUSTERS=south"));
   BOOST_REQUIRE(
-      comes_true([] { return read_file("err").find("Waiting for Slurm job 17") != std::string::npos; }));
+      wait_until([] { return read_file("err").find("Waiting for Slurm job 17") != std::string::npos; }));
   remove(scratch() / "hold");
   BOOST_TEST(resumed.finish() == 0);
   BOOST_TEST(column_of("a", "status") == "ok ok ok ok ok");

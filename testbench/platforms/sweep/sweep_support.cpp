@@ -37,14 +37,14 @@ std::string column_of(const std::string& folder, const std::string& heading) {
   return cells.substr(1);
 }
 
-Outcome swept(const std::string& arguments, int status) {
+Outcome run_sweep(const std::string& arguments, int status) {
   Outcome outcome = lightloom("sweep " + arguments);
   BOOST_REQUIRE_MESSAGE(outcome.exit_status == status,
                         arguments << " exits " << outcome.exit_status << ": " << outcome.out << outcome.err);
   return outcome;
 }
 
-bool comes_true(const std::function<bool()>& condition) {
+bool wait_until(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;

@@ -19,10 +19,10 @@ std::vector<Row> rows_of(const std::string& file);
 std::string column_of(const std::string& folder, const std::string& heading);
 
 /// Runs `lightloom sweep ARGUMENTS`, which must exit with `status`.
-Outcome swept(const std::string& arguments, int status = 0);
+Outcome run_sweep(const std::string& arguments, int status = 0);
 
 /// Polls `condition` for up to a minute, and returns whether it became true.
-bool comes_true(const std::function<bool()>& condition);
+bool wait_until(const std::function<bool()>& condition);
 
 /// A shell command that runs in the background in the scratch folder, with the program on its PATH.
 class Background {

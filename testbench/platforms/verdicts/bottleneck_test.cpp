@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(a_run_shorter_than_a_round_trip_still_names_its_limit) {
   BOOST_TEST(brief.text("bottleneck.name") == "messages.queue");
 }
 
-BOOST_AUTO_TEST_CASE(a_light_load_has_none_and_the_summary_gives_one_line) {
+BOOST_AUTO_TEST_CASE(a_light_load_has_no_bottleneck_and_the_summary_gives_one_line) {
   const std::string mesh = "fabric.kind=packet fabric.topology=mesh:4x4 workload.kind=traffic ";
   BOOST_TEST(run(mesh).text("bottleneck.kind") == "none");
   BOOST_TEST(run(mesh + "workload.messages=50").text("bottleneck.kind") == "none");
@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(a_run_on_processors_says_where_its_time_went) {
   BOOST_TEST(lightloom::testbench::lightloom("run " + reduce).says(" waiting for the network"));
 }
 
-BOOST_AUTO_TEST_CASE(kernels_that_send_messages_are_limited_by_either_side) {
+BOOST_AUTO_TEST_CASE(message_passing_kernels_are_limited_by_the_network_or_the_processors) {
   const std::string exchange =
       "workload.kind=all-to-all workload.algorithm=shifts workload.vector_length=4096 ";
   BOOST_TEST(run_verified(exchange + "fabric.kind=cluster fabric.nodes=8").text("bottleneck.name") ==

@@ -13,14 +13,14 @@ namespace optics = lightloom::optics;
 Outcome budget_of(const std::string& settings) {
   return lightloom::testbench::lightloom("budget " + settings + " --json");
 }
-std::string sheet_of(const std::string& settings) {
+std::string budget_text(const std::string& settings) {
   return lightloom::testbench::lightloom("budget " + settings).out;
 }
 
 const std::string small_pops = "fabric.kind=pops fabric.d=4 fabric.g=4 ";
 const std::string small_scopin = "fabric.kind=scopin fabric.cluster_size=4 fabric.rows=4 fabric.cols=4 ";
 
-BOOST_AUTO_TEST_CASE(a_penalty_or_the_reserve_costs_its_decibels_behind_an_amplifier) {
+BOOST_AUTO_TEST_CASE(a_penalty_or_the_reserve_lowers_an_amplified_margin_by_its_value) {
   for (const std::string amplified :
        {"fabric.kind=pops fabric.d=16 fabric.g=16 optics.laser_dbm=-20 optics.gains.pre=30 ",
         "fabric.kind=sparse-torus fabric.side=8 fabric.dims=3 fabric.amplifier_spacing=2 fabric.router_db=5 ",
@@ -97,7 +97,8 @@ BOOST_AUTO_TEST_CASE(an_overload_is_given_in_decibels_and_hides_no_weaker_path) 
   BOOST_TEST(outcome.text("budget.strongest_path") == "local");
   BOOST_TEST(outcome.text("budget.path") == "remote");
   BOOST_TEST(outcome.number("budget.margin_db") == outcome.number("paths.remote.margin_db"));
-  for (const std::string& text : {sheet_of(bright), lightloom::testbench::lightloom("run " + bright).out}) {
+  for (const std::string& text :
+       {budget_text(bright), lightloom::testbench::lightloom("run " + bright).out}) {
     BOOST_TEST(text.find("OVERLOADS by 9.48 dB") != std::string::npos);
     BOOST_TEST(text.find("5.0e-01") == std::string::npos);
   }
@@ -117,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_failure_that_cuts_nodes_off_does_not_close) {
   BOOST_TEST(budget_of(small_scopin + "faults.fibres=0-1,0-3,0-4").exit_status == 0);
 }
 
-BOOST_AUTO_TEST_CASE(a_crosstalk_floor_is_named_and_no_attenuator_is_offered) {
+BOOST_AUTO_TEST_CASE(a_crosstalk_floor_is_reported_and_no_attenuator_is_suggested) {
   const std::string design =
       "fabric.kind=scopin fabric.cluster_size=16 fabric.rows=12 fabric.cols=12 "
       "optics.preset=silicon-photonics optics.laser_dbm=auto ";
@@ -130,12 +131,12 @@ BOOST_AUTO_TEST_CASE(a_crosstalk_floor_is_named_and_no_attenuator_is_offered) {
   BOOST_TEST(budget_of(design + "optics.filter_ghz=ideal").json.number("budget.margin_db").has_value());
 }
 
-BOOST_AUTO_TEST_CASE(strong_light_with_no_overload_limit_gets_a_warning) {
+BOOST_AUTO_TEST_CASE(high_power_with_no_overload_limit_gets_a_warning) {
   BOOST_TEST(run(small_pops).warns("12.5 dBm reaches a detector that has no overload limit"));
-  BOOST_TEST(sheet_of(small_pops).find("warning   12.5 dBm") != std::string::npos);
-  for (const char* sound : {"optics.laser_dbm=0", "optics.overload_dbm=15"}) {
-    BOOST_TEST(run(small_pops + sound).list("warnings").empty());
-    BOOST_TEST(budget_of(small_pops + sound).list("warnings").empty());
+  BOOST_TEST(budget_text(small_pops).find("warning   12.5 dBm") != std::string::npos);
+  for (const char* safe : {"optics.laser_dbm=0", "optics.overload_dbm=15"}) {
+    BOOST_TEST(run(small_pops + safe).list("warnings").empty());
+    BOOST_TEST(budget_of(small_pops + safe).list("warnings").empty());
   }
 }
 

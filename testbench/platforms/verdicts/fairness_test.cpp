@@ -63,7 +63,7 @@ std::vector<int> shares_under(const std::string& arbitration) {
   return shares;
 }
 
-BOOST_AUTO_TEST_CASE(arbitration_by_arrival_halves_a_share_at_each_hop_and_by_age_evens_them) {
+BOOST_AUTO_TEST_CASE(arbitration_by_arrival_halves_a_share_per_hop_and_by_age_equalises_them) {
   const std::vector<int> by_arrival = shares_under("arrival");
   for (int node = 0; node < 5; ++node) BOOST_CHECK_CLOSE(by_arrival[node], 2500.0 / (1 << node), 2);
   for (const int share : shares_under("age")) BOOST_CHECK_CLOSE(share, 5000.0 / 16, 5);

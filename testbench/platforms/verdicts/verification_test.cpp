@@ -21,9 +21,9 @@ BOOST_AUTO_TEST_CASE(a_run_with_no_message_verifies_nothing) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_fabric_that_names_no_node_still_delivers_and_is_held_to_the_header) {
+BOOST_AUTO_TEST_CASE(a_fabric_without_arrived_at_delivers_and_is_checked_against_the_header) {
   TappedFabric tap(four_nodes);
-  tap.names_the_node = false;
+  tap.uses_arrived_at = false;
   tap.on_inject = [](core::Packet& packet) { packet.destination += packet.tag; };
   tap.service().send({.source = 0, .destination = 1, .bytes = 1});
   tap.service().send({.source = 0, .destination = 1, .bytes = 1, .tag = 2});
@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(a_packet_that_arrives_twice_is_a_misdelivery) {
   BOOST_TEST(tap.result().messages.delivered == 1U);
 }
 
-BOOST_AUTO_TEST_CASE(a_barriers_vote_is_what_crosses_the_fabric) {
+BOOST_AUTO_TEST_CASE(barrier_votes_travel_in_the_packet_payload) {
   TappedFabric tap(four_nodes);
   tap.on_arrival = [](core::Packet& packet) { packet.payload.at(0) |= std::byte{0x80}; };
   for (core::NodeId node = 0; node < 4; ++node)

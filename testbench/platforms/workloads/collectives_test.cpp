@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(sums_of_a_file_match_those_worked_by_hand) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(partial_sums_stay_exact_past_the_format) {
+BOOST_AUTO_TEST_CASE(partial_sums_stay_exact_beyond_the_range_of_the_format) {
   write_file("in.csv", "127,-128\n127,-128\n127,-128\n-128,127\n-128,127\n-100,127\n");
   const std::string input = "workload.input=in.csv workload.format=int8";
   check_output("all-reduce", 3, 2, input, "25,-3\n");
@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(portable_kernels_send_the_messages_of_their_textbook_forms)
   }
 }
 
-BOOST_AUTO_TEST_CASE(auto_prefers_the_fabrics_schedule_and_else_suits_the_vector) {
+BOOST_AUTO_TEST_CASE(auto_prefers_the_fabrics_schedule_or_chooses_by_vector_length) {
   BOOST_TEST(run_verified(pops(4, 4, "workload.kind=all-reduce")).text("algorithm") == "sum-broadcast");
   const std::string mesh = "fabric.kind=packet fabric.topology=mesh:4x4 workload.kind=all-reduce ";
   BOOST_TEST(run_verified(mesh).text("algorithm") == "tree");
@@ -161,16 +161,16 @@ BOOST_AUTO_TEST_CASE(a_relayed_packet_keeps_its_label_from_source_to_destination
   BOOST_TEST(
       traced_slots(7, 3, "workload.kind=permute workload.permutation=neighbour workload.algorithm=relayed") <=
       6);
-  std::map<std::int64_t, std::pair<std::int64_t, std::int64_t>> ways;
+  std::map<std::int64_t, std::pair<std::int64_t, std::int64_t>> paths;
   const std::vector<TraceRow> trace = read_trace("t.csv");
   for (const TraceRow& hop : trace) {
-    auto& [source, reached] = ways.try_emplace(hop.packet, hop.from, hop.from).first->second;
+    auto& [source, reached] = paths.try_emplace(hop.packet, hop.from, hop.from).first->second;
     BOOST_TEST(reached == hop.from);
     reached = hop.to;
   }
-  BOOST_TEST(ways.size() == 21U);
-  BOOST_TEST(trace.size() > ways.size());
-  for (const auto& [packet, way] : ways) BOOST_TEST(way.second == (way.first + 1) % 21);
+  BOOST_TEST(paths.size() == 21U);
+  BOOST_TEST(trace.size() > paths.size());
+  for (const auto& [packet, path] : paths) BOOST_TEST(path.second == (path.first + 1) % 21);
 }
 
 BOOST_AUTO_TEST_CASE(offload_moves_the_same_words_in_shorter_slots) {

@@ -16,14 +16,14 @@ using namespace lightloom;
 using namespace lightloom::planning;
 
 /// Executes schedule tables with one-word lanes by the rules of POPS, independently of the models.
-class PaperPops {
+class ReferencePops {
  public:
   /// Every cell starts with a different value, so that a schedule cannot rely on zeros.
   static std::int64_t first_value(NodeId node, std::uint32_t cell) {
     return (std::int64_t{node} * node + 1) * 1009 + cell;
   }
 
-  PaperPops(PopsShape shape, const Schedule& schedule) : shape_(shape), heard_(shape.nodes()) {
+  ReferencePops(PopsShape shape, const Schedule& schedule) : shape_(shape), received_(shape.nodes()) {
     std::map<Slot, std::vector<std::pair<NodeId, hal::Step>>> by_slot;
     for (NodeId node = 0; node < shape.nodes(); ++node) {
       for (const hal::Step& step : schedule.table(node)) by_slot[step.slot].emplace_back(node, step);
@@ -35,7 +35,7 @@ class PaperPops {
     return cells_.try_emplace({node, index}, first_value(node, index)).first->second;
   }
 
-  bool lawful = true;
+  bool obeys_rules = true;
   Slot slots = 0;
 
  private:
@@ -50,51 +50,52 @@ class PaperPops {
     std::map<NodeId, std::uint32_t> listeners;
     for (const auto& [node, step] : steps) {
       if (step.action == hal::Action::listen) {
-        lawful &= listeners.emplace(node, step.channel).second;
+        obeys_rules &= listeners.emplace(node, step.channel).second;
       } else if (step.action == hal::Action::send) {
         slots = slot + 1;
-        lawful &= senders.insert(node).second;
+        obeys_rules &= senders.insert(node).second;
         const bool to_all = step.channel == hal::all_channels;
         for (std::uint32_t to = to_all ? 0 : step.channel; to < (to_all ? shape_.g : step.channel + 1U); ++to)
-          lawful &= couplers.insert({{node / shape_.d, to}, {step.operand, cell(node, step.cell)}}).second;
+          obeys_rules &=
+              couplers.insert({{node / shape_.d, to}, {step.operand, cell(node, step.cell)}}).second;
       } else {
-        lawful &= !hal::is_local(step.action) && heard_[node].label == step.operand;
-        cell(node, step.cell) = (hal::adds(step.action) ? cell(node, step.cell) : 0) + heard_[node].word;
+        obeys_rules &= !hal::is_local(step.action) && received_[node].label == step.operand;
+        cell(node, step.cell) = (hal::adds(step.action) ? cell(node, step.cell) : 0) + received_[node].word;
       }
     }
-    for (const auto& [node, from] : listeners) heard_[node] = couplers.at({from, node / shape_.d});
+    for (const auto& [node, from] : listeners) received_[node] = couplers.at({from, node / shape_.d});
   }
 
   PopsShape shape_;
   std::map<std::pair<NodeId, std::uint32_t>, std::int64_t> cells_;
-  std::vector<Frame> heard_;
+  std::vector<Frame> received_;
 };
 
-PaperPops run_on_paper(PopsShape shape, Collective collective) {
+ReferencePops run_reference(PopsShape shape, Collective collective) {
   collective.lanes = {Lane{}};
   const Plan plan = PopsCompiler(shape).compile(collective);
-  PaperPops pops(shape, plan.schedule);
-  BOOST_TEST(pops.lawful);
+  ReferencePops pops(shape, plan.schedule);
+  BOOST_TEST(pops.obeys_rules);
   BOOST_TEST(pops.slots >= plan.lower_bound);
   return pops;
 }
 
 template <class Check>
-void for_shapes_up_to(std::uint32_t most, Check check) {
-  for (std::uint32_t d = 1; d <= most; ++d) {
-    for (std::uint32_t g = 1; g <= most; ++g) {
+void for_shapes_up_to(std::uint32_t max_size, Check check) {
+  for (std::uint32_t d = 1; d <= max_size; ++d) {
+    for (std::uint32_t g = 1; g <= max_size; ++g) {
       BOOST_TEST_CONTEXT("POPS(" << d << "," << g << ")") { check(PopsShape{d, g}); }
     }
   }
 }
 
 Slot slots_to_permute(PopsShape shape, const std::vector<NodeId>& destinations, const char* algorithm) {
-  PaperPops pops = run_on_paper(
+  ReferencePops pops = run_reference(
       shape, {.operation = Operation::permute, .algorithm = algorithm, .destinations = destinations});
   bool delivered = true;
   for (NodeId node = 0; node < shape.nodes(); ++node)
     delivered &=
-        destinations[node] == node || pops.cell(destinations[node], 1) == PaperPops::first_value(node, 0);
+        destinations[node] == node || pops.cell(destinations[node], 1) == ReferencePops::first_value(node, 0);
   BOOST_TEST(delivered);
   return pops.slots;
 }
@@ -168,11 +169,11 @@ BOOST_AUTO_TEST_CASE(at_scale_colourings_of_65536_edges_are_proper_and_even) {
 }
 
 Slot slots_to_scan(PopsShape shape, const char* algorithm) {
-  PaperPops pops = run_on_paper(shape, {.operation = Operation::prefix_sum, .algorithm = algorithm});
+  ReferencePops pops = run_reference(shape, {.operation = Operation::prefix_sum, .algorithm = algorithm});
   std::int64_t sum = 0;
   bool right = true;
   for (NodeId node = 0; node < shape.nodes(); ++node) {
-    sum += PaperPops::first_value(node, 0);
+    sum += ReferencePops::first_value(node, 0);
     right &= pops.cell(node, 0) == sum;
   }
   BOOST_TEST(right);
@@ -195,13 +196,13 @@ BOOST_AUTO_TEST_CASE(a_prefix_sum_on_a_square_takes_at_most_twice_log_n) {
 BOOST_AUTO_TEST_CASE(a_broadcast_takes_one_slot_and_an_all_reduce_reaches_everyone) {
   for_shapes_up_to(7, [](PopsShape shape) {
     const NodeId root = shape.nodes() / 2;
-    PaperPops broadcast = run_on_paper(shape, {.operation = Operation::broadcast, .root = root});
-    PaperPops all_reduce = run_on_paper(shape, {.operation = Operation::all_reduce});
+    ReferencePops broadcast = run_reference(shape, {.operation = Operation::broadcast, .root = root});
+    ReferencePops all_reduce = run_reference(shape, {.operation = Operation::all_reduce});
     BOOST_TEST(broadcast.slots == (shape.nodes() > 1 ? 1U : 0U));
     std::int64_t sum = 0;
-    for (NodeId node = 0; node < shape.nodes(); ++node) sum += PaperPops::first_value(node, 0);
+    for (NodeId node = 0; node < shape.nodes(); ++node) sum += ReferencePops::first_value(node, 0);
     for (NodeId node = 0; node < shape.nodes(); ++node) {
-      BOOST_TEST(broadcast.cell(node, 0) == PaperPops::first_value(root, 0));
+      BOOST_TEST(broadcast.cell(node, 0) == ReferencePops::first_value(root, 0));
       BOOST_TEST(all_reduce.cell(node, 0) == sum);
     }
   });
@@ -210,12 +211,12 @@ BOOST_AUTO_TEST_CASE(a_broadcast_takes_one_slot_and_an_all_reduce_reaches_everyo
 BOOST_AUTO_TEST_CASE(an_all_to_all_fits_the_frame) {
   for_shapes_up_to(6, [](PopsShape shape) {
     const NodeId nodes = shape.nodes();
-    PaperPops pops = run_on_paper(shape, {.operation = Operation::all_to_all});
+    ReferencePops pops = run_reference(shape, {.operation = Operation::all_to_all});
     BOOST_TEST(pops.slots <= std::max(shape.d * shape.d, nodes));
     bool delivered = true;
     for (NodeId from = 0; from < nodes; ++from) {
       for (NodeId to = 0; to < nodes; ++to)
-        delivered &= from == to || pops.cell(to, nodes + from) == PaperPops::first_value(from, to);
+        delivered &= from == to || pops.cell(to, nodes + from) == ReferencePops::first_value(from, to);
     }
     BOOST_TEST(delivered);
   });

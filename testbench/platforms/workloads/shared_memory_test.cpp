@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(the_cost_of_an_access_falls_with_slackness_and_levels_off) 
   BOOST_TEST(costs[7] > 0.9 * costs[6]);
 }
 
-BOOST_AUTO_TEST_CASE(crowded_addresses_match_a_sequential_run_with_the_smallest_buffers) {
+BOOST_AUTO_TEST_CASE(contended_addresses_match_a_sequential_run_with_the_smallest_buffers) {
   for (const int nodes : {1, 2, 5, 12}) {
     for (const char* more :
          {"workload.address_bits=0", "workload.address_bits=4", "workload.write_fraction=0",

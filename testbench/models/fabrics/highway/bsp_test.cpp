@@ -14,7 +14,7 @@ using namespace lightloom;
 namespace {
 
 struct LibraryJob {
-  comm::BspBuffers room;
+  comm::BspBuffers buffers;
   std::array<std::uint32_t, 2048> words{};
 };
 
@@ -84,21 +84,21 @@ void check_fails(const scenario::Result& result, std::string_view status, std::s
 /// Rotates word 0 by one node with a put, and word 1 with a get, both in place. Word 2 gets the old word 0.
 rt::Routine rotate_words(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
-  comm::Bsp bsp(task, job.room);
+  comm::Bsp bsp(task, job.buffers);
   const std::span words(job.words);
   const auto area = bsp.share(words);
   const std::uint32_t nodes = bsp.nodes();
   words[0] = words[1] = bsp.node();
-  for (std::uint32_t turn = 1; turn <= 4; ++turn) {
+  for (std::uint32_t superstep = 1; superstep <= 4; ++superstep) {
     const std::uint32_t before = words[0];
     bsp.put((bsp.node() + 1) % nodes, words.first(1), area, 0);
     bsp.get((bsp.node() + 1) % nodes, area, 1, words.subspan(1, 1));
     bsp.get(bsp.node(), area, 0, words.subspan(2, 1));
     words[0] = before + 1000;
-    task.charge(hal::Cycles{(bsp.node() + turn) % nodes} * 30'000);
+    task.charge(hal::Cycles{(bsp.node() + superstep) % nodes} * 30'000);
     co_await bsp.sync();
-    BOOST_TEST(words[0] == (bsp.node() + 4 * nodes - turn) % nodes);
-    BOOST_TEST(words[1] == (bsp.node() + turn) % nodes);
+    BOOST_TEST(words[0] == (bsp.node() + 4 * nodes - superstep) % nodes);
+    BOOST_TEST(words[1] == (bsp.node() + superstep) % nodes);
     BOOST_TEST(words[2] == before + 1000);
     BOOST_TEST(bsp.messages() == 0U);
   }
@@ -107,17 +107,17 @@ rt::Routine rotate_words(rt::Task& task) {
 /// In superstep t, each node sends t messages to node 0. Node 1 also issues a get in the last superstep.
 rt::Routine gather_tagged(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
-  comm::Bsp bsp(task, job.room);
+  comm::Bsp bsp(task, job.buffers);
   const auto area = bsp.share(std::span(job.words));
   job.words[0] = 100 + bsp.node();
-  for (std::uint32_t turn = 0; turn < 4; ++turn) {
+  for (std::uint32_t superstep = 0; superstep < 4; ++superstep) {
     const std::array<std::uint8_t, 3> bytes{1, 2, static_cast<std::uint8_t>(bsp.node())};
-    if (turn > 0) bsp.send_staged(0, comm::batch_tag, std::span(job.words).first(1));
-    if (turn > 1) bsp.send(0, 7, std::span(bytes));
-    if (turn > 2) bsp.send_staged(0, 8, std::span(job.words).first(0));
-    if (turn > 2 && bsp.node() == 1) bsp.get(3, area, 0, std::span(job.words).last(1));
+    if (superstep > 0) bsp.send_staged(0, comm::batch_tag, std::span(job.words).first(1));
+    if (superstep > 1) bsp.send(0, 7, std::span(bytes));
+    if (superstep > 2) bsp.send_staged(0, 8, std::span(job.words).first(0));
+    if (superstep > 2 && bsp.node() == 1) bsp.get(3, area, 0, std::span(job.words).last(1));
     co_await bsp.sync();
-    BOOST_TEST(bsp.messages() == (bsp.node() == 0 ? turn * bsp.nodes() : 0));
+    BOOST_TEST(bsp.messages() == (bsp.node() == 0 ? superstep * bsp.nodes() : 0));
     for (comm::Bsp::Message message; bsp.messages() > 0;) {
       co_await bsp.receive(message);
       if (message.tag == 7) {
@@ -137,10 +137,11 @@ rt::Routine gather_tagged(rt::Task& task) {
 template <std::size_t Staged>
 rt::Routine stage_then_send(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
-  comm::Bsp bsp(task, job.room);
+  comm::Bsp bsp(task, job.buffers);
   const std::span words(job.words);
-  for (std::uint32_t turn = 0; turn < 2; ++turn) {
-    for (std::uint32_t index = 0; index < words.size(); ++index) words[index] = index + turn + bsp.node();
+  for (std::uint32_t superstep = 0; superstep < 2; ++superstep) {
+    for (std::uint32_t index = 0; index < words.size(); ++index)
+      words[index] = index + superstep + bsp.node();
     co_await bsp.stage(words.first(Staged));
     task.charge(200'000);
     for (std::uint32_t first = 0; first < words.size(); first += 512)
@@ -149,13 +150,13 @@ rt::Routine stage_then_send(rt::Task& task) {
     // Half of the messages are left unread, which the next sync must tolerate.
     for (comm::Bsp::Message message; bsp.messages() > 2;) {
       co_await bsp.receive(message);
-      BOOST_TEST(message.as<std::uint32_t>().back() == message.tag + 511 + turn + message.source);
+      BOOST_TEST(message.as<std::uint32_t>().back() == message.tag + 511 + superstep + message.source);
     }
   }
 }
 
 rt::Routine one_node_syncs_less(rt::Task& task) {
-  comm::Bsp bsp(task, task.memory().job<LibraryJob>().room);
+  comm::Bsp bsp(task, task.memory().job<LibraryJob>().buffers);
   co_await bsp.sync();
   if (bsp.node() != 2) co_await bsp.sync();
 }
@@ -165,7 +166,7 @@ enum class Mistake : std::uint8_t { peer, range, outbox, inbox, log, receive, ar
 template <Mistake Made>
 rt::Routine make_mistake(rt::Task& task) {
   auto& job = task.memory().job<LibraryJob>();
-  comm::Bsp bsp(task, job.room);
+  comm::Bsp bsp(task, job.buffers);
   const std::span words(job.words);
   const auto area = bsp.share(words);
   comm::Bsp::Message message;

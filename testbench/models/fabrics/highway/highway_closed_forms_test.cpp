@@ -45,14 +45,14 @@ BOOST_AUTO_TEST_CASE(effective_bandwidth_spans_equation_22) {
   BOOST_TEST(effective_channel(paper_machine(64), {1, 1}).gbps == 98.4, tolerance(5e-4));
 }
 
-BOOST_AUTO_TEST_CASE(a_host_latency_is_paid_for_each_crossing_that_is_not_hidden) {
+BOOST_AUTO_TEST_CASE(each_host_transfer_that_is_not_hidden_adds_the_host_latency) {
   const BspMachine machine{{1, 10'000}, {100, 100}};
   BOOST_TEST(effective_channel(machine, {0.5, 0.75}).transfer_ns(1000) == 20'860, tolerance(1e-12));
   BOOST_TEST(effective_channel(machine, {0, 1}, 10).latency_ns == 1100);
   BOOST_TEST(effective_channel(machine, {1, 1}).latency_ns == 100);
 }
 
-BOOST_AUTO_TEST_CASE(start_up_halves_the_rate_at_the_half_size) {
+BOOST_AUTO_TEST_CASE(start_up_latency_halves_the_rate_at_the_half_rate_size) {
   const Channel channel{2, 500};
   BOOST_TEST(channel.half_rate_bits() == 1000);
   BOOST_TEST(channel.ns_per_bit(1000) == 1);
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(start_up_halves_the_rate_at_the_half_size) {
   BOOST_TEST(cluster_pair({}, 64).gbps == 2.6 / (64 * 63), tolerance(1e-12));
 }
 
-BOOST_AUTO_TEST_CASE(least_runs_and_blocks) {
+BOOST_AUTO_TEST_CASE(minimum_run_lengths_and_merge_blocks) {
   BOOST_TEST(min_run_log2(paper_machine(64), 8).value() == 10U);
   BOOST_TEST(min_run_log2(paper_machine(64), 16).value() == 10U);
   BOOST_TEST(min_run_log2(paper_machine(64), 32).value() == 13U);

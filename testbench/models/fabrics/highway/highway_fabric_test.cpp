@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(one_messages_latency_adds_up) {
   BOOST_TEST(outcome.number("hops") == 2);
 }
 
-BOOST_AUTO_TEST_CASE(flight_follows_the_short_way_round) {
+BOOST_AUTO_TEST_CASE(flight_time_follows_the_shorter_direction) {
   run_verified(highway_of + "8 fabric.spacing_m=2997.92458 workload.kind=all-to-all --trace hops.csv");
   const std::vector<TraceRow> trace = read_trace("hops.csv");
   BOOST_TEST_REQUIRE(trace.size() == 56U);
@@ -93,7 +93,7 @@ BOOST_AUTO_TEST_CASE(every_portable_workload_runs) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(weak_light_damages_packets_and_retries_mend_them) {
+BOOST_AUTO_TEST_CASE(low_power_corrupts_packets_and_retries_recover_them) {
   const std::string sort = "64 workload.kind=sort workload.items=50000 workload.format=int16 ";
   BOOST_TEST(run_verified(highway_of + sort).number("errors.bit_errors") == 0);
   for (const std::string fault : {"optics.laser_dbm=-21.5", "faults.ber=1e-4"}) {

@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(without_credits_an_overflow_is_reported) {
   BOOST_TEST(testbench::report_count("/lightloom/conflict") == 1);
 }
 
-BOOST_AUTO_TEST_CASE(staging_keeps_what_fits_and_hurries_what_is_wanted) {
+BOOST_AUTO_TEST_CASE(staging_stores_what_fits_and_sends_requested_data_first) {
   // A quarter of the 1000-byte outbound buffer is reserved for packets that are not staged.
   TwoArrays bench("bench", 8, 2000);
   std::vector<std::byte> data(1000);

@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(few_keys_and_counts_that_do_not_divide) {
     check_sorts("fabric.kind=highway workload.format=int16 fabric.nodes=" + nodes, random_keys(100, 16));
 }
 
-BOOST_AUTO_TEST_CASE(it_runs_on_every_fabric) {
+BOOST_AUTO_TEST_CASE(the_sort_runs_on_every_fabric) {
   for (const std::string fabric :
        {"pops fabric.d=3 fabric.g=2", "sparse-torus fabric.side=3 fabric.dims=3", "cluster fabric.nodes=5",
         "packet fabric.topology=mesh:3x2", "scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=1",
@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(the_quicksort_releases_final_runs) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_adversary_cannot_make_it_quadratic) {
+BOOST_AUTO_TEST_CASE(an_adversary_cannot_make_the_quicksort_quadratic) {
   constexpr std::size_t count = 1 << 13;
   Adversary adversary{std::vector(count, count)};
   std::vector<LazyKey> keys(count);

@@ -21,7 +21,7 @@ class SocketBench : public sc_core::sc_module {
   };
 
   explicit SocketBench(const sc_core::sc_module_name& name) : sc_module(name) {
-    monitor.register_b_transport(this, &SocketBench::note);
+    monitor.register_b_transport(this, &SocketBench::record);
   }
 
   core::Context context;
@@ -71,7 +71,7 @@ class SocketBench : public sc_core::sc_module {
     return transaction.get_response_status();
   }
 
-  void note(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay) {
+  void record(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay) {
     (transaction.is_write() ? packets : credits)
         .push_back({transaction.get_address(),
                     core::to_ns(core::from_sc_time(sc_core::sc_time_stamp() + delay)),
@@ -132,7 +132,7 @@ void elaborate() { sc_core::sc_start(1, sc_core::SC_NS); }
 
 BOOST_AUTO_TEST_SUITE(packet_devices)
 
-BOOST_AUTO_TEST_CASE(a_head_leaves_the_router_after_three_cycles_and_frees_a_credit) {
+BOOST_AUTO_TEST_CASE(a_head_flit_leaves_the_router_after_three_cycles_and_frees_a_credit) {
   RouterBench bench(4);
   elaborate();
   BOOST_TEST(bench.offer(0, 2, 10, 27) == tlm::TLM_OK_RESPONSE);
@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(light_crosses_a_crosspoint_both_ways_after_its_latency) {
   BOOST_TEST(bench.context.activity.regenerated_bits == 8 * 12U);
 }
 
-BOOST_AUTO_TEST_CASE(only_the_ports_that_change_go_dark) {
+BOOST_AUTO_TEST_CASE(reconfiguration_interrupts_only_the_ports_that_change) {
   CrosspointBench bench;
   testbench::expect_reports("/lightloom/link-down");
   elaborate();
@@ -239,7 +239,8 @@ BOOST_AUTO_TEST_CASE(the_registers_refuse_what_the_switch_cannot_do) {
   BOOST_TEST(bench.write(reg::commit, 1) == tlm::TLM_GENERIC_ERROR_RESPONSE,
              "two left ports on right port 2");
   BOOST_TEST(bench.swap_first_two(10) == tlm::TLM_OK_RESPONSE);
-  BOOST_TEST(bench.write(reg::commit, 1, 109) == tlm::TLM_GENERIC_ERROR_RESPONSE, "it is still changing");
+  BOOST_TEST(bench.write(reg::commit, 1, 109) == tlm::TLM_GENERIC_ERROR_RESPONSE,
+             "the crosspoint is still reconfiguring");
   BOOST_TEST(bench.write(reg::commit, 1, 110) == tlm::TLM_OK_RESPONSE);
   BOOST_TEST(bench.context.activity.switchings == 1U);
 }

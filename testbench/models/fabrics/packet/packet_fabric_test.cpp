@@ -31,7 +31,7 @@ double corner_throughput(const std::string& settings) {
 
 BOOST_AUTO_TEST_SUITE(packet_fabric)
 
-BOOST_AUTO_TEST_CASE(one_message_takes_four_cycles_a_router_and_five) {
+BOOST_AUTO_TEST_CASE(one_message_takes_four_cycles_per_router_plus_five) {
   const Outcome outcome = run_verified(corner_to_corner + "workload.messages=1");
   BOOST_TEST(outcome.number("hops") == 7);
   BOOST_TEST(outcome.number("latency_ns.mean") == 4 * 7 + 5);
@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(a_hotspot_names_its_receiver_and_a_trace_changes_nothing) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(the_least_buffers_drain_at_full_load_on_every_family) {
+BOOST_AUTO_TEST_CASE(the_smallest_buffers_drain_at_full_load_on_every_topology_family) {
   write_file("rings.edges", "0 1\n1 2\n2 3\n3 4\n4 5\n5 6\n6 0\n3 7\n7 8\n8 9\n9 10\n10 11\n11 3\n");
   for (const auto& [topology, vcs] :
        std::vector<std::pair<std::string, int>>{{"mesh:1", 1},
@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(the_least_buffers_drain_at_full_load_on_every_family) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(kernels_run_on_it_unchanged) {
+BOOST_AUTO_TEST_CASE(portable_kernels_run_unchanged) {
   for (const std::string kind :
        {"sum", "all-reduce", "prefix-sum", "broadcast", "permute", "all-to-all", "sort", "shared-memory"}) {
     const Outcome outcome =
@@ -141,7 +141,7 @@ BOOST_AUTO_TEST_CASE(damaged_packets_are_sent_again) {
   BOOST_TEST(outcome.number("errors.bit_errors") >= outcome.number("messages.retransmitted"));
 }
 
-BOOST_AUTO_TEST_CASE(a_bad_network_is_refused_with_its_place) {
+BOOST_AUTO_TEST_CASE(a_bad_network_is_refused_with_its_key_and_line) {
   const std::string on = "run fabric.kind=packet fabric.topology=";
   write_file("loop.edges", "0 1\n1 1\n");
   write_file("apart.edges", "0 1\n2 3\n");

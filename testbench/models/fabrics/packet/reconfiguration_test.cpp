@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(packets_use_one_topology_then_none_then_the_other) {
   BOOST_TEST(drain > 0);
   BOOST_TEST(outcome.number("reconfiguration.downtime_ns") == drain + 250);
 
-  std::map<std::int64_t, std::int64_t> place_of;
+  std::map<std::int64_t, std::int64_t> router_of;
   double before = 0;
   double switched = 0;
   const std::vector<TraceRow> trace = read_trace("hops.csv");
@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(packets_use_one_topology_then_none_then_the_other) {
     const bool early = row.time_ns <= 300 + drain;
     if (early ? !cube_has(row) : !torus_has(row) || row.time_ns < 300 + drain + 250)
       BOOST_ERROR("no link leads from " << row.from << " to " << row.to << " at " << row.time_ns << " ns");
-    if (std::exchange(place_of.try_emplace(row.packet, row.from).first->second, row.to) != row.from)
+    if (std::exchange(router_of.try_emplace(row.packet, row.from).first->second, row.to) != row.from)
       BOOST_ERROR("packet " << row.packet << " is in two places");
     before += early ? 1 : 0;
     switched += cube_has(row) && torus_has(row) ? 0 : 1;
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(packets_use_one_topology_then_none_then_the_other) {
   BOOST_TEST(outcome.number("reconfiguration.crossings") == switched);
 }
 
-BOOST_AUTO_TEST_CASE(a_switched_link_pays_the_crosspoint_and_a_fixed_one_does_not) {
+BOOST_AUTO_TEST_CASE(only_switched_links_add_the_crosspoint_latency) {
   // The hypercube routes 0 to 15 via 1, 3 and 7. The torus lacks the links from 1 to 3 and from 7 to 15.
   const Outcome outcome = run_verified(cube_to_torus +
                                        "fabric.radix=16 fabric.reconfigure_at_ns=9000 "
@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(the_two_phase_example_beats_both_fixed_topologies) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_change_that_cannot_be_made_is_refused_with_its_place) {
+BOOST_AUTO_TEST_CASE(an_impossible_change_is_refused_with_its_key_and_line) {
   const std::string to = "run fabric.kind=packet fabric.topology=mesh:2x2 fabric.reconfigure_to=";
   write_file("apart.edges", "0 1\n2 3\n");
   write_file("change.toml",

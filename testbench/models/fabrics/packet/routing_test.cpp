@@ -26,7 +26,7 @@ class RouteSurvey {
           const std::uint32_t links = walk(*routing, from, to, vcs);
           longest = std::max(longest, links);
           if (links > shortest[to]) ++detours;
-          if (links != routing->distance(from, to)) ++unlike_distance;
+          if (links != routing->distance(from, to)) ++distance_mismatches;
         }
       }
     }
@@ -44,7 +44,7 @@ class RouteSurvey {
 
   std::uint32_t longest = 0;
   std::uint32_t detours = 0;
-  std::uint32_t unlike_distance = 0;
+  std::uint32_t distance_mismatches = 0;
 
  private:
   using Buffer = std::array<std::uint32_t, 3>;  // Source router, next router and virtual channel.
@@ -60,7 +60,7 @@ class RouteSurvey {
       const std::uint32_t end = turn.first_vc + turn.vcs;
       if (turn.port >= adjacency_.degree(at) || turn.vcs == 0 || end > vcs ||
           links > 4 * adjacency_.routers())
-        BOOST_FAIL("no way on from router " << at << " to " << target);
+        BOOST_FAIL("no valid route from router " << at << " to " << target);
       const Router next = adjacency_.of(at)[turn.port];
       for (const Buffer& buffer : held) waits_[buffer].insert({at, next, end - 1});
       held.clear();
@@ -104,7 +104,7 @@ BOOST_AUTO_TEST_CASE(grids_and_trees_take_shortest_paths_without_deadlock) {
       const RouteSurvey survey(graph, RoutingMethod::usual, vcs);
       BOOST_TEST(!survey.can_deadlock());
       BOOST_TEST(survey.detours == 0U);
-      BOOST_TEST(survey.unlike_distance == 0U);
+      BOOST_TEST(survey.distance_mismatches == 0U);
     }
   }
 }
@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(a_dragonfly_route_is_at_most_local_global_local) {
   const RouteSurvey survey(topology::dragonfly({1, 3, 2}), RoutingMethod::usual, 2);
   BOOST_TEST(!survey.can_deadlock());
   BOOST_TEST(survey.longest == 3U);
-  BOOST_TEST(survey.unlike_distance == 0U);
+  BOOST_TEST(survey.distance_mismatches == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(any_connected_graph_is_free_of_deadlock_with_any_channels) {
@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(up_down_routing_goes_the_long_way_round_a_ring) {
   const RouteSurvey survey(topology::torus({8}), RoutingMethod::up_down, 1);
   BOOST_TEST(!survey.can_deadlock());
   BOOST_TEST(survey.longest >= 6U);
-  BOOST_TEST(survey.unlike_distance == 0U);
+  BOOST_TEST(survey.distance_mismatches == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(the_survey_finds_the_deadlock_of_a_ring_routed_as_a_tree) {

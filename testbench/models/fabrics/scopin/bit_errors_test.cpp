@@ -29,7 +29,7 @@ void check_binomial(double errors, double bits, double ber) {
   check_within_interval(errors, bits * ber, bits * ber * (1 - ber));
 }
 
-BOOST_AUTO_TEST_CASE(payload_bits_really_flip_at_the_rate_asked) {
+BOOST_AUTO_TEST_CASE(payload_bits_flip_at_the_requested_rate) {
   constexpr std::uint64_t packets = 200'000;
   constexpr std::uint64_t bytes = 64;
   for (const double ber : {1e-4, 1e-6}) {
@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(payload_bits_really_flip_at_the_rate_asked) {
 }
 
 // Drawing one random number per bit would take hours.
-BOOST_AUTO_TEST_CASE(the_cost_follows_the_errors_and_not_the_bits) {
+BOOST_AUTO_TEST_CASE(run_time_scales_with_errors_and_not_with_bits) {
   core::PacketPool pool;
   core::Activity activity;
   core::BitErrors errors(1, pool, activity);
@@ -88,19 +88,19 @@ BOOST_AUTO_TEST_CASE(retransmissions_follow_the_ber_curve) {
     const Outcome dim = run_verified(
         optical_fabrics[0] +
         fmt::format("workload.kind=traffic workload.messages=500 optics.laser_dbm={}", laser_dbm));
-    const double again = dim.number("messages.retransmitted");
-    check_within_interval(again, packets * loss / (1 - loss), packets * loss / std::pow(1 - loss, 2));
-    BOOST_TEST(again > std::exchange(before, again));
+    const double retransmitted = dim.number("messages.retransmitted");
+    check_within_interval(retransmitted, packets * loss / (1 - loss), packets * loss / std::pow(1 - loss, 2));
+    BOOST_TEST(retransmitted > std::exchange(before, retransmitted));
   }
 }
 
 BOOST_AUTO_TEST_CASE(each_path_has_its_own_rate) {
-  const std::string dark_fibres =
+  const std::string lossy_fibres =
       optical_fabrics[2] +
       "optics.losses.remote.crack=60 workload.kind=traffic workload.messages=50 workload.senders=0 "
       "workload.pattern=hotspot workload.hotspot_fraction=1 workload.hotspot_node=";
-  BOOST_TEST(run_verified(dark_fibres + "3").number("errors.bit_errors") == 0);
-  BOOST_TEST(run(dark_fibres + "4").says("the path from node 0 to node 4 lost a packet 17 times"));
+  BOOST_TEST(run_verified(lossy_fibres + "3").number("errors.bit_errors") == 0);
+  BOOST_TEST(run(lossy_fibres + "4").says("the path from node 0 to node 4 lost a packet 17 times"));
 }
 
 BOOST_AUTO_TEST_CASE(an_all_to_all_survives_errors_but_not_a_dead_link) {
@@ -122,15 +122,15 @@ BOOST_AUTO_TEST_CASE(an_all_to_all_survives_errors_but_not_a_dead_link) {
 BOOST_AUTO_TEST_CASE(a_fixed_schedule_reports_corruption) {
   for (const std::string& fabric :
        {optical_fabrics[0] + "workload.kind=sum ", optical_fabrics[1] + "workload.kind=all-to-all "}) {
-    const Outcome spoilt = run(fabric + "faults.ber=1e-2");
-    BOOST_TEST(spoilt.exit_status == 1);
-    BOOST_TEST(spoilt.text("status") == "corruption");
-    BOOST_TEST(!spoilt.flag("verified"));
-    BOOST_TEST(spoilt.says("cannot retry"));
+    const Outcome corrupted = run(fabric + "faults.ber=1e-2");
+    BOOST_TEST(corrupted.exit_status == 1);
+    BOOST_TEST(corrupted.text("status") == "corruption");
+    BOOST_TEST(!corrupted.flag("verified"));
+    BOOST_TEST(corrupted.says("cannot retry"));
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_bound_on_the_ber_sees_a_forced_rate) {
+BOOST_AUTO_TEST_CASE(a_bound_on_the_ber_applies_to_an_injected_rate) {
   run_verified(optical_fabrics[2] + "expect.max_ber=1e-9 faults.ber=1e-10");
   BOOST_TEST(run(optical_fabrics[2] + "expect.max_ber=1e-9 faults.ber=1e-8").text("status") ==
              "expectation-failed");

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(published_accounting_gives_the_papers_figures) {
   BOOST_TEST(published.number("largest.value") == 19);
 }
 
-BOOST_AUTO_TEST_CASE(physical_accounting_falls_short_and_each_remedy_mends_it) {
+BOOST_AUTO_TEST_CASE(physical_accounting_does_not_close_and_each_remedy_fixes_it) {
   const Outcome physical = budget_of(paper);
   BOOST_TEST(physical.exit_status == 1);
   BOOST_TEST(physical.text("status") == "does-not-close");
@@ -54,14 +54,14 @@ BOOST_AUTO_TEST_CASE(every_optical_fabric_has_a_budget_that_its_run_shares) {
         "fabric.kind=scopin fabric.cluster_size=4 fabric.rows=2 fabric.cols=2",
         "fabric.kind=highway fabric.nodes=8"}) {
     BOOST_TEST_CONTEXT(fabric) {
-      const std::string least = fabric + " optics.laser_dbm=auto optics.losses.connector=2";
-      const Outcome sheet = budget_of(least);
+      const std::string minimum_power = fabric + " optics.laser_dbm=auto optics.losses.connector=2";
+      const Outcome sheet = budget_of(minimum_power);
       BOOST_TEST(sheet.exit_status == 0);
       BOOST_TEST(sheet.number("budget.margin_db") < 0.0101);
       BOOST_TEST(sheet.number("scenario.optics.laser_dbm") == sheet.number("least_laser_dbm"));
       BOOST_TEST(sheet.number("budget.loss_db") == budget_of(fabric).number("budget.loss_db") + 2,
                  tolerance(1e-9));
-      BOOST_TEST(run_verified(least).number("budget.margin_db") == sheet.number("budget.margin_db"));
+      BOOST_TEST(run_verified(minimum_power).number("budget.margin_db") == sheet.number("budget.margin_db"));
 
       double itemised = 0;
       for (const auto& item : sheet.list("budget.losses")) itemised += *item.number("db");
@@ -76,15 +76,15 @@ BOOST_AUTO_TEST_CASE(every_optical_fabric_has_a_budget_that_its_run_shares) {
 
 BOOST_AUTO_TEST_CASE(the_largest_size_closes_and_the_next_does_not) {
   // 0 dBm minus 4.5 dB of fixed losses is 20.47 dB above the -24.97 dBm sensitivity: a 111-way split.
-  const std::string weak = pops + "optics.laser_dbm=0 ";
-  BOOST_TEST(budget_of(weak).number("largest.value") == 111);
-  BOOST_TEST(budget_of(weak + "fabric.d=1000").number("largest.nodes") == 222);
-  BOOST_TEST(budget_of(weak + "fabric.d=111").exit_status == 0);
-  BOOST_TEST(budget_of(weak + "fabric.d=112").exit_status == 1);
+  const std::string low_power = pops + "optics.laser_dbm=0 ";
+  BOOST_TEST(budget_of(low_power).number("largest.value") == 111);
+  BOOST_TEST(budget_of(low_power + "fabric.d=1000").number("largest.nodes") == 222);
+  BOOST_TEST(budget_of(low_power + "fabric.d=111").exit_status == 0);
+  BOOST_TEST(budget_of(low_power + "fabric.d=112").exit_status == 1);
   BOOST_TEST(!budget_of(pops + "optics.laser_dbm=-30").json.number("largest.value"));
 }
 
-BOOST_AUTO_TEST_CASE(sensitivity_takes_the_weak_corner_and_overload_the_strong) {
+BOOST_AUTO_TEST_CASE(sensitivity_uses_the_minimum_power_and_overload_the_maximum) {
   const std::string spread = pops + "optics.laser_dbm={-1,0,2} optics.insertion_db={0.5,1,3} ";
   const double star_db = 10 * std::log10(16);
   const Outcome fits = budget_of(spread + "optics.overload_dbm=-11");
@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(users_elements_go_into_the_paths_that_they_name) {
   check_refused("budget " + paper + "optics.losses.far.mux=1", {"no path called far", "local, remote"});
 }
 
-BOOST_AUTO_TEST_CASE(a_noise_floor_is_named_and_no_power_is_offered) {
+BOOST_AUTO_TEST_CASE(a_noise_floor_is_reported_and_no_laser_power_is_suggested) {
   const Outcome noisy = budget_of(pops + "optics.rin_db_per_hz=-100 optics.laser_dbm=auto");
   BOOST_TEST(noisy.exit_status == 1);
   BOOST_TEST(noisy.says("no power takes the coupler path"));

@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(no_optical_or_energy_key_lacks_an_effect_or_a_source) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(every_preset_runs_and_yields_to_the_user) {
+BOOST_AUTO_TEST_CASE(every_preset_runs_and_can_be_overridden) {
   for (const systems::Preset& preset : systems::presets()) {
     for (const std::string fabric :
          {"fabric.kind=pops fabric.d=4 fabric.g=4", "fabric.kind=sparse-torus fabric.side=3 fabric.dims=3",

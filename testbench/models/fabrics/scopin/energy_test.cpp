@@ -24,9 +24,9 @@ BOOST_AUTO_TEST_CASE(one_packet_costs_what_a_hand_calculation_says) {
   BOOST_TEST(one.number("energy.breakdown.laser") == laser_j, tolerance(1e-9));
   BOOST_TEST(one.number("energy.parts.modulation.dynamic_j") == 320 * 0.405e-12, tolerance(1e-9));
   BOOST_TEST(one.number("energy.parts.reception.dynamic_j") == 320 * 0.74e-12, tolerance(1e-9));
-  const double standing_j = (64 + 64) * 0.1e-3 * seconds;
-  BOOST_TEST(one.number("energy.static_j") == standing_j, tolerance(1e-9));
-  BOOST_TEST(one.number("energy.pj_per_bit") == (laser_j + 320 * 1.145e-12 + standing_j) * 1e12 / 256,
+  const double static_j = (64 + 64) * 0.1e-3 * seconds;
+  BOOST_TEST(one.number("energy.static_j") == static_j, tolerance(1e-9));
+  BOOST_TEST(one.number("energy.pj_per_bit") == (laser_j + 320 * 1.145e-12 + static_j) * 1e12 / 256,
              tolerance(1e-9));
 }
 
@@ -64,11 +64,11 @@ BOOST_AUTO_TEST_CASE(lasers_are_gated_or_always_on) {
   BOOST_TEST(gated.number("energy.laser_w") == 16 * 0.4, tolerance(1e-9));
   BOOST_TEST(gated.number("energy.parts.laser.static_j") == 0);
 
-  const Outcome lit = run_verified(pops + "energy.lasers=always-on");
-  BOOST_TEST(lit.number("energy.lasers_lit") == 64);
-  BOOST_TEST(lit.number("energy.parts.laser.mean_w") == 64 * 0.4, tolerance(1e-9));
-  BOOST_TEST(lit.number("energy.parts.laser.dynamic_j") == 0);
-  BOOST_TEST(gated.number("slot_ns.guard") - lit.number("slot_ns.guard") == 2);
+  const Outcome always_on = run_verified(pops + "energy.lasers=always-on");
+  BOOST_TEST(always_on.number("energy.lasers_lit") == 64);
+  BOOST_TEST(always_on.number("energy.parts.laser.mean_w") == 64 * 0.4, tolerance(1e-9));
+  BOOST_TEST(always_on.number("energy.parts.laser.dynamic_j") == 0);
+  BOOST_TEST(gated.number("slot_ns.guard") - always_on.number("slot_ns.guard") == 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_key_for_absent_hardware_is_refused) {

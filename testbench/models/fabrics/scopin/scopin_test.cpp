@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(the_plan_reaches_every_pair_within_35_channels) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_plan_that_cannot_fit_is_refused_with_its_need) {
+BOOST_AUTO_TEST_CASE(a_plan_that_does_not_fit_is_refused_with_its_channel_count) {
   check_refused("run " + shape(64, 2, 2), {"optics.channels = 35", "needs 64 channels"});
   // 2 nm is 249.6 GHz at 1550 nm.
   check_refused("run " + shape(8, 2, 2) + "optics.tuning_range_nm=2", {"needs 8 channels", "holds 5"});
@@ -132,10 +132,10 @@ BOOST_AUTO_TEST_CASE(a_collision_cuts_the_burst_short) {
       run_verified(shape(4, 1, 1) + all_to(0) +
                    "workload.senders=1,2 workload.messages=20 workload.load=1 workload.message_bytes=256");
   // A colliding burst lasts for one or two flight times through the star, plus the jam signal.
-  const double lit_ns = both.number("energy.mean_lasers_lit") * both.number("time_ns");
-  const double each_collision_ns = (lit_ns - 40 * 1069) / both.number("scopin.collisions");
-  BOOST_TEST(each_collision_ns >= 16);
-  BOOST_TEST(each_collision_ns <= 16 + 2 * 9.8);
+  const double laser_on_ns = both.number("energy.mean_lasers_lit") * both.number("time_ns");
+  const double ns_per_collision = (laser_on_ns - 40 * 1069) / both.number("scopin.collisions");
+  BOOST_TEST(ns_per_collision >= 16);
+  BOOST_TEST(ns_per_collision <= 16 + 2 * 9.8);
 }
 
 // In Metcalfe and Boggs's model of a saturated Ethernet, each of Q stations transmits in a slot with
@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
   const double lost_slots = 1 / std::pow(0.75, 3) - 1;
   double before = 1;
   for (const double star_m : {2, 20, 60, 120}) {
-    const auto share_of_the_wavelength = [star_m](const std::string& rules) {
+    const auto wavelength_utilisation = [star_m](const std::string& rules) {
       const Outcome full =
           run(shape(4, 1, 1) + all_to(0) +
               fmt::format("workload.load=1 workload.message_bytes=256 fabric.star_m={} {}", star_m, rules));
@@ -155,16 +155,16 @@ BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
     };
     const double delay_ns = star_m * 1.468 / 0.299792458;
     const double model = packet_ns / (packet_ns + delay_ns + lost_slots * (2 * delay_ns + 16));
-    BOOST_TEST(share_of_the_wavelength("fabric.persistence=0.25 fabric.backoff_limit=0") == model,
+    BOOST_TEST(wavelength_utilisation("fabric.persistence=0.25 fabric.backoff_limit=0") == model,
                tolerance(0.08));
 
     // Under exponential back-off the winner captures the wavelength, so throughput lies between the model's
     // and 1/(1 + a), where a is the propagation delay in packet times.
-    const double exponential = share_of_the_wavelength("");
+    const double exponential = wavelength_utilisation("");
     BOOST_TEST(exponential > model);
     BOOST_TEST(exponential < packet_ns / (packet_ns + delay_ns));
     BOOST_TEST(exponential < std::exchange(before, exponential));
-    BOOST_TEST(share_of_the_wavelength("fabric.access=reservation") == 1, tolerance(0.002));
+    BOOST_TEST(wavelength_utilisation("fabric.access=reservation") == 1, tolerance(0.002));
   }
 }
 
@@ -209,7 +209,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_routed_around_is_reported) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(bad_failures_and_idle_keys_are_refused) {
+BOOST_AUTO_TEST_CASE(bad_faults_and_unused_keys_are_refused) {
   const std::string small = "run " + shape(4, 3, 3);
   check_refused(small + "faults.fibres=0-4", {"no fibre joins clusters 0 and 4"});
   check_refused(small + "faults.fibres=3", {"as in 0-1"});

@@ -28,7 +28,7 @@ struct TunableBench : devices::LightSink {
   }
 
   void shine(std::uint32_t /*port*/, const devices::Light& light) override {
-    heard.push_back(light.packet->intact() ? static_cast<int>(light.packet->tag) : -1);
+    received.push_back(light.packet->intact() ? static_cast<int>(light.packet->tag) : -1);
   }
 
   core::Context context;
@@ -36,7 +36,7 @@ struct TunableBench : devices::LightSink {
   devices::LaserBank second{"second", context, {.node = 1, .channels = 4, .tuning = 5000}};
   devices::StarCoupler star{"star", context, {.flight = 1000}};
   devices::ReceiverBank receiver{"receiver", context, {.node = 2, .channels = 4, .tuning = 5000}};
-  std::vector<int> heard;
+  std::vector<int> received;
 };
 
 BOOST_FIXTURE_TEST_CASE(a_receiver_selects_one_of_the_wavelengths_in_a_star, TunableBench) {
@@ -47,7 +47,7 @@ BOOST_FIXTURE_TEST_CASE(a_receiver_selects_one_of_the_wavelengths_in_a_star, Tun
   first.shine(0, burst(1, 5000));
   second.shine(0, burst(2, 5000));
   context.wheel.run_until(core::never);
-  BOOST_TEST(heard == std::vector<int>{2});
+  BOOST_TEST(received == std::vector<int>{2});
   BOOST_TEST(context.activity.tunings == 2U);
 }
 
@@ -58,7 +58,7 @@ BOOST_FIXTURE_TEST_CASE(a_receiver_misses_what_starts_before_it_has_tuned, Tunab
   first.shine(0, burst(1, 5000));
   first.shine(0, burst(2, 15'000));
   context.wheel.run_until(core::never);
-  BOOST_TEST(heard == std::vector<int>{2});
+  BOOST_TEST(received == std::vector<int>{2});
 }
 
 BOOST_FIXTURE_TEST_CASE(misuse_of_a_tunable_device_is_a_conflict, TunableBench) {
@@ -71,7 +71,7 @@ BOOST_FIXTURE_TEST_CASE(misuse_of_a_tunable_device_is_a_conflict, TunableBench) 
   BOOST_TEST(testbench::report_count("/lightloom/conflict") == 2);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_carrier_shows_after_its_flight_and_until_it_is_cut, TunableBench) {
+BOOST_FIXTURE_TEST_CASE(a_carrier_is_sensed_after_its_flight_time_and_until_it_is_cut, TunableBench) {
   receiver.listen(0, {.duration = 100'000});
   first.shine(0, burst(1, 0));
   BOOST_TEST(star.carrier_until(0) == 0U);
@@ -82,7 +82,7 @@ BOOST_FIXTURE_TEST_CASE(a_carrier_shows_after_its_flight_and_until_it_is_cut, Tu
   star.cut_short(1, 4000);
   BOOST_TEST(star.carrier_until(0) == 5000U);
   context.wheel.run_until(core::never);
-  BOOST_TEST(heard == std::vector<int>{-1});
+  BOOST_TEST(received == std::vector<int>{-1});
   BOOST_TEST(context.activity.laser_lit_time == 4000U);
   BOOST_TEST(context.activity.modulated_bits == 8U);
 }

@@ -36,18 +36,19 @@ struct Shape {
 
 /// Checks the trace against the hardware's rules, and that each processor pair exchanged `frames` packets.
 void check_trace(const std::vector<TraceRow>& trace, Shape shape, double nodes, int frames) {
-  std::set<std::tuple<std::int64_t, std::int64_t, std::int64_t>> lit;
-  std::map<std::int64_t, TraceRow> ways;  // Per packet: its origin, and its latest position and slot.
+  std::set<std::tuple<std::int64_t, std::int64_t, std::int64_t>> occupied;
+  std::map<std::int64_t, TraceRow> paths;  // Per packet: its origin, and its latest position and slot.
   int broken_rules = 0;
   for (const TraceRow& row : trace) {
-    if (!shape.is_link(row.from, row.to) || !lit.emplace(row.slot, row.from, row.to).second) ++broken_rules;
-    const auto [way, is_new] = ways.try_emplace(row.packet, row);
-    if (!is_new && (way->second.to != row.from || way->second.slot + 1 != row.slot)) ++broken_rules;
-    way->second.to = row.to;
-    way->second.slot = row.slot;
+    if (!shape.is_link(row.from, row.to) || !occupied.emplace(row.slot, row.from, row.to).second)
+      ++broken_rules;
+    const auto [path, is_new] = paths.try_emplace(row.packet, row);
+    if (!is_new && (path->second.to != row.from || path->second.slot + 1 != row.slot)) ++broken_rules;
+    path->second.to = row.to;
+    path->second.slot = row.slot;
   }
   std::map<std::pair<std::int64_t, std::int64_t>, int> packets;
-  for (const auto& [label, way] : ways) ++packets[{way.from, way.to}];
+  for (const auto& [label, path] : paths) ++packets[{path.from, path.to}];
   for (const auto& [pair, count] : packets) {
     const auto [from, to] = pair;
     if (from == to || !shape.is_processor(from) || !shape.is_processor(to) || count != frames) ++broken_rules;

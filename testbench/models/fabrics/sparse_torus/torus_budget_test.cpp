@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(light_is_dropped_before_the_last_delay_line) {
   BOOST_TEST(outcome.number("budget.loss_db") == 4.5 + 15 * 0.5 + 16 * 0.02, tolerance(1e-9));
 }
 
-BOOST_AUTO_TEST_CASE(a_slot_that_outgrows_the_delay_lines_is_pointed_out) {
+BOOST_AUTO_TEST_CASE(a_slot_too_long_for_the_delay_lines_is_reported) {
   // A slot of 10 us corresponds to 1998.6 m of this fibre, and the link itself provides 2 m.
   const Outcome slow =
       lightloom::testbench::lightloom("run " + one_message + "optics.fibre_index=1.5 fabric.slot_ns=10000");
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(amplifiers_close_a_lossy_path_and_add_noise) {
   BOOST_TEST(uneven.number("budget.loss_db") == 4.5 + 16 * 3 - 5 * 7, tolerance(1e-9));
 }
 
-BOOST_AUTO_TEST_CASE(the_least_laser_of_the_budget_carries_a_run) {
+BOOST_AUTO_TEST_CASE(a_run_succeeds_at_the_budgets_minimum_laser_power) {
   const std::string torus = "fabric.kind=sparse-torus fabric.side=32 fabric.dims=2 optics.laser_dbm=auto ";
   const Outcome outcome = run_verified(torus + "workload.kind=all-to-all workload.vector_length=8");
   BOOST_TEST(outcome.flag("budget.closes"));

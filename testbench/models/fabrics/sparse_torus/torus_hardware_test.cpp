@@ -16,7 +16,7 @@ struct RouterBench : sc_core::sc_module {
   explicit RouterBench(const sc_core::sc_module_name& name) : sc_module(name) {
     to_router.bind(router.in);
     router.out.bind(from_router);
-    from_router.register_b_transport(this, &RouterBench::hear);
+    from_router.register_b_transport(this, &RouterBench::receive);
   }
 
   tlm::tlm_response_status write(std::uint64_t port, std::string text, double delay_ns) {
@@ -30,12 +30,13 @@ struct RouterBench : sc_core::sc_module {
     return transaction.get_response_status();
   }
 
-  void hear(tlm::tlm_generic_payload& transaction, sc_core::sc_time& /*delay*/) {
+  void receive(tlm::tlm_generic_payload& transaction, sc_core::sc_time& /*delay*/) {
     const devices::Light& light = transaction.get_extension<devices::LightExtension>()->light;
     const std::string text(reinterpret_cast<const char*>(transaction.get_data_ptr()),
                            transaction.get_data_length());
-    heard.push_back((light.packet->intact() ? text : "garble") + " on " +
-                    std::to_string(transaction.get_address()) + " at " + std::to_string(light.start / 1000));
+    received.push_back((light.packet->intact() ? text : "garble") + " on " +
+                       std::to_string(transaction.get_address()) + " at " +
+                       std::to_string(light.start / 1000));
   }
 
   core::Context context;
@@ -44,7 +45,7 @@ struct RouterBench : sc_core::sc_module {
   devices::TorusRouter router{"router", context, table, {.slot_length = 100'000, .flight = 5000}};
   tlm_utils::simple_initiator_socket<RouterBench> to_router{"to_router"};
   tlm_utils::simple_target_socket<RouterBench> from_router{"from_router"};
-  Lines heard;
+  Lines received;
 };
 
 BOOST_AUTO_TEST_CASE(a_router_adds_drops_and_turns_by_the_slot) {
@@ -57,8 +58,8 @@ BOOST_AUTO_TEST_CASE(a_router_adds_drops_and_turns_by_the_slot) {
   bench.write(0, "turned again", 505);
   BOOST_TEST(bench.write(4, "no such port", 0) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   sc_core::sc_start();
-  BOOST_TEST(bench.heard == (Lines{"dropped on 2 at 5", "added on 0 at 5", "turned on 1 at 205",
-                                   "turned again on 1 at 605"}),
+  BOOST_TEST(bench.received == (Lines{"dropped on 2 at 5", "added on 0 at 5", "turned on 1 at 205",
+                                      "turned again on 1 at 605"}),
              boost::test_tools::per_element());
   BOOST_TEST(bench.context.activity.hops == 3U);
   BOOST_TEST(bench.context.activity.switchings == 1U);
@@ -73,7 +74,7 @@ BOOST_AUTO_TEST_CASE(two_packets_on_one_link_are_both_garbled) {
   bench.write(3, "join", 100);
   bench.write(3, "next", 200);
   sc_core::sc_start();
-  BOOST_TEST(bench.heard == (Lines{"garble on 1 at 105", "garble on 1 at 105", "next on 1 at 205"}),
+  BOOST_TEST(bench.received == (Lines{"garble on 1 at 105", "garble on 1 at 105", "next on 1 at 205"}),
              boost::test_tools::per_element());
   BOOST_TEST(testbench::report_count("/lightloom/conflict") == 1);
   BOOST_TEST(bench.context.first_fault()->message.find("from position 0 to 4") != std::string::npos);
@@ -114,7 +115,7 @@ struct AccessBench final : core::PacketSink {
   Lines losses;
 };
 
-BOOST_AUTO_TEST_CASE(latency_is_the_wait_for_a_route_and_a_slot_a_link) {
+BOOST_AUTO_TEST_CASE(latency_is_the_wait_for_a_route_plus_one_slot_per_link) {
   AccessBench bench(AccessBench::hardware({8, 2}), planning::plan_torus_cycle({8, 2}, "two-state"));
   bench.send(0, 3);
   const core::Delays delays = bench.arrivals.at(0)->delays;
@@ -146,7 +147,7 @@ BOOST_AUTO_TEST_CASE(packets_go_where_a_wrong_table_sends_them) {
   BOOST_TEST(testbench::report_count("/lightloom/misdelivery") == 1);
 }
 
-BOOST_AUTO_TEST_CASE(light_that_is_never_dropped_is_given_up) {
+BOOST_AUTO_TEST_CASE(a_packet_that_no_router_drops_is_discarded) {
   testbench::expect_reports("/lightloom/misdelivery");
   planning::TorusCyclicSchedule cycle = planning::plan_torus_cycle({4, 2}, "two-state");
   cycle.table.join(1, 0, 0, 0);

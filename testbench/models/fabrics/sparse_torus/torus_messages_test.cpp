@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(a_stuck_router_is_reported_with_where_the_packet_went) {
   BOOST_TEST(outcome.says("from node 0 to node 1 arrives at node 0"));
 }
 
-BOOST_AUTO_TEST_CASE(portable_collectives_run_over_the_cycle) {
+BOOST_AUTO_TEST_CASE(portable_collectives_run_over_the_cyclic_schedule) {
   for (const std::string kind : {"sum", "all-reduce", "prefix-sum", "broadcast", "permute"}) {
     const Outcome outcome =
         run_verified("fabric.kind=sparse-torus fabric.side=3 fabric.dims=3 workload.kind=" + kind);

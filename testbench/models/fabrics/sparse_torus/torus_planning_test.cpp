@@ -17,7 +17,7 @@ const std::vector<TorusShape> shapes{{2, 2}, {3, 2}, {8, 2}, {2, 3}, {3, 3}, {4,
 std::uint64_t follow_table(const TorusCyclicSchedule& timetable, std::uint32_t frames,
                            std::uint32_t periods = 1) {
   const TorusShape shape = timetable.table.shape();
-  std::set<std::uint64_t> lit;
+  std::set<std::uint64_t> occupied;
   std::vector<std::uint32_t> received(shape.positions());
   std::uint64_t slots = 0;
   bool collided = false;
@@ -27,7 +27,7 @@ std::uint64_t follow_table(const TorusCyclicSchedule& timetable, std::uint32_t f
       std::uint32_t position = 0;
       std::uint32_t links = 0;
       for (std::uint8_t dim = route.steps.front(); dim != TorusRouterTable::drop && links < 1000;) {
-        collided |= !lit.insert((slot * shape.side + links % shape.side) * shape.dims + dim).second;
+        collided |= !occupied.insert((slot * shape.side + links % shape.side) * shape.dims + dim).second;
         position = shape.neighbour(position, dim);
         dim = timetable.table.state(++slot, ++links % shape.side)[dim];
       }
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(two_state_routers_cross_only_in_multiples_of_the_side) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_search_that_falls_short_still_beats_greedy_and_repeats) {
+BOOST_AUTO_TEST_CASE(a_search_that_misses_the_bound_beats_greedy_and_is_repeatable) {
   const TorusShape shape{5, 5};
   const TorusCyclicSchedule first = plan_torus_exchange(shape, "packed", 3);
   const TorusCyclicSchedule again = plan_torus_exchange(shape, "packed", 3);
