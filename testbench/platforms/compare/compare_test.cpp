@@ -6,7 +6,7 @@
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
-BOOST_AUTO_TEST_SUITE(compare)
+BOOST_AUTO_TEST_SUITE(compare_command)
 
 using namespace lightloom::testbench;
 using lightloom::scenario::Value;
