@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_named) {
   check_refused("frobnicate", {"subcommand"});
 }
 
-BOOST_AUTO_TEST_CASE(a_file_is_overridden_and_its_paths_are_its_own) {
+BOOST_AUTO_TEST_CASE(arguments_override_a_file_and_its_paths_are_relative_to_it) {
   write_file("deep/data.csv", "1\n2\n");
   write_file("deep/s.toml",
              "\xEF\xBB\xBF[Fabric]\r\nKind = 'POPS'\r\nd = 2\r\ng = 2\r\n[workload]\r\ninput = 'data.csv'\r\n"
@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(outputs_are_whole_or_absent) {
   check_refused(on_pops("--trace /dev/full workload.output=out.csv"), {"cannot write /dev/full"});
   BOOST_TEST(lightloom(on_pops("fabric.slot_ns=200 workload.output=out.csv")).exit_status == 1);
   BOOST_TEST(read_file("in.csv") == "1\n");
-  // The input, and the two files that hold the program's streams.
+  // Only the input and the two files that capture the program's output streams remain.
   BOOST_TEST(std::distance(std::filesystem::directory_iterator(scratch()), {}) == 3);
 }
 

@@ -23,7 +23,7 @@ void lower_limit(int resource, rlim_t to) {
   setrlimit(resource, &limit);
 }
 
-[[noreturn]] void become_the_program(const std::vector<char*>& arguments, Caps caps) {
+[[noreturn]] void exec_program(const std::vector<char*>& arguments, Caps caps) {
   if (chdir(scratch().c_str()) != 0 || std::freopen("/dev/null", "r", stdin) == nullptr ||
       std::freopen(".out", "w", stdout) == nullptr || std::freopen(".err", "w", stderr) == nullptr)
     _exit(126);
@@ -32,9 +32,9 @@ void lower_limit(int resource, rlim_t to) {
   lower_limit(RLIMIT_AS, caps.mapped_bytes);
   lower_limit(RLIMIT_FSIZE, caps.file_bytes);
   lower_limit(RLIMIT_CORE, 0);
-  // A shell's background jobs, and nohup's, inherit these as ignored.
+  // Background jobs and jobs under nohup inherit these signals as ignored.
   for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_DFL);
-  alarm(280);  // For a hang that uses no processor time.
+  alarm(280);  // Ends a hang that uses no processor time.
   execv(arguments.front(), arguments.data());
   _exit(127);
 }
@@ -45,7 +45,9 @@ double seconds_of(timeval time) {
 
 }  // namespace
 
-bool Ending::is_orderly() const { return exit_status <= 2 && !says("Sanitizer") && !says("runtime error"); }
+bool ConfinedOutcome::exited_normally() const {
+  return exit_status <= 2 && !says("Sanitizer") && !says("runtime error");
+}
 
 ConfinedRun::ConfinedRun(std::string_view arguments, Caps caps)
     : ConfinedRun(scenario::split(arguments, " "), caps) {}
@@ -56,28 +58,28 @@ ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
   std::vector<char*> pointers{program.data()};
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   pointers.push_back(nullptr);
-  scratch();  // It is named after the process that first asks for it.
+  scratch();  // Called before the fork, because the folder is named after the first caller's process.
   std::fflush(nullptr);
   child_ = fork();
   if (child_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child_ == 0) become_the_program(pointers, caps);
+  if (child_ == 0) exec_program(pointers, caps);
 }
 
 void ConfinedRun::send(int signal) const { kill(child_, signal); }
 
-Ending ConfinedRun::wait() const {
+ConfinedOutcome ConfinedRun::wait() const {
   int status = 0;
   rusage used{};
   if (wait4(child_, &status, 0, &used) < 0) throw std::system_error(errno, std::generic_category(), "wait4");
-  Ending ending{{WEXITSTATUS(status), read_file(".out"), read_file(".err")}};
+  ConfinedOutcome outcome{{WEXITSTATUS(status), read_file(".out"), read_file(".err")}};
   if (WIFSIGNALED(status)) {
-    ending.signal = WTERMSIG(status);
-    ending.exit_status = 128 + ending.signal;
+    outcome.signal = WTERMSIG(status);
+    outcome.exit_status = 128 + outcome.signal;
   }
-  ending.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
-  ending.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
-  ending.json = report::from_json(ending.out);
-  return ending;
+  outcome.cpu_seconds = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
+  outcome.peak_bytes = static_cast<std::uint64_t>(used.ru_maxrss) * 1024;
+  outcome.json = report::from_json(outcome.out);
+  return outcome;
 }
 
 }  // namespace lightloom::testbench

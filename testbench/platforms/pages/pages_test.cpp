@@ -11,7 +11,7 @@
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
-// The data in the HTML reports. scripts/test-reports checks what a browser makes of it.
+// These cases check the data in the HTML reports. scripts/test-reports checks how a browser renders it.
 BOOST_AUTO_TEST_SUITE(pages)
 
 using namespace lightloom::testbench;
@@ -45,7 +45,7 @@ std::vector<TraceRow> trace_rows() {
   return rows;
 }
 
-/// Checks a grid against the trace's rows, binned by `across` and their senders.
+/// Checks a grid against the trace's rows, binned by the column `across` and by sender.
 void check_tallies(const Json& grid, const std::vector<TraceRow>& rows, TraceColumn across) {
   const std::int64_t first = grid.value("first", 0);
   Counts traced;
@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(a_fabric_without_slots_is_charted_by_time) {
              boost::test_tools::tolerance(0.004));
 }
 
-BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_plan_of_a_mesh) {
+BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_heat_map_of_a_mesh) {
   write_file("flow.csv", "time_ns,source,destination,bytes\n0,4,14,3200\n");
   const Reported flow(
       "fabric.kind=packet fabric.topology=mesh:4x4 workload.kind=replay workload.input=flow.csv");
@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_single_flow_shades_only_its_route_on_the_plan_of_a_mesh) 
     for (std::size_t cell = 0; cell < 16; ++cell) {
       if (map["shares"][cell] == 0) continue;
       cells.insert(cell);
-      // 400 flits of a nanosecond each.
+      // The flow is 400 flits of 1 ns each.
       BOOST_TEST(map["shares"][cell].get<double>() == 400 / flow.outcome.number("time_ns"),
                  boost::test_tools::tolerance(0.01));
     }
@@ -189,7 +189,7 @@ BOOST_AUTO_TEST_CASE(a_page_is_repeatable_and_carries_the_chart_librarys_licence
   BOOST_TEST(first.page.find("Permission is hereby granted") != std::string::npos);
 }
 
-BOOST_AUTO_TEST_CASE(a_comparisons_page_has_each_runs_own_design_and_spoils_no_input) {
+BOOST_AUTO_TEST_CASE(a_comparison_page_has_each_runs_design_and_overwrites_no_input) {
   const std::string star = "fabric = {kind = 'pops', d = 2, g = 2}\nworkload.kind = 'sum'\n";
   write_file("star.toml", star);
   write_file("mesh.toml", "fabric = {kind = 'packet', topology = 'mesh:3x2'}\nworkload.kind = 'sum'\n");
@@ -219,7 +219,7 @@ BOOST_AUTO_TEST_CASE(at_scale_a_large_fabrics_page_stays_small_and_keeps_the_bus
              boost::test_tools::tolerance(1e-5));
 }
 
-BOOST_AUTO_TEST_CASE(at_scale_a_large_sweep_keeps_its_front_its_counts_and_every_value_of_a_key) {
+BOOST_AUTO_TEST_CASE(at_scale_a_large_sweep_keeps_its_pareto_front_counts_and_key_values) {
   constexpr int points = 100'000;
   Value::List rows;
   for (int point = 0; point < points; ++point) {

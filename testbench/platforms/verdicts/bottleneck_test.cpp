@@ -6,7 +6,7 @@ BOOST_AUTO_TEST_SUITE(bottleneck)
 
 using namespace lightloom::testbench;
 
-/// Checks the verdict, and that the `remedy`, which sets the key that it names, does raise the throughput.
+/// Checks the reported bottleneck, and that `remedy`, which must set the reported key, raises the throughput.
 void check_limit(const std::string& settings, std::string_view kind, std::string_view name,
                  const std::string& remedy) {
   BOOST_TEST_INFO_SCOPE(settings);
@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(a_run_shorter_than_a_round_trip_still_names_its_limit) {
   BOOST_TEST(brief.text("bottleneck.name") == "messages.queue");
 }
 
-BOOST_AUTO_TEST_CASE(a_light_load_has_none_and_the_summary_gives_one_line) {
+BOOST_AUTO_TEST_CASE(a_light_load_has_no_bottleneck_and_the_summary_gives_one_line) {
   const std::string mesh = "fabric.kind=packet fabric.topology=mesh:4x4 workload.kind=traffic ";
   BOOST_TEST(run(mesh).text("bottleneck.kind") == "none");
   BOOST_TEST(run(mesh + "workload.messages=50").text("bottleneck.kind") == "none");
@@ -94,14 +94,14 @@ BOOST_AUTO_TEST_CASE(a_run_on_processors_says_where_its_time_went) {
   BOOST_CHECK_CLOSE(computing + network + slow.number("processors.peer_wait_ns"), slow.number("time_ns"),
                     1e-6);
   BOOST_CHECK_CLOSE(network, slow.number("slots") * slow.number("slot_ns.total"), 1);
-  // A clock twice as fast saves half of the computing, and nothing else.
+  // Doubling the clock halves the computing time, and changes nothing else.
   BOOST_CHECK_CLOSE(run_verified(reduce + "node.clock_mhz=400").number("time_ns"), computing / 2 + network,
                     1);
   BOOST_TEST(run_verified(reduce + "node.clock_mhz=1e5").text("bottleneck.kind") == "resource");
   BOOST_TEST(lightloom::testbench::lightloom("run " + reduce).says(" waiting for the network"));
 }
 
-BOOST_AUTO_TEST_CASE(kernels_that_send_messages_are_limited_by_either_side) {
+BOOST_AUTO_TEST_CASE(message_passing_kernels_are_limited_by_the_network_or_the_processors) {
   const std::string exchange =
       "workload.kind=all-to-all workload.algorithm=shifts workload.vector_length=4096 ";
   BOOST_TEST(run_verified(exchange + "fabric.kind=cluster fabric.nodes=8").text("bottleneck.name") ==

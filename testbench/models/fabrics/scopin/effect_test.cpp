@@ -24,7 +24,7 @@ struct Effect {
 const std::string margin = "budget.margin_db";
 const std::string burst_time = "latency_ns.serialisation";
 
-/// Has every kind of optical device.
+/// This scenario includes every kind of optical device.
 const std::string amplified =
     "fabric.kind=scopin fabric.cluster_size=8 fabric.rows=1 fabric.cols=3 workload.kind=all-to-all "
     "fabric.gain_db=1 optics.filter_ghz=10 optics.filter_order=3 ";
@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(no_optical_or_energy_key_lacks_an_effect_or_a_source) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(every_preset_runs_and_yields_to_the_user) {
+BOOST_AUTO_TEST_CASE(every_preset_runs_and_can_be_overridden) {
   for (const systems::Preset& preset : systems::presets()) {
     for (const std::string fabric :
          {"fabric.kind=pops fabric.d=4 fabric.g=4", "fabric.kind=sparse-torus fabric.side=3 fabric.dims=3",

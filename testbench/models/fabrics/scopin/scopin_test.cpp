@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(the_plan_reaches_every_pair_within_35_channels) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_plan_that_cannot_fit_is_refused_with_its_need) {
+BOOST_AUTO_TEST_CASE(a_plan_that_does_not_fit_is_refused_with_its_channel_count) {
   check_refused("run " + shape(64, 2, 2), {"optics.channels = 35", "needs 64 channels"});
   // 2 nm is 249.6 GHz at 1550 nm.
   check_refused("run " + shape(8, 2, 2) + "optics.tuning_range_nm=2", {"needs 8 channels", "holds 5"});
@@ -74,7 +74,8 @@ BOOST_AUTO_TEST_CASE(a_plan_that_cannot_fit_is_refused_with_its_need) {
 }
 
 BOOST_AUTO_TEST_CASE(one_message_takes_what_a_hand_calculation_says) {
-  // From cluster 0 to cluster 6, which is two columns and a row away. Node 0 must retune to reach member 1.
+  // The message goes from cluster 0 to cluster 6, two columns and one row away. Node 0 must retune to reach
+  // member 1 of that cluster.
   const Outcome one =
       run_verified(shape(4, 3, 4) + all_to(25) + "workload.senders=0 workload.messages=1 fabric.fibre_m=10");
   const double flight = (2 * 2 + 3 * 10) * 1.468 / 0.299792458;
@@ -101,7 +102,7 @@ BOOST_AUTO_TEST_CASE(a_lone_sender_never_collides) {
 }
 
 BOOST_AUTO_TEST_CASE(senders_collide_only_on_one_wavelength) {
-  // In a cluster of 4 a wavelength belongs to a receiver.
+  // In a cluster of 4, each receiver has its own wavelength.
   const Outcome apart =
       run_verified(shape(4, 1, 1) + batch + "workload.kind=traffic workload.pattern=bit-complement");
   BOOST_TEST(apart.number("scopin.bursts") == 800);
@@ -111,15 +112,15 @@ BOOST_AUTO_TEST_CASE(senders_collide_only_on_one_wavelength) {
   BOOST_TEST(together.number("scopin.collisions") > 0);
   BOOST_TEST(together.number("scopin.bursts") == 400 + together.number("scopin.collisions"));
 
-  // In a cluster of 8, members 0 and 7 reach one receiver on two wavelengths, of which it hears one.
+  // In a cluster of 8, members 0 and 7 reach a receiver on two wavelengths, and it can tune to only one.
   const Outcome one_receiver = run_verified(shape(8, 1, 1) + batch + all_to(3) + "workload.senders=0,7");
   BOOST_TEST(one_receiver.number("scopin.collisions") == 0);
   BOOST_TEST(one_receiver.number("scopin.busy_receivers") > 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_fibre_is_a_collision_domain_of_its_own) {
-  // On a ring of 8 clusters of 4, node n sends to node 31 - n. Clusters 2 and 3 send to 5 and 4, through
-  // different stars, and both over the fibre from 3 to 4. Cluster 0 goes the other way, to 7.
+  // On a ring of 8 clusters of 4, node n sends to node 31 - n. Clusters 2 and 3 send to 5 and 4 through
+  // different stars, but both use the fibre from 3 to 4. Cluster 0 sends in the other direction, to 7.
   const std::string ring = shape(4, 1, 8) + batch + "workload.kind=traffic workload.pattern=bit-complement ";
   BOOST_TEST(run_verified(ring + "workload.senders=8,12").number("scopin.collisions") > 0);
   BOOST_TEST(run_verified(ring + "workload.senders=8,13").number("scopin.collisions") == 0);
@@ -130,22 +131,22 @@ BOOST_AUTO_TEST_CASE(a_collision_cuts_the_burst_short) {
   const Outcome both =
       run_verified(shape(4, 1, 1) + all_to(0) +
                    "workload.senders=1,2 workload.messages=20 workload.load=1 workload.message_bytes=256");
-  // A burst that collides lasts for the jam, and for one or two flights through the star before it.
-  const double lit_ns = both.number("energy.mean_lasers_lit") * both.number("time_ns");
-  const double each_collision_ns = (lit_ns - 40 * 1069) / both.number("scopin.collisions");
-  BOOST_TEST(each_collision_ns >= 16);
-  BOOST_TEST(each_collision_ns <= 16 + 2 * 9.8);
+  // A colliding burst lasts for one or two flight times through the star, plus the jam signal.
+  const double laser_on_ns = both.number("energy.mean_lasers_lit") * both.number("time_ns");
+  const double ns_per_collision = (laser_on_ns - 40 * 1069) / both.number("scopin.collisions");
+  BOOST_TEST(ns_per_collision >= 16);
+  BOOST_TEST(ns_per_collision <= 16 + 2 * 9.8);
 }
 
-// Metcalfe and Boggs's model of a saturated Ethernet: each of Q stations tries a slot with probability 1/Q,
-// so (1 - A)/A slots are lost for each packet, where A = (1 - 1/Q)^(Q - 1). The model has common slots, which
-// these stations do not, so it is good to a few percent.
+// In Metcalfe and Boggs's model of a saturated Ethernet, each of Q stations transmits in a slot with
+// probability 1/Q, so (1 - A)/A slots are lost per packet, where A = (1 - 1/Q)^(Q - 1). The model assumes
+// synchronised slots, which these stations lack, so it is accurate only to a few per cent.
 BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
   constexpr double packet_ns = 13 + (256 + 8) * 8 / 2.0;
   const double lost_slots = 1 / std::pow(0.75, 3) - 1;
   double before = 1;
   for (const double star_m : {2, 20, 60, 120}) {
-    const auto share_of_the_wavelength = [star_m](const std::string& rules) {
+    const auto wavelength_utilisation = [star_m](const std::string& rules) {
       const Outcome full =
           run(shape(4, 1, 1) + all_to(0) +
               fmt::format("workload.load=1 workload.message_bytes=256 fabric.star_m={} {}", star_m, rules));
@@ -154,15 +155,16 @@ BOOST_AUTO_TEST_CASE(saturation_follows_the_metcalfe_boggs_model) {
     };
     const double delay_ns = star_m * 1.468 / 0.299792458;
     const double model = packet_ns / (packet_ns + delay_ns + lost_slots * (2 * delay_ns + 16));
-    BOOST_TEST(share_of_the_wavelength("fabric.persistence=0.25 fabric.backoff_limit=0") == model,
+    BOOST_TEST(wavelength_utilisation("fabric.persistence=0.25 fabric.backoff_limit=0") == model,
                tolerance(0.08));
 
-    // Under exponential back-off a winner keeps the wavelength, and so beats that model, up to 1/(1 + a).
-    const double exponential = share_of_the_wavelength("");
+    // Under exponential back-off the winner captures the wavelength, so throughput lies between the model's
+    // and 1/(1 + a), where a is the propagation delay in packet times.
+    const double exponential = wavelength_utilisation("");
     BOOST_TEST(exponential > model);
     BOOST_TEST(exponential < packet_ns / (packet_ns + delay_ns));
     BOOST_TEST(exponential < std::exchange(before, exponential));
-    BOOST_TEST(share_of_the_wavelength("fabric.access=reservation") == 1, tolerance(0.002));
+    BOOST_TEST(wavelength_utilisation("fabric.access=reservation") == 1, tolerance(0.002));
   }
 }
 
@@ -184,7 +186,7 @@ BOOST_AUTO_TEST_CASE(failed_fibres_and_routing_nodes_are_routed_around) {
     BOOST_TEST(detour.number("hops") == 2 + 4);
     BOOST_TEST(resources_used(detour).contains("fibre 3 to 2, wavelength 0"));
   }
-  // The longest way grows from 3 routing nodes to 5.
+  // The longest path grows from 3 routing nodes to 5.
   BOOST_TEST(run(to_cluster_2 + "faults.fibres=2-1").number("budget.loss_db") -
                      run(to_cluster_2).number("budget.loss_db") ==
                  4,
@@ -207,7 +209,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_routed_around_is_reported) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(bad_failures_and_idle_keys_are_refused) {
+BOOST_AUTO_TEST_CASE(bad_faults_and_unused_keys_are_refused) {
   const std::string small = "run " + shape(4, 3, 3);
   check_refused(small + "faults.fibres=0-4", {"no fibre joins clusters 0 and 4"});
   check_refused(small + "faults.fibres=3", {"as in 0-1"});

@@ -7,7 +7,7 @@ BOOST_AUTO_TEST_SUITE(torus_budget)
 using namespace lightloom::testbench;
 using boost::test_tools::tolerance;
 
-/// The longest path has 16 links. The two ends and the reserve take 4.5 dB.
+/// The longest path has 16 links. The losses at its two ends and the reserve add up to 4.5 dB.
 const std::string one_message =
     "fabric.kind=sparse-torus fabric.side=8 fabric.dims=3 workload.kind=traffic workload.messages=1 "
     "workload.senders=0 ";
@@ -26,8 +26,8 @@ BOOST_AUTO_TEST_CASE(light_is_dropped_before_the_last_delay_line) {
   BOOST_TEST(outcome.number("budget.loss_db") == 4.5 + 15 * 0.5 + 16 * 0.02, tolerance(1e-9));
 }
 
-BOOST_AUTO_TEST_CASE(a_slot_that_outgrows_the_delay_lines_is_pointed_out) {
-  // A slot of 10 us is 1998.6 m of this fibre, of which the link is 2.
+BOOST_AUTO_TEST_CASE(a_slot_too_long_for_the_delay_lines_is_reported) {
+  // A slot of 10 us corresponds to 1998.6 m of this fibre, and the link itself provides 2 m.
   const Outcome slow =
       lightloom::testbench::lightloom("run " + one_message + "optics.fibre_index=1.5 fabric.slot_ns=10000");
   BOOST_TEST(slow.says("delay lines of 1997 m, which lose 0.40 dB"));
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(amplifiers_close_a_lossy_path_and_add_noise) {
   BOOST_TEST(uneven.number("budget.loss_db") == 4.5 + 16 * 3 - 5 * 7, tolerance(1e-9));
 }
 
-BOOST_AUTO_TEST_CASE(the_least_laser_of_the_budget_carries_a_run) {
+BOOST_AUTO_TEST_CASE(a_run_succeeds_at_the_budgets_minimum_laser_power) {
   const std::string torus = "fabric.kind=sparse-torus fabric.side=32 fabric.dims=2 optics.laser_dbm=auto ";
   const Outcome outcome = run_verified(torus + "workload.kind=all-to-all workload.vector_length=8");
   BOOST_TEST(outcome.flag("budget.closes"));
