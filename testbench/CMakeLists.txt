@@ -52,7 +52,7 @@ lightloom_tests(models/fabrics/scopin bit_errors_test.cpp budget_test.cpp effect
 lightloom_tests(models/fabrics/sparse_torus torus_all_to_all_test.cpp torus_budget_test.cpp torus_hardware_test.cpp
   torus_messages_test.cpp torus_planning_test.cpp)
 lightloom_tests(models/planning synth_command_test.cpp synthesis_test.cpp topology_files_test.cpp topology_test.cpp)
-lightloom_tests(platforms data_file_test.cpp docs_test.cpp pops_sums_test.cpp program_test.cpp spelling_test.cpp
+lightloom_tests(platforms data_file_test.cpp docs_test.cpp extension_test.cpp pops_sums_test.cpp program_test.cpp spelling_test.cpp
   traffic_test.cpp)
 lightloom_tests(platforms/compare compare_test.cpp everywhere_test.cpp validate_test.cpp)
 lightloom_tests(platforms/pages pages_test.cpp)
@@ -64,6 +64,7 @@ lightloom_tests(platforms/sweep folder_test.cpp points_test.cpp slurm_test.cpp s
 lightloom_tests(platforms/verdicts bottleneck_test.cpp budget_test.cpp fairness_test.cpp saturation_test.cpp
   verification_test.cpp)
 lightloom_tests(platforms/workloads collectives_test.cpp pops_schedules_test.cpp shared_memory_test.cpp)
+target_link_libraries(test_platforms PRIVATE lightloom_cli)
 target_compile_definitions(test_compatibility PRIVATE
   LIGHTLOOM_INCLUDE_DIR="${LIGHTLOOM_INCLUDE_DIR}" LIGHTLOOM_RELEASED_DIR="${LIGHTLOOM_RELEASED_DIR}")
 if(TARGET lightloom_emulator)

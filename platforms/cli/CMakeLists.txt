@@ -1,4 +1,4 @@
-lightloom_layer(
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     budget_command.cpp compare_command.cpp list_command.cpp main.cpp memory_guard.cpp run_command.cpp run_outputs.cpp
     sweep_command.cpp synth_command.cpp tables_command.cpp topology_command.cpp validate_command.cpp
@@ -14,6 +14,7 @@ endif()
 function(lightloom_program target folder)
   add_executable(${target} program.cpp)
   lightloom_compile_options(${target})
+  lightloom_use_common_headers(${target})
   target_link_libraries(${target} PRIVATE lightloom_cli)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME lightloom RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder} INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,1 +1,2 @@
-lightloom_layer(SOURCES embed.cpp USES lightloom_report)
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
+  SOURCES embed.cpp USES lightloom_report)

@@ -1,4 +1,4 @@
-lightloom_layer(
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     blocked_signals.cpp comparison.cpp comparison_warnings.cpp pareto.cpp process_pool.cpp
     progress_bar.cpp run_together.cpp saturation_search.cpp slurm.cpp sweep.cpp sweep_folder.cpp sweep_manifest.cpp

@@ -1,4 +1,4 @@
-lightloom_layer(
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     bottleneck_search.cpp budget.cpp budget_figures.cpp budget_findings.cpp built_in.cpp energy.cpp expectations.cpp
     figures.cpp node_keys.cpp optics_keys.cpp presets.cpp run_limits.cpp run_plan.cpp simulate.cpp size_search.cpp

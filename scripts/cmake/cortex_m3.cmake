@@ -35,6 +35,7 @@ add_library(lightloom_emulator STATIC ${sources})
 add_library(Lightloom::emulator ALIAS lightloom_emulator)
 set_target_properties(lightloom_emulator PROPERTIES EXPORT_NAME emulator)
 lightloom_compile_options(lightloom_emulator)
+lightloom_use_common_headers(lightloom_emulator)
 target_link_libraries(lightloom_emulator PUBLIC lightloom_node PRIVATE PkgConfig::Unicorn fmt::fmt)
 target_compile_definitions(lightloom_emulator INTERFACE
   LIGHTLOOM_CORTEX_M3

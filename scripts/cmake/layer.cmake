@@ -10,7 +10,10 @@ find_program(LIGHTLOOM_CCACHE ccache)
 function(lightloom_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF LIGHTLOOM_INTERNAL ON)
   if(LIGHTLOOM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER ${LIGHTLOOM_CCACHE})
+    # ccache needs these two settings to work with precompiled headers.
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${LIGHTLOOM_CCACHE})
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
   endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
@@ -24,6 +27,26 @@ function(lightloom_compile_options target)
   endif()
 endfunction()
 
+# Parsing the libraries' headers takes much of a unity build, so it is done once. Other builds go without, and so show
+# whether each file has the includes that it needs.
+function(lightloom_use_common_headers target)
+  if(NOT CMAKE_UNITY_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    return()
+  endif()
+  if(NOT TARGET lightloom_common_headers)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/common_headers.cpp CONTENT "")
+    add_library(lightloom_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+    lightloom_compile_options(lightloom_common_headers)
+    target_link_libraries(lightloom_common_headers PRIVATE lightloom_systemc Boost::headers fmt::fmt)
+    target_precompile_headers(lightloom_common_headers PRIVATE
+      <algorithm> <cmath> <deque> <filesystem> <functional> <map> <memory> <numeric> <optional> <ranges> <set> <span>
+      <variant> <systemc> <tlm> <tlm_utils/simple_target_socket.h> <boost/circular_buffer.hpp> <fmt/core.h>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM lightloom_common_headers)
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:lightloom_common_headers,COMPILE_DEFINITIONS>)
+  target_include_directories(${target} SYSTEM PRIVATE ${LIGHTLOOM_SYSTEMC_INCLUDE_DIR})
+endfunction()
+
 # Installs the target, and names it Lightloom::NAME there and here.
 function(lightloom_export target name)
   add_library(Lightloom::${name} ALIAS ${target})
@@ -31,10 +54,10 @@ function(lightloom_export target name)
   set_property(GLOBAL APPEND PROPERTY LIGHTLOOM_TARGETS ${target})
 endfunction()
 
-# lightloom_layer([SOURCES files...] [USES targets...] [PRIVATE targets...])
-# Makes the library lightloom_<this folder's name>.
+# lightloom_layer([SOURCES files...] [USES targets...] [PRIVATE targets...] [NOT_PERFORMANCE_CRITICAL])
+# Makes the library lightloom_<this folder's name>. One that no simulation spends time in is optimised less.
 function(lightloom_layer)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "NOT_PERFORMANCE_CRITICAL" "" "SOURCES;USES;PRIVATE" ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   if(ARG_SOURCES)
     add_library(lightloom_${name} STATIC ${ARG_SOURCES})
@@ -42,6 +65,12 @@ function(lightloom_layer)
     # Users of the installed library need none of the header-only libraries.
     list(TRANSFORM ARG_PRIVATE REPLACE "^(Boost::headers|nlohmann_json::.*|CLI11::.*)$" "$<BUILD_INTERFACE:\\1>")
     target_link_libraries(lightloom_${name} PRIVATE ${ARG_PRIVATE})
+    if(NOT name STREQUAL "support" AND TARGET fmt::fmt)
+      lightloom_use_common_headers(lightloom_${name})
+    endif()
+    if(ARG_NOT_PERFORMANCE_CRITICAL AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[0g]")
+      target_compile_options(lightloom_${name} PRIVATE -O1)
+    endif()
     if(TARGET fmt::fmt)
       target_include_directories(lightloom_${name} SYSTEM PRIVATE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
     endif()

@@ -113,8 +113,8 @@ int main(int argc, char** argv) {
   systems::System system("system", std::move(plan));
   systems::simulate();
   const scenario::Result result = system.result();
-  BOOST_TEST(result.fields.text("status") == "ok");
-  BOOST_TEST(*result.fields.number("slots") == 4);
+  BOOST_TEST(result.status == "ok");
+  BOOST_TEST(*result.slots == 4U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

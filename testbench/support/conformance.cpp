@@ -142,8 +142,8 @@ void in_own_process(void (*check)()) {
       check();
     } catch (const std::exception& error) {
       BOOST_ERROR(error.what());
-    } catch (const boost::execution_aborted&) {  // NOLINT(bugprone-empty-catch): the failed check has
-                                                 // reported itself.
+    } catch (...) {
+      BOOST_ERROR("the check was aborted");
     }
     std::exit(boost::unit_test::results_collector.results(id).passed() ? EXIT_SUCCESS : EXIT_FAILURE);
   }

@@ -158,8 +158,8 @@ class RegularSamplingSort final : public BspProgram {
     result.output = scenario::DataTable{items_.table.format, 1, std::move(expected)};
 
     result.own_fields.set("sort.keys", keys())
-        .set("sort.max_received", max_received)
-        .set("sort.max_kept", max_kept);
+        .set("sort.most_received", max_received)
+        .set("sort.most_kept", max_kept);
     if (machine()) add_closed_forms(result);
     result.remarks.push_back(
         {"sort", fmt::format("{} keys; a node received at most {} and kept at most {}{}{}", keys(),

@@ -14,10 +14,10 @@ BOOST_AUTO_TEST_SUITE(drawn_budgets)
 using namespace lightloom;
 using namespace lightloom::testbench;
 
-scenario::Value budget_of(const Assignments& settings) {
+scenario::PathBudget budget_of(const Assignments& settings) {
   static const scenario::Registry registry = systems::built_in_registry();
   scenario::Scenario scenario(scenario::Settings::from_arguments(as_arguments(settings)));
-  return systems::worst_budget(*systems::design_fabric(registry, scenario));
+  return systems::budget_of_fabric(*systems::design_fabric(registry, scenario));
 }
 
 /// Returns the margins with a key at a random value and `more_db` higher. An error floor leaves no margin.
@@ -25,7 +25,7 @@ std::array<std::optional<double>, 2> margins_with(DrawnFabric& fabric, const std
                                                   double more_db) {
   const double first_db = fabric.draw.between(0, 10);
   const auto margin_at = [&](double db) {
-    return budget_of(with(fabric.settings, {{key, fmt::format("{}", db)}})).number("margin_db");
+    return budget_of(with(fabric.settings, {{key, fmt::format("{}", db)}})).margin_db;
   };
   return {margin_at(first_db), margin_at(first_db + more_db)};
 }
@@ -33,7 +33,7 @@ std::array<std::optional<double>, 2> margins_with(DrawnFabric& fabric, const std
 bool check_margins(DrawnFabric& fabric) {
   if (!fabric.is_optical) return false;
   // The laser power is fixed, because an automatic power would compensate for each loss.
-  fabric.settings["optics.laser_dbm"] = fmt::format("{}", *budget_of(fabric.settings).number("laser_dbm"));
+  fabric.settings["optics.laser_dbm"] = fmt::format("{}", budget_of(fabric.settings).laser_dbm);
   if (fabric.draw.chance(0.5))
     fabric.settings["optics.gains.preamplifier"] = fmt::format("{}", fabric.draw.between(0, 40));
   BOOST_TEST_INFO_SCOPE(scenario::joined(as_arguments(fabric.settings), " "));

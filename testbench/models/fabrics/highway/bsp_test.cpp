@@ -203,7 +203,7 @@ BOOST_AUTO_TEST_CASE(a_superstep_reports_w_h_r_and_s) {
     return *std::get<scenario::Value::List>(results[run].own_fields.find("bsp.supersteps")->content())[0]
                 .number(name);
   };
-  const auto time_ns = [&results](std::size_t run) { return *results[run].fields.number("time_ns"); };
+  const auto time_ns = [&results](std::size_t run) { return results[run].time_ns; };
   BOOST_TEST(first(0, "w") == 200'000, boost::test_tools::tolerance(1e-3));
   BOOST_TEST(first(0, "h") == 2048);
   BOOST_TEST(first(0, "r") == 0.75);

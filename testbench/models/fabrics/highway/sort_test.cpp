@@ -122,7 +122,7 @@ BOOST_AUTO_TEST_CASE(no_node_receives_more_than_three_shares) {
   for (const std::size_t count : {512, 513, 4000}) {
     for (const Keys& keys : key_orders(count, 8)) {
       const Outcome outcome = check_sorts("fabric.kind=highway fabric.nodes=8 workload.format=int8", keys);
-      BOOST_TEST(outcome.number("sort.max_received") <= 3.0 * static_cast<double>(count) / 8);
+      BOOST_TEST(outcome.number("sort.most_received") <= 3.0 * static_cast<double>(count) / 8);
     }
   }
 }
@@ -208,7 +208,7 @@ BOOST_AUTO_TEST_CASE(the_supersteps_add_up_to_the_run) {
     total_ns += *step.number("compute_ns") + *step.number("communicate_ns") + *step.number("barrier_ns");
   BOOST_TEST(total_ns == outcome.number("time_ns"), tolerance(1e-4));
   BOOST_TEST(outcome.list("bsp.supersteps")[0].number("h").value() == 8 * 9);
-  BOOST_TEST(outcome.list("bsp.supersteps")[1].number("h").value() >= outcome.number("sort.max_received"));
+  BOOST_TEST(outcome.list("bsp.supersteps")[1].number("h").value() >= outcome.number("sort.most_received"));
 }
 
 BOOST_AUTO_TEST_CASE(what_sort_cannot_use_is_refused) {
