@@ -23,10 +23,10 @@ PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& c
   const LinkFormat& link = config.link;
   if (config.ports > 0xffff || link.vcs == 0 || link.vcs > 0xff || link.buffer_flits == 0 ||
       link.buffer_flits > 0xffff || link.flit_bytes == 0 || link.cycle == 0 || config.pipeline_cycles == 0) {
-    throw BadInput(fmt::format(
-        "{} needs at most 65535 ports, 1 to 255 virtual channels of 1 to 65535 flits, and a flit, "
-        "a cycle and a pipeline that are not empty",
-        sc_module::name()));
+    throw BadInput(
+        fmt::format("{} needs at most 65535 ports, 1 to 255 virtual channels of 1 to 65535 flits, and a "
+                    "non-zero flit size, cycle time and pipeline depth",
+                    sc_module::name()));
   }
 }
 
@@ -35,22 +35,22 @@ void PacketRouter::receive(std::uint32_t port, Flits&& flits) {
   if (buffer.flits + flits.count > config_.link.buffer_flits) return report_overflow(port, flits);
   buffer.flits += flits.count;
   if (store_->free_ == none) {
-    store_->free_ = static_cast<std::uint32_t>(store_->places_.size());
-    store_->places_.emplace_back();
+    store_->free_ = static_cast<std::uint32_t>(store_->entries_.size());
+    store_->entries_.emplace_back();
   }
   const std::uint32_t index = store_->free_;
-  Place& stored = place(index);
-  store_->free_ = std::exchange(stored.behind, none);
+  Entry& stored = entry(index);
+  store_->free_ = std::exchange(stored.next, none);
   stored.flits = std::move(flits);
   stored.input = static_cast<std::uint16_t>(port);
 
   const std::uint32_t ahead = std::exchange(buffer.last, index);
   if (ahead == none) return request(index, buffer.free);
-  place(ahead).behind = index;
+  entry(ahead).next = index;
 }
 
 inline void PacketRouter::request(std::uint32_t index, core::Time buffer_free) {
-  Place& waiting = place(index);
+  Entry& waiting = entry(index);
   const Turn turn = waiting.turn = routes_.route(config_.number, waiting.flits);
   if (turn.port >= config_.ports || turn.vcs == 0 || turn.first_vc + turn.vcs > config_.link.vcs)
     return report_bad_turn(waiting);
@@ -60,17 +60,17 @@ inline void PacketRouter::request(std::uint32_t index, core::Time buffer_free) {
 }
 
 inline void PacketRouter::append_request(std::uint32_t index) {
-  place(index).next_request = none;
-  (first_request_ == none ? first_request_ : place(last_request_).next_request) = index;
+  entry(index).next_request = none;
+  (first_request_ == none ? first_request_ : entry(last_request_).next_request) = index;
   last_request_ = index;
 }
 
 void PacketRouter::insert_request_by_age(std::uint32_t index) {
-  const core::Time injected = place(index).flits.packet->injected;
+  const core::Time injected = entry(index).flits.packet->injected;
   std::uint32_t* link = &first_request_;
-  while (*link != none && place(*link).flits.packet->injected <= injected) link = &place(*link).next_request;
+  while (*link != none && entry(*link).flits.packet->injected <= injected) link = &entry(*link).next_request;
   if (*link == none) last_request_ = index;
-  place(index).next_request = std::exchange(*link, index);
+  entry(index).next_request = std::exchange(*link, index);
 }
 
 void PacketRouter::allocate() {
@@ -80,19 +80,19 @@ void PacketRouter::allocate() {
   short_of_credit_ = false;
   credits_.settle(context_.now());
 
-  // A grant appends the request of the packet behind, which this pass then reaches.
-  std::uint32_t kept = none;
-  const auto after_kept = [&]() -> std::uint32_t& {
-    return kept == none ? first_request_ : place(kept).next_request;
+  // A grant appends the request of the next packet in that buffer, which this same pass then reaches.
+  std::uint32_t previous = none;
+  const auto next_after_previous = [&]() -> std::uint32_t& {
+    return previous == none ? first_request_ : entry(previous).next_request;
   };
-  for (std::uint32_t index = first_request_; index != none; index = after_kept()) {
-    const Grant grant = try_to_grant(place(index));
+  for (std::uint32_t index = first_request_; index != none; index = next_after_previous()) {
+    const Grant grant = try_to_grant(entry(index));
     if (grant.channel == none) {
-      kept = index;
+      previous = index;
       continue;
     }
-    after_kept() = place(index).next_request;
-    if (last_request_ == index) last_request_ = kept;
+    next_after_previous() = entry(index).next_request;
+    if (last_request_ == index) last_request_ = previous;
     forward(index, grant);
   }
 
@@ -105,16 +105,17 @@ void PacketRouter::allocate() {
   if (wake_ != core::never) context_.wheel.at<&PacketRouter::allocate>(wake_, *this);
 }
 
-inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
+inline PacketRouter::Grant PacketRouter::try_to_grant(const Entry& waiting) {
   const core::Time now = context_.now();
   const core::Time cycle = config_.link.cycle;
   const Turn turn = waiting.turn;
   const Port& output = ports_[turn.port];
   const core::Time start =
       std::max(std::max(now, waiting.ready), std::max(ports_[waiting.input].input_free, output.output_free));
-  // By age only the oldest may book ahead, or younger packets would pass it.
-  const bool overdue = now >= waiting.ready + patience_cycles * cycle &&
-                       (config_.arbitration == Arbitration::arrival || &waiting == &place(first_request_));
+  // With age arbitration only the oldest packet may reserve ports in advance, or younger packets would
+  // overtake it.
+  const bool overdue = now >= waiting.ready + starvation_cycles * cycle &&
+                       (config_.arbitration == Arbitration::arrival || &waiting == &entry(first_request_));
   if (start > now && !overdue) {
     wake_at(start);
     return {};
@@ -133,8 +134,8 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Place& waiting) {
   return {};
 }
 
-// Shorter packets would otherwise take each credit as it returns, and the room for a long one never builds
-// up.
+// Shorter packets would otherwise take each credit as it returns, and a long packet would never collect
+// enough.
 void PacketRouter::withhold_credits(std::uint32_t first_channel, std::uint32_t channels) {
   const std::uint32_t channel = credits_.emptiest(first_channel, channels, 1);
   if (channel == CreditCounters::no_buffer) return;
@@ -145,12 +146,12 @@ void PacketRouter::withhold_credits(std::uint32_t first_channel, std::uint32_t c
 
 inline void PacketRouter::forward(std::uint32_t index, Grant grant) {
   const LinkFormat& link = config_.link;
-  Place& stored = place(index);
+  Entry& stored = entry(index);
   Flits flits = std::move(stored.flits);
   const std::uint32_t input = stored.input;
   const std::uint32_t output = stored.turn.port;
   flits.arbitration += grant.start - stored.ready;
-  const std::uint32_t behind = std::exchange(stored.behind, std::exchange(store_->free_, index));
+  const std::uint32_t next = std::exchange(stored.next, std::exchange(store_->free_, index));
 
   Buffer& buffer = buffer_of(input, flits.vc);
   buffer.flits -= flits.count;
@@ -159,10 +160,10 @@ inline void PacketRouter::forward(std::uint32_t index, Grant grant) {
   credits_.spend(grant.channel, flits.count);
   ++context_.activity.hops;
   context_.activity.routed_bits += link.bits_of(flits);
-  if (behind == none) {
+  if (next == none) {
     buffer.last = none;
   } else {
-    request(behind, buffer.free);
+    request(next, buffer.free);
   }
 
   const Credit credit{grant.start + (1 + config_.credit_cycles) * link.cycle, flits.count, flits.vc};
@@ -180,8 +181,8 @@ std::uint32_t PacketRouter::credits(std::uint32_t port, std::uint32_t vc) const 
 
 std::uint32_t PacketRouter::queued_flits(std::uint32_t port) const {
   std::uint32_t flits = 0;
-  for (std::uint32_t index = first_request_; index != none; index = place(index).next_request) {
-    if (place(index).turn.port == port) flits += place(index).flits.count;
+  for (std::uint32_t index = first_request_; index != none; index = entry(index).next_request) {
+    if (entry(index).turn.port == port) flits += entry(index).flits.count;
   }
   return flits;
 }
@@ -193,7 +194,7 @@ void PacketRouter::report_overflow(std::uint32_t port, const Flits& flits) {
                               core::to_ns(flits.head), flits.vc, port, config_.number));
 }
 
-void PacketRouter::report_bad_turn(const Place& waiting) {
+void PacketRouter::report_bad_turn(const Entry& waiting) {
   const Turn turn = waiting.turn;
   context_.report(
       core::fault::misdelivery,

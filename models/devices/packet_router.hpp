@@ -10,7 +10,7 @@
 
 namespace lightloom::devices {
 
-/// A packet's way out of a router: a port, and the virtual channels that it may take there.
+/// A routing decision: an output port, and the range of virtual channels that the packet may use.
 struct Turn {
   std::uint16_t port = 0;
   std::uint8_t first_vc = 0;
@@ -25,41 +25,43 @@ enum class Arbitration : std::uint8_t {
 
 class RouteFunction {
  public:
-  /// Called once a router for each packet. It may change `route_state`.
+  /// Called once per packet at each router. It may change `route_state`.
   virtual Turn route(std::uint32_t router, Flits& flits) = 0;
 
  protected:
   ~RouteFunction() = default;
 };
 
-/// An input-queued router with virtual channels and credits. A packet cuts through as one train of flits when
-/// its input, its output and a buffer with room for all of it are free. docs/packet.md is the datasheet.
+/// An input-queued virtual cut-through router with virtual channels and credit-based flow control. A packet
+/// advances as one train of flits when its input and output are free and a downstream buffer can hold all of
+/// it. See docs/datasheets/packet-router.md.
 class PacketRouter final : public sc_core::sc_module, public LinkSink {
  public:
   struct Config {
-    std::uint32_t number = 0;  ///< For the routing function, and reports.
+    std::uint32_t number = 0;  ///< Identifies the router to the routing function and in reports.
     std::uint32_t ports = 5;
     LinkFormat link;
-    /// Channel allocation takes the first. By default switch allocation and traversal take one each.
+    /// Virtual-channel allocation takes the first cycle. By default, switch allocation and traversal take one
+    /// each.
     std::uint32_t pipeline_cycles = 3;
     std::uint32_t credit_cycles = 1;  ///< From the end of a flit's switch allocation until its credit leaves.
-    std::uint32_t first_address = 0;  ///< What leaves by port p has this plus p as its address.
+    std::uint32_t first_address = 0;  ///< Port p emits with the address first_address + p.
     Arbitration arbitration = Arbitration::arrival;
   };
 
-  /// Where packets wait. A network's routers share one, which then stays in the host's cache.
+  /// Storage for waiting packets. A network's routers share one, so that it stays in the host's cache.
   class Store {
     friend PacketRouter;
-    struct alignas(64) Place {
+    struct alignas(64) Entry {
       Flits flits;
       core::Time ready = 0;
-      std::uint32_t behind = none;        ///< In its buffer, or among the free places.
-      std::uint32_t next_request = none;  ///< Of its router, if it is first in its buffer.
+      std::uint32_t next = none;          ///< The next entry in the same buffer, or in the free list.
+      std::uint32_t next_request = none;  ///< The next entry in the router's request list.
       Turn turn;
       std::uint16_t input = 0;
     };
 
-    std::vector<Place> places_;
+    std::vector<Entry> entries_;
     std::uint32_t free_ = none;
   };
 
@@ -75,18 +77,17 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     if (short_of_credit_) wake_at(std::max(credit.time, context_.now()));
   }
 
-  /// The free flits in one virtual channel at the far end of an output, by the credits that have come back so
-  /// far.
+  /// The credits received so far for one virtual channel of an output.
   std::uint32_t credits(std::uint32_t port, std::uint32_t vc) const;
-  /// The flits of the packets that are first in their buffers and are routed to an output.
+  /// The total flits of the head-of-line packets that are routed to an output.
   std::uint32_t queued_flits(std::uint32_t port) const;
 
  private:
-  using Place = Store::Place;
+  using Entry = Store::Entry;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
-  /// A packet that has waited this long books its ports, or keeps credits from shorter packets, so that it
-  /// cannot starve.
-  static constexpr core::Time patience_cycles = 64;
+  /// To prevent starvation, a packet that has waited this long reserves its ports, or withholds credits from
+  /// shorter packets.
+  static constexpr core::Time starvation_cycles = 64;
 
   /// One virtual channel of one input.
   struct Buffer {
@@ -97,15 +98,15 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   struct Port {
     core::Time input_free = 0;
     core::Time output_free = 0;
-    std::uint32_t last_channel = none;  ///< Of the output; allocating it again takes a cycle.
+    std::uint32_t last_channel = none;  ///< The output's most recent channel. Reallocating it takes a cycle.
   };
   struct Grant {
     core::Time start = 0;
     std::uint32_t channel = none;
   };
 
-  Place& place(std::uint32_t index) const { return store_->places_[index]; }
-  /// A quiet network uses only the lowest virtual channels, so those lie together.
+  Entry& entry(std::uint32_t index) const { return store_->entries_[index]; }
+  /// A lightly loaded network uses only the lowest virtual channels, so those are adjacent in memory.
   Buffer& buffer_of(std::uint32_t input, std::uint32_t vc) { return buffers_[vc * config_.ports + input]; }
 
   void request(std::uint32_t index, core::Time buffer_free);
@@ -117,11 +118,11 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
     if (!allocating_) context_.wheel.at<&PacketRouter::allocate>(time, *this);
   }
   void allocate();
-  Grant try_to_grant(const Place& waiting);
+  Grant try_to_grant(const Entry& waiting);
   void withhold_credits(std::uint32_t first_channel, std::uint32_t channels);
   void forward(std::uint32_t index, Grant grant);
   [[gnu::cold]] void report_overflow(std::uint32_t port, const Flits& flits);
-  [[gnu::cold]] void report_bad_turn(const Place& waiting);
+  [[gnu::cold]] void report_bad_turn(const Entry& waiting);
 
   core::Context& context_;
   RouteFunction& routes_;
@@ -130,14 +131,14 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   bool allocating_ = false;
   bool short_of_credit_ = false;
   bool withholding_ = false;
-  /// The first packets of the buffers, in the order of arbitration.
+  /// A linked list of the head-of-line packets, in arbitration order.
   std::uint32_t first_request_ = none;
   std::uint32_t last_request_ = none;
   std::shared_ptr<Store> store_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
   CreditCounters credits_;
-  /// Channels and their credits, which the later requests of one allocation may not take.
+  /// Credits, by channel, that are hidden from the later requests of the current allocation pass.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> withheld_;
 };
 

@@ -11,8 +11,8 @@
 
 namespace lightloom::planning {
 
-/// A node's cells are rows of `Collective::row_cells`. Rows that are not named here are the schedule's
-/// scratch.
+/// A node's cells form rows of `Collective::row_cells`. The schedule uses any row not named here as scratch
+/// space.
 enum class Operation : std::uint8_t {
   sum,         ///< Rows 0 to Plan::input_rows - 1 of all nodes are added into row 0 of Plan::holders.
   all_reduce,  ///< Row 0 of all nodes is added into row 0 of every node.
@@ -25,7 +25,7 @@ enum class Operation : std::uint8_t {
 struct Collective {
   Operation operation = Operation::sum;
   std::string algorithm = "auto";
-  std::vector<Lane> lanes;  ///< They cover row 0.
+  std::vector<Lane> lanes;  ///< Together the lanes cover row 0.
   std::uint32_t row_cells = 1;
   /// For sums that send items without adding them first.
   LIGHTLOOM_RENAMED_MEMBER(std::uint32_t, max_items_per_node, most_items_a_node, 1);
@@ -33,7 +33,7 @@ struct Collective {
   std::vector<NodeId> destinations;
 };
 
-/// A closed form, to show beside the count of a run.
+/// A closed-form slot count, shown beside the simulated count.
 struct Formula {
   std::string text;
   std::uint64_t slots = 0;
@@ -54,7 +54,7 @@ class ScheduleCompiler {
  public:
   virtual ~ScheduleCompiler() = default;
 
-  /// The names besides "auto". None, if the fabric has no schedule of its own for the operation.
+  /// The algorithm names other than "auto". Empty if the fabric has no schedule for the operation.
   virtual std::vector<std::string> algorithms(Operation operation) const = 0;
 
   /// Throws BadInput if the algorithm does not fit the fabric's shape.

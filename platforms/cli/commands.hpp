@@ -11,8 +11,11 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_check_failed = 1;
 inline constexpr int exit_bad_input = 2;
 
-/// As it was invoked, which is not "lightloom" for a program with its own registry.
+/// The name that the program was invoked with. A program with its own registry is not called "lightloom".
 std::string program_name();
+
+/// Prints a run's or a budget's result as JSON or with `to_text`, and returns the exit status.
+int print_result(const scenario::Result& result, bool json, std::string (*to_text)(const scenario::Result&));
 
 struct Commands {
   CLI::App& app;
@@ -20,12 +23,12 @@ struct Commands {
   const RunOutputs& outputs;
   int exit_status = exit_ok;
 
-  /// Adds a subcommand. The caller binds its options to `options`, which `run` then receives.
   template <class Options>
   struct Added {
     CLI::App& command;
     Options& options;
   };
+  /// Adds a subcommand. The caller binds its options to the returned `options`, which `run` receives.
   template <class Options>
   Added<Options> add(const std::string& name, const std::string& help,
                      int (*run)(const Options&, const scenario::Registry&)) {

@@ -21,7 +21,7 @@ struct CompareOptions {
 int compare_scenarios(const CompareOptions& options, const scenario::Registry& registry) {
   explore::Comparison comparison = explore::plan_comparison(registry, options.arguments);
 
-  // Every output is opened before the simulation, so that a bad path costs no run.
+  // Open every output first, so that a bad path is reported before any time is spent simulating.
   std::vector<std::filesystem::path> inputs;
   std::vector<std::filesystem::path> outputs;
   for (const systems::RunPlan& plan : comparison.plans) {
@@ -67,9 +67,10 @@ int compare_scenarios(const CompareOptions& options, const scenario::Registry& r
 }  // namespace
 
 void add_compare_command(Commands& all) {
-  auto [command, options] = all.add("compare", "Set several scenarios side by side", compare_scenarios);
+  auto [command, options] =
+      all.add("compare", "Run several scenarios and compare their results", compare_scenarios);
   command.add_option("scenarios", options.arguments,
-                     "TOML files, and key=value settings for each that uses the key");
+                     "TOML files, and key=value settings for every scenario that uses the key");
   command.add_flag("--json", options.json, "Print every run's result as JSON");
   command.add_option("--report", options.report, "Write an HTML page with charts");
 }

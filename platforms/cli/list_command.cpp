@@ -26,10 +26,11 @@ int list_topic(const ListOptions& options, const scenario::Registry& registry) {
 }  // namespace
 
 void add_list_command(Commands& all) {
-  auto [command, options] = all.add("list", "Show what a scenario can name", list_topic);
+  auto [command, options] =
+      all.add("list", "List the available fabrics, workloads, algorithms, keys or presets", list_topic);
   command.add_option("topic", options.topic)
       ->check(CLI::IsMember({"fabrics", "workloads", "algorithms", "keys", "presets"}));
-  command.add_flag("--markdown", options.markdown, "Print the keys as a page of tables");
+  command.add_flag("--markdown", options.markdown, "Print the keys as Markdown tables");
 }
 
 }  // namespace lightloom::cli

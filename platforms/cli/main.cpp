@@ -9,6 +9,7 @@
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/memory_guard.hpp"
 #include "lightloom/platforms/report/files/temporary_files.hpp"
+#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/systems/fault_reports.hpp"
 
 namespace lightloom::cli {
@@ -45,8 +46,16 @@ int fail(int exit_status, std::string_view why, std::string_view detail = "") {
 
 std::string program_name() { return program_invocation_short_name; }
 
+int print_result(const scenario::Result& result, bool json, std::string (*to_text)(const scenario::Result&)) {
+  std::cout << (json ? report::to_json(result) : to_text(result));
+  if (json) {
+    for (const std::string& failure : result.failures) std::cerr << "lightloom: " << failure << '\n';
+  }
+  return result.passed() ? exit_ok : exit_check_failed;
+}
+
 int run_program(const scenario::Registry& registry, int argc, char* argv[], const RunOutputs& outputs) {
-  // SystemC prints its notices on standard output, which belongs to the result.
+  // SystemC prints its notices on standard output, which is reserved for the result.
   sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
   systems::silence_fault_reports();
   report::remove_temporary_files_on_signals();
@@ -59,7 +68,7 @@ int run_program(const scenario::Registry& registry, int argc, char* argv[], cons
   } catch (const std::system_error& error) {
     return fail(exit_bad_input, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(exit_bad_input, "this needs more memory than there is");
+    return fail(exit_bad_input, "out of memory");
   } catch (const std::exception& error) {
     return fail(exit_internal_error, "internal error, which is a bug in this program: ", error.what());
   }

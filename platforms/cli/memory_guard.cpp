@@ -16,7 +16,7 @@
 namespace lightloom::cli {
 namespace {
 
-// Made ready beforehand, since a signal handler cannot allocate.
+// Prepared in advance, because a signal handler cannot allocate.
 std::uint64_t max_resident_bytes = 0;
 std::array<char, 160> out_of_memory_message{};
 
@@ -31,7 +31,8 @@ void check_resident_memory(int /*signal*/) {
   errno = interrupted_error;
 }
 
-/// It counts processor time, so it interrupts no wait. Unlike setitimer's, it ends at an exec.
+/// The timer counts CPU time, so its signal never interrupts a blocking call. Unlike a setitimer() timer, it
+/// does not survive an exec.
 void start_memory_timer() {
   constexpr timespec interval{0, 50'000'000};
   constexpr itimerspec ticks{interval, interval};
@@ -48,7 +49,7 @@ void guard_memory() {
   const scenario::MemoryLimit limit = scenario::resident_limit();
   max_resident_bytes = limit.bytes / 20 * 19;
   fmt::format_to_n(out_of_memory_message.data(), out_of_memory_message.size() - 1,
-                   "lightloom: this has used nearly all of the {} MiB of memory that {} allows\n",
+                   "lightloom: the process has used nearly all of the {} MiB of memory that {} allows\n",
                    limit.bytes >> 20, limit.source);
   struct sigaction action{};
   action.sa_handler = check_resident_memory;

@@ -2,9 +2,9 @@
 
 namespace lightloom::cli {
 
-/// Ends the program with a message and exit status 2, and leaves no draft, if it has used nearly all the
-/// memory that it may. Linux would kill it without a word. This is for growth that no estimate foresees, as
-/// of the queues before a saturated network. A forked child is guarded too.
+/// When memory use nears the limit, removes the temporary files and exits with a message and status 2, before
+/// Linux kills the process silently. This catches growth that no estimate predicts, such as the source queues
+/// of a saturated network. Forked children are guarded too.
 void guard_memory();
 
 }  // namespace lightloom::cli

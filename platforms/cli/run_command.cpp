@@ -1,9 +1,7 @@
-#include <iostream>
 #include <list>
 
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/run_outputs.hpp"
-#include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/report/text/text_report.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
@@ -14,13 +12,13 @@ struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
   RunOutputs outputs;
-  std::vector<std::string> paths;  ///< One for each output; empty if it was not asked for.
+  std::vector<std::string> paths;  ///< One per output; empty if that output was not requested.
 };
 
 int run_scenario(const RunOptions& options, const scenario::Registry& registry) {
   systems::RunPlan plan = systems::plan_run(registry, scenario::Settings::from_arguments(options.arguments));
 
-  // Every output is opened before the simulation, so that a bad path costs no run.
+  // Open every output first, so that a bad path is reported before any time is spent simulating.
   std::vector<std::filesystem::path> paths(options.paths.begin(), options.paths.end());
   paths.push_back(plan.output.value_or(""));
   std::erase(paths, "");
@@ -47,11 +45,7 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   for (report::StagedFile& file : files) file.close();
   for (report::StagedFile& file : files) file.commit();
 
-  std::cout << (options.json ? report::to_json(result) : report::to_text(result));
-  if (options.json) {
-    for (const std::string& failure : result.failures) std::cerr << "lightloom: " << failure << '\n';
-  }
-  return result.passed() ? exit_ok : exit_check_failed;
+  return print_result(result, options.json, report::to_text);
 }
 
 }  // namespace

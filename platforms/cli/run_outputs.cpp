@@ -39,7 +39,7 @@ Writer open_trace(report::StagedFile& file, systems::System& /*system*/) {
 Writer open_waveform(report::StagedFile& file, systems::System& system) {
   if (file.temporary_path().extension() != ".vcd")
     scenario::refuse("--vcd {}: it must be an ordinary file", file.temporary_path().string());
-  // If a later output is refused, SystemC would warn on standard output that this one is empty.
+  // If a later output is rejected, SystemC would warn on standard output that the VCD file is empty.
   sc_core::sc_report_handler::set_actions(sc_core::SC_ID_TRACING_CLOSE_EMPTY_FILE_, sc_core::SC_DO_NOTHING);
   return std::make_unique<report::WaveformWriter>(file.temporary_path(), system.plan().fabric->nodes());
 }
@@ -51,7 +51,7 @@ RunOutputs built_in_outputs() {
           {"--report", "Write an HTML page with charts", open_report},
           {"--timeline", "Write tasks, slots and transfers as JSON, for Perfetto", open_timeline},
           {"--trace", "Write one CSV row per hop", open_trace},
-          {"--vcd", "Write a waveform", open_waveform, ".vcd"}};
+          {"--vcd", "Write a VCD waveform", open_waveform, ".vcd"}};
 }
 
 }  // namespace lightloom::cli

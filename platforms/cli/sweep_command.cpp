@@ -27,7 +27,7 @@ struct SweepOptions {
     bool is_paired = false;
   };
 
-  explore::Sweep sweep;  ///< The parts that are given as they are.
+  explore::Sweep sweep;  ///< Holds the options that need no further parsing.
   std::vector<Varied> varied;
   std::vector<std::string> trailing_arguments;
   std::string out;
@@ -42,10 +42,10 @@ struct SweepOptions {
   std::string report;
   bool json = false;
 
-  bool asks_for_a_sweep() const { return !varied.empty() || sweep.seeds > 1 || sweep.seeks_saturation; }
+  bool defines_sweep() const { return !varied.empty() || sweep.seeds > 1 || sweep.seeks_saturation; }
 };
 
-explore::Sweep sweep_asked_for(const SweepOptions& options, const scenario::Registry& registry) {
+explore::Sweep requested_sweep(const SweepOptions& options, const scenario::Registry& registry) {
   explore::Sweep sweep = options.sweep;
   std::ranges::copy(options.trailing_arguments, std::back_inserter(sweep.arguments));
   sweep.version = LIGHTLOOM_VERSION;
@@ -71,8 +71,8 @@ class SweepCommand {
         goals_(options.goals.begin(), options.goals.end()),
         report_(options.report.empty() ? "" : std::filesystem::absolute(options.report)) {
     if (std::isnan(options.sweep.timeout_s)) scenario::refuse("--timeout must be a number of seconds");
-    if (options.asks_for_a_sweep()) {
-      sweep_ = scenarios_.emplace(registry, sweep_asked_for(options, registry)).sweep();
+    if (options.defines_sweep()) {
+      sweep_ = scenarios_.emplace(registry, requested_sweep(options, registry)).sweep();
       return;
     }
     if (!options.sweep.arguments.empty() || options.sweep.budgets_only)
@@ -86,7 +86,7 @@ class SweepCommand {
   }
 
   int run() {
-    if (!options_.only_runs.empty()) return do_some_runs();
+    if (!options_.only_runs.empty()) return run_selected();
     claim_outputs();
     if (options_.prints_commands) return print_commands();
     if (options_.on_slurm) {
@@ -102,8 +102,9 @@ class SweepCommand {
  private:
   std::size_t jobs() const { return options_.jobs > 0 ? options_.jobs : explore::usable_cores(); }
 
-  /// What a run finds is in its record, so a scheduler sees a failure only if the record cannot be saved.
-  int do_some_runs() {
+  /// A run's outcome goes in its record, so a job scheduler sees a failure only if the record cannot be
+  /// saved.
+  int run_selected() {
     for (const std::size_t run : options_.only_runs) {
       if (run >= sweep_.runs()) scenario::refuse("--run {}: the runs are 0 to {}", run, sweep_.runs() - 1);
     }
@@ -114,11 +115,12 @@ class SweepCommand {
     return exit_ok;
   }
 
-  /// Before any run, so that a mistake costs neither a night nor a place in a queue.
+  /// Called before the first run, so that a mistake is reported before hours are spent running or queueing.
   void claim_outputs() {
     folder_.refuse_clashes(report_, scenarios_ ? scenarios_->inputs() : explore::recorded_inputs(sweep_));
     if (options_.prints_commands && explore::worker_command(folder_).find('\n') != std::string::npos)
-      scenario::refuse("--commands prints a command a line, so the folder's path cannot hold a line break");
+      scenario::refuse(
+          "--commands prints one command per line, so the folder's path cannot contain a line break");
     if (options_.on_slurm || options_.prints_commands) {
       std::size_t point = 0;
       while (point < sweep_.points() && !explore::why_invalid(*scenarios_, point).empty()) ++point;
@@ -156,7 +158,7 @@ class SweepCommand {
       passed += explore::is_passing_status(table.status(row)) ? 1 : 0;
     }
     if (invalid == sweep_.runs()) {
-      folder_.discard();  // Or it would refuse the mended command.
+      folder_.discard();  // Otherwise the folder would reject the corrected command.
       refuse_as_invalid(table.reason(0));
     }
 
@@ -219,18 +221,18 @@ void add_point_options(CLI::App& command, SweepOptions& options) {
     return true;
   };
   const auto pair = [&options](const std::string& text) { options.varied.push_back({text, true}); };
-  // Each acts at once, since the order says what --with pairs with.
-  command.add_option("--vary", vary, "Cross with a key's values: a,b,c, or 1..8, 0.1..0.5:0.1 or 2..256:x2")
+  // Both options are handled as they are parsed, because --with pairs with the key that precedes it.
+  command
+      .add_option("--vary", vary, "Vary a key over a list or range: a,b,c, 1..8, 0.1..0.5:0.1 or 2..256:x2")
       ->type_name("KEY=VALUES")
       ->expected(1, -1)
       ->allow_extra_args()
       ->trigger_on_parse();
-  command
-      .add_option_function<std::string>("--with", pair, "Pair a key's values with those of the key before it")
+  command.add_option_function<std::string>("--with", pair, "Vary a key in step with the preceding key")
       ->type_name("KEY=VALUES")
       ->trigger_on_parse();
-  CLI::Option* budget =
-      command.add_flag("--budget", options.sweep.budgets_only, "Find budgets, without simulating");
+  CLI::Option* budget = command.add_flag("--budget", options.sweep.budgets_only,
+                                         "Compute link budgets only, without simulating");
   command
       .add_option("--seeds", options.sweep.seeds,
                   "Run each point with this many seeds, for confidence intervals")
@@ -240,31 +242,31 @@ void add_point_options(CLI::App& command, SweepOptions& options) {
       ->excludes(budget);
 }
 
-/// Returns the options after which nothing is gathered.
+/// Returns the options that produce no results table.
 std::vector<CLI::Option*> add_running_options(CLI::App& command, SweepOptions& options) {
-  command.add_option("--out", options.out, "The sweep's folder; alone, it resumes the sweep that is there")
+  command.add_option("--out", options.out, "Output folder; given alone, it resumes the sweep stored there")
       ->required();
   command
-      .add_option("--jobs", options.jobs, "Runs at once, by default one a core; with --slurm, tasks at once")
+      .add_option("--jobs", options.jobs, "Parallel runs (default: one per core), or parallel Slurm tasks")
       ->check(CLI::Range(1, 4096));
-  command.add_option("--timeout", options.sweep.timeout_s, "Give up on a run after this many seconds")
+  command.add_option("--timeout", options.sweep.timeout_s, "Abort a run after this many seconds")
       ->check(CLI::Range(1e-3, 1e9));
   CLI::Option* slurm =
       command.add_flag("--slurm", options.on_slurm, "Run as a Slurm job array, and wait for it");
   command.add_option("--sbatch", options.slurm.sbatch, "An option for sbatch, as in --sbatch=--time=30")
       ->allow_extra_args(false)
       ->needs(slurm);
-  command.add_option("--tasks", options.slurm.max_tasks, "The most tasks in the array; 1000 by default")
+  command.add_option("--tasks", options.slurm.max_tasks, "Maximum tasks in the job array (default: 1000)")
       ->check(CLI::Range(std::size_t{1}, explore::max_sweep_runs))
       ->needs(slurm);
-  CLI::Option* commands =
-      command
-          .add_flag("--commands", options.prints_commands, "Print a shell command for each run, and do none")
-          ->excludes(slurm);
+  CLI::Option* commands = command
+                              .add_flag("--commands", options.prints_commands,
+                                        "Print each run's shell command without running it")
+                              ->excludes(slurm);
   CLI::Option* runs =
-      command.add_option("--run", options.only_runs, "Do only these runs, as those commands do")
+      command.add_option("--run", options.only_runs, "Execute only the runs with these numbers")
           ->excludes(slurm, commands);
-  command.add_flag("--gather", options.only_gathers, "Tabulate the runs that are done, and do no more")
+  command.add_flag("--gather", options.only_gathers, "Tabulate the finished runs without starting others")
       ->excludes(slurm, commands, runs);
   return {commands, runs};
 }
@@ -277,7 +279,8 @@ void add_sweep_command(Commands& all) {
   const std::vector<CLI::Option*> without_results = add_running_options(command, options);
   for (CLI::Option* view :
        {command
-            .add_option("--pareto", options.goals, "Mark the front, as in min:time_ns,max:budget.margin_db")
+            .add_option("--pareto", options.goals,
+                        "Mark the Pareto front, as in min:time_ns,max:budget.margin_db")
             ->delimiter(',')
             ->allow_extra_args(false),
         command.add_option("--show", options.shown, "The fields to print, as in slots,time_ns")

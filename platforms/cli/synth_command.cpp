@@ -20,10 +20,10 @@ struct SynthOptions {
 };
 
 std::uint32_t radix_from(const std::string& text) {
-  constexpr std::uint32_t most = 65536;
+  constexpr std::uint32_t max_radix = 65536;
   const long double number = scenario::parse_number(text).value_or(0);
-  if (number < 2 || number > most || number != static_cast<std::uint32_t>(number))
-    scenario::refuse("--radix {}: it must be a whole number from 2 to {}", text, most);
+  if (number < 2 || number > max_radix || number != static_cast<std::uint32_t>(number))
+    scenario::refuse("--radix {}: it must be a whole number from 2 to {}", text, max_radix);
   return static_cast<std::uint32_t>(number);
 }
 
@@ -67,15 +67,16 @@ int synthesise_switches(const SynthOptions& options, const scenario::Registry& /
 void add_synth_command(Commands& all) {
   auto [command, options] = all.add(
       "synth", "Plan the crosspoint switches that change one topology into others", synthesise_switches);
-  command.add_option("topologies", options.sources, "Two or more, on the same nodes")->required();
+  command.add_option("topologies", options.sources, "Two or more topologies on the same nodes")->required();
   command.add_option("--radix", options.radix, "Ports on each side of a switch")
       ->type_name("INT")
       ->required();
-  command.add_option("--method", options.method, "Alternating trails (best), or the thesis's enumeration")
+  command
+      .add_option("--method", options.method, "best: alternating trails; thesis: the thesis's enumeration")
       ->check(CLI::IsMember({"best", "thesis"}));
   command.add_flag("--relabel", options.relabel, "Renumber nodes so that fewer links change");
   command.add_flag("--json", options.json, "Print the plan as JSON");
-  command.add_option("--svg", options.svg, "Draw the system and each switch");
+  command.add_option("--svg", options.svg, "Write an SVG drawing of the system and each switch");
 }
 
 }  // namespace lightloom::cli

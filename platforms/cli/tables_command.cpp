@@ -76,7 +76,7 @@ void add_tables_command(Commands& all) {
   auto [command, options] =
       all.add("tables", "Print a scenario's schedule tables as a C header", print_c_tables);
   command.add_option("scenario", options.arguments, "A TOML file, and key=value settings that override it");
-  command.add_option("--name", options.name, "What the C names begin with")->capture_default_str();
+  command.add_option("--name", options.name, "Prefix of the C identifiers")->capture_default_str();
 }
 
 }  // namespace lightloom::cli

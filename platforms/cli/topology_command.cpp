@@ -43,10 +43,11 @@ int describe_topology(const TopologyOptions& options, const scenario::Registry& 
 void add_topology_command(Commands& all) {
   auto [command, options] = all.add("topology", "Measure and draw a topology", describe_topology);
   command
-      .add_option("topology", options.source, "As in torus:4x4, or an .edges, .csv, .graphml or .dot file")
+      .add_option("topology", options.source,
+                  "A name such as torus:4x4, or an .edges, .csv, .graphml or .dot file")
       ->required();
   command.add_flag("--json", options.json, "Print the metrics as JSON");
-  command.add_option("--svg", options.svg, "Write a drawing");
+  command.add_option("--svg", options.svg, "Write an SVG drawing");
   command.add_option("--edges", options.edges, "Write an edge list");
 }
 

@@ -37,7 +37,7 @@ void add_validate_command(Commands& all) {
       "validate", "Check the models against published figures and other references", validate_sources);
   std::vector<std::string> names;
   for (const validation::Source& source : validation::published_sources()) names.push_back(source.name);
-  command.add_option("sources", options.sources, "Only the cases of these")->check(CLI::IsMember(names));
+  command.add_option("sources", options.sources, "Check only these sources")->check(CLI::IsMember(names));
   command.add_flag("--json", options.json, "Print every case as JSON");
 }
 

@@ -13,7 +13,7 @@ constexpr std::size_t max_drawn_lines = 50'000;
 constexpr std::size_t max_drawn_nodes = 20'000;
 constexpr std::size_t max_nodes_for_springs = 300;
 
-/// Graphviz reads escapes and entities in a label, and XML has no place for control characters.
+/// Graphviz interprets escapes and entities in a label, and XML does not allow control characters.
 std::string dot_label(std::string_view text) {
   std::string label = "label=\"";
   for (const char letter : text) {
@@ -80,7 +80,7 @@ std::string GraphDrawing::svg() const {
   }
   scenario::GraphvizResult result = scenario::run_graphviz(command, dot_ + "}\n", "--svg");
   if (!result.succeeded)
-    scenario::refuse("--svg: Graphviz's program dot made no drawing: {:.200}",
+    scenario::refuse("--svg: Graphviz's program dot produced no drawing: {:.200}",
                      scenario::trimmed(result.errors));
   return std::move(result.output);
 }

@@ -19,12 +19,12 @@ class GraphDrawing {
   /// Each `attributes` is in the DOT language, as in "shape=box color=red".
   explicit GraphDrawing(std::string_view title);
 
-  /// Place all nodes or none. If none, Graphviz lays them out.
+  /// Give a position for every node or for none. Without positions, Graphviz lays out the graph.
   Node node(std::string_view label, std::string_view attributes);
   Node node(std::string_view label, std::string_view attributes, Point place);
   void caption(std::string_view text, std::string_view colour, Point place);
   void line(Node from, Node to, std::string_view attributes);
-  /// Bows to its left by `bulge` points, to clear the nodes between its ends.
+  /// Draws a line that curves to its left by `bulge` points, to avoid the nodes between its ends.
   void arc(Node from, Point start, Node to, Point end, double bulge, std::string_view attributes);
 
   /// Runs the program `dot`. Throws BadInput if that fails, or if there is too much to draw.

@@ -20,7 +20,8 @@ inline constexpr std::string_view wire_style = "color=\"#555555\"";
 inline constexpr std::string_view light_style = "color=\"#0072b2\"";
 inline constexpr std::string_view caption_colour = "#555555";
 
-/// The numbers below `count`. If there are more than `limit`, it has only the first few and the last.
+/// The numbers from 0 to `count` - 1. If there are more than `limit`, only the first few and the last are
+/// kept.
 struct ElidedRange {
   ElidedRange(std::uint32_t count, std::uint32_t limit)
       : numbers(std::min(count, limit)), skips(count > limit) {

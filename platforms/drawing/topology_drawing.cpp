@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/core.h>
-
 #include "lightloom/models/topology/generators.hpp"
 #include "lightloom/platforms/drawing/graph_drawing.hpp"
 
@@ -13,7 +11,8 @@ namespace {
 
 constexpr double router_pitch = 56;
 
-/// Dimensions go across and down in turn, each pair a grid of the grids before it.
+/// Dimensions alternate between horizontal and vertical. Each pair forms a grid of the lower dimensions'
+/// grids.
 GraphDrawing::Point place_in_grid(const std::vector<std::uint32_t>& sides, topology::Router router) {
   GraphDrawing::Point place;
   GraphDrawing::Point step{router_pitch, router_pitch};

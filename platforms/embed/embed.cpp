@@ -76,7 +76,7 @@ struct Network::Parts {
 
 Network::Network(const char* name, const Arguments& arguments)
     : parts_(std::make_unique<Parts>(name, arguments)) {
-  // The platform goes on after a fault, and learns of it from a response or a warning.
+  // The platform continues after a fault, which it sees as an error response or a warning.
   parts_->system.context().halts_on_fault = false;
 }
 

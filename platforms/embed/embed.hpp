@@ -11,8 +11,8 @@
 #include "lightloom/models/adapters/interconnect.hpp"
 #include "lightloom/models/adapters/peripheral.hpp"
 
-// Lightloom inside someone else's sc_main. This header is C++17, and needs only SystemC.
-// docs/integration.md is the guide.
+// Embeds Lightloom in another SystemC platform. This header is C++17, and needs only SystemC.
+// docs/guides/integration.md is the guide.
 
 namespace lightloom::scenario {
 struct Result;
@@ -23,7 +23,7 @@ namespace lightloom::embed {
 /// As on the command line of `lightloom run`: at most one TOML file, and key=value settings that override it.
 using Arguments = std::vector<std::string>;
 
-/// What the fabric had done when it was asked.
+/// A snapshot of a run's results.
 class Report {
  public:
   explicit Report(const scenario::Result& result);
@@ -39,15 +39,15 @@ class Report {
   std::shared_ptr<const scenario::Result> result_;
 };
 
-/// A fabric alone, for one Interconnect or for a Peripheral at each node that is used. It must outlive them.
-/// Bad input is BadInput.
+/// A fabric without processors, for either one Interconnect or one Peripheral per node in use. The Network
+/// must outlive them. Throws BadInput for bad input.
 class Network {
  public:
   Network(const char* name, const Arguments& arguments);
   ~Network();
 
   std::uint32_t nodes() const;
-  /// Each can be taken once.
+  /// The medium, and each node's site, can be taken only once.
   const adapters::Medium& medium();
   const adapters::Site& site(std::uint32_t node);
 
@@ -58,8 +58,8 @@ class Network {
   std::unique_ptr<Parts> parts_;
 };
 
-/// A whole scenario: the fabric, and nodes that run its workload, except for `own_nodes`, where the platform
-/// puts a Peripheral and a processor of its own. Bad input is BadInput.
+/// A whole scenario: the fabric, and nodes that run its workload. At each of `own_nodes`, the platform
+/// supplies a Peripheral and its own processor instead. Throws BadInput for bad input.
 class Machine {
  public:
   struct Memory {
@@ -71,11 +71,11 @@ class Machine {
   ~Machine();
 
   std::uint32_t nodes() const;
-  /// For one of the own nodes. It can be taken once.
+  /// The site of one of `own_nodes`. Each can be taken only once.
   const adapters::Site& site(std::uint32_t node);
-  /// The node's job and data, as the workload laid them out. The report verifies what it finds here.
+  /// The node's job and data, as the workload laid them out. report() verifies this memory.
   Memory memory(std::uint32_t node);
-  /// Says that an own node's firmware has done its part. The run ends when every node has.
+  /// Reports that the firmware on one of `own_nodes` has finished. The run ends when every node has finished.
   void finish(std::uint32_t node);
 
   /// Also writes `workload.output`, if the scenario has one and the run passed.

@@ -14,15 +14,15 @@ std::vector<std::string> column_names(const std::vector<std::filesystem::path>& 
   std::vector<std::string> names;
   for (const std::filesystem::path& file : files) {
     if (std::ranges::count(files, file) > 1) scenario::refuse("{} is given twice", file.string());
-    const auto namesakes =
+    const auto same_stem =
         std::ranges::count(files, file.stem(), [](const std::filesystem::path& each) { return each.stem(); });
-    names.push_back((namesakes > 1 ? file : file.stem()).string());
+    names.push_back((same_stem > 1 ? file : file.stem()).string());
   }
   return names;
 }
 
 scenario::Settings overridden(scenario::Settings settings, const scenario::Settings& overrides) {
-  // A load in one unit replaces the file's in the other.
+  // A load override in one unit replaces the file's load in the other unit.
   for (const auto& [given, other] :
        {std::pair{"workload.load", "workload.load_gbps"}, {"workload.load_gbps", "workload.load"}}) {
     if (overrides.by_key.contains(given)) settings.by_key.erase(other);
@@ -31,7 +31,8 @@ scenario::Settings overridden(scenario::Settings settings, const scenario::Setti
   return settings;
 }
 
-/// The file's keys that have no effect even without the overrides: all of them, if it cannot stand alone.
+/// The file's keys that have no effect even without the overrides. If the file is invalid on its own, that is
+/// all of them.
 std::vector<std::string> unused_alone(const scenario::Registry& registry, const scenario::Settings& file) {
   try {
     scenario::Scenario alone(file);
@@ -68,9 +69,10 @@ class ComparisonPlanner {
         scenario::refuse("{} is not used by any of these scenarios, so it would have no effect", key);
     }
     comparison_.warnings = unlike_conditions(comparison_);
-    if (!set_aside_.empty()) {
-      comparison_.warnings.push_back("with the overrides, these keys in the files have no effect: " +
-                                     scenario::joined(std::vector(set_aside_.begin(), set_aside_.end())));
+    if (!disabled_keys_.empty()) {
+      comparison_.warnings.push_back(
+          "with the overrides, these keys in the files have no effect: " +
+          scenario::joined(std::vector(disabled_keys_.begin(), disabled_keys_.end())));
     }
     return std::move(comparison_);
   }
@@ -85,11 +87,12 @@ class ComparisonPlanner {
       if (std::ranges::count(unused, key) == 0) used_overrides_.insert(key);
     }
     std::erase_if(unused, [&file](const std::string& key) { return !file.by_key.contains(key); });
-    if (!unused.empty()) set_aside(unused, file);
+    if (!unused.empty()) check_unused(unused, file);
   }
 
-  /// An override such as workload.kind idles keys that were right in their file. Any other is a mistake.
-  void set_aside(const std::vector<std::string>& keys, const scenario::Settings& file) {
+  /// An override such as workload.kind can disable keys that were valid in their file. Any other unused key
+  /// is an error.
+  void check_unused(const std::vector<std::string>& keys, const scenario::Settings& file) {
     const std::vector<std::string> mistakes = unused_alone(registry_, file);
     const auto mistake = std::ranges::find_first_of(keys, mistakes);
     if (mistake != keys.end()) {
@@ -98,14 +101,14 @@ class ComparisonPlanner {
                        file.by_key.at(*mistake).place, *mistake, plan.resolved.text("workload.kind"),
                        plan.workload->algorithm(), plan.fabric->title());
     }
-    set_aside_.insert(keys.begin(), keys.end());
+    disabled_keys_.insert(keys.begin(), keys.end());
   }
 
   const scenario::Registry& registry_;
   scenario::Settings overrides_;
   Comparison comparison_;
   std::set<std::string> used_overrides_;
-  std::set<std::string> set_aside_;
+  std::set<std::string> disabled_keys_;
 };
 
 }  // namespace

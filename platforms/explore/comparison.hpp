@@ -9,19 +9,19 @@
 
 namespace lightloom::explore {
 
-/// Scenarios to set side by side, all checked and none yet built.
+/// Scenarios to compare, all validated and none yet built.
 struct Comparison {
   std::vector<std::string> names;
   std::vector<systems::RunPlan> plans;  ///< One for each name.
-  /// What makes the columns unlike, besides their fabrics.
+  /// Differences between the scenarios, other than their fabrics, that make the comparison unfair.
   std::vector<std::string> warnings;
 };
 
-/// From a command line: TOML files, and assignments that override each file that uses their key. Throws
-/// std::invalid_argument for bad input.
+/// Plans a comparison from command-line arguments: TOML files, and key=value settings that override every
+/// file that uses the key. Throws BadInput for bad input.
 Comparison plan_comparison(const scenario::Registry& registry, std::span<const std::string> arguments);
 
-/// What `compare --json` prints, given a result for each name. docs/compare.md lists the fields.
+/// Returns the fields of `compare --json`, given one result per name. docs/guides/compare.md lists them.
 scenario::Value fields_of(const Comparison& comparison, std::span<const scenario::Result> results);
 
 }  // namespace lightloom::explore

@@ -10,8 +10,9 @@ namespace lightloom::explore {
 /// Throws BadInput for a scenario that has no load to search over.
 void require_steady_traffic(const scenario::Settings& settings);
 
-/// Finds the highest load that does not saturate the network, to 1%, starting from the scenario's own. Gives
-/// the record of the run at that load, with `saturation` added, or that of a run that failed on the way.
+/// Finds, to within 1%, the highest load that does not saturate the network, starting from the scenario's
+/// load. Returns the record of the run at that load with `saturation` added, or the record of a trial that
+/// failed.
 scenario::Value search_saturation(const scenario::Settings& settings,
                                   const std::function<scenario::Value(const scenario::Settings&)>& simulate);
 

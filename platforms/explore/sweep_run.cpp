@@ -17,7 +17,7 @@ std::string record_or_failure(const std::function<std::string()>& work) {
   } catch (const BadInput& error) {
     return report::to_json(failure_record(sweep_status::invalid, error.what()));
   } catch (const std::bad_alloc&) {
-    return report::to_json(failure_record(sweep_status::crashed, "it needs more memory than there is"));
+    return report::to_json(failure_record(sweep_status::crashed, "out of memory"));
   } catch (const std::exception& error) {
     return report::to_json(failure_record(sweep_status::crashed, error.what()));
   }
@@ -75,7 +75,7 @@ scenario::Value failure_record(std::string_view status, const std::string& reaso
 
 std::string record_from(ProcessPool::Ending ending) {
   if (ending.failure.empty()) return std::move(ending.answer);
-  return report::to_json(ending.timed_out ? failure_record(sweep_status::timed_out, "it ran past --timeout")
+  return report::to_json(ending.timed_out ? failure_record(sweep_status::timed_out, "it exceeded --timeout")
                                           : failure_record(sweep_status::crashed, ending.failure));
 }
 

@@ -9,19 +9,20 @@
 /// A run's record is what `run --json` or `budget --json` prints, without the list of resources.
 namespace lightloom::explore {
 
-/// The record of one simulation, which a process of its own does.
+/// Simulates a scenario in a child process, and returns its record.
 scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings);
 
-/// Does one run of a sweep, and gives its record as JSON, whatever comes of it. It needs a process to itself.
+/// Executes one run of a sweep and returns its record as JSON, even if it fails. Each call needs its own
+/// process.
 std::string record_of_run(const SweepScenarios& scenarios, std::size_t run);
 
 /// The record of a run that gave no result.
 scenario::Value failure_record(std::string_view status, const std::string& reason);
 
-/// The record that a process gave, or one that says how it died.
+/// Returns the record that a child process wrote, or a record of how the process died.
 std::string record_from(ProcessPool::Ending ending);
 
-/// Why the point cannot run, found without simulating. Empty if it can.
+/// Returns why a point is invalid, without simulating, or an empty string if it is valid.
 std::string why_invalid(const SweepScenarios& scenarios, std::size_t point);
 
 }  // namespace lightloom::explore

@@ -25,7 +25,7 @@ struct JsonOf {
 };
 
 /// Deeper than any result, and shallow enough for the stack.
-constexpr int deepest_json = 32;
+constexpr int max_json_depth = 32;
 
 scenario::Value value_of_json(const Json& json) {
   if (json.is_boolean()) return json.get<bool>();
@@ -57,7 +57,7 @@ std::string to_json(const scenario::Result& result) {
 }
 
 scenario::Value from_json(std::string_view text) {
-  const auto is_shallow = [](int depth, auto /*event*/, auto& /*parsed*/) { return depth < deepest_json; };
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*parsed*/) { return depth < max_json_depth; };
   return value_of_json(Json::parse(text, is_shallow, false));
 }
 

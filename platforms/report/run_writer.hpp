@@ -5,7 +5,7 @@
 
 namespace lightloom::report {
 
-/// Writes one file about a run: it watches as a probe, and then gets the result.
+/// Writes one file about a run. It observes the run as a probe, and then receives the result.
 class RunWriter : public core::Probe {
  public:
   virtual void finish(const scenario::Result& /*result*/) {}

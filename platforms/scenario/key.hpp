@@ -34,6 +34,23 @@ struct Key {
   /// A space-separated list of a choice's values, or of the words that are allowed in place of a number.
   std::string_view words;
 
+  static constexpr Key integer(std::string_view name, std::string_view default_value, double min, double max,
+                               std::string_view help, std::string_view words = {}) {
+    return {name, KeyType::integer, default_value, help, min, max, words};
+  }
+  static constexpr Key number(std::string_view name, std::string_view default_value, double min, double max,
+                              std::string_view help, std::string_view words = {}) {
+    return {name, KeyType::number, default_value, help, min, max, words};
+  }
+  static constexpr Key tolerance(std::string_view name, std::string_view default_value, double min,
+                                 double max, std::string_view help, std::string_view words = {}) {
+    return {name, KeyType::tolerance, default_value, help, min, max, words};
+  }
+  static constexpr Key choice(std::string_view name, std::string_view default_value, std::string_view words,
+                              std::string_view help) {
+    return {name, KeyType::choice, default_value, help, 0, 0, words};
+  }
+
   /// Describes the allowed values, as in "a whole number from 1 to 1024".
   std::string allowed() const;
   bool covers(std::string_view given_name) const;

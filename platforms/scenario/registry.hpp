@@ -16,7 +16,7 @@ class FabricDesign;
 class Scenario;
 class Workload;
 
-inline constexpr Key seed_key{"seed", KeyType::integer, "1", "The root of every random stream", 0, 9e18, ""};
+inline constexpr Key seed_key = Key::integer("seed", "1", 0, 9e18, "Seed of every random stream");
 
 struct KeyGroup {
   std::string name;
@@ -26,7 +26,7 @@ struct KeyGroup {
 
 struct FabricKind : KeyGroup {
   std::function<std::unique_ptr<FabricDesign>(Scenario&)> design;
-  /// The whole-number keys that grow together in the search for the largest size that closes.
+  /// The integer keys that are increased together to find the largest fabric whose budget closes.
   std::vector<std::string> size_keys;
 };
 
@@ -40,7 +40,7 @@ struct Registry {
   std::vector<WorkloadKind> workloads;
   /// Keys that several fabrics or workloads read.
   std::vector<KeyGroup> shared;
-  /// Serves `node.cpu=cortex-m3`. It is set only in a program that links Lightloom::emulator.
+  /// Implements `node.cpu=cortex-m3`. It is set only in a program that links Lightloom::emulator.
   node::FirmwareLoader cortex_m3;
   /// The values of `fabric.routing` on the packet fabric.
   std::vector<lightloom::fabrics::RoutingAlgorithm> routing_algorithms;

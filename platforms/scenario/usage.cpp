@@ -14,7 +14,8 @@ void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span
   std::ranges::stable_sort(used, std::greater(), &core::ResourceUse::busy);
   used.resize(std::min(used.size(), max_listed));
 
-  // A burst counts whole where it ends, so one that began before the span could take a share past 1.
+  // A burst is counted in full when it ends, so one that began before the span could push the fraction
+  // above 1.
   const auto share = [span](const core::ResourceUse* use) {
     return static_cast<double>(use->busy) / static_cast<double>(std::max(span, use->busy));
   };

@@ -11,6 +11,10 @@
 
 namespace lightloom::scenario {
 
+/// The limit on simulated time: a million seconds. Adding any one delay that the keys allow then cannot
+/// overflow the 64-bit clock.
+inline constexpr core::Time longest_run = 1'000'000'000'000'000'000;
+
 /// What drives the fabric in a run.
 enum class RunMode : std::uint8_t {
   fixed_schedule,  ///< Kernels on the nodes' processors, following a schedule on a slotted fabric.
@@ -20,7 +24,7 @@ enum class RunMode : std::uint8_t {
 };
 
 /// A workload as a scenario describes it, with its data loaded. Derive from KernelWorkload or DirectWorkload,
-/// unless the enclosing platform makes the traffic.
+/// unless the enclosing platform generates the traffic.
 class Workload {
  public:
   virtual ~Workload() = default;
@@ -49,13 +53,14 @@ class KernelWorkload : public Workload {
   virtual std::string verify(std::span<node::NodeMemory> memories, Result& result) const = 0;
 };
 
-/// Drives the message service with no processors. The run ends when it halts the wheel, or nothing is left to
-/// do.
+/// Drives the message service without processors. The run ends when the workload halts the timing wheel, or
+/// when no event is left.
 class DirectWorkload : public Workload {
  public:
   RunMode run_mode() const final { return RunMode::direct; }
   virtual void start(core::Context& context, node::MessageService& messages) = 0;
-  /// Adds its figures, and its status if that is not "ok". Returns what is wrong with the data, if anything.
+  /// Adds the workload's figures, and sets the status if it is not "ok". Returns a description of any wrong
+  /// data, or an empty string.
   virtual std::string finish(Result& result) = 0;
 };
 

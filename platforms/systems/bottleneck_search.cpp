@@ -11,7 +11,7 @@ namespace {
 
 using scenario::Bottleneck;
 
-/// docs/results.md states these rules and their thresholds.
+/// docs/reference/results.md states these rules and their thresholds.
 class BottleneckSearch {
  public:
   BottleneckSearch(const RunPlan& plan, const node::MessageService* messages,
@@ -25,17 +25,19 @@ class BottleneckSearch {
 
   Bottleneck find() const {
     if (run_time_ == 0) return {.reason = "nothing happened"};
-    // A saturated network has something at its very limit, which a merely busy resource must not hide.
+    // In a saturated network some resource is at its limit, so a resource that is merely busy must not be
+    // reported instead.
     const bool is_saturated = result_.status == "saturated";
     if (peak_ >= (is_saturated ? overloaded : full)) return busiest_resource();
     if (processor_ && processor_->computing + processor_->peer_wait >= processor_->network_wait)
       return processors();
     if (plan_.mode() == scenario::RunMode::fixed_schedule) return slots();
     if (const std::optional<Bottleneck> limit = flow_control_limit(true)) return *limit;
-    // Steady traffic has had its own verdict, which a queue of a message's own packets does not overrule.
+    // Steady-state traffic has its own saturation test. That test takes precedence, because the packets of
+    // one long message also form a queue.
     const bool is_steady = result_.backlog.has_value();
     if (is_steady ? is_saturated : has_standing_queue()) return cause_of_queueing();
-    if (!processor_) return {.reason = "no resource is full, and the workload sets the pace"};
+    if (!processor_) return {.reason = "no resource is full, and the workload limits the rate"};
     if (peak_ >= half) return busiest_resource();
     return {.reason = "no resource is full, and the processors wait on the network's latency"};
   }
@@ -65,7 +67,7 @@ class BottleneckSearch {
 
   Bottleneck processors() const {
     return {Bottleneck::Kind::processor, fmt::format("processor {}", processor_->node),
-            fmt::format("{:.0f}% of the time goes to computing",
+            fmt::format("{:.0f}% of the time is spent computing",
                         percent(processor_->computing + processor_->peer_wait, run_time_)),
             "node.clock_mhz"};
   }
@@ -77,13 +79,14 @@ class BottleneckSearch {
             capacity_key("")};
   }
 
-  /// The time over which a sender's stalls count: a processor's wait, or while the sender has messages.
-  core::Time time_at_stake(const node::MessageService::SenderLoad& load) const {
+  /// The period that a sender's stalls are compared with: the processor's network wait, or else the time for
+  /// which the sender has unacknowledged messages.
+  core::Time reference_time(const node::MessageService::SenderLoad& load) const {
     return processor_ ? processor_->network_wait : load.unacknowledged.occupied_time(run_time_);
   }
 
-  /// A full link and a slow receiver fill the windows too. A window is itself the limit only if the packets
-  /// in it are mostly moving, and some of them find the way clear.
+  /// A full link or a slow receiver also fills the windows. The window itself is the limit only if its
+  /// packets spend most of their time moving, and some of them never queue.
   static bool has_spare_capacity(const node::MessageService::SenderLoad& load) {
     return load.queueing + load.waiting_to_be_received < half * load.round_trips &&
            static_cast<double>(load.queued_packets) < full * static_cast<double>(load.packets);
@@ -100,13 +103,13 @@ class BottleneckSearch {
     const node::MessageService::SenderLoad& load = messages_->load_of(node);
     const core::Time for_window = load.full_windows.occupied_time(run_time_);
     const core::Time for_queue = load.full_queue.occupied_time(run_time_);
-    // A full window backs up into the queue, so it comes first.
+    // A full window also fills the queue, so the window takes precedence.
     return 2 * for_window >= for_queue ? Stall{node, true, for_window} : Stall{node, false, for_queue};
   }
 
-  /// By Little's law a full window completes round trips all the time. One that does not has packets stuck in
-  /// it.
-  bool keeps_turning(const Stall& stall) const {
+  /// By Little's law, a full window completes round trips continuously. If it does not, its packets are
+  /// stuck.
+  bool completes_round_trips(const Stall& stall) const {
     const node::MessageService::Config& config = messages_->config();
     const double in_flight = stall.is_window ? config.window_packets : config.queue_messages;
     return messages_->load_of(stall.node).round_trips >= half * in_flight * static_cast<double>(stall.time);
@@ -119,15 +122,15 @@ class BottleneckSearch {
       const node::MessageService::SenderLoad& load = messages_->load_of(node);
       const Stall stall = stall_of(node);
       const bool is_frequent =
-          static_cast<double>(stall.time) >= often * static_cast<double>(time_at_stake(load));
-      const bool is_proven = has_spare_capacity(load) && keeps_turning(stall);
+          static_cast<double>(stall.time) >= often * static_cast<double>(reference_time(load));
+      const bool is_proven = has_spare_capacity(load) && completes_round_trips(stall);
       if (stall.time > longest.time && is_frequent && (is_proven || !needs_proof)) longest = stall;
     }
     if (longest.time == 0) return std::nullopt;
     return Bottleneck::protocol(
         longest.is_window ? "messages.window_packets" : "messages.queue",
         fmt::format("node {} waits for acknowledgements {:.0f}% of the time", longest.node,
-                    percent(longest.time, time_at_stake(messages_->load_of(longest.node)))));
+                    percent(longest.time, reference_time(messages_->load_of(longest.node)))));
   }
 
   Bottleneck cause_of_queueing() const {
@@ -137,14 +140,15 @@ class BottleneckSearch {
             fmt::format("; {} runs at {:.0f}% of its capacity", result_.utilisation.busiest, 100 * peak_);
       return *limit;
     }
-    // A run that ends within a round trip or two has no packets to show, but its links are plainly idle.
+    // A run of only one or two round trips has too few packets for the proof, but idle links are evidence
+    // enough.
     if (const std::optional<Bottleneck> limit = flow_control_limit(false); limit && peak_ < idle)
       return *limit;
     return peak_ > 0 ? busiest_resource()
                      : Bottleneck{.reason = "packets queue, but no resource shows any use"};
   }
 
-  /// Whether some sender nearly always has packets out, and they spend most of their time behind others.
+  /// Whether some sender nearly always has packets in flight that spend most of their time queueing.
   bool has_standing_queue() const {
     const auto span = static_cast<double>(processor_ ? processor_->network_wait : run_time_);
     for (core::NodeId node = 0; messages_ != nullptr && node < messages_->nodes(); ++node) {

@@ -8,12 +8,12 @@
 
 namespace lightloom::systems {
 
-/// How the busiest processor spent a run. The three times add up to the run's.
+/// How the busiest processor spent a run. The three times add up to the run time.
 struct ProcessorTime {
   core::NodeId node = 0;
   core::Time computing = 0;
   core::Time network_wait = 0;
-  core::Time peer_wait = 0;  ///< Idle with nothing in the network, so waiting for other processors.
+  core::Time peer_wait = 0;  ///< Idle while the network is empty, and so waiting for other processors.
 };
 
 /// Sets `bottleneck`, from the status and the utilisation that `result` already has. `messages` is null under

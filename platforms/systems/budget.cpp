@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
 #include "lightloom/platforms/systems/budget_findings.hpp"
 #include "lightloom/platforms/systems/figures.hpp"
@@ -17,16 +16,16 @@ bool group_declares(const scenario::KeyGroup& group, const std::string& name) {
   return std::ranges::any_of(group.keys, [&](const scenario::Key& key) { return key.covers(name); });
 }
 
-/// Refuses a setting that no run of this fabric would use either, and returns the rest of the unused ones.
+/// Returns the unused settings that a run might use. Rejects those that no run on this fabric would use.
 std::vector<std::string> settings_for_runs(const scenario::Scenario& scenario,
                                            const scenario::FabricKind& kind,
                                            const scenario::FabricDesign& fabric) {
   std::vector<std::string> unused = scenario.unused();
   for (const std::string& name : unused) {
-    const bool of_a_fabric = name.starts_with("fabric.") || name.starts_with("faults.");
-    const bool of_this_one =
+    const bool is_fabric_key = name.starts_with("fabric.") || name.starts_with("faults.");
+    const bool is_declared =
         group_declares(kind, name) || (fabric.is_slotted() && group_declares(slot_keys(), name));
-    if (name.starts_with("optics.") || (of_a_fabric && !of_this_one)) {
+    if (name.starts_with("optics.") || (is_fabric_key && !is_declared)) {
       scenario.reject({.name = name},
                       fmt::format("it is not used by {}, so it would have no effect", fabric.title()));
     }
@@ -34,11 +33,13 @@ std::vector<std::string> settings_for_runs(const scenario::Scenario& scenario,
   return unused;
 }
 
-/// The least power at the weak corner that closes every path, if the strong corner then overloads none.
-std::optional<double> least_closing_laser(const std::vector<optics::Path>& paths, optics::Transceiver ends) {
-  const std::optional<optics::Dbm> least = least_laser(paths, ends);
-  if (!least) return std::nullopt;
-  const optics::Dbm power = rounded_up(*least);
+/// The minimum worst-case laser power that closes every path, provided that the best case then overloads no
+/// receiver.
+std::optional<double> min_closing_laser_dbm(const std::vector<optics::Path>& paths,
+                                            optics::Transceiver ends) {
+  const std::optional<optics::Dbm> minimum = least_laser(paths, ends);
+  if (!minimum) return std::nullopt;
+  const optics::Dbm power = rounded_up(*minimum);
   const optics::Decibels change = power - ends.laser.min;
   ends.laser = {power, ends.laser.typ + change, ends.laser.max + change};
   const bool closes =
@@ -71,7 +72,7 @@ void add_analysis(const scenario::FabricDesign& fabric, scenario::Result& result
   scenario::BudgetAnalysis& analysis = result.analysis;
   result.budget = budget_of_fabric(fabric);
   for (const optics::Path& path : paths) analysis.paths.emplace_back(path.name, budget_of_path(path, ends));
-  analysis.least_laser_dbm = least_closing_laser(paths, ends);
+  analysis.least_laser_dbm = min_closing_laser_dbm(paths, ends);
   analysis.leaves_out = effects_left_out(paths, ends);
 
   constexpr std::string_view status = "does-not-close";

@@ -5,11 +5,11 @@
 
 namespace lightloom::systems {
 
-/// What `lightloom budget` prints: whether a scenario's optical paths close, found without simulating. The
-/// settings that only a run uses are listed as `ignored`. Throws BadInput for bad input.
+/// Computes the result of `lightloom budget`: whether a scenario's optical paths close. Settings that only a
+/// run uses are listed as `ignored`. Throws BadInput for bad input.
 scenario::Result budget_of(const scenario::Registry& registry, const scenario::Settings& settings);
 
-/// For FabricDesign::describe: a way to close the budget that only this fabric has.
+/// Adds a fabric-specific way to close the budget. Call it from FabricDesign::describe.
 void add_remedy(const std::string& remedy, scenario::Result& result);
 
 }  // namespace lightloom::systems

@@ -4,13 +4,14 @@
 
 namespace lightloom::systems {
 
-/// To a hundredth of a decibel, so that a power which is printed and typed back in still closes.
+/// Rounds up to 0.01 dB, so that a printed power still closes the budget when it is typed back in.
 optics::Dbm rounded_up(optics::Dbm power);
 
 /// One path's budget, with its losses itemised.
 scenario::PathBudget budget_of_path(const optics::Path& path, const optics::Transceiver& ends);
 
-/// That of an optical fabric's weakest path, with the overload of the strongest and the highest BER of any.
+/// The budget of the fabric's weakest path, with the overload of its strongest path and the highest BER of
+/// any path.
 scenario::PathBudget budget_of_fabric(const scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

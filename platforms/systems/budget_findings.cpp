@@ -11,12 +11,12 @@ namespace {
 
 PathFailure error_floor_failure(const optics::Path& path, optics::ErrorFloor floor, double target_ber) {
   const std::string less_crosstalk =
-      "cut the crosstalk with a narrower optics.filter_ghz, a higher optics.filter_order or a wider "
+      "reduce the crosstalk with a narrower optics.filter_ghz, a higher optics.filter_order or a wider "
       "optics.channel_spacing_ghz";
   const std::string less_noise =
       "lower optics.rin_db_per_hz or optics.rate_gbps, or raise optics.extinction_db";
   const auto because = [&](std::string_view cause) {
-    return fmt::format("no power takes the {} path to a BER of {:g}: {} its eye", path.name, target_ber,
+    return fmt::format("no laser power gives the {} path a BER of {:g}: {} its eye", path.name, target_ber,
                        cause);
   };
   if (floor == optics::ErrorFloor::crosstalk) return {because("crosstalk closes"), less_crosstalk};
@@ -25,7 +25,7 @@ PathFailure error_floor_failure(const optics::Path& path, optics::ErrorFloor flo
 }
 
 PathFailure shortfall_failure(const optics::Path& path, double missing_db) {
-  // Loss after an amplifier attenuates its noise too, so taking it out gains less.
+  // Loss after an amplifier also attenuates its noise, so removing that loss gains less margin.
   return {
       fmt::format("the {} path is {:.2f} dB short", path.name, missing_db),
       fmt::format("take {:.2f} dB of loss out of the {} path{}", rounded_up({missing_db}).value, path.name,
@@ -40,7 +40,7 @@ PathFailure overload_failure(const optics::Path& path, const optics::Transceiver
   attenuated.chain.loss("attenuator", optics::Loss::exactly(attenuation));
   const bool can_attenuate = link_budget(attenuated, ends).margin() >= optics::Decibels{0};
   return {
-      fmt::format("the {} path overloads its receiver by {:.2f} dB at the strong corner", path.name,
+      fmt::format("the {} path overloads its receiver by {:.2f} dB in the best case", path.name,
                   excess.value),
       can_attenuate
           ? fmt::format("add an attenuator: optics.losses.{}.attenuator={:.2f}", path.name, attenuation.value)
@@ -84,7 +84,7 @@ void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& r
         "noise; set optics.filter_ghz");
   }
   if (components.forced_ber) {
-    result.warn(fmt::format("a run draws its bit errors at faults.ber = {:g}, whatever the budget's BER",
+    result.warn(fmt::format("a run injects bit errors at faults.ber = {:g}, regardless of the budget's BER",
                             *components.forced_ber));
   }
 }

@@ -15,7 +15,7 @@ struct PathFailure {
 
 std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric);
 
-/// Warns of the assumptions that an optical fabric's budget strains.
+/// Adds a warning for each assumption of the budget that is unrealistic for this fabric.
 void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& result);
 
 }  // namespace lightloom::systems

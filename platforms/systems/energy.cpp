@@ -9,19 +9,11 @@ namespace energy_key {
 using core::Activity;
 using scenario::Key;
 
-constexpr Key lasers{"energy.lasers",
-                     scenario::KeyType::choice,
-                     "gated",
-                     "A gated laser is lit only while it sends; one that is always on needs no turn-on time",
-                     0,
-                     0,
-                     "gated always-on"};
-constexpr Key efficiency{"energy.laser_efficiency",
-                         scenario::KeyType::number,
-                         "0.25",
-                         "A laser's light over its power at the wall plug",
-                         1e-4,
-                         1};
+constexpr Key lasers =
+    Key::choice("energy.lasers", "gated", "gated always-on",
+                "A gated laser is on only while it transmits; an always-on laser needs no turn-on time");
+constexpr Key efficiency =
+    Key::number("energy.laser_efficiency", "0.25", 1e-4, 1, "Wall-plug efficiency of a laser");
 
 /// The optical kinds come first.
 enum class Hardware : std::uint8_t {
@@ -39,38 +31,45 @@ struct Term {
   std::string_view part;
   Hardware hardware;
   Key key;
-  std::uint64_t Activity::* counter = nullptr;  ///< Null for a standing power.
+  std::uint64_t Activity::* counter = nullptr;  ///< Null for static power.
 };
 
 constexpr Key amount(std::string_view name, std::string_view default_value, std::string_view help) {
-  return {name, scenario::KeyType::number, default_value, help, 0, 1e9};
+  return Key::number(name, default_value, 0, 1e9, help);
 }
 
 using enum Hardware;
 constexpr std::array<Term, 16> terms{{
-    {"tuning", tunable,
-     amount("energy.tuning_mw", "1", "To hold a tunable laser or receiver on its channel")},
-    {"tuning", tunable, amount("energy.retuning_pj", "50", "A change of channel"), &Activity::tunings},
-    {"modulation", transmitter, amount("energy.transmitter_mw", "0.1", "A modulator's standing power")},
-    {"modulation", transmitter, amount("energy.modulation_pj_per_bit", "0.405", "A modulator and its driver"),
+    {"tuning", tunable, amount("energy.tuning_mw", "1", "Static power per tunable laser or receiver")},
+    {"tuning", tunable, amount("energy.retuning_pj", "50", "Energy per change of channel"),
+     &Activity::tunings},
+    {"modulation", transmitter, amount("energy.transmitter_mw", "0.1", "Static power per modulator")},
+    {"modulation", transmitter,
+     amount("energy.modulation_pj_per_bit", "0.405", "Modulator and driver energy"),
      &Activity::modulated_bits},
-    {"reception", receiver, amount("energy.receiver_mw", "0.1", "A receiver's standing power")},
-    {"reception", receiver, amount("energy.reception_pj_per_bit", "0.74", "A detector and its receiver"),
+    {"reception", receiver, amount("energy.receiver_mw", "0.1", "Static power per receiver")},
+    {"reception", receiver, amount("energy.reception_pj_per_bit", "0.74", "Detector and receiver energy"),
      &Activity::detected_bits},
-    {"switching", optical_router, amount("energy.switch_mw", "0.4", "An optical router's standing power")},
+    {"switching", optical_router, amount("energy.switch_mw", "0.4", "Static power per optical router")},
     {"switching", optical_router,
-     amount("energy.switching_pj", "0.375", "An optical router's change of state"), &Activity::switchings},
-    {"amplifiers", amplifier, amount("energy.amplifier_mw", "200", "An optical amplifier's standing power")},
+     amount("energy.switching_pj", "0.375", "Energy per state change of an optical router"),
+     &Activity::switchings},
+    {"amplifiers", amplifier, amount("energy.amplifier_mw", "200", "Static power per optical amplifier")},
     {"routers", router,
-     amount("energy.router_mw", "10", "The standing power of an electrical router or smart-pixel array")},
-    {"routers", router, amount("energy.router_pj_per_bit", "0.5", "To pass one"), &Activity::routed_bits},
-    {"wires", router, amount("energy.wire_pj_per_bit", "5", "To cross an electrical link between chips"),
+     amount("energy.router_mw", "10", "Static power per electrical router or smart-pixel array")},
+    {"routers", router,
+     amount("energy.router_pj_per_bit", "0.5", "Energy to cross an electrical router or smart-pixel array"),
+     &Activity::routed_bits},
+    {"wires", router,
+     amount("energy.wire_pj_per_bit", "5", "Energy to cross an electrical link between chips"),
      &Activity::wire_bits},
-    {"crosspoints", crosspoint, amount("energy.crosspoint_mw", "500", "A crosspoint's standing power")},
-    {"crosspoints", crosspoint, amount("energy.crosspoint_pj_per_bit", "10", "To be regenerated in one"),
+    {"crosspoints", crosspoint, amount("energy.crosspoint_mw", "500", "Static power per crosspoint switch")},
+    {"crosspoints", crosspoint,
+     amount("energy.crosspoint_pj_per_bit", "10", "Regeneration energy in a crosspoint switch"),
      &Activity::regenerated_bits},
-    {"processors", processor, amount("energy.processor_mw", "0.5", "A processor's standing power")},
-    {"processors", processor, amount("energy.processor_pj_per_cycle", "20", "A busy cycle"),
+    {"processors", processor, amount("energy.processor_mw", "0.5", "Static power per processor")},
+    {"processors", processor,
+     amount("energy.processor_pj_per_cycle", "20", "Energy per busy processor cycle"),
      &Activity::processor_cycles},
 }};
 
@@ -86,7 +85,7 @@ struct PartEnergy {
   double total_j() const { return static_j + dynamic_j; }
 };
 
-std::uint64_t users_amplifiers(const scenario::FabricDesign& fabric) {
+std::uint64_t added_amplifiers(const scenario::FabricDesign& fabric) {
   if (fabric.components() == nullptr) return 0;
   const auto gains = std::ranges::count(fabric.components()->added, optics::ElementKind::gain,
                                         [](const optics::AddedElement& each) { return each.element.kind; });
@@ -120,16 +119,16 @@ void EnergyModel::report(const core::Activity& activity, core::Time span, scenar
     if (charge.counter != nullptr)
       parts.back().dynamic_j += charge.joules_each * static_cast<double>(activity.*charge.counter);
   }
-  PartEnergy whole;
+  PartEnergy total;
   double network_j = 0;
   for (const PartEnergy& part : parts) {
-    whole.static_j += part.static_j;
-    whole.dynamic_j += part.dynamic_j;
+    total.static_j += part.static_j;
+    total.dynamic_j += part.dynamic_j;
     if (part.name != "processors") network_j += part.total_j();
   }
 
-  result.energy = {whole.total_j(),       whole.static_j,        whole.dynamic_j, pj_per_bit(whole.total_j()),
-                   pj_per_bit(network_j), watts(whole.total_j())};
+  result.energy = {total.total_j(),       total.static_j,        total.dynamic_j, pj_per_bit(total.total_j()),
+                   pj_per_bit(network_j), watts(total.total_j())};
   for (const PartEnergy& part : parts) {
     result.energy.breakdown.emplace_back(part.name, part.total_j());
     result.energy.parts.push_back(
@@ -154,8 +153,9 @@ void EnergyModel::report(const core::Activity& activity, core::Time span, scenar
 }
 
 scenario::KeyGroup energy_keys() {
-  scenario::KeyGroup group{
-      "energy", "Energy, where there is such hardware", {energy_key::lasers, energy_key::efficiency}};
+  scenario::KeyGroup group{"energy",
+                           "Energy; each key applies only if the system has that hardware",
+                           {energy_key::lasers, energy_key::efficiency}};
   for (const energy_key::Term& term : energy_key::terms) group.keys.push_back(term.key);
   return group;
 }
@@ -192,17 +192,17 @@ EnergyModel read_energy(scenario::Scenario& scenario, const scenario::FabricDesi
                         bool has_processors) {
   const scenario::HardwareCounts counts = fabric.hardware();
   // In the order of energy_key::Hardware.
-  const std::array<std::uint64_t, 8> how_many{counts.tunable_devices,
-                                              counts.transmitters,
-                                              counts.receivers,
-                                              counts.optical_routers,
-                                              counts.amplifiers + users_amplifiers(fabric),
-                                              counts.electrical_routers,
-                                              counts.crosspoints,
-                                              has_processors ? fabric.nodes() : 0};
+  const std::array<std::uint64_t, 8> device_counts{counts.tunable_devices,
+                                                   counts.transmitters,
+                                                   counts.receivers,
+                                                   counts.optical_routers,
+                                                   counts.amplifiers + added_amplifiers(fabric),
+                                                   counts.electrical_routers,
+                                                   counts.crosspoints,
+                                                   has_processors ? fabric.nodes() : 0};
   EnergyModel model = read_laser_energy(scenario, fabric);
   for (const energy_key::Term& term : energy_key::terms) {
-    const auto count = static_cast<double>(how_many.at(static_cast<std::size_t>(term.hardware)));
+    const auto count = static_cast<double>(device_counts.at(static_cast<std::size_t>(term.hardware)));
     if (count == 0) continue;
     const double amount = scenario.number(term.key);
     if (term.counter == nullptr) {

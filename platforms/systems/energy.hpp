@@ -10,9 +10,9 @@
 
 namespace lightloom::systems {
 
-/// Turns what a fabric has, and what its devices counted, into joules. docs/energy.md describes it.
+/// Converts a fabric's hardware counts and activity counters into energy. See docs/reference/energy.md.
 struct EnergyModel {
-  /// A standing power, or a cost for each count of one of the activity's counters.
+  /// Either a static power, or an energy per increment of an activity counter.
   struct Charge {
     std::string_view part;
     double watts = 0;
@@ -22,7 +22,7 @@ struct EnergyModel {
 
   std::vector<Charge> charges;
   std::uint64_t lasers = 0;
-  std::uint64_t lasers_lit = 0;                                         ///< The most at once.
+  std::uint64_t lasers_lit = 0;                                         ///< The maximum on at once.
   LIGHTLOOM_RENAMED_MEMBER(double, watts_per_laser, watts_a_laser, 0);  ///< At the wall plug.
   bool gated = true;
 
@@ -37,14 +37,14 @@ struct EnergyModel {
 };
 
 scenario::KeyGroup energy_keys();
-/// Whether a key of that group belongs to the optics, and so to a preset.
+/// Whether an energy key describes an optical device, and so is set by presets.
 bool is_optical_energy_key(std::string_view name);
 
-/// Whether a laser is lit only while it sends.
+/// Whether a laser is on only while it transmits.
 bool read_laser_gating(scenario::Scenario& scenario);
 /// A model of the lasers alone.
 EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric);
-/// Reads a key only where there is such hardware.
+/// Reads only the keys for hardware that the system has.
 EnergyModel read_energy(scenario::Scenario& scenario, const scenario::FabricDesign& fabric,
                         bool has_processors);
 

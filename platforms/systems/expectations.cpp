@@ -14,24 +14,24 @@ struct Bound {
 };
 
 constexpr Bound bound_on(std::string_view field, std::string_view key, Needs needs, std::string_view help,
-                         double least = 0) {
-  return {{key, scenario::KeyType::number, "", help, least, 1e18}, field, needs};
+                         double min = 0) {
+  return {scenario::Key::number(key, "", min, 1e18, help), field, needs};
 }
 
 constexpr std::array bounds{
-    bound_on("slots", "expect.max_slots", Needs::slots, "The most slots"),
-    bound_on("time_ns", "expect.max_time_ns", Needs::nothing, "The most simulated time"),
-    bound_on("budget.margin_db", "expect.min_margin_db", Needs::optics, "The worst path's least margin",
+    bound_on("slots", "expect.max_slots", Needs::slots, "Maximum number of slots"),
+    bound_on("time_ns", "expect.max_time_ns", Needs::nothing, "Maximum simulated time"),
+    bound_on("budget.margin_db", "expect.min_margin_db", Needs::optics, "Minimum margin of the worst path",
              -1000),
-    bound_on("budget.ber", "expect.max_ber", Needs::optics, "The worst path's highest bit-error rate"),
-    bound_on("energy.pj_per_bit", "expect.max_pj_per_bit", Needs::nothing, "The most energy a delivered bit"),
-    bound_on("energy.mean_w", "expect.max_power_w", Needs::nothing,
-             "The highest mean power of the whole system"),
+    bound_on("budget.ber", "expect.max_ber", Needs::optics, "Maximum bit-error rate of the worst path"),
+    bound_on("energy.pj_per_bit", "expect.max_pj_per_bit", Needs::nothing,
+             "Maximum energy per delivered bit"),
+    bound_on("energy.mean_w", "expect.max_power_w", Needs::nothing, "Maximum mean power of the whole system"),
     bound_on("energy.laser_w", "expect.max_laser_w", Needs::optics,
-             "The lasers' highest peak power at the wall plug"),
+             "Maximum peak wall-plug power of all lasers"),
 };
 
-/// Six digits, unless they would make the figure look like its bound.
+/// Formats `figure` to six digits, or in full if it would then look equal to `bound`.
 std::string distinguishable(double figure, double bound) {
   const std::string rounded = fmt::format("{:.6g}", figure);
   return figure < 1e6 && rounded != fmt::format("{:.6g}", bound) ? rounded : fmt::format("{}", figure);
@@ -47,7 +47,7 @@ void Expectation::check(scenario::Result& result) const {
 }
 
 scenario::KeyGroup expect_keys() {
-  scenario::KeyGroup group{"expect", "Bounds that fail the run when broken"};
+  scenario::KeyGroup group{"expect", "Limits that fail the run if they are violated"};
   for (const Bound& bound : bounds) group.keys.push_back(bound.key);
   return group;
 }
@@ -61,7 +61,7 @@ std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
     if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
       expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,
                               bound.key.name.starts_with("expect.min_")});
-      // A forced rate is the one that the data meets, whatever the budget says.
+      // The data sees the forced BER instead of the budget's, so check the forced BER too.
       if (bound.field == "budget.ber" && fabric.components()->forced_ber) {
         expectations.push_back({std::string(bound.key.name), "scenario.faults.ber", *limit});
       }

@@ -20,7 +20,7 @@ struct Expectation {
 };
 
 scenario::KeyGroup expect_keys();
-/// Reads those that apply to the fabric.
+/// Reads the expectations that apply to the fabric.
 std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
                                            const scenario::FabricDesign& fabric);
 

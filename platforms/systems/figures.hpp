@@ -4,7 +4,7 @@
 
 namespace lightloom::systems {
 
-/// A result that names its scenario and its fabric.
+/// Creates a result with its scenario and fabric fields set.
 scenario::Result start_result(scenario::Result::Kind kind, const scenario::Value& resolved,
                               const scenario::FabricDesign& fabric);
 /// The figures that every run has, from the counters of its hardware.

@@ -11,81 +11,61 @@ namespace node_key {
 using scenario::Key;
 using enum scenario::KeyType;
 
-constexpr Key cpu{"node.cpu", choice, "native", "What runs the kernels", 0, 0, "native cortex-m3"};
+constexpr Key cpu =
+    Key::choice("node.cpu", "native", "native cortex-m3", "Processor model that runs the kernels");
 constexpr Key firmware{"node.firmware", file, "",
                        "With cortex-m3: an ELF file to run in place of the workload's kernel"};
-constexpr Key max_instructions{
-    "node.max_instructions",
-    integer,
-    "auto",
-    "With cortex-m3: a node's limit; auto is a million, 5000 a node and 500 a byte of its data",
-    1,
-    1e15,
-    "auto"};
-constexpr Key cost_table{"node.cost_table",
-                         choice,
-                         "cortex-m3",
-                         "Sizes the slot, and times native code; pc is the default for that on the highway",
-                         0,
-                         0,
-                         "cortex-m3 pc"};
-constexpr Key clock{"node.clock_mhz",
-                    number,
-                    "auto",
-                    "The processor's clock; auto is 200 for cortex-m3 and 1000 for pc",
-                    0.01,
-                    1e5,
-                    "auto"};
-constexpr Key frames{
-    "node.frame_bytes", integer, "4096", "The arena for a node's coroutine frames", 64, 1 << 24};
+constexpr Key max_instructions =
+    Key::integer("node.max_instructions", "auto", 1, 1e15,
+                 "With cortex-m3: instruction limit per node; auto is one million, plus 5000 per node in the "
+                 "system and 500 per byte of the node's data",
+                 "auto");
+constexpr Key cost_table = Key::choice(
+    "node.cost_table", "cortex-m3", "cortex-m3 pc",
+    "Cycle costs that size the slot and time native code; native code on highway and cluster defaults to pc");
+constexpr Key clock =
+    Key::number("node.clock_mhz", "auto", 0.01, 1e5,
+                "Processor clock frequency; auto is 200 for cortex-m3 and 1000 for pc", "auto");
+constexpr Key frames =
+    Key::integer("node.frame_bytes", "4096", 64, 1 << 24, "Memory per node for coroutine frames");
 constexpr Key offload{"node.offload", boolean, "false",
-                      "The network interface runs a fixed schedule's table itself"};
+                      "Whether the NIC executes a fixed schedule's table instead of the processor"};
 
 struct Cost {
   Key key;
   std::uint32_t hal::CostTable::* field;
 };
 
+/// Declares a key that overrides one entry of the cost table.
 constexpr Key cycles(std::string_view name, std::string_view help) {
-  return {name, integer, "auto", help, 0, 1e6, "auto"};
+  return Key::integer(name, "auto", 0, 1e6, help, "auto");
 }
 
 constexpr std::array<Cost, 13> costs{{
-    {cycles("node.interrupt_cycles", "In place of the cost table's: an interrupt"),
+    {cycles("node.interrupt_cycles", "Cycles per interrupt; auto, here and below, uses node.cost_table"),
      &hal::CostTable::interrupt},
-    {cycles("node.task_switch_cycles", "Likewise: a task switch"), &hal::CostTable::task_switch},
-    {cycles("node.call_cycles", "Likewise: a driver call"), &hal::CostTable::call},
-    {cycles("node.register_cycles", "Likewise: a register access"), &hal::CostTable::register_access},
-    {cycles("node.add_cycles", "Likewise: adding a word"), &hal::CostTable::add},
-    {cycles("node.multiply_cycles", "Likewise: a multiplication"), &hal::CostTable::multiply},
-    {cycles("node.compare_cycles", "Likewise: a comparison"), &hal::CostTable::compare},
-    {cycles("node.move_cycles", "Likewise: moving a word"), &hal::CostTable::move},
-    {cycles("node.step_cycles", "Likewise: decoding a table step"), &hal::CostTable::step},
-    {cycles("node.job_cycles", "Likewise: releasing and ending a slot's job"), &hal::CostTable::job},
-    {cycles("node.routine_cycles", "Likewise: calling a coroutine"), &hal::CostTable::routine},
-    {cycles("node.loop_cycles", "Likewise: setting up a pass over data"), &hal::CostTable::loop},
-    {cycles("node.reset_cycles", "Likewise: starting and ending the executive"), &hal::CostTable::reset},
+    {cycles("node.task_switch_cycles", "Cycles per task switch"), &hal::CostTable::task_switch},
+    {cycles("node.call_cycles", "Cycles per driver call"), &hal::CostTable::call},
+    {cycles("node.register_cycles", "Cycles per register access"), &hal::CostTable::register_access},
+    {cycles("node.add_cycles", "Cycles per word added"), &hal::CostTable::add},
+    {cycles("node.multiply_cycles", "Cycles per multiplication"), &hal::CostTable::multiply},
+    {cycles("node.compare_cycles", "Cycles per comparison"), &hal::CostTable::compare},
+    {cycles("node.move_cycles", "Cycles per word moved"), &hal::CostTable::move},
+    {cycles("node.step_cycles", "Cycles to decode a table step"), &hal::CostTable::step},
+    {cycles("node.job_cycles", "Cycles to release and end a slot's job"), &hal::CostTable::job},
+    {cycles("node.routine_cycles", "Cycles per coroutine call"), &hal::CostTable::routine},
+    {cycles("node.loop_cycles", "Cycles to set up a loop over data"), &hal::CostTable::loop},
+    {cycles("node.reset_cycles", "Cycles to start and stop the executive"), &hal::CostTable::reset},
 }};
 
-constexpr Key queue{"messages.queue",
-                    integer,
-                    "auto",
-                    "Unacknowledged messages a sender; auto is 4 a node, and at least 256",
-                    1,
-                    1 << 24,
-                    "auto"};
-constexpr Key window{"messages.window_packets",
-                     integer,
-                     "32",
-                     "Packets of one pair in flight or waiting at the receiver",
-                     1,
-                     1 << 20};
-constexpr Key retries{"messages.retries",
-                      integer,
-                      "16",
-                      "Retransmissions of a packet before its path is declared dead",
-                      0,
-                      10000};
+constexpr Key queue = Key::integer(
+    "messages.queue", "auto", 1, 1 << 24,
+    "Maximum unacknowledged messages per sender; auto is 4 times the node count, and at least 256", "auto");
+constexpr Key window =
+    Key::integer("messages.window_packets", "32", 1, 1 << 20,
+                 "Maximum packets per pair of nodes that are in flight or waiting at the receiver");
+constexpr Key retries = Key::integer("messages.retries", "16", 0, 10000,
+                                     "Retransmissions of a packet before its path is declared dead");
 
 }  // namespace node_key
 

@@ -9,7 +9,7 @@ namespace lightloom::systems {
 
 scenario::KeyGroup node_keys();
 node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenario::FabricDesign& fabric);
-/// Empty where the nodes run native code.
+/// Returns an empty factory if the nodes run native code.
 node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenario::Registry& registry,
                                      const scenario::Program& program, const node::ProcessorConfig& processor,
                                      core::NodeId nodes);

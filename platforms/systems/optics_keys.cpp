@@ -12,72 +12,64 @@ namespace lightloom::systems {
 namespace optics_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key preset{"optics.preset",
-                     choice,
-                     "auto",
-                     "A set of devices from `list presets`; auto is the fabric's own",
-                     0,
-                     0,
-                     "auto scopin smart-pixel silicon-photonics"};
-constexpr Key laser{"optics.laser_dbm",
-                    tolerance,
-                    "20",
-                    "A laser's mean power; auto is the least that closes",
-                    -60,
-                    40,
-                    "auto"};
-constexpr Key extinction{
-    "optics.extinction_db", number, "ideal", "A one's power over a zero's", 0.1, 100, "ideal"};
-constexpr Key intensity_noise{
-    "optics.rin_db_per_hz", number, "none", "The laser's relative intensity noise", -200, -60, "none"};
-constexpr Key overload{
-    "optics.overload_dbm", number, "none", "The most mean power that a receiver can take", -60, 60, "none"};
-constexpr Key rate{
-    "optics.rate_gbps", number, "2", "The line rate, which also sets the receiver's bandwidth", 0.001, 1000};
-constexpr Key wavelength{"optics.wavelength_nm", number, "1550", "The light's wavelength", 400, 2000};
-constexpr Key efficiency{"optics.quantum_efficiency",          number, "0.8",
-                         "Electrons a photon at the detector", 0.01,   1};
-constexpr Key load{
-    "optics.load_ohm", number, "209", "The receiver's load, which sets its thermal noise", 1, 1e6};
-constexpr Key temperature{"optics.temperature_k", number, "300", "The receiver's temperature", 1, 1000};
-constexpr Key target_ber{
-    "optics.target_ber", number, "1e-15", "The bit-error rate that defines sensitivity", 1e-30, 0.1};
-constexpr Key insertion{"optics.insertion_db", tolerance, "1", "Loss from the laser into the path", 0, 100};
-constexpr Key detector{
-    "optics.detector_db", tolerance, "0.5", "Loss from the path into the detector", 0, 100};
-constexpr Key penalty{
-    "optics.penalty_db", tolerance, "0", "Power penalty for dispersion, jitter and the like", 0, 100};
-constexpr Key reserve{"optics.reserve_db", tolerance, "3", "Held back for ageing and repair", 0, 100};
-constexpr Key fibre_loss{"optics.fibre_db_per_km", tolerance, "0.2", "The fibre's attenuation", 0, 1e6};
-constexpr Key fibre_index{"optics.fibre_index", number, "1.468", "The fibre's group index", 1, 5};
-constexpr Key turn_on{"optics.laser_turn_on_ns", number, "2", "Guard time: for a laser to light", 0, 1e6};
-constexpr Key settling{
-    "optics.receiver_settling_ns", number, "2", "Guard time: for a receiver to find its threshold", 0, 1e6};
-constexpr Key recovery{"optics.clock_recovery_ns", number, "4", "Guard time: for a receiver to lock", 0, 1e6};
-constexpr Key forced_ber{
-    "faults.ber", number, "auto", "A forced raw bit-error rate; auto is each path's own", 0, 0.5, "auto"};
+constexpr Key preset =
+    Key::choice("optics.preset", "auto", "auto scopin smart-pixel silicon-photonics",
+                "Device parameter set from `list presets`; auto uses the fabric's defaults");
+constexpr Key laser = Key::tolerance("optics.laser_dbm", "20", -60, 40,
+                                     "Mean laser power; auto is the minimum that closes the budget", "auto");
+constexpr Key extinction = Key::number("optics.extinction_db", "ideal", 0.1, 100,
+                                       "Extinction ratio: the power of a one relative to a zero", "ideal");
+constexpr Key intensity_noise =
+    Key::number("optics.rin_db_per_hz", "none", -200, -60, "Relative intensity noise of the laser", "none");
+constexpr Key overload =
+    Key::number("optics.overload_dbm", "none", -60, 60, "Maximum mean power at a receiver", "none");
+constexpr Key rate =
+    Key::number("optics.rate_gbps", "2", 0.001, 1000, "Line rate, which also sets the receiver bandwidth");
+constexpr Key wavelength = Key::number("optics.wavelength_nm", "1550", 400, 2000, "Operating wavelength");
+constexpr Key efficiency = Key::number("optics.quantum_efficiency", "0.8", 0.01, 1,
+                                       "Detector quantum efficiency, in electrons per photon");
+constexpr Key load =
+    Key::number("optics.load_ohm", "209", 1, 1e6, "Receiver load resistance, which sets the thermal noise");
+constexpr Key temperature = Key::number("optics.temperature_k", "300", 1, 1000, "Receiver temperature");
+constexpr Key target_ber =
+    Key::number("optics.target_ber", "1e-15", 1e-30, 0.1, "Bit-error rate at which sensitivity is defined");
+constexpr Key insertion =
+    Key::tolerance("optics.insertion_db", "1", 0, 100, "Coupling loss from the laser into the path");
+constexpr Key detector =
+    Key::tolerance("optics.detector_db", "0.5", 0, 100, "Coupling loss from the path into the detector");
+constexpr Key penalty = Key::tolerance("optics.penalty_db", "0", 0, 100,
+                                       "Power penalty for dispersion, jitter and similar effects");
+constexpr Key reserve =
+    Key::tolerance("optics.reserve_db", "3", 0, 100, "Margin reserved for ageing and repair");
+constexpr Key fibre_loss = Key::tolerance("optics.fibre_db_per_km", "0.2", 0, 1e6, "Fibre attenuation");
+constexpr Key fibre_index = Key::number("optics.fibre_index", "1.468", 1, 5, "Group index of the fibre");
+constexpr Key turn_on =
+    Key::number("optics.laser_turn_on_ns", "2", 0, 1e6, "Laser turn-on time, part of the guard time");
+constexpr Key settling = Key::number("optics.receiver_settling_ns", "2", 0, 1e6,
+                                     "Receiver threshold settling time, part of the guard time");
+constexpr Key recovery =
+    Key::number("optics.clock_recovery_ns", "4", 0, 1e6, "Clock recovery time, part of the guard time");
+constexpr Key forced_ber = Key::number(
+    "faults.ber", "auto", 0, 0.5, "Forced raw bit-error rate; auto uses each path's computed rate", "auto");
 
-constexpr Key channels{
-    "optics.channels", integer, "35", "Tunable devices: the channels of the grid", 1, 4096};
-constexpr Key spacing{"optics.channel_spacing_ghz", number, "50", "From one channel to the next", 1, 1e4};
-constexpr Key range{
-    "optics.tuning_range_nm", number, "17", "How far a laser or a receiver can tune", 0, 1000};
-constexpr Key laser_tuning{"optics.laser_tuning_ns", number, "5", "For a laser to change channel", 0, 1e6};
-constexpr Key receiver_tuning{"optics.receiver_tuning_ns",        number, "5",
-                              "For a receiver to change channel", 0,      1e6};
-constexpr Key filter{
-    "optics.filter_ghz",
-    number,
-    "ideal",
-    "The optical filter's full width at half power, which sets crosstalk and amplifier noise",
-    0.1,
-    1e4,
-    "ideal"};
-constexpr Key filter_order{
-    "optics.filter_order", integer, "1", "The order of a filter that is not ideal", 1, 8};
-constexpr Key noise_figure{"optics.noise_figure_db", number, "6", "Of an optical amplifier", 0, 30};
+constexpr Key channels =
+    Key::integer("optics.channels", "35", 1, 4096, "Channels in the wavelength grid of tunable devices");
+constexpr Key spacing =
+    Key::number("optics.channel_spacing_ghz", "50", 1, 1e4, "Spacing between adjacent channels");
+constexpr Key range =
+    Key::number("optics.tuning_range_nm", "17", 0, 1000, "Tuning range of a laser or receiver");
+constexpr Key laser_tuning =
+    Key::number("optics.laser_tuning_ns", "5", 0, 1e6, "Time for a laser to change channel");
+constexpr Key receiver_tuning =
+    Key::number("optics.receiver_tuning_ns", "5", 0, 1e6, "Time for a receiver to change channel");
+constexpr Key filter = Key::number(
+    "optics.filter_ghz", "ideal", 0.1, 1e4,
+    "Full width at half power of the optical filter, which sets crosstalk and amplifier noise", "ideal");
+constexpr Key filter_order =
+    Key::integer("optics.filter_order", "1", 1, 8, "Order of the optical filter, unless it is ideal");
+constexpr Key noise_figure =
+    Key::number("optics.noise_figure_db", "6", 0, 30, "Noise figure of an optical amplifier");
 
 struct Additions {
   Key key;
@@ -85,12 +77,13 @@ struct Additions {
 };
 
 constexpr std::array<Additions, 3> additions{{
-    {{"optics.losses.*", tolerance, "", "Your own loss in dB: NAME is in every path, PATH.NAME in one kind",
-      0, 100},
+    {Key::tolerance("optics.losses.*", "", 0, 100,
+                    "Extra loss in dB; NAME applies to every path, PATH.NAME to one kind of path"),
      optics::ElementKind::loss},
-    {{"optics.gains.*", tolerance, "", "Likewise, an amplifier before the detector", 0, 100},
+    {Key::tolerance("optics.gains.*", "", 0, 100,
+                    "Gain in dB of an extra amplifier before the detector, as NAME or PATH.NAME"),
      optics::ElementKind::gain},
-    {{"optics.penalties.*", tolerance, "", "Likewise, a power penalty", 0, 100},
+    {Key::tolerance("optics.penalties.*", "", 0, 100, "Extra power penalty in dB, as NAME or PATH.NAME"),
      optics::ElementKind::penalty},
 }};
 
@@ -142,10 +135,11 @@ void read_noise_filter(scenario::Scenario& scenario, optics::Detector& detector)
                     "it must be no narrower than the signal, whose width is optics.rate_gbps");
 }
 
-/// Where an error floor defeats every power, this gives the power that thermal, shot and amplifier noise
-/// alone would need, short of an overload. The budget then shows the floor and no other problem.
+/// Returns the minimum laser power that closes the paths. If an error floor makes that impossible, returns
+/// the power needed for thermal, shot and amplifier noise alone, limited to avoid an overload. The budget
+/// then reports only the error floor.
 optics::Dbm automatic_laser(std::vector<optics::Path> paths, optics::Transceiver ends) {
-  if (const std::optional<optics::Dbm> least = least_laser(paths, ends)) return rounded_up(*least);
+  if (const std::optional<optics::Dbm> minimum = least_laser(paths, ends)) return rounded_up(*minimum);
   ends.intensity_noise_per_hz.reset();
   for (optics::Path& path : paths) path.crosstalk = 0;
   optics::Dbm power = rounded_up(least_laser(paths, ends).value_or(optics::Dbm{optics_key::laser.max}));
@@ -273,7 +267,7 @@ void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric)
     }
   }
 
-  // A fabric from outside may have components that it did not read from these keys.
+  // A user's fabric may have components that it did not read from these keys.
   if (scenario.resolved().find(optics_key::laser.name) == nullptr) return;
   if (std::ranges::any_of(paths, &optics::LossChain::is_amplified, &optics::Path::chain))
     read_noise_filter(scenario, components->transceiver.detector);

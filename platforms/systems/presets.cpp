@@ -11,12 +11,12 @@ namespace lightloom::systems {
 namespace preset_source {
 
 constexpr std::string_view scopin = "SCOPIN paper";
-constexpr std::string_view left_out = "SCOPIN paper, which leaves it out";
+constexpr std::string_view left_out = "SCOPIN paper, which does not model it";
 constexpr std::string_view highway = "optical highway paper";
 constexpr std::string_view dsent = "DSENT, Photonics.model";
 constexpr std::string_view phoenix = "PhoenixSim, realistic set";
 
-/// Of the declared defaults. The rest are assumed.
+/// The sources of the declared defaults. A default that is not listed is an assumption.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 23> of_defaults{{
     {"optics.laser_dbm", scopin},
     {"optics.extinction_db", left_out},

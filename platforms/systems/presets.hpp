@@ -19,12 +19,12 @@ struct Preset {
   std::vector<SourcedValue> values;
 };
 
-/// Each has a value for every key of the optical devices. The first is the keys' declared defaults.
+/// Each preset has a value for every optical device key. The first holds the keys' declared defaults.
 std::vector<Preset> presets();
 /// The defaults of the energy keys that no preset sets.
 Preset electronic_defaults();
 
-/// Makes a preset's values the defaults, so that what the user gave still wins.
+/// Makes a preset's values the defaults, so that the user's own settings still override them.
 void apply_preset(std::string_view name, scenario::Scenario& scenario);
 
 }  // namespace lightloom::systems

@@ -18,7 +18,7 @@ double processors_bytes(const RunPlan& plan) {
   if (plan.kernels() == nullptr) return 0;
   constexpr double processor_and_interface_bytes = 768;
   const core::NodeId nodes = plan.fabric->nodes();
-  // The last node is dealt the fewest items.
+  // The last node has the fewest items, so the estimate is a lower bound.
   const auto job_bytes = static_cast<double>(plan.kernels()->load(nodes - 1).bytes().size());
   const double frame_bytes = plan.make_processor ? 0 : static_cast<double>(plan.processor.frame_bytes);
   return nodes * (processor_and_interface_bytes + job_bytes + frame_bytes);

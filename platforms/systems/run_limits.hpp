@@ -5,18 +5,18 @@
 
 #include "lightloom/platforms/systems/run_plan.hpp"
 
-/// docs/limits.md states these. The estimates of memory err low, so that what would fit is never refused.
+/// docs/reference/limits.md states these limits. The memory estimates are lower bounds, so a run that would
+/// fit is never rejected.
 namespace lightloom::systems {
 
-/// A million seconds. The clock's 64 bits then have room for any one delay that the keys allow.
-inline constexpr core::Time longest_run = 1'000'000'000'000'000'000;
+using scenario::longest_run;
 
 [[noreturn]] void refuse_as_too_long(std::string_view what);
 void require_within_longest_run(double picoseconds, std::string_view what);
 
-/// Refuses a fabric whose devices alone would not fit, before a workload is planned for it.
+/// Rejects a fabric whose devices alone would not fit in memory, before a workload is planned for it.
 void require_memory_for(const scenario::FabricDesign& fabric);
-/// Refuses plans that would not fit when all are built.
+/// Rejects plans that would not fit in memory together.
 void require_memory_for(std::span<const RunPlan> plans);
 
 }  // namespace lightloom::systems

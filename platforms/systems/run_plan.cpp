@@ -13,9 +13,9 @@ namespace lightloom::systems {
 namespace {
 
 constexpr scenario::Key fabric_kind_key{"fabric.kind", scenario::KeyType::text, "",
-                                        "`list fabrics` names them"};
+                                        "The fabric; see `list fabrics`"};
 constexpr scenario::Key workload_kind_key{"workload.kind", scenario::KeyType::text, "sum",
-                                          "`list workloads` names them"};
+                                          "The workload; see `list workloads`"};
 
 core::Time worst_slot_work(const planning::Schedule& schedule, const node::ProcessorConfig& processor) {
   hal::Cycles worst = 0;

@@ -16,17 +16,18 @@
 
 namespace lightloom::systems {
 
-/// A scenario, checked whole and ready to build. No SystemC object exists yet.
+/// A fully validated scenario, ready to build. No SystemC object exists yet.
 struct RunPlan {
   std::uint64_t seed = 1;
   std::unique_ptr<scenario::FabricDesign> fabric;
   std::unique_ptr<scenario::Workload> workload;
   node::ProcessorConfig processor;
-  /// Makes each node's processor, where that is not the native one.
+  /// Creates each node's processor. Empty for native processors.
   node::ProcessorFactory make_processor;
   node::MessageService::Config messages;
   bool offload = false;
-  /// The slot task's worst response by the cost table; 0 where no processor works against the slot clock.
+  /// The slot task's worst-case response time, from the cost table. It is 0 if no processor has slot
+  /// deadlines.
   core::Time needed_slot_work = 0;
   EnergyModel energy;
   std::vector<Expectation> expectations;
@@ -61,10 +62,10 @@ scenario::KeyGroup general_keys();
 std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& registry,
                                                       scenario::Scenario& scenario);
 
-/// Reads all that a run uses. Scenario::unused() then lists the rest.
+/// Reads every key that a run uses. Scenario::unused() then lists the rest.
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario);
 
-/// As `read_run`, and refuses a key that it did not use. Throws BadInput for bad input.
+/// Calls `read_run`, and rejects any key that was not used. Throws BadInput for bad input.
 RunPlan plan_run(const scenario::Registry& registry, scenario::Settings settings);
 
 }  // namespace lightloom::systems

@@ -10,30 +10,30 @@
 namespace lightloom::systems {
 namespace {
 
-/// SystemC turns whatever a process throws into a report, which keeps only its text.
-class ThrownKeeper {
+/// Saves the exception that a process throws. SystemC converts it into a report, which keeps only the text.
+class ExceptionCapture {
  public:
-  ThrownKeeper() { usual_handler = sc_core::sc_report_handler::set_handler(keep); }
-  ThrownKeeper(const ThrownKeeper&) = delete;
-  ThrownKeeper& operator=(const ThrownKeeper&) = delete;
-  ~ThrownKeeper() { sc_core::sc_report_handler::set_handler(usual_handler); }
+  ExceptionCapture() { previous_handler = sc_core::sc_report_handler::set_handler(handle_report); }
+  ExceptionCapture(const ExceptionCapture&) = delete;
+  ExceptionCapture& operator=(const ExceptionCapture&) = delete;
+  ~ExceptionCapture() { sc_core::sc_report_handler::set_handler(previous_handler); }
 
   static void rethrow_if_any() {
     if (thrown) std::rethrow_exception(std::exchange(thrown, nullptr));
   }
 
  private:
-  static void keep(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+  static void handle_report(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
     if (report.get_severity() == sc_core::SC_ERROR) thrown = std::current_exception();
-    usual_handler(report, actions);
+    previous_handler(report, actions);
   }
 
-  static inline sc_core::sc_report_handler_proc usual_handler = nullptr;
+  static inline sc_core::sc_report_handler_proc previous_handler = nullptr;
   static inline std::exception_ptr thrown;
 };
 
 void run_to_the_end() {
-  // At a fine resolution SystemC's own clock ends sooner.
+  // At a fine time resolution, SystemC's own clock overflows before the limit.
   if (sc_core::sc_max_time().to_seconds() < core::to_seconds(longest_run)) return sc_core::sc_start();
   const sc_core::sc_time too_late = core::to_sc_time(longest_run + 1);
   sc_core::sc_start(too_late - sc_core::sc_time_stamp(), sc_core::SC_EXIT_ON_STARVATION);
@@ -52,11 +52,11 @@ void silence_fault_reports() {
 
 void simulate() {
   silence_fault_reports();
-  const ThrownKeeper keeper;
+  const ExceptionCapture capture;
   try {
     run_to_the_end();
   } catch (const sc_core::sc_report&) {
-    ThrownKeeper::rethrow_if_any();
+    ExceptionCapture::rethrow_if_any();
     throw;
   }
 }

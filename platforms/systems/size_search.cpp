@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
 
 namespace lightloom::systems {
@@ -10,7 +9,7 @@ namespace {
 
 struct SizeTrial {
   std::uint64_t value = 0;
-  std::string refusal;  ///< Why there is no such fabric.
+  std::string refusal;  ///< Why this size was rejected, if it was.
   std::string title;
   core::NodeId nodes = 0;
   bool has_margin = false;
@@ -35,10 +34,10 @@ SizeTrial try_size(const scenario::Registry& registry, const scenario::FabricKin
   }
 }
 
-/// The last value from `good` on that `holds`, where one after it that does not is followed by no other.
-/// The steps double, because large designs can be slow to check.
+/// Returns the largest value from `good` upwards for which `holds` is true, assuming that it stays false once
+/// it is false. The search is exponential, because large designs can be slow to check.
 template <class Predicate>
-std::uint64_t last_size_that(std::uint64_t good, Predicate holds) {
+std::uint64_t largest_size_where(std::uint64_t good, Predicate holds) {
   constexpr std::uint64_t beyond_any_key = std::uint64_t{1} << 32;
   std::uint64_t bad = good + 1;
   for (; bad < beyond_any_key && holds(bad); bad *= 2) good = bad;
@@ -53,22 +52,23 @@ std::uint64_t last_size_that(std::uint64_t good, Predicate holds) {
 
 scenario::LargestSize find_largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
                                         scenario::Settings settings, const scenario::Value& designed) {
-  // Failed parts are numbered for one size, and a laser left on auto would grow with the fabric.
+  // Failed parts are numbered for one size only, and a laser power of auto would grow with the fabric.
   std::erase_if(settings.by_key, [](const auto& setting) { return setting.first.starts_with("faults."); });
   if (const std::optional<double> laser = designed.number("optics.laser_dbm")) {
     settings.by_key["optics.laser_dbm"] = {{fmt::format("{}", *laser)}};
   }
-  double own = 0;
-  for (const std::string& key : kind.size_keys) own = std::max(own, designed.number(key).value_or(0));
+  double given_size = 0;
+  for (const std::string& key : kind.size_keys)
+    given_size = std::max(given_size, designed.number(key).value_or(0));
   const auto trial = [&](std::uint64_t value) { return try_size(registry, kind, settings, value); };
 
-  // The search starts from the smallest fabric that there is.
+  // The search starts from the smallest valid size.
   std::uint64_t value = 1;
-  while (static_cast<double>(value) < own && !trial(value).refusal.empty()) ++value;
+  while (static_cast<double>(value) < given_size && !trial(value).refusal.empty()) ++value;
   const auto has_margin = [&](std::uint64_t each) { return trial(each).has_margin; };
-  // Amplifiers at a set spacing can lose margin at one size and regain it at the next.
-  if (has_margin(static_cast<std::uint64_t>(own))) value = static_cast<std::uint64_t>(own);
-  if (has_margin(value)) value = last_size_that(value, has_margin);
+  // With amplifiers at a fixed spacing, the margin can fail at one size and recover at the next.
+  if (has_margin(static_cast<std::uint64_t>(given_size))) value = static_cast<std::uint64_t>(given_size);
+  if (has_margin(value)) value = largest_size_where(value, has_margin);
   std::string limit = trial(value + 1).refusal;
   if (limit.empty()) limit = "the next size has too little margin";
 
@@ -80,7 +80,7 @@ scenario::LargestSize find_largest_size(const scenario::Registry& registry, cons
   if (has_margin(value) && !closes(value)) {
     limit = "the next size overloads a receiver";
     while (value > 1 && !closes(value)) value /= 2;
-    if (closes(value)) value = last_size_that(value, closes);
+    if (closes(value)) value = largest_size_where(value, closes);
   }
 
   if (!closes(value)) return {kind.size_keys};

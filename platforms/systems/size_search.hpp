@@ -5,8 +5,8 @@
 
 namespace lightloom::systems {
 
-/// The largest size of a fabric that closes, with all its size keys at one value and every other setting
-/// kept. `designed` is the scenario as resolved at its own size.
+/// Finds the largest fabric whose budget closes, with all size keys set to one value and every other setting
+/// unchanged. `designed` is the resolved scenario at its original size.
 scenario::LargestSize find_largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
                                         scenario::Settings settings, const scenario::Value& designed);
 

@@ -6,18 +6,13 @@ namespace lightloom::systems {
 namespace slot_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key payload{"fabric.slot_bytes", integer, "32", "A slot's payload", 1, 32768};
-constexpr Key framing{
-    "fabric.framing_bytes", integer, "8", "Header and CRC, sent with each payload", 0, 1024};
-constexpr Key length{"fabric.slot_ns",
-                     number,
-                     "auto",
-                     "auto is guard + serialisation + flight + the slot task's worst response",
-                     0.001,
-                     1e9,
-                     "auto"};
+constexpr Key payload = Key::integer("fabric.slot_bytes", "32", 1, 32768, "Payload size per slot");
+constexpr Key framing =
+    Key::integer("fabric.framing_bytes", "8", 0, 1024, "Size of the header and CRC sent with each payload");
+constexpr Key length = Key::number(
+    "fabric.slot_ns", "auto", 0.001, 1e9,
+    "Slot length; auto is guard + serialisation + flight + the slot task's worst-case response time", "auto");
 
 }  // namespace slot_key
 
@@ -38,15 +33,15 @@ std::string slot_capacity_key(const core::SlotTiming& slot, std::string_view fib
 core::SlotTiming read_slot_timing(scenario::Scenario& scenario, const scenario::SlottedDesign& fabric,
                                   core::Time needed_work) {
   core::SlotTiming slot = fabric.optical_timing();
-  const core::Time light = slot.length();
+  const core::Time optical_time = slot.length();
   const std::optional<double> given = scenario.optional_number(slot_key::length);
-  const core::Time length = given ? core::from_ns(*given) : light + needed_work;
-  // Where a processor has work to do, the run goes ahead and shows which deadline is missed.
-  if (length < light && needed_work == 0) {
-    scenario.reject(slot_key::length,
-                    fmt::format("guard, serialisation and flight alone take {} ns", core::to_ns(light)));
+  const core::Time length = given ? core::from_ns(*given) : optical_time + needed_work;
+  // If the processors have work to do, the run proceeds and reports which deadline is missed.
+  if (length < optical_time && needed_work == 0) {
+    scenario.reject(slot_key::length, fmt::format("guard, serialisation and flight alone take {} ns",
+                                                  core::to_ns(optical_time)));
   }
-  slot.work = length > light ? length - light : 0;
+  slot.work = length > optical_time ? length - optical_time : 0;
   scenario.resolve(slot_key::length, core::to_ns(length));
   return slot;
 }

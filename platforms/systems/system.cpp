@@ -76,11 +76,11 @@ void System::add_nodes(const scenario::KernelWorkload& kernels) {
 void System::finish(core::NodeId node) {
   if (unfinished_own_nodes_.erase(node) == 0) return;
   const core::Context::Entry entry(context_);
-  // Through the wheel, whose last call is the run's time.
+  // Schedule an event, because the time of the wheel's last callback is reported as the run time.
   context_.wheel.at<&System::node_finished>(context_.now(), *this);
 }
 
-// Users' periodic tasks would keep the simulation going for ever.
+// Without the halt, a user's periodic tasks would keep the simulation running for ever.
 void System::node_finished() {
   if (--unfinished_ == 0) context_.wheel.halt();
 }
@@ -101,7 +101,7 @@ std::vector<core::ResourceUse> System::usage() const {
 scenario::Result System::result() {
   scenario::Result result = run_figures(plan_, context_);
   scenario::set_utilisation(usage(), context_.wheel.last_call(), result);
-  judge(result);
+  check_outcome(result);
   const std::optional<ProcessorTime> busiest = processor_time();
   if (busiest) {
     result.processors = {context_.activity.processor_cycles, busiest->node, core::to_ns(busiest->computing),
@@ -115,7 +115,7 @@ scenario::Result System::result() {
   return result;
 }
 
-void System::judge(scenario::Result& result) {
+void System::check_outcome(scenario::Result& result) {
   const std::optional<core::Fault>& fault = context_.first_fault();
   if (fault) {
     result.fail(fault->kind,
@@ -123,7 +123,7 @@ void System::judge(scenario::Result& result) {
   } else if (unfinished_ > 0) {
     result.fail(core::fault::stall, stall_report());
   }
-  if (plan_.mode() == scenario::RunMode::external) return judge_callers_messages(result);
+  if (plan_.mode() == scenario::RunMode::external) return check_external_messages(result);
   if (plan_.kernels() != nullptr && !result.passed()) return;
   result.synchronise_fields();
   const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
@@ -141,7 +141,7 @@ void System::judge(scenario::Result& result) {
     result.warn(fmt::format("the kernels ended with {} of their messages not received", left));
 }
 
-void System::judge_callers_messages(scenario::Result& result) const {
+void System::check_external_messages(scenario::Result& result) const {
   if (!messages_ || !result.passed()) return;
   const std::string waiting = scenario::joined(messages_->unfinished_work(max_stall_lines), "; ");
   if (waiting.empty()) return;
@@ -150,7 +150,7 @@ void System::judge_callers_messages(scenario::Result& result) const {
   const bool platform_is_done = status == sc_core::SC_STOPPED || status == sc_core::SC_END_OF_SIMULATION ||
                                 (status == sc_core::SC_PAUSED && !sc_core::sc_pending_activity());
   if (platform_is_done && context_.wheel.next() == core::never) {
-    result.fail(core::fault::stall, "nothing can move: " + waiting);
+    result.fail(core::fault::stall, "no progress is possible: " + waiting);
   } else {
     result.warn("the platform has not finished: " + waiting);
   }
@@ -160,16 +160,16 @@ std::optional<ProcessorTime> System::processor_time() const {
   const auto busy_cycles = [](const auto& processor) { return processor ? processor->busy_cycles() : 0; };
   const auto busiest = std::ranges::max_element(processors_, {}, busy_cycles);
   if (busiest == processors_.end() || busy_cycles(*busiest) == 0) return std::nullopt;
-  const core::Time whole = context_.wheel.last_call();
-  const core::Time computing = std::min(whole, busy_cycles(*busiest) * plan_.processor.cycle);
-  const core::Time network_wait = std::min(whole - computing, network_time());
+  const core::Time run_time = context_.wheel.last_call();
+  const core::Time computing = std::min(run_time, busy_cycles(*busiest) * plan_.processor.cycle);
+  const core::Time network_wait = std::min(run_time - computing, network_time());
   return ProcessorTime{static_cast<core::NodeId>(busiest - processors_.begin()), computing, network_wait,
-                       whole - computing - network_wait};
+                       run_time - computing - network_wait};
 }
 
 core::Time System::network_time() const {
   if (messages_) return messages_->network_time();
-  // The part of each slot that is set aside for the processors' work is not the network's.
+  // The part of each slot that is reserved for the processors' work does not count as network time.
   const core::SlotTiming slot = *plan_.slot;
   return context_.activity.slots() * (slot.length() - std::min(slot.work, plan_.needed_slot_work));
 }
@@ -187,7 +187,7 @@ std::string System::stall_report() const {
                                 source ? fmt::format(" (nothing has come from node {})", *source) : ""));
   }
   if (messages_) std::ranges::move(messages_->unaccepted(max_stall_lines), std::back_inserter(lines));
-  return fmt::format("{} of {} nodes cannot go on: {}", unfinished_, processors_.size(),
+  return fmt::format("{} of {} nodes are blocked: {}", unfinished_, processors_.size(),
                      scenario::joined(lines, "; "));
 }
 
@@ -198,7 +198,7 @@ std::string System::slot_advice() const {
   return fmt::format(
       "; task {} needs {} cycles in its busiest slot, so {}the shortest slot that works is fabric.slot_ns={}",
       plan_.kernels()->program().name, plan_.needed_slot_work / plan_.processor.cycle,
-      too_short ? "" : "with no other task in its way ", core::to_ns(shortest));
+      too_short ? "" : "with no interference from other tasks, ", core::to_ns(shortest));
 }
 
 }  // namespace lightloom::systems

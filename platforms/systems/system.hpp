@@ -12,21 +12,21 @@
 
 namespace lightloom::systems {
 
-/// A plan, elaborated: the fabric, and a processor and an interface for each node. Construct it before
-/// sc_start(), which returns when the run ends, and then ask for the result. Several can share a simulation.
+/// An elaborated plan: the fabric, and one processor and NIC per node. Construct it before sc_start(), which
+/// returns when the run ends, and then call result(). Several systems can share one simulation.
 class System {
  public:
-  /// The caller supplies the processors and interfaces of `own_nodes`. With a workload that has neither
-  /// kernels nor traffic, the caller drives the fabric.
+  /// The caller supplies the processors and NICs of `own_nodes`. If the workload has neither kernels nor
+  /// traffic, the caller drives the fabric.
   System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes = {});
   System(const System&) = delete;
   System& operator=(const System&) = delete;
   ~System();
 
   const RunPlan& plan() const { return plan_; }
-  /// To attach probes.
+  /// Use this to attach probes.
   core::Context& context() { return context_; }
-  /// To add tasks beside a native node's kernel.
+  /// Use this to add tasks beside a native node's kernel.
   node::NativeProcessor& processor(core::NodeId node) {
     return dynamic_cast<node::NativeProcessor&>(*processors_.at(node));
   }
@@ -34,13 +34,13 @@ class System {
   node::NodeMemory& memory(core::NodeId node) { return memories_.at(node); }
   /// Null under a fixed schedule.
   core::Fabric* fabric();
-  /// The one that the workload uses, or else one that is made now for the caller's own interfaces.
+  /// Returns the workload's message service, or creates one for the caller's own NICs.
   node::MessageService& message_service();
   node::NetworkInterface::Config interface_config();
-  /// Says that the kernel's work on one of the caller's own nodes is done.
+  /// Reports that the kernel has finished on one of the caller's own nodes.
   void finish(core::NodeId node);
 
-  /// Every resource of the fabric, the idle ones too.
+  /// Lists every resource of the fabric, including idle ones.
   std::vector<core::ResourceUse> usage() const;
   scenario::Result result();
 
@@ -51,8 +51,8 @@ class System {
   std::unique_ptr<node::Processor> make_processor(node::NetworkInterface& interface,
                                                   node::NodeMemory& memory);
   void node_finished();
-  void judge(scenario::Result& result);
-  void judge_callers_messages(scenario::Result& result) const;
+  void check_outcome(scenario::Result& result);
+  void check_external_messages(scenario::Result& result) const;
   std::optional<ProcessorTime> processor_time() const;
   core::Time network_time() const;
   std::string stall_report() const;
@@ -65,14 +65,14 @@ class System {
   std::optional<node::MessageService> messages_;
   std::vector<node::NodeMemory> memories_;
   std::set<core::NodeId> unfinished_own_nodes_;
-  /// These two are empty for the caller's own nodes.
+  /// The caller's own nodes have empty entries in both containers.
   std::deque<std::optional<node::NetworkInterface>> interfaces_;
   std::vector<std::unique_ptr<node::Processor>> processors_;
   core::NodeId unfinished_ = 0;
 };
 
-/// Runs the simulation to its end, with Lightloom's own reports kept for the result and not printed.
-/// What a process throws comes out as it was thrown.
+/// Runs the simulation to its end. Lightloom's faults go into the result and are not printed. An exception
+/// thrown by a process propagates unchanged.
 void simulate();
 
 }  // namespace lightloom::systems

@@ -9,19 +9,19 @@ namespace {
 
 constexpr std::size_t payload_word_bytes = sizeof(std::uint64_t);
 
-std::uint64_t payload_word(std::uint64_t message, std::uint64_t place) {
+std::uint64_t payload_word(std::uint64_t message, std::uint64_t position) {
   constexpr std::uint64_t odd_scrambler = 0x9e37'79b9'7f4a'7c15;
-  const std::uint64_t product = ((message + 1) * odd_scrambler ^ place) * odd_scrambler;
+  const std::uint64_t product = ((message + 1) * odd_scrambler ^ position) * odd_scrambler;
   return product ^ product >> 32;
 }
 
-std::byte payload_byte(std::uint64_t message, std::uint64_t place) {
+std::byte payload_byte(std::uint64_t message, std::uint64_t position) {
   const auto bytes = std::bit_cast<std::array<std::byte, payload_word_bytes>>(
-      payload_word(message, place / payload_word_bytes));
-  return bytes[place % payload_word_bytes];
+      payload_word(message, position / payload_word_bytes));
+  return bytes[position % payload_word_bytes];
 }
 
-/// How many of `size` bytes from `offset` can be handled a word at a time.
+/// Returns how many of the `size` bytes at `offset` can be processed as whole words.
 std::size_t in_whole_words(std::uint32_t offset, std::size_t size) {
   return offset % payload_word_bytes == 0 ? size - size % payload_word_bytes : 0;
 }

@@ -52,16 +52,16 @@ scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::
     scenario::refuse("{} items of {} words each are more than the limit of {} words", rows, columns,
                      max_words);
   }
-  // The table, and the nodes' shares of it.
+  // Each word is stored in the table and again in a node's memory.
   const std::size_t word_bytes = sizeof(std::int32_t) + format.bits / 8U;
   scenario::require_memory(static_cast<double>(rows * columns * word_bytes),
                            fmt::format("a workload of {} words", rows * columns));
-  const fixed::Wide least = std::min<fixed::Wide>(-1, format.min_raw() / static_cast<fixed::Wide>(headroom));
-  const fixed::Wide most = std::min(-least, format.max_raw());
+  const fixed::Wide min = std::min<fixed::Wide>(-1, format.min_raw() / static_cast<fixed::Wide>(headroom));
+  const fixed::Wide max = std::min(-min, format.max_raw());
   core::Random random(seed, "data");
   scenario::DataTable table{format, columns, std::vector<std::int32_t>(rows * columns)};
   for (std::int32_t& word : table.words) {
-    word = static_cast<std::int32_t>(least + static_cast<fixed::Wide>(random.below(most - least + 1)));
+    word = static_cast<std::int32_t>(min + static_cast<fixed::Wide>(random.below(max - min + 1)));
   }
   return table;
 }

@@ -11,34 +11,30 @@ namespace lightloom::workloads {
 using scenario::Key;
 using scenario::KeyType;
 
-inline constexpr Key algorithm_key{"workload.algorithm", KeyType::text, "auto",
-                                   "auto is the best that applies; `list workloads` names the others"};
-inline constexpr Key items_key{"workload.items",
-                               KeyType::integer,
-                               "auto",
-                               "Items a problem; auto is the input's rows, or one a node",
-                               1,
-                               1e9,
-                               "auto"};
-inline constexpr Key problems_key{"workload.problems",
-                                  KeyType::integer,
-                                  "auto",
-                                  "Independent problems; auto is what the input's columns hold, or 1",
-                                  1,
-                                  65536,
-                                  "auto"};
-inline constexpr Key vector_length_key{
-    "workload.vector_length", KeyType::integer, "1", "Words an item", 1, 1 << 24};
+inline constexpr Key algorithm_key{
+    "workload.algorithm", KeyType::text, "auto",
+    "The algorithm; auto is the best that applies, and `list workloads` names the others"};
+inline constexpr Key items_key =
+    Key::integer("workload.items", "auto", 1, 1e9,
+                 "Items per problem; auto is the input's row count, or one per node", "auto");
+inline constexpr Key problems_key =
+    Key::integer("workload.problems", "auto", 1, 65536,
+                 "Number of independent problems; auto is derived from the input's columns, or 1", "auto");
+inline constexpr Key vector_length_key =
+    Key::integer("workload.vector_length", "1", 1, 1 << 24, "Words per item");
 inline constexpr Key format_key{
     "workload.format", KeyType::text, "q16.16",
     "qI.F of 8, 16 or 32 bits with the sign counted in I, or int8, int16 or int32"};
-inline constexpr Key input_key{"workload.input", KeyType::file, "",
-                               "CSV, a row an item; without it, data is drawn from the seed"};
-inline constexpr Key output_key{"workload.output", KeyType::file, "", "CSV, written if the data is verified"};
+inline constexpr Key input_key{
+    "workload.input", KeyType::file, "",
+    "CSV file with one row per item; without it, the data is generated from the seed"};
+inline constexpr Key output_key{"workload.output", KeyType::file, "",
+                                "CSV file for the results, written only if the data is verified"};
 
 scenario::KeyGroup data_keys();
 
-/// Which items a node holds: they are dealt in consecutive blocks, and the first nodes take any extra.
+/// The items that one node holds. Items are distributed in consecutive blocks, and the first nodes take the
+/// remainder.
 struct Block {
   std::size_t first = 0;
   std::size_t count = 0;
@@ -56,18 +52,18 @@ struct Items {
 
 fixed::Format read_format(scenario::Scenario& scenario);
 
-/// Words from the seed, uniform over the format's range divided by `headroom`.
+/// Generates random words, uniform over the format's range divided by `headroom`.
 scenario::DataTable random_table(std::uint64_t seed, fixed::Format format, std::size_t rows,
                                  std::size_t columns, std::uint64_t headroom = 1);
 
-/// From `workload.input`, or from the seed, small enough that sums of them seldom saturate.
+/// Reads `workload.input`, or generates items small enough that their sums seldom saturate.
 Items read_items(scenario::Scenario& scenario, std::size_t default_count);
 
-/// From the file that `file_key` names, or from the seed over the format's whole range.
+/// Reads the file that `file_key` names, or generates items over the format's whole range.
 Items read_items_to_move(scenario::Scenario& scenario, std::size_t default_count,
                          const Key& file_key = input_key);
 
-/// Refuses a run whose nodes would together hold more words than any input may have.
+/// Rejects a run whose nodes would together hold more words than the limit on an input's size.
 void check_words_held(core::NodeId nodes, std::uint64_t words_per_node);
 
 }  // namespace lightloom::workloads

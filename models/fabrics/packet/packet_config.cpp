@@ -7,15 +7,15 @@
 namespace lightloom::fabrics {
 namespace {
 
-void require_modest_size(const topology::Topology& topology) {
+void require_size_within_limits(const topology::Topology& topology) {
   // Each limit keeps a model of the default router within a few gigabytes.
   constexpr std::size_t max_routers = 1 << 18;
   constexpr std::size_t max_links = 1 << 22;
   constexpr std::size_t max_ports = 0xffff;
   if (topology.routers() > max_routers || topology.links.size() > max_links) {
-    throw BadInput(fmt::format("{} has {} routers and {} links, and a simulation takes at most {} and {}",
-                               topology.name, topology.routers(), topology.links.size(), max_routers,
-                               max_links));
+    throw BadInput(
+        fmt::format("{} has {} routers and {} links, and the limits for a simulation are {} and {}",
+                    topology.name, topology.routers(), topology.links.size(), max_routers, max_links));
   }
   const topology::Adjacency adjacency(topology);
   for (topology::Router router = 0; router < topology.routers(); ++router) {
@@ -32,7 +32,7 @@ void require_simulable(std::span<const topology::Topology> topologies) {
   topology::require_same_routers(topologies);
   const topology::Topology& first = topologies.front();
   for (const topology::Topology& other : topologies) {
-    require_modest_size(other);
+    require_size_within_limits(other);
     topology::require_connected(other);
     const auto [mine, theirs] = std::ranges::mismatch(first.processors, other.processors);
     if (mine == first.processors.end()) continue;
@@ -52,7 +52,7 @@ PacketConfig checked(PacketConfig config) {
   }
   if (config.topologies.size() == 1) return config;
   if (const std::optional<std::string> fault = planning::fault_in(config.plan, config.topologies))
-    throw BadInput("the switch plan does not make the topologies: " + *fault);
+    throw BadInput("the switch plan does not implement the topologies: " + *fault);
   return config;
 }
 

@@ -80,7 +80,7 @@ devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) 
 
 void PacketNetwork::NodeWires::receive(std::uint32_t node, devices::Flits&& flits) {
   const devices::LinkFormat& link = network.config_.link;
-  ++network.under_way_;
+  ++network.in_flight_;
   network.context_.activity.wire_bits += link.bits_of(flits);
   flits.head += link.cycle;
   flits.flight += link.cycle;
@@ -136,11 +136,12 @@ void PacketNetwork::cross_link(topology::Router from, PortMap::Attachment to, co
                                devices::Flits&& flits) {
   flits.head += delay;
   flits.flight += delay;
-  if (error_rate_.hazard() > 0 || !context_.probes.empty()) damage_and_trace(from, to.router, flits);
+  if (error_rate_.hazard() > 0 || !context_.probes.empty()) inject_errors_and_trace(from, to.router, flits);
   routers_[to.router]->receive(to.port, std::move(flits));
 }
 
-void PacketNetwork::damage_and_trace(topology::Router from, topology::Router to, devices::Flits& flits) {
+void PacketNetwork::inject_errors_and_trace(topology::Router from, topology::Router to,
+                                            devices::Flits& flits) {
   if (error_rate_.hazard() > 0)
     flits.packet = context_.bit_errors.pass(flits.packet, config_.link.bits_of(flits), error_rate_);
   if (!context_.probes.empty()) {
@@ -156,7 +157,7 @@ void PacketNetwork::trace_crossing(std::uint64_t crossing) {
 
 void PacketNetwork::eject(core::NodeId node, devices::Flits&& flits) {
   const devices::LinkFormat& link = config_.link;
-  // The cycle on this link is the head's own share of the serialisation, so it adds no flight.
+  // The cycle on this link counts as the head flit's serialisation, so it adds no flight time.
   flits.head += link.cycle;
   flits.packet->delays = {flits.arbitration, link.duration_of(flits), flits.flight};
   node_wires_.credit(node, {flits.head + link.cycle, flits.count, flits.vc});
@@ -166,7 +167,7 @@ void PacketNetwork::eject(core::NodeId node, devices::Flits&& flits) {
 }
 
 void PacketNetwork::deliver(std::uint64_t node_and_arrival) {
-  --under_way_;
+  --in_flight_;
   switch_when_drained();
   sink().arrived_at(static_cast<core::NodeId>(node_and_arrival >> 32),
                     arrivals_.take(static_cast<std::uint32_t>(node_and_arrival)));
@@ -186,7 +187,7 @@ void PacketNetwork::hold_and_drain() {
 }
 
 void PacketNetwork::switch_when_drained() {
-  if (!draining_ || under_way_ > 0) return;
+  if (!draining_ || in_flight_ > 0) return;
   draining_ = false;
   context_.wheel.at<&PacketNetwork::set_switches>(std::max(switches_quiet_, context_.now()), *this);
 }

@@ -9,14 +9,15 @@
 
 namespace lightloom::fabrics {
 
-/// Packet routers joined as a topology, or through crosspoints as each of several in turn.
+/// A network of packet routers with a fixed topology, or with several that crosspoint switches select in
+/// turn.
 ///
-/// To change, it holds new packets at their nodes, lets those under way arrive, sets the switches, and goes
-/// on with the new routing. Two routings that are each free of deadlock may not be together, so they never
-/// meet.
+/// To change topology, the network holds new packets at their nodes, drains those in flight, sets the
+/// switches, and resumes with the new routing. Draining is needed because two deadlock-free routing functions
+/// can deadlock when mixed.
 class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devices::RouteFunction {
  public:
-  /// One change of topology. A time is `never` until it comes.
+  /// One change of topology. `drained` and `end` are `never` until they occur.
   struct Outage {
     std::uint32_t topology = 0;
     core::Time start = 0;
@@ -24,7 +25,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
     core::Time end = core::never;
   };
 
-  /// Throws BadInput if the configuration makes no network.
+  /// Throws BadInput if the configuration is invalid.
   PacketNetwork(const sc_core::sc_module_name& name, core::Context& context, const PacketConfig& config);
 
   core::NodeId nodes() const override { return ports_.nodes(); }
@@ -38,14 +39,14 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   std::uint64_t crosspoint_crossings() const { return switches_.crossings(); }
 
  private:
-  /// Takes what the routers send, with the port's address.
+  /// Receives the routers' output, addressed by port.
   struct RouterWires final : devices::LinkSink {
     explicit RouterWires(PacketNetwork& owner) : network(owner) {}
     void receive(std::uint32_t address, devices::Flits&& flits) override;
     void credit(std::uint32_t address, const devices::Credit& credit) override;
     PacketNetwork& network;
   };
-  /// Takes what the injectors send, with the node's number. A node always has room, and hands credits back.
+  /// Receives the injectors' output, addressed by node. A node accepts every packet and returns its credits.
   struct NodeWires final : devices::LinkSink {
     explicit NodeWires(PacketNetwork& owner) : network(owner) {}
     void receive(std::uint32_t node, devices::Flits&& flits) override;
@@ -61,7 +62,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
   void cross_switches(const PortMap::Port& port, devices::Flits&& flits);
   void cross_link(topology::Router from, PortMap::Attachment to, core::Time delay, devices::Flits&& flits);
-  void damage_and_trace(topology::Router from, topology::Router to, devices::Flits& flits);
+  void inject_errors_and_trace(topology::Router from, topology::Router to, devices::Flits& flits);
   void trace_crossing(std::uint64_t crossing);
   void eject(core::NodeId node, devices::Flits&& flits);
   void deliver(std::uint64_t node_and_arrival);
@@ -87,9 +88,9 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   core::Pool<core::PacketPtr> arrivals_;
   core::Pool<Crossing> crossings_;
 
-  std::uint64_t under_way_ = 0;
+  std::uint64_t in_flight_ = 0;
   bool draining_ = false;
-  core::Time switches_quiet_ = 0;  ///< When the last credit has come through them.
+  core::Time switches_quiet_ = 0;  ///< When the last credit has passed through the switches.
   std::vector<Outage> outages_;
 };
 

@@ -52,7 +52,7 @@ devices::Turn Routing::turn(topology::Router /*at*/, topology::Router /*target*/
 
 std::vector<RoutingAlgorithm> built_in_routing_algorithms() {
   return {algorithm_of(RoutingMethod::usual, "auto",
-                       "Dimension-order on grids, minimal on fat trees and dragonflies, else shortest"),
+                       "Dimension-order on grids, minimal on fat trees and dragonflies, shortest elsewhere"),
           algorithm_of(RoutingMethod::shortest, "shortest",
                        "Shortest paths on any graph, in layers of virtual channels"),
           algorithm_of(RoutingMethod::up_down, "up-down",

@@ -12,8 +12,8 @@ namespace lightloom::fabrics {
 
 class PortMap;
 
-/// A packet at a router that is not its last, and what that router knows. A `neighbour` is an index among the
-/// router's neighbours, in ascending order of their numbers.
+/// A packet that needs its next hop, with the state of its current router. A `neighbour` is an index into the
+/// router's neighbours, in ascending order of router number.
 class RouteRequest {
  public:
   RouteRequest(topology::Router at_router, topology::Router target_router, devices::Flits& routed,
@@ -24,7 +24,7 @@ class RouteRequest {
   const topology::Router target;
   devices::Flits& flits;
 
-  /// The algorithm's own word in the packet. It is 0 at the packet's first router.
+  /// Per-packet state for the algorithm's use. It is 0 at the packet's first router.
   std::uint64_t& state() const { return flits.packet->fabric_state; }
   /// The free flits in one of a neighbour's input buffers, by this router's credits.
   std::uint32_t credits(std::uint16_t neighbour, std::uint32_t vc) const;
@@ -46,9 +46,11 @@ class Routing {
   virtual devices::Turn route(const RouteRequest& request) {
     return turn(request.at, request.target, request.flits.route_state);
   }
-  /// The same for an oblivious algorithm. `state` is one byte that travels with the packet and starts at 0.
+  /// The simpler form of `route`, for an oblivious algorithm. `state` travels with the packet and starts at
+  /// 0.
   virtual devices::Turn turn(topology::Router at, topology::Router target, std::uint8_t& state);
-  /// The number of links on the shortest route that the algorithm may take. It times acknowledgements.
+  /// The number of links on the shortest route that the algorithm may take. It sets the acknowledgement
+  /// delay.
   virtual std::uint32_t distance(topology::Router from, topology::Router to) = 0;
 };
 

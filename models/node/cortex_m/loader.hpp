@@ -6,10 +6,11 @@
 
 namespace lightloom::cortex_m {
 
-/// For scenario::Registry::cortex_m3. `images` is the folder that holds each kernel's NAME.elf.
+/// Creates the loader for scenario::Registry::cortex_m3. `images` is the folder that holds each kernel's
+/// NAME.elf.
 node::FirmwareLoader firmware_loader(std::filesystem::path images);
 
-/// Where the build and the installation put the images, seen from the running program's own folder.
+/// The folder of firmware images in a build tree or an installation, found relative to the running program.
 std::filesystem::path images_of_this_program();
 
 }  // namespace lightloom::cortex_m

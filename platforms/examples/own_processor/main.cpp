@@ -66,8 +66,8 @@ struct Cpu : sc_core::sc_module {
   }
 };
 
-// The job at address 0, as in kernels/route/portable_job.hpp. Row i goes to node i, and row n + i comes from
-// it.
+// The job at address 0, as in kernels/route/portable_job.hpp. Row i is sent to node i, and row n + i is
+// received from node i.
 struct Job {
   uint32_t rows;
   uint32_t all_bytes;

@@ -48,7 +48,7 @@ struct Processor : sc_core::sc_module {
     return word;
   }
 
-  // Every fourth word of both memories is this processor's.
+  // Each processor uses every fourth word of both memories.
   void run(std::uint64_t number) {
     for (std::uint64_t address = 8 * number; address < 2 * memory_bytes; address += 32)
       access(tlm::TLM_WRITE_COMMAND, address, ~address);

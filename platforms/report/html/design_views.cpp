@@ -8,8 +8,7 @@
 namespace lightloom::report {
 namespace {
 
-/// Pairs of received power and BER, as the laser is turned from well below the sensitivity to past its
-/// setting.
+/// Pairs of received power and BER, swept from well below the sensitivity to above the operating point.
 scenario::Value::List ber_curve(const optics::Path& path, optics::Transceiver ends) {
   constexpr int steps = 240;
   const optics::LinkBudget budget = optics::link_budget(path, ends);
@@ -50,7 +49,7 @@ scenario::Value design_views(const systems::RunPlan& plan) {
     if (!drawing.svg.empty()) views.set("drawing.svg", drawing.svg);
     views.set("drawing.caption", drawing.caption);
   } catch (const BadInput& error) {
-    // The results are worth a page without it.
+    // The report is still useful without the drawing.
     views.set("drawing.caption", fmt::format("Not drawn: {}", error.what()));
   }
   return views;

@@ -7,16 +7,17 @@
 
 namespace lightloom::report {
 
-/// platforms/report/html/page, with the chart library, as one text. The build writes this function.
+/// The files of platforms/report/html/page and the chart library, as one string. The build generates this
+/// function.
 const char* blank_page();
 
-/// The page with its data. Its script `kind` draws it, and is the only thing to read it.
+/// Returns the page with `data` embedded. Only the page's script named `kind` reads the data.
 std::string filled_page(std::string_view kind, scenario::Value data);
 
 /// A tree of scenario keys as a TOML file.
 std::string scenario_file(const scenario::Value& keys);
 
-/// To as many digits as a chart or a table shows, which halves a page's data.
+/// Rounds to the digits that a chart or table shows, which halves the size of a page's data.
 double shortened(double number);
 
 }  // namespace lightloom::report

@@ -26,7 +26,7 @@ std::string inert_json(const scenario::Value& data) {
   return inert;
 }
 
-/// Without its lists, which grow with the run.
+/// Returns `value` without its lists, which grow with the run.
 scenario::Value abridged(const scenario::Value& value) {
   if (std::holds_alternative<scenario::Value::List>(value.content())) return {};
   const auto* record = std::get_if<scenario::Value::Record>(&value.content());

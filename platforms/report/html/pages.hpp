@@ -8,19 +8,21 @@ namespace lightloom::systems {
 struct RunPlan;
 }
 
-/// HTML reports, each one file that needs nothing else. docs/reports.md describes them.
+/// Self-contained HTML reports. docs/guides/reports.md describes them.
 namespace lightloom::report {
 
 /// What a page shows of a scenario beside its results: the fabric's `drawing`, and its optical `paths`.
 scenario::Value design_views(const systems::RunPlan& plan);
 
-/// `result` is that of `run --json`, `design` is from `design_views`, and `seen` is what RunPageWriter saw.
+/// `result` has the fields of `run --json`, `design` comes from `design_views`, and `seen` is RunPageWriter's
+/// data.
 std::string run_page(const scenario::Value& result, scenario::Value design, scenario::Value seen);
 
-/// `comparison` is that of `compare --json`, and `designs` has the `design_views` of each of its runs.
+/// `comparison` has the fields of `compare --json`, and `designs` has the `design_views` of each run.
 std::string comparison_page(const scenario::Value& comparison, const scenario::Value::List& designs);
 
-/// `sweep` has `scenario`, `varied`, `pareto`, `columns` and `rows`. A large one is cut down to fit a page.
+/// `sweep` has `scenario`, `varied`, `pareto`, `columns` and `rows`. A large sweep is reduced to fit the
+/// page.
 std::string sweep_page(const scenario::Value& sweep);
 
 }  // namespace lightloom::report

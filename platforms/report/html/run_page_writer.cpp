@@ -32,7 +32,7 @@ void RunPageWriter::hopped(const core::Hop& hop) {
   schedule_.add(slotted_ ? hop.slot : hop.time / 1000, hop.from, hop.packet.tag);
   matrix_.add(hop.to, hop.from);
   if (!slotted_) return;
-  // A round number, so that the axis has round ticks.
+  // Start at a multiple of 8, so that the axis has round ticks.
   if (!opens_at_) opens_at_ = hop.slot / 8 * 8;
   if (hop.slot >= *opens_at_ && hop.slot < *opens_at_ + opening_slots)
     opening_.add(hop.slot - *opens_at_, hop.from, hop.packet.tag);
@@ -42,7 +42,7 @@ void RunPageWriter::finish(const scenario::Result& result) {
   scenario::Value::List remarks;
   for (const auto& [topic, text] : result.remarks)
     remarks.push_back(scenario::Value().set("topic", topic).set("text", text));
-  // Only in a fixed schedule is a tag a problem's number.
+  // A tag is a problem number only under a fixed schedule.
   const bool with_tags = system_.plan().schedule() != nullptr;
   const core::Context& context = system_.context();
   scenario::Value seen;

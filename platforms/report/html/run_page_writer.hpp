@@ -27,7 +27,7 @@ class RunPageWriter final : public RunWriter {
   scenario::Value design_;
   std::optional<std::uint64_t> opens_at_;
   HopHistogram schedule_;  ///< By slot or nanosecond, and sender.
-  HopHistogram opening_;   ///< The first slots of that, which stay apart however long the run.
+  HopHistogram opening_;   ///< The first slots only, kept at full resolution however long the run is.
   HopHistogram matrix_;    ///< By receiver and sender.
 };
 

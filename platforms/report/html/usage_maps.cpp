@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_cells_per_side = 64;
 
-/// The resources of one kind, by the busiest at each place.
+/// The resources of one kind, represented by the busiest at each location.
 struct ResourceKind {
   std::string_view name;
   std::size_t resources = 0;
@@ -23,7 +23,7 @@ void keep_busier(const core::ResourceUse*& kept, const core::ResourceUse* other)
   if (other != nullptr && (kept == nullptr || other->busy > kept->busy)) kept = other;
 }
 
-/// A name is a kind and then a place, as in "link 5 to 6", "link 5->6" or "busiest link from array 5".
+/// Splits a name into a kind and a location, as in "link 5 to 6", "link 5->6" or "busiest link from array 5".
 std::pair<std::string_view, std::string_view> kind_and_place(std::string_view name) {
   const std::size_t gap = name.starts_with("busiest ") ? name.rfind(' ') : name.find(' ');
   if (gap == std::string_view::npos) return {name, ""};

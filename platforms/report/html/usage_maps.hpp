@@ -7,9 +7,10 @@
 
 namespace lightloom::report {
 
-/// A heat map for each kind of resource, of the share of `span` for which it was busy. The resources of one
-/// node, router or cluster make a place. The places are folded row by row into a near square, which is the
-/// true plan of a square mesh or of POPS's couplers, and each cell has the busiest of a block of them.
+/// Returns one heat map per kind of resource, showing the fraction of `span` for which it was busy. Resources
+/// are grouped by node, router or cluster. The groups are laid out row by row in a near square, which matches
+/// the real layout of a square mesh or of POPS's couplers. In a large map, each cell shows the busiest of a
+/// block of groups.
 scenario::Value::List usage_maps(std::span<const core::ResourceUse> uses, core::Time span);
 
 }  // namespace lightloom::report

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "lightloom/platforms/scenario/bad_input.hpp"
+#include <fmt/core.h>
+
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::report {
@@ -18,9 +19,9 @@ class BudgetSheet {
     for (const auto& [name, path] : analysis_.paths) itemise(name, path);
     text_ += '\n';
     for (const scenario::Result::Remark& remark : result_.remarks) line(remark.topic, remark.text);
-    const std::optional<double> least = analysis_.least_laser_dbm;
-    line("minimum", least ? fmt::format("a laser of {:.2f} dBm closes every path", *least)
-                          : "no laser power closes every path");
+    const std::optional<double> minimum = analysis_.least_laser_dbm;
+    line("minimum", minimum ? fmt::format("a laser of {:.2f} dBm closes every path", *minimum)
+                            : "no laser power closes every path");
     if (analysis_.largest) largest(*analysis_.largest);
     line("lasers", laser_summary(result_.lasers));
     list("left out", analysis_.leaves_out);
@@ -34,7 +35,7 @@ class BudgetSheet {
   }
 
  private:
-  /// The elements of one name, which an amplified path repeats.
+  /// The total of the elements with one name, which an amplified path repeats.
   struct Item {
     std::string name;
     std::string kind;
@@ -45,10 +46,10 @@ class BudgetSheet {
   void itemise(const std::string& name, const scenario::PathBudget& path) {
     std::vector<Item> items;
     for (const scenario::PathBudget::Loss& loss : path.losses) {
-      const Item met{loss.name, loss.kind};
+      const Item current{loss.name, loss.kind};
       auto item = std::ranges::find_if(
-          items, [&](const Item& each) { return each.name == met.name && each.kind == met.kind; });
-      if (item == items.end()) item = items.insert(item, met);
+          items, [&](const Item& each) { return each.name == current.name && each.kind == current.kind; });
+      if (item == items.end()) item = items.insert(item, current);
       item->db += loss.db;
       ++item->count;
     }
@@ -101,14 +102,14 @@ std::string budget_text(const scenario::Result& result) { return BudgetSheet(res
 std::string budget_verdict(const scenario::PathBudget& path) {
   const std::optional<double> margin = path.margin_db;
   if (path.overloads) {
-    return fmt::format("OVERLOADS by {:.2f} dB: {:.2f} dBm reaches a receiver that takes {:.2f} dBm",
+    return fmt::format("OVERLOADS by {:.2f} dB: {:.2f} dBm reaches a receiver whose limit is {:.2f} dBm",
                        *path.overload_db, path.strongest_dbm, *path.overload_dbm);
   }
   const double ber = path.ber;
   return fmt::format(
       "{}, BER {}: {}",
       margin ? fmt::format("sensitivity {:.2f} dBm, margin {:.2f} dB", *path.sensitivity_dbm, *margin)
-             : "no power reaches the target",
+             : "no laser power reaches the target BER",
       ber < 1e-99 ? "below 1e-99" : fmt::format("{:.1e}", ber), path.closes ? "closes" : "DOES NOT CLOSE");
 }
 

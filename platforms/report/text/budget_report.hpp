@@ -6,7 +6,7 @@
 
 namespace lightloom::report {
 
-/// The result of systems::budget_of, with each path item by item.
+/// Formats the result of systems::budget_of, with each path itemised.
 std::string budget_text(const scenario::Result& result);
 
 /// One line on a path's budget: its sensitivity, margin and BER, and whether it closes.

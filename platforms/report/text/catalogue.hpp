@@ -12,7 +12,7 @@ std::string list_algorithms(const scenario::Registry& registry);
 std::string list_keys(const scenario::Registry& registry);
 /// Every value of every preset, with its source.
 std::string list_presets();
-/// The whole of docs/keys.md.
+/// The whole of docs/reference/keys.md.
 std::string keys_page(const scenario::Registry& registry);
 
 }  // namespace lightloom::report

@@ -12,7 +12,7 @@
 namespace lightloom::report {
 namespace {
 
-/// Counts and large figures whole, the rest to three digits.
+/// Formats figures of 100 or more as whole numbers, and the rest to three digits.
 std::string table_figure(std::optional<double> value) {
   if (!value) return "";
   return std::abs(*value) >= 100 ? fmt::format("{:.0f}", *value) : fmt::format("{:.3g}", *value);

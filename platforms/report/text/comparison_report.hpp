@@ -6,7 +6,8 @@
 
 namespace lightloom::report {
 
-/// The fields of `compare --json` as a table with a column a run, and then its failures and warnings.
+/// Formats the fields of `compare --json` as a table with one column per run, followed by failures and
+/// warnings.
 std::string comparison_text(const scenario::Value& comparison);
 
 }  // namespace lightloom::report

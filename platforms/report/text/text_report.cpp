@@ -1,7 +1,8 @@
 #include "lightloom/platforms/report/text/text_report.hpp"
 
+#include <fmt/core.h>
+
 #include "lightloom/platforms/report/text/budget_report.hpp"
-#include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::report {

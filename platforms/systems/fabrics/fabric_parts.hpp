@@ -5,7 +5,7 @@
 #include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 
-// What the built-in fabrics' designs take from their other files.
+// Helpers shared by the built-in fabrics' designs.
 namespace lightloom::systems {
 
 scenario::FabricDrawing draw_pops(std::uint32_t d, std::uint32_t g);
@@ -15,7 +15,7 @@ scenario::FabricDrawing draw_highway(std::uint32_t nodes);
 scenario::FabricDrawing draw_cluster(std::uint32_t nodes);
 scenario::FabricDrawing draw_packet(topology::Topology whole, bool is_reconfigured);
 
-/// One list of the scenario's registry, or the built-in items if the fabric is used without that list.
+/// Returns one list from the scenario's registry, or the built-in items if that list is missing or empty.
 template <class Item>
 std::vector<Item> registered(const scenario::Scenario& scenario, std::vector<Item> scenario::Registry::* list,
                              std::vector<Item> (*built_in)()) {

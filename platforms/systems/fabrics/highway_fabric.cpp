@@ -9,38 +9,33 @@ namespace lightloom::systems {
 namespace highway_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key nodes{"fabric.nodes", integer, "", "Hosts", 1, 1024};
-constexpr Key buses{"fabric.buses", integer, "1", "Parallel buses, each with its own transceivers", 1, 1024};
-constexpr Key transceivers{"fabric.transceivers", integer, "16384", "On one array, for each bus", 2, 1 << 24};
-constexpr Key efficiency{"fabric.relay_efficiency",
-                         number,
-                         "0.95",
-                         "The light, and so the rate, that a channel keeps at each relay",
-                         0.5,
-                         1};
-constexpr Key least_link{"fabric.min_link_gbps",
-                         number,
-                         "1",
-                         "A highway whose logical links would be slower is refused",
-                         1e-3,
-                         1e6};
-constexpr Key spacing{"fabric.spacing_m", number, "1", "From one array to the next", 0, 1e4};
-constexpr Key array_delay{
-    "fabric.array_ns", number, "20", "Combining, routing and conversion, from array to array", 0, 1e6};
-constexpr Key host_rate{"fabric.host_gbps", number, "1", "A host's link, each way", 0.001, 1e4};
-constexpr Key host_delay{
-    "fabric.host_latency_ns", number, "10000", "From a host to its array, or back", 0, 1e9};
-constexpr Key buffer{
-    "fabric.buffer_bytes", integer, "16777216", "An array's buffer, half for each direction", 1, 1e12};
-constexpr Key packet{"fabric.packet_bytes", integer, "2048", "A packet's greatest payload", 1, 65536};
-constexpr Key header{
-    "fabric.header_bytes", integer, "4", "Sent with each packet, besides its 4 bytes of CRC", 0, 1024};
-constexpr Key switch_rate{
-    "fabric.switch_gbps", number, "1.3", "The switch's bandwidth, which all hosts share", 0.001, 1e6};
-constexpr Key switch_delay{
-    "fabric.latency_ns", number, "10000", "From host to host, besides serialisation", 0, 1e9};
+constexpr Key nodes = Key::integer("fabric.nodes", "", 1, 1024, "Number of hosts");
+constexpr Key buses =
+    Key::integer("fabric.buses", "1", 1, 1024, "Number of parallel buses, each with its own transceivers");
+constexpr Key transceivers =
+    Key::integer("fabric.transceivers", "16384", 2, 1 << 24, "Transceivers per array per bus");
+constexpr Key efficiency =
+    Key::number("fabric.relay_efficiency", "0.95", 0.5, 1,
+                "Fraction of a channel's optical power, and so of its rate, left after each relay");
+constexpr Key min_link = Key::number("fabric.min_link_gbps", "1", 1e-3, 1e6,
+                                     "Minimum rate of a logical link; a slower highway is rejected");
+constexpr Key spacing = Key::number("fabric.spacing_m", "1", 0, 1e4, "Distance between adjacent arrays");
+constexpr Key array_delay = Key::number("fabric.array_ns", "20", 0, 1e6,
+                                        "Array-to-array delay for combining, routing and conversion");
+constexpr Key host_rate =
+    Key::number("fabric.host_gbps", "1", 0.001, 1e4, "Rate of a host's link in each direction");
+constexpr Key host_delay =
+    Key::number("fabric.host_latency_ns", "10000", 0, 1e9, "One-way latency between a host and its array");
+constexpr Key buffer = Key::integer("fabric.buffer_bytes", "16777216", 1, 1e12,
+                                    "Buffer size per array, half for each direction");
+constexpr Key packet = Key::integer("fabric.packet_bytes", "2048", 1, 65536, "Maximum payload per packet");
+constexpr Key header =
+    Key::integer("fabric.header_bytes", "4", 0, 1024, "Header size per packet, excluding the 4-byte CRC");
+constexpr Key switch_rate =
+    Key::number("fabric.switch_gbps", "1.3", 0.001, 1e6, "Switch bandwidth, shared by all hosts");
+constexpr Key switch_delay =
+    Key::number("fabric.latency_ns", "10000", 0, 1e9, "Host-to-host latency, excluding serialisation");
 
 }  // namespace highway_key
 
@@ -104,8 +99,9 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
         .set("link.nearest_transceivers", pool.transceivers_at(1))
         .set("link.farthest_transceivers", pool.transceivers_at(config_.farthest()));
     result.remarks.push_back(
-        {"link", fmt::format("{:.4g} Gb/s a pair with whole transceivers; closed form {:.4g} Gb/s, {:.1f} ns",
-                             pool.link_gbps(), bandwidth, latency)});
+        {"link",
+         fmt::format("{:.4g} Gb/s per pair with whole transceivers; closed form {:.4g} Gb/s, {:.1f} ns",
+                     pool.link_gbps(), bandwidth, latency)});
   }
 
   planning::BspMachine bsp_machine(scenario::Scenario& scenario) const override {
@@ -137,7 +133,7 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
 
  private:
   static std::optional<scenario::Bottleneck> buffer_limit(const fabrics::HighwayConfig& config) {
-    // A packet occupies an array's buffer from the moment that it leaves the stage before.
+    // A packet reserves space in an array's buffer as soon as it leaves the previous stage.
     const double delay_ns = config.host.latency_ns + planning::link_latency_ns(config.bus, config.nodes);
     const double needed =
         2 * (config.host.gbps * delay_ns / 8 + static_cast<double>(config.array(0).min_buffer_bytes()));
@@ -162,16 +158,15 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
   }
 
   void refuse_slow_links(scenario::Scenario& scenario) const {
-    const double wanted = scenario.number(highway_key::least_link);
+    const double wanted = scenario.number(highway_key::min_link);
     const double needed =
         devices::TransceiverPool::needed(config_.channel_rates(), wanted / config_.bus.buses);
     if (needed <= config_.bus.transceivers) return;
-    scenario.reject(
-        highway_key::nodes,
-        fmt::format("links of {} Gb/s would need {:.12g} transceivers on each array for each bus, and "
-                    "fabric.transceivers is {}. Use fewer nodes, more fabric.buses, or a lower "
-                    "fabric.min_link_gbps: these links reach {:.4g} Gb/s",
-                    wanted, needed, config_.bus.transceivers, config_.pool().link_gbps()));
+    scenario.reject(highway_key::nodes,
+                    fmt::format("links of {} Gb/s would need {:.12g} transceivers per array per bus, and "
+                                "fabric.transceivers is {}. Use fewer nodes, more fabric.buses, or a lower "
+                                "fabric.min_link_gbps: these links reach {:.4g} Gb/s",
+                                wanted, needed, config_.bus.transceivers, config_.pool().link_gbps()));
   }
 
   fabrics::HighwayConfig config_;
@@ -216,7 +211,7 @@ void add_highway_fabric(scenario::Registry& all) {
   all.fabrics.push_back(
       {{"highway",
         "Hosts with smart-pixel arrays on free-space buses, and a logical link for each pair",
-        {nodes, buses, transceivers, efficiency, least_link, spacing, array_delay, host_rate, host_delay,
+        {nodes, buses, transceivers, efficiency, min_link, spacing, array_delay, host_rate, host_delay,
          buffer, packet, header}},
        [](scenario::Scenario& scenario) { return std::make_unique<HighwayDesign>(scenario); },
        {"fabric.nodes"}});

@@ -8,7 +8,7 @@ using namespace drawing;
 
 namespace {
 
-/// The routers that are fewest links from the first with a processor, and the links among them.
+/// The subgraph of the `routers` routers nearest to the first router that has a processor.
 topology::Topology neighbourhood(const topology::Topology& whole, topology::Router routers) {
   const std::vector<std::uint32_t> distances =
       topology::distances_from(topology::Adjacency(whole), whole.processor_routers().front());
@@ -51,13 +51,12 @@ scenario::FabricDrawing draw_packet(topology::Topology whole, bool is_reconfigur
   whole.name.clear();
   const std::string caption =
       fmt::format("{} routers and {} links{}. Routers with processors are shaded.", whole.routers(),
-                  whole.links.size(), is_reconfigured ? ", as the run starts" : "");
+                  whole.links.size(), is_reconfigured ? ", at the start of the run" : "");
   if (whole.routers() <= 256 && whole.links.size() <= 1024) return {to_svg(whole), caption};
   if (whole.family == topology::Family::mesh || whole.family == topology::Family::torus)
     return {plane_of(whole), caption + (whole.parameters.size() > 2 ? " This is the first plane." : "")};
   const topology::Topology part = neighbourhood(whole, 45);
-  return {to_svg(part),
-          fmt::format("{} Only {} that lie close together are drawn.", caption, part.routers())};
+  return {to_svg(part), fmt::format("{} Only {} neighbouring routers are drawn.", caption, part.routers())};
 }
 
 }  // namespace lightloom::systems

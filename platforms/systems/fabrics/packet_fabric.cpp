@@ -16,41 +16,28 @@ using scenario::Key;
 using enum scenario::KeyType;
 
 constexpr Key topology{"fabric.topology", text, "",
-                       "As mesh:8x8, or a file; `lightloom topology` describes one"};
-constexpr Key routing{"fabric.routing",
-                      choice,
-                      "auto",
-                      "auto is dimension-order on grids, minimal on fat trees and dragonflies, else shortest",
-                      0,
-                      0,
-                      "auto shortest up-down"};
-constexpr Key arbitration{
-    "fabric.arbitration",
-    choice,
-    "arrival",
-    "Which packet a router sends first: the first to arrive there, or the oldest since injection",
-    0,
-    0,
-    "arrival age"};
-constexpr Key vcs{"fabric.vcs", integer, "4", "Virtual channels a port", 1, fabrics::max_vcs};
-constexpr Key buffer{"fabric.buffer_flits", integer, "8", "The buffer of each virtual channel", 1, 65535};
-constexpr Key packet{"fabric.packet_flits",
-                     integer,
-                     "auto",
-                     "The longest packet, which must fit a buffer; auto is 4, or the buffer if smaller",
-                     1,
-                     65535,
-                     "auto"};
-constexpr Key flit{"fabric.flit_bytes", integer, "8", "What a link carries in a cycle", 1, 4096};
-constexpr Key clock{"fabric.clock_mhz", number, "1000", "The routers' and links' clock", 1, 1e5};
-constexpr Key router{"fabric.router_cycles",
-                     integer,
-                     "3",
-                     "A router's pipeline: channel allocation, switch allocation and traversal",
-                     1,
-                     1000};
-constexpr Key link{"fabric.link_cycles", integer, "1", "From one router to the next", 1, 1e6};
-constexpr Key credit{"fabric.credit_cycles", integer, "1", "For a router to send a credit", 0, 1000};
+                       "A name such as mesh:8x8, or a file; see `lightloom topology`"};
+constexpr Key routing = Key::choice("fabric.routing", "auto", "auto shortest up-down",
+                                    "Routing algorithm; auto is dimension-order on grids, minimal on fat "
+                                    "trees and dragonflies, and shortest elsewhere");
+constexpr Key arbitration =
+    Key::choice("fabric.arbitration", "arrival", "arrival age",
+                "Which packet a router sends first: the earliest to arrive, or the oldest since injection");
+constexpr Key vcs = Key::integer("fabric.vcs", "4", 1, fabrics::max_vcs, "Virtual channels per port");
+constexpr Key buffer = Key::integer("fabric.buffer_flits", "8", 1, 65535, "Buffer size per virtual channel");
+constexpr Key packet = Key::integer(
+    "fabric.packet_flits", "auto", 1, 65535,
+    "Maximum packet length, which must fit in one buffer; auto is 4, or the buffer size if smaller", "auto");
+constexpr Key flit =
+    Key::integer("fabric.flit_bytes", "8", 1, 4096, "Flit size; a link carries one flit per cycle");
+constexpr Key clock =
+    Key::number("fabric.clock_mhz", "1000", 1, 1e5, "Clock frequency of the routers and links");
+constexpr Key router =
+    Key::integer("fabric.router_cycles", "3", 1, 1000,
+                 "Router pipeline depth: channel allocation, switch allocation and traversal");
+constexpr Key link = Key::integer("fabric.link_cycles", "1", 1, 1e6, "Link latency between adjacent routers");
+constexpr Key credit =
+    Key::integer("fabric.credit_cycles", "1", 0, 1000, "Delay before a router sends a credit");
 
 }  // namespace packet_key
 
@@ -101,7 +88,7 @@ class PacketDesign final : public scenario::FabricDesign {
     const std::string routing = config_.algorithm().name_on(config_.topologies.front());
     result.own_fields.set("routing", routing);
     result.remarks.push_back(
-        {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits a port",
+        {"routers", fmt::format("{}, with {} routing and buffers of {} x {} flits per port",
                                 config_.topologies.front().routers(), routing, config_.link.vcs,
                                 config_.link.buffer_flits)});
   }
@@ -125,7 +112,7 @@ class PacketDesign final : public scenario::FabricDesign {
   }
 
   std::optional<scenario::Bottleneck> buffer_limit(double peak) const {
-    if (peak >= 0.9) return std::nullopt;  // Better buffers would gain little.
+    if (peak >= 0.9) return std::nullopt;  // Larger buffers would gain little.
     const std::uint32_t credit_loop =
         config_.router_cycles + 2 * config_.link_cycles + 1 + config_.credit_cycles;
     const std::uint32_t usable_flits =

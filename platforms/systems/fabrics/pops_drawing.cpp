@@ -14,7 +14,7 @@ scenario::FabricDrawing draw_pops(std::uint32_t d, std::uint32_t g) {
   const ElidedRange members(d, d <= 4 ? d : 3);
   const double span = 44 * std::max(members.width(), groups.width());
   GraphDrawing drawing("");
-  // Each group has a column: its senders on top, the couplers that lead to it, and its listeners.
+  // Each group has a column: its senders at the top, then the couplers that feed it, then its receivers.
   const auto add_row = [&](std::size_t group, const ElidedRange& row, double y, std::string_view style,
                            const auto& label) {
     const auto x = [&](double place) {

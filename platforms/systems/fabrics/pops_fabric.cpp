@@ -10,19 +10,15 @@ namespace lightloom::systems {
 namespace pops_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key d{"fabric.d", integer, "", "Nodes a group", 1, 65536};
-constexpr Key g{"fabric.g", integer, "", "Groups", 1, 1024};
-constexpr Key fibre{"fabric.fibre_m", number, "2", "From a laser, through a star, to a receiver", 0, 1e6};
-constexpr Key access{"fabric.access",   choice, "reservation", "The message service's access method", 0, 0,
-                     "reservation tdma"};
-constexpr Key request{"fabric.request_slots",
-                      integer,
-                      "1",
-                      "Under reservation, the slots from a request to its grant",
-                      0,
-                      1000};
+constexpr Key d = Key::integer("fabric.d", "", 1, 65536, "Nodes per group");
+constexpr Key g = Key::integer("fabric.g", "", 1, 1024, "Number of groups");
+constexpr Key fibre = Key::number("fabric.fibre_m", "2", 0, 1e6,
+                                  "Fibre length from a laser, through a star coupler, to a receiver");
+constexpr Key access = Key::choice("fabric.access", "reservation", "reservation tdma",
+                                   "Medium access method of the message service");
+constexpr Key request =
+    Key::integer("fabric.request_slots", "1", 0, 1000, "With reservation: delay from a request to its grant");
 
 }  // namespace pops_key
 

@@ -9,18 +9,15 @@ namespace reconfiguration_key {
 using scenario::Key;
 using enum scenario::KeyType;
 
-constexpr Key to{"fabric.reconfigure_to", list, "",
-                 "The topologies to change to, in order; one may come again"};
-constexpr Key at{"fabric.reconfigure_at_ns", list, "", "When each change starts"};
-constexpr Key radix{"fabric.radix", integer, "12", "The ports on each side of a crosspoint switch", 2, 4096};
-constexpr Key latency{"fabric.crosspoint_latency_ns",     number, "2",
-                      "Through one crosspoint (assumed)", 0,      1e6};
-constexpr Key dark{"fabric.crosspoint_reconfigure_ns",
-                   number,
-                   "1000",
-                   "How long a crosspoint is dark when it changes, relocking included (assumed)",
-                   0,
-                   1e12};
+constexpr Key to{"fabric.reconfigure_to", list, "", "Topologies to change to, in order; repeats are allowed"};
+constexpr Key at{"fabric.reconfigure_at_ns", list, "", "Start time of each topology change"};
+constexpr Key radix =
+    Key::integer("fabric.radix", "12", 2, 4096, "Ports on each side of a crosspoint switch");
+constexpr Key latency =
+    Key::number("fabric.crosspoint_latency_ns", "2", 0, 1e6, "Latency of a crosspoint switch (assumed)");
+constexpr Key switching_time =
+    Key::number("fabric.crosspoint_reconfigure_ns", "1000", 0, 1e12,
+                "Downtime of a crosspoint switch per change, including relocking (assumed)");
 
 }  // namespace reconfiguration_key
 
@@ -28,8 +25,8 @@ namespace {
 
 std::vector<core::Time> read_change_times(scenario::Scenario& scenario, std::size_t changes) {
   const scenario::Key& key = reconfiguration_key::at;
-  const std::string one_each =
-      fmt::format("it must have a time for each of the {} in {}", changes, reconfiguration_key::to.name);
+  const std::string one_each = fmt::format("it must have a time for each of the {} entries in {}", changes,
+                                           reconfiguration_key::to.name);
   if (!scenario.given(key)) scenario::refuse("{} is missing: {}", key.name, one_each);
   std::vector<core::Time> times;
   scenario::Value::List resolved;
@@ -47,8 +44,8 @@ std::vector<core::Time> read_change_times(scenario::Scenario& scenario, std::siz
   return times;
 }
 
-/// The index of a topology among those known, which it joins if it is new.
-std::uint32_t index_among(std::vector<topology::Topology>& known, topology::Topology named) {
+/// Returns the index of a topology in `known`, appending it if it is new.
+std::uint32_t find_or_append(std::vector<topology::Topology>& known, topology::Topology named) {
   const auto index = static_cast<std::uint32_t>(
       std::ranges::find(known, named.name, &topology::Topology::name) - known.begin());
   if (index == known.size()) known.push_back(std::move(named));
@@ -59,7 +56,7 @@ std::uint32_t index_among(std::vector<topology::Topology>& known, topology::Topo
 
 std::vector<scenario::Key> reconfiguration_keys() {
   using namespace reconfiguration_key;
-  return {to, at, radix, latency, dark};
+  return {to, at, radix, latency, switching_time};
 }
 
 void read_reconfiguration(scenario::Scenario& scenario, fabrics::PacketConfig& config) {
@@ -71,7 +68,7 @@ void read_reconfiguration(scenario::Scenario& scenario, fabrics::PacketConfig& c
   std::uint32_t current = 0;
   for (const std::string& name : scenario.list(key::to)) {
     const std::uint32_t next =
-        index_among(config.topologies, scenario::load_topology(scenario, key::to, name));
+        find_or_append(config.topologies, scenario::load_topology(scenario, key::to, name));
     if (next == current)
       scenario.reject(key::to, fmt::format("the network is already {} at that point", name));
     config.changes.push_back({.topology = current = next});
@@ -86,7 +83,7 @@ void read_reconfiguration(scenario::Scenario& scenario, fabrics::PacketConfig& c
   for (std::size_t index = 0; index < times.size(); ++index) config.changes[index].time = times[index];
 
   config.crosspoint_latency = core::from_ns(scenario.number(key::latency));
-  config.crosspoint_reconfiguration = core::from_ns(scenario.number(key::dark));
+  config.crosspoint_reconfiguration = core::from_ns(scenario.number(key::switching_time));
   const std::uint32_t radix = scenario.count(key::radix);
   try {
     config.plan = planning::synthesise(config.topologies, radix);
@@ -102,17 +99,17 @@ void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::
   core::Time downtime = 0;
   for (const fabrics::PacketNetwork::Outage& outage : network.outages()) {
     const core::Time drain = std::min(outage.drained, end) - outage.start;
-    const core::Time whole = std::min(outage.end, end) - outage.start;
+    const core::Time down = std::min(outage.end, end) - outage.start;
     const topology::Topology& topology = config.topologies[outage.topology];
     changes.push_back(scenario::Value()
                           .set("topology", topology.name)
                           .set("routing", config.algorithm().name_on(topology))
                           .set("start_ns", core::to_ns(outage.start))
                           .set("drain_ns", core::to_ns(drain))
-                          .set("downtime_ns", core::to_ns(whole))
+                          .set("downtime_ns", core::to_ns(down))
                           .set("finished", outage.end != core::never));
     draining += drain;
-    downtime += whole;
+    downtime += down;
   }
   const std::size_t made = changes.size();
   result.own_fields.set("reconfiguration.count", made)

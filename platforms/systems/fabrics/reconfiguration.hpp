@@ -14,7 +14,7 @@ std::vector<scenario::Key> reconfiguration_keys();
 /// topology. It adds nothing if the scenario names no change.
 void read_reconfiguration(scenario::Scenario& scenario, fabrics::PacketConfig& config);
 
-/// An outage that the run's `end` cuts short counts up to there.
+/// An outage that is still in progress at `end`, the end of the run, is counted up to that time.
 void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::PacketNetwork& network,
                             core::Time end, scenario::Result& result);
 

@@ -14,68 +14,52 @@ namespace scopin_key {
 using scenario::Key;
 using enum scenario::KeyType;
 
-constexpr Key cluster_size{
-    "fabric.cluster_size", integer, "", "Nodes on a cluster's star: a power of two", 2, 4096};
-constexpr Key rows{"fabric.rows", integer, "", "Rows of the torus of clusters", 1, 256};
-constexpr Key cols{"fabric.cols", integer, "", "Its columns", 1, 256};
-constexpr Key star{
-    "fabric.star_m", number, "2", "From a laser, through a star, to a receiver or the routing node", 0, 1e4};
-constexpr Key fibre{"fabric.fibre_m", number, "2", "From one routing node to the next", 0, 1e5};
-constexpr Key coupler{
-    "fabric.coupler_db", tolerance, "2", "Loss between the stars and the fibres, once a path", 0, 100};
-constexpr Key routing_node{"fabric.routing_node_db",
-                           tolerance,
-                           "2",
-                           "Loss of a routing node with its coupler, once a fibre",
-                           0,
-                           100};
-constexpr Key gain{"fabric.gain_db", tolerance, "0", "Of an amplifier on each fibre; 0 for none", 0, 40};
-constexpr Key accounting{"optics.accounting",
-                         choice,
-                         "physical",
-                         "published counts as the paper does: no splitting on a remote path, no fibre loss, "
-                         "and equal noise on both levels",
-                         0,
-                         0,
-                         "physical published"};
+constexpr Key cluster_size =
+    Key::integer("fabric.cluster_size", "", 2, 4096, "Nodes per cluster; a power of two");
+constexpr Key rows = Key::integer("fabric.rows", "", 1, 256, "Rows in the torus of clusters");
+constexpr Key cols = Key::integer("fabric.cols", "", 1, 256, "Columns in the torus of clusters");
+constexpr Key star =
+    Key::number("fabric.star_m", "2", 0, 1e4,
+                "Fibre length from a laser, through a star, to a receiver or the routing node");
+constexpr Key fibre =
+    Key::number("fabric.fibre_m", "2", 0, 1e5, "Fibre length between adjacent routing nodes");
+constexpr Key coupler =
+    Key::tolerance("fabric.coupler_db", "2", 0, 100,
+                   "Coupling loss between the stars and the fibres, counted once per path");
+constexpr Key routing_node = Key::tolerance("fabric.routing_node_db", "2", 0, 100,
+                                            "Loss of a routing node and its coupler, counted once per fibre");
+constexpr Key gain =
+    Key::tolerance("fabric.gain_db", "0", 0, 40, "Gain of the amplifier on each fibre; 0 for no amplifiers");
+constexpr Key accounting = Key::choice("optics.accounting", "physical", "physical published",
+                                       "Budget method; published follows the paper: no splitting loss on a "
+                                       "remote path, no fibre loss, and equal noise on both levels");
 constexpr Key failed_fibres{"faults.fibres", list, "",
                             "Failed links, each named by its two clusters, as in 0-1"};
-constexpr Key failed_routers{"faults.routing_nodes", list, "",
-                             "The clusters whose routing nodes have failed"};
-constexpr Key failed_lasers{"faults.lasers", list, "", "The nodes whose lasers have failed"};
-constexpr Key payload{"fabric.packet_bytes", integer, "256", "The most payload in one burst", 1, 65536};
-constexpr Key framing{
-    "fabric.framing_bytes", integer, "8", "Header and CRC, sent with each payload", 4, 1024};
-constexpr Key access{
-    "fabric.access",      choice, "csma-cd", "The access method; reservation is free of collisions", 0, 0,
-    "csma-cd reservation"};
-constexpr Key jam{
-    "fabric.jam_bytes", integer, "4", "Under csma-cd, what a sender adds once it sees a collision", 1, 1024};
-constexpr Key persistence{
-    "fabric.persistence", number, "1", "Under csma-cd, the chance of sending in a dark slot", 0.001, 1};
-constexpr Key backoff{
-    "fabric.backoff_limit",
-    integer,
-    "auto",
-    "Under csma-cd, the most doublings of the back-off; auto is log2(nodes) + 1, and at least 10",
-    0,
-    21,
-    "auto"};
-constexpr Key attempts{
-    "fabric.attempts", integer, "256", "Under csma-cd, the tries before a packet counts as lost", 1, 10000};
-constexpr Key request{"fabric.request_ns",
-                      number,
-                      "auto",
-                      "Under reservation, from a request to its grant; auto is twice the packet's flight",
-                      0,
-                      1e9,
-                      "auto"};
+constexpr Key failed_routers{"faults.routing_nodes", list, "", "Clusters whose routing nodes have failed"};
+constexpr Key failed_lasers{"faults.lasers", list, "", "Nodes whose lasers have failed"};
+constexpr Key payload = Key::integer("fabric.packet_bytes", "256", 1, 65536, "Maximum payload per burst");
+constexpr Key framing =
+    Key::integer("fabric.framing_bytes", "8", 4, 1024, "Size of the header and CRC sent with each payload");
+constexpr Key access = Key::choice("fabric.access", "csma-cd", "csma-cd reservation",
+                                   "Medium access method; reservation has no collisions");
+constexpr Key jam = Key::integer("fabric.jam_bytes", "4", 1, 1024,
+                                 "With csma-cd: length of the jam signal sent after a collision");
+constexpr Key persistence = Key::number("fabric.persistence", "1", 0.001, 1,
+                                        "With csma-cd: probability of transmitting in an idle slot");
+constexpr Key backoff =
+    Key::integer("fabric.backoff_limit", "auto", 0, 21,
+                 "With csma-cd: maximum back-off exponent; auto is log2(nodes) + 1, and at least 10", "auto");
+constexpr Key attempts = Key::integer("fabric.attempts", "256", 1, 10000,
+                                      "With csma-cd: maximum attempts before a packet is lost");
+constexpr Key request = Key::number(
+    "fabric.request_ns", "auto", 0, 1e9,
+    "With reservation: delay from a request to its grant; auto is twice the packet's flight time", "auto");
 
 }  // namespace scopin_key
 
 namespace {
 
-/// As in "cluster 0 is" and "clusters 0, 1 are". A long list is cut short.
+/// Returns a phrase such as "cluster 0 is" or "clusters 0, 1 are". A long list is truncated.
 std::string counted_parts(std::string_view noun, const std::vector<std::uint32_t>& numbers) {
   constexpr std::size_t max_named = 8;
   std::vector<std::string> names(std::min(numbers.size(), max_named));
@@ -186,9 +170,9 @@ class ScopinDesign final : public scenario::FabricDesign {
   planning::WavelengthPlan plan() const { return planning::WavelengthPlan(config_.cluster_size); }
 
   fabrics::CsmaRules read_csma_rules(scenario::Scenario& scenario) const {
-    const auto enough = std::max(10U, static_cast<std::uint32_t>(std::bit_width(nodes() - 1)) + 1);
+    const auto automatic = std::max(10U, static_cast<std::uint32_t>(std::bit_width(nodes() - 1)) + 1);
     const std::uint32_t limit =
-        scenario.is_unset(scopin_key::backoff) ? enough : scenario.count(scopin_key::backoff);
+        scenario.is_unset(scopin_key::backoff) ? automatic : scenario.count(scopin_key::backoff);
     scenario.resolve(scopin_key::backoff, limit);
     const fabrics::CsmaRules rules{scenario.count(scopin_key::jam), scenario.number(scopin_key::persistence),
                                    limit, scenario.count(scopin_key::attempts)};
@@ -257,12 +241,12 @@ class ScopinDesign final : public scenario::FabricDesign {
     }
     try {
       config_.torus.fail(links, routers);
-    } catch (const BadInput& misfit) {
-      scenario.reject(links.empty() ? scopin_key::failed_routers : scopin_key::failed_fibres, misfit.what());
+    } catch (const BadInput& error) {
+      scenario.reject(links.empty() ? scopin_key::failed_routers : scopin_key::failed_fibres, error.what());
     }
   }
 
-  /// The items of a list of failures, which the summary then names.
+  /// Reads a list of failed parts, and records it for the summary.
   std::vector<std::string> failures(scenario::Scenario& scenario, const scenario::Key& key) {
     std::vector<std::string> items = scenario.list(key);
     if (!items.empty()) failed_.push_back(fmt::format("{} = {}", key.name, scenario::joined(items)));
@@ -294,9 +278,10 @@ class ScopinDesign final : public scenario::FabricDesign {
     const std::uint32_t channels =
         config_.grid.usable_channels(config_.optics.transceiver.detector.wavelength_nm);
     result.own_fields.set("scopin.channels", channels).set("scopin.plan", std::move(members));
-    result.remarks.push_back({"plan", fmt::format("{} of {} channels; {} a transmitter, and {} a receiver",
-                                                  wavelengths.wavelengths(), channels, wavelengths.groups(),
-                                                  wavelengths.group_size())});
+    result.remarks.push_back(
+        {"plan",
+         fmt::format("{} of {} channels; {} per transmitter, and {} per receiver", wavelengths.wavelengths(),
+                     channels, wavelengths.groups(), wavelengths.group_size())});
   }
 
   static bool closes(const fabrics::ScopinConfig& config) {
@@ -314,8 +299,9 @@ class ScopinDesign final : public scenario::FabricDesign {
       if (!closes(trial)) continue;
       result.own_fields.set("scopin.least_gain_db", gain);
       const std::string remedy = fmt::format(
-          "amplify each fibre: fabric.gain_db={} is the least that closes, at a noise figure of {} dB", gain,
-          trial.noise_figure.value);
+          "amplify each fibre: fabric.gain_db={} is the minimum that closes the budget, at a noise figure of "
+          "{} dB",
+          gain, trial.noise_figure.value);
       add_remedy(remedy, result);
       return;
     }

@@ -17,7 +17,7 @@ scenario::FabricDrawing draw_sparse_torus(const planning::TorusShape& shape) {
                                                          shape.positions() / (shape.side * shape.side))
                                            : "";
   return {drawing.svg(),
-          fmt::format("{} routers, by position; the {} with a processor are shaded. Light goes right "
+          fmt::format("{} routers, by position; the {} with a processor are shaded. Light travels right "
                       "along x1 and down along x2, and wraps round.{}",
                       shape.positions(), shape.processors(), plane)};
 }

@@ -10,44 +10,27 @@ namespace lightloom::systems {
 namespace torus_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
 constexpr std::uint32_t max_positions = 1 << 20;
 
-constexpr Key side{"fabric.side", integer, "", "Positions along each dimension", 2, 1024};
-constexpr Key dims{"fabric.dims", integer, "", "Dimensions", 2, 16};
-constexpr Key link{"fabric.link_m", number, "2", "The fibre from one router to the next", 0, 1e6};
-constexpr Key router{"fabric.router_db", tolerance, "0.3", "The loss of each router (assumed)", 0, 100};
-constexpr Key delay_line{"fabric.delay_line_db",
-                         tolerance,
-                         "0.15",
-                         "The loss of the line that makes a link last a slot (assumed)",
-                         0,
-                         100};
-constexpr Key spacing{"fabric.amplifier_spacing",
-                      integer,
-                      "none",
-                      "Links from one amplifier to the next, up to fabric.side",
-                      1,
-                      1024,
-                      "none"};
-constexpr Key gain{"fabric.amplifier_gain_db",
-                   tolerance,
-                   "auto",
-                   "An amplifier's gain; auto is the typical loss since the one before",
-                   0,
-                   60,
-                   "auto"};
-constexpr Key schedule{"fabric.schedule",
-                       choice,
-                       "auto",
-                       "The cyclic schedule under the message service; auto has the shortest period",
-                       0,
-                       0,
-                       "auto two-state greedy packed"};
-constexpr Key stuck{
-    "faults.stuck_router", integer, "none", "The position of a router that never turns light", 0,
-    max_positions - 1,     "none"};
+constexpr Key side = Key::integer("fabric.side", "", 2, 1024, "Router positions per dimension");
+constexpr Key dims = Key::integer("fabric.dims", "", 2, 16, "Number of dimensions");
+constexpr Key link = Key::number("fabric.link_m", "2", 0, 1e6, "Fibre length between adjacent routers");
+constexpr Key router = Key::tolerance("fabric.router_db", "0.3", 0, 100, "Loss per router (assumed)");
+constexpr Key delay_line =
+    Key::tolerance("fabric.delay_line_db", "0.15", 0, 100,
+                   "Loss of the delay line that pads a link's delay to one slot (assumed)");
+constexpr Key spacing = Key::integer("fabric.amplifier_spacing", "none", 1, 1024,
+                                     "Links between amplifiers; at most fabric.side", "none");
+constexpr Key gain =
+    Key::tolerance("fabric.amplifier_gain_db", "auto", 0, 60,
+                   "Amplifier gain; auto is the typical loss since the previous amplifier", "auto");
+constexpr Key schedule =
+    Key::choice("fabric.schedule", "auto", "auto two-state greedy packed",
+                "Cyclic schedule for the message service; auto picks the shortest period");
+constexpr Key stuck =
+    Key::integer("faults.stuck_router", "none", 0, max_positions - 1,
+                 "Position of a router that is stuck in the straight-through state", "none");
 
 }  // namespace torus_key
 
@@ -138,7 +121,7 @@ class TorusDesign final : public scenario::SlottedDesign {
     warn_about_delay_lines(delay_line_m, result);
     if (config_.stuck_router) {
       result.warn(
-          fmt::format("the budget leaves out the stuck router at position {}, which misroutes any light that "
+          fmt::format("the budget ignores the stuck router at position {}, which misroutes any light that "
                       "should turn there",
                       *config_.stuck_router));
     }
@@ -208,7 +191,8 @@ class TorusDesign final : public scenario::SlottedDesign {
     return config;
   }
 
-  // The slot's length depends on the workload, and the budget must not, so the two are only compared.
+  // The slot length depends on the workload, but the budget must not. The loss of the required delay lines is
+  // therefore only compared with the budgeted loss.
   void warn_about_delay_lines(double metres, scenario::Result& result) const {
     const optics::Decibels needed = config_.optics.fibre_loss(metres).max;
     if (needed <= config_.delay_line_loss.max) return;

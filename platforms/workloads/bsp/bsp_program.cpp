@@ -38,8 +38,8 @@ struct SuperstepFigures {
 
 using BspLog = std::span<const comm::BspSuperstep>;
 
-/// The critical path runs through the node that is last to enter each sync. A wait for data counts against
-/// the superstep that sent the data.
+/// The critical path runs through the last node to enter each sync. A wait for data is charged to the
+/// superstep that sent the data.
 std::vector<SuperstepFigures> superstep_figures(std::span<const BspLog> logs) {
   std::vector<SuperstepFigures> steps(logs.front().size());
   for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -81,7 +81,7 @@ class BspReport {
       barrier += step.barrier;
       add_row(step, nodes);
     }
-    // This takes in what the kernels did after their last sync.
+    // This includes the kernels' work after their last sync.
     const double compute_ns = result_.time_ns - ns(communicate + barrier);
     result_.own_fields.set("bsp.compute_ns", compute_ns)
         .set("bsp.communicate_ns", ns(communicate))
@@ -99,8 +99,9 @@ class BspReport {
         .set("bsp.model.cluster_communicate_ns", cluster_ns_);
     result_.remarks.push_back(
         {"model",
-         fmt::format("closed form for these h, r and s: {:.0f} ns communicate{}", model_ns_,
-                     waited > 0 ? fmt::format(", without the {:.0f} of waits for data", ns(waited)) : "")});
+         fmt::format(
+             "closed form for these h, r and s: {:.0f} ns communicate{}", model_ns_,
+             waited > 0 ? fmt::format(", excluding {:.0f} ns of waiting for data", ns(waited)) : "")});
     result_.remarks.push_back(
         {"", fmt::format("closed form for a switched cluster: {:.0f} ns communicate", cluster_ns_)});
   }
@@ -143,7 +144,7 @@ class BspReport {
 }  // namespace
 
 comm::BspBuffers reserve_bsp(node::NodeMemory& memory, const BspRequirements& needs) {
-  // A record, and its padding or its range; on arrival, an envelope too.
+  // Each operation needs a record plus its padding or its range. A received operation also needs an envelope.
   constexpr std::size_t record_bytes = sizeof(comm::BspRecord) + 8;
   const std::size_t outbox = needs.operations_out * record_bytes + needs.bytes_out;
   return {memory.reserve<std::byte>(outbox), memory.reserve<std::uint64_t>(outbox / sizeof(comm::BspRecord)),
@@ -164,8 +165,8 @@ std::string BspProgram::verify(std::span<node::NodeMemory> memories, scenario::R
   std::vector<BspLog> logs;
   logs.reserve(memories.size());
   for (node::NodeMemory& memory : memories) {
-    const auto& room = memory.view().job<comm::BspBuffers>();
-    logs.emplace_back(memory.view()[room.log].first(room.supersteps));
+    const auto& buffers = memory.view().job<comm::BspBuffers>();
+    logs.emplace_back(memory.view()[buffers.log].first(buffers.supersteps));
     if (logs.back().size() != logs.front().size()) return "the nodes logged different numbers of supersteps";
   }
   BspReport(result, word_bytes_, machine_).write(superstep_figures(logs), nodes_);

@@ -6,13 +6,13 @@
 
 #include "lightloom/kernels/comm/bsp.hpp"
 #include "lightloom/models/planning/analytic/bsp_cost_model.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
 #include "lightloom/platforms/scenario/workload.hpp"
-#include "lightloom/platforms/scenario/fabric_design.hpp"
 
 namespace lightloom::workloads {
 
-/// A fabric design whose nodes have smart-pixel arrays, and which the BSP cost model therefore describes.
+/// Implemented by fabric designs whose nodes have smart-pixel arrays, to which the BSP cost model applies.
 class StreamingDesign {
  public:
   /// Reads the processor's keys.
@@ -22,13 +22,13 @@ class StreamingDesign {
   ~StreamingDesign() = default;
 };
 
-/// The most that one node does in one superstep. A get counts at both of its nodes, in both directions.
+/// Upper bounds for one node in one superstep. A get counts at both of its nodes, in both directions.
 struct BspRequirements {
   std::size_t operations_out = 0;
-  std::size_t bytes_out = 0;  ///< Those of `send_staged` do not count.
+  std::size_t bytes_out = 0;  ///< Excludes bytes sent by `send_staged`.
   std::size_t operations_in = 0;
   std::size_t bytes_in = 0;
-  std::size_t supersteps = 1;  ///< Of the whole program.
+  std::size_t supersteps = 1;  ///< The total for the whole program.
 };
 
 comm::BspBuffers reserve_bsp(node::NodeMemory& memory, const BspRequirements& needs);
@@ -42,7 +42,7 @@ class BspProgram : public scenario::KernelWorkload {
   std::string verify(std::span<node::NodeMemory> memories, scenario::Result& result) const final;
 
  protected:
-  /// As KernelWorkload::verify.
+  /// Has the same contract as KernelWorkload::verify.
   virtual std::string check(std::span<node::NodeMemory> memories, scenario::Result& result) const = 0;
 
   core::NodeId nodes() const { return nodes_; }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <numeric>
 
 #include "lightloom/kernels/sort/regular_sampling.hpp"
@@ -11,34 +10,22 @@
 namespace lightloom::workloads {
 namespace sort_key {
 
-constexpr Key streaming{"workload.streaming",
-                        KeyType::choice,
-                        "both",
-                        "On the highway: which way keys cross the host link while the host computes",
-                        0,
-                        0,
-                        "none up both"};
-constexpr Key run_log2{"workload.run_log2",
-                       KeyType::integer,
-                       "auto",
-                       "y: sorted keys go up 2^y at a time; auto is the least that hides the link",
-                       0,
-                       30,
-                       "auto"};
-constexpr Key merge_blocks{
-    "workload.merge_blocks",
-    KeyType::integer,
-    "auto",
-    "k: the blocks that come down before the merge starts; auto is the least that hides the link, or 2",
-    1,
-    1e6,
-    "auto"};
+constexpr Key streaming =
+    Key::choice("workload.streaming", "both", "none up both",
+                "On the highway: directions in which keys stream over the host link while the host computes");
+constexpr Key run_log2 = Key::integer(
+    "workload.run_log2", "auto", 0, 30,
+    "Sorted keys stream up in runs of 2^y; auto is the smallest y that hides the transfer time", "auto");
+constexpr Key merge_blocks = Key::integer(
+    "workload.merge_blocks", "auto", 1, 1e6,
+    "Blocks k received before the merge starts; auto is the smallest k that hides the transfer time, or 2",
+    "auto");
 
 }  // namespace sort_key
 
 namespace {
 
-/// The check on the kernels: a radix sort, which shares nothing with them and takes linear time.
+/// The reference result. A radix sort shares no code with the kernels and takes linear time.
 std::vector<std::int32_t> radix_sorted(std::vector<std::int32_t> keys) {
   constexpr unsigned digit_bits = 11;
   std::vector<std::int32_t> spare(keys.size());
@@ -55,7 +42,7 @@ std::vector<std::int32_t> radix_sorted(std::vector<std::int32_t> keys) {
   return keys;
 }
 
-/// Calls `use` with bytes of a node's memory as the keys that they hold.
+/// Calls `use` with a region of a node's memory, viewed as keys of `key_bytes` each.
 template <class Use>
 auto with_sort_keys(hal::Memory memory, hal::Array<std::byte> bytes, std::uint32_t key_bytes, Use use) {
   if (key_bytes == 1) return use(memory[hal::Array<std::int8_t>{bytes.offset, bytes.count}]);
@@ -113,7 +100,7 @@ class RegularSamplingSort final : public BspProgram {
 
   void refuse_too_many_samples() const {
     constexpr std::uint64_t max_words = std::uint64_t{1} << 28;
-    // Besides the samples, each node has tables of about this many words for every other.
+    // Besides the samples, each node's tables hold about this many words per node.
     constexpr std::uint64_t table_words = 32;
     if (samples() + table_words * nodes() <= max_words / nodes()) return;
     scenario::refuse(
@@ -125,7 +112,7 @@ class RegularSamplingSort final : public BspProgram {
   void read_streaming(scenario::Scenario& scenario) {
     const std::string streaming = scenario.choice(sort_key::streaming);
     if (streaming == "none") return;
-    // Where the link is too slow ever to be hidden, runs that hide its latency keep it busy.
+    // If no run length hides the transfer time, use one that hides the latency, which keeps the link busy.
     y_ = !scenario.is_unset(sort_key::run_log2)
              ? scenario.count(sort_key::run_log2)
              : planning::min_run_log2(*machine(), problem().key_bits)
@@ -169,10 +156,10 @@ class RegularSamplingSort final : public BspProgram {
   }
 
   void add_closed_forms(scenario::Result& result) const {
-    // The paper's merge streams only where it never has to wait.
-    const std::optional<std::uint32_t> least_k = planning::min_merge_blocks(*machine(), problem());
+    // The paper's merge streams only if it never has to wait.
+    const std::optional<std::uint32_t> min_k = planning::min_merge_blocks(*machine(), problem());
     const planning::Overlap overlap =
-        planning::sort_overlap(problem(), y_, least_k && k_ >= least_k ? k_ : std::nullopt);
+        planning::sort_overlap(problem(), y_, min_k && k_ >= min_k ? k_ : std::nullopt);
     const double compute_ns = planning::sort_operations(problem()) * machine()->operation_ns;
     const double communicate_ns = planning::sort_communication_ns(*machine(), problem(), overlap);
     result.own_fields.set("sort.model.compute_ns", compute_ns)
@@ -188,16 +175,16 @@ class RegularSamplingSort final : public BspProgram {
   std::uint32_t key_bytes_;
   std::uint64_t max_received_;
   std::optional<std::uint32_t> y_;  ///< Empty unless keys stream up.
-  std::optional<std::uint32_t> k_;  ///< Empty unless they stream down.
+  std::optional<std::uint32_t> k_;  ///< Empty unless keys stream down.
 };
 
 std::unique_ptr<scenario::Workload> plan_sort(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
   scenario.choice(algorithm_key, std::vector<std::string>{"auto", "regular-sampling"});
   Items items = read_items_to_move(scenario, fabric.nodes());
-  if (items.vector_length != 1) scenario.reject(vector_length_key, "a key to sort is one word");
+  if (items.vector_length != 1) scenario.reject(vector_length_key, "a sort key must be one word");
   if (items.problems != 1) {
     scenario.reject(scenario.given(input_key) ? input_key : problems_key,
-                    fmt::format("sort takes one column of keys, and this is {}", items.problems));
+                    fmt::format("sort takes one column of keys, but there are {}", items.problems));
   }
   return std::make_unique<RegularSamplingSort>(scenario, fabric, std::move(items));
 }
@@ -206,7 +193,7 @@ std::unique_ptr<scenario::Workload> plan_sort(scenario::Scenario& scenario, scen
 
 void add_sort_workload(scenario::Registry& all) {
   all.workloads.push_back({{"sort",
-                            "Sorts the items in three BSP supersteps: regular-sampling",
+                            "Sorts the items in three BSP supersteps. Any fabric: regular-sampling",
                             {sort_key::streaming, sort_key::run_log2, sort_key::merge_blocks}},
                            plan_sort});
 }

@@ -21,14 +21,14 @@ class AllReduceWorkload final : public Summation {
   }
 };
 
-/// A tree sends the fewest messages, but its root adds the whole row log n times. The other two share the
-/// adding out. The ring's 2n steps pay sooner where halving has nodes left over. The limits are where the
-/// three cross on POPS with the default costs.
+/// A tree sends the fewest messages, but its root adds the whole row log n times. The ring and
+/// halving-doubling divide the additions among the nodes. The ring's 2n steps pay off sooner if n is not a
+/// power of two. The thresholds are the crossover points on POPS with the default costs.
 Summation::Portable portable_all_reduce(std::string name, core::NodeId nodes, std::size_t row_words) {
-  constexpr std::size_t least_to_share = 8;
-  const std::size_t least_for_ring = std::size_t{nodes} * (std::has_single_bit(nodes) ? 128 : 8);
+  constexpr std::size_t min_halving_words = 8;
+  const std::size_t min_ring_words = std::size_t{nodes} * (std::has_single_bit(nodes) ? 128 : 8);
   if (name == "auto")
-    name = row_words < least_to_share ? "tree" : row_words < least_for_ring ? "halving-doubling" : "ring";
+    name = row_words < min_halving_words ? "tree" : row_words < min_ring_words ? "halving-doubling" : "ring";
   if (name == "ring") return {name, sum::Method::ring};
   return {name, name == "halving-doubling" ? sum::Method::halving_doubling : sum::Method::tree};
 }
@@ -47,10 +47,11 @@ std::unique_ptr<scenario::Workload> plan_all_reduce(scenario::Scenario& scenario
 }  // namespace
 
 void add_all_reduce_workload(scenario::Registry& all) {
-  all.workloads.push_back({{"all-reduce",
-                            "Gives every node each problem's sum. Anywhere: tree, ring, halving-doubling. On "
-                            "POPS: sum-broadcast"},
-                           plan_all_reduce});
+  all.workloads.push_back(
+      {{"all-reduce",
+        "Gives every node each problem's sum. Any fabric: tree, ring, halving-doubling. On "
+        "POPS: sum-broadcast"},
+       plan_all_reduce});
 }
 
 }  // namespace lightloom::workloads

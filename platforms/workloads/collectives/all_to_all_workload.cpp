@@ -4,7 +4,7 @@
 namespace lightloom::workloads {
 namespace {
 
-/// The input's rows go by source, then by destination.
+/// The input's rows are ordered by source, then by destination.
 class AllToAllWorkload final : public RowMovement {
  public:
   AllToAllWorkload(scenario::Scenario& scenario, const AlgorithmChoice& choice, Items items,
@@ -23,7 +23,7 @@ class AllToAllWorkload final : public RowMovement {
   }
 
   void report(scenario::Result& result) const override {
-    result.remarks.push_back({"data", fmt::format("{} bytes from each node to each", row_bytes())});
+    result.remarks.push_back({"data", fmt::format("{} bytes from every node to every node", row_bytes())});
   }
 
   core::NodeId nodes_;
@@ -46,7 +46,7 @@ std::unique_ptr<scenario::Workload> plan_all_to_all(scenario::Scenario& scenario
 void add_all_to_all_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"all-to-all",
-        "Each node sends an item to each. Anywhere: shifts. On POPS: frame. On the sparse "
+        "Every node sends an item to every node. Any fabric: shifts. On POPS: frame. On the sparse "
         "torus: two-state, greedy, packed"},
        plan_all_to_all});
 }

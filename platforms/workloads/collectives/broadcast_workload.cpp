@@ -4,7 +4,7 @@
 namespace lightloom::workloads {
 namespace broadcast_key {
 
-constexpr Key root{"workload.root", KeyType::integer, "0", "The node that holds the items", 0, 1 << 24};
+constexpr Key root = Key::integer("workload.root", "0", 0, 1 << 24, "The node that holds the items");
 
 }  // namespace broadcast_key
 
@@ -49,7 +49,7 @@ std::unique_ptr<scenario::Workload> plan_broadcast(scenario::Scenario& scenario,
 
 void add_broadcast_workload(scenario::Registry& all) {
   all.workloads.push_back({{"broadcast",
-                            "Copies the root's items to every node. Anywhere: tree. On POPS: star",
+                            "Copies the root's items to every node. Any fabric: tree. On POPS: star",
                             {broadcast_key::root}},
                            plan_broadcast});
 }

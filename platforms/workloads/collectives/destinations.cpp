@@ -1,6 +1,5 @@
 #include "lightloom/platforms/workloads/collectives/destinations.hpp"
 
-#include <algorithm>
 #include <numeric>
 #include <optional>
 
@@ -11,8 +10,8 @@
 namespace lightloom::workloads {
 namespace {
 
-/// As "file:line". Headings come first, so the data is the file's last `rows` rows.
-std::string place_of_row(const std::filesystem::path& file, std::size_t row, std::size_t rows) {
+/// Returns "file:line" for a data row. Headings come first, so the data is the file's last `rows` rows.
+std::string row_location(const std::filesystem::path& file, std::size_t row, std::size_t rows) {
   std::vector<std::size_t> lines;
   if (std::filesystem::is_regular_file(file))
     scenario::read_csv_file(file, [&lines](const scenario::CsvRow& each) { lines.push_back(each.line); });
@@ -25,11 +24,11 @@ std::string place_of_row(const std::filesystem::path& file, std::size_t row, std
 std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, core::NodeId nodes) {
   const scenario::DataTable table = scenario::read_data_table(file, {.bits = 32, .fraction_bits = 0});
   if (table.columns != 1) {
-    scenario::refuse("{}: this row has {} values, but a permutation has one a row: that node's destination",
-                     place_of_row(file, 0, table.rows()), table.columns);
+    scenario::refuse("{}: this row has {} values, but a permutation has one per row: that node's destination",
+                     row_location(file, 0, table.rows()), table.columns);
   }
   if (table.rows() != nodes) {
-    scenario::refuse("{} has {} rows, but a permutation of {} nodes has one a node", file.string(),
+    scenario::refuse("{} has {} rows, but a permutation of {} nodes has one per node", file.string(),
                      table.rows(), nodes);
   }
   std::vector<std::optional<core::NodeId>> source_of(nodes);
@@ -37,11 +36,11 @@ std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, c
     const std::int32_t destination = table.words[node];
     if (destination < 0 || static_cast<core::NodeId>(destination) >= nodes) {
       scenario::refuse("{}: not a permutation: node {} sends to {}, but the nodes are 0 to {}",
-                       place_of_row(file, node, nodes), node, destination, nodes - 1);
+                       row_location(file, node, nodes), node, destination, nodes - 1);
     }
     if (source_of[destination]) {
       scenario::refuse("{}: not a permutation: nodes {} and {} both send to node {}",
-                       place_of_row(file, node, nodes), *source_of[destination], node, destination);
+                       row_location(file, node, nodes), *source_of[destination], node, destination);
     }
     source_of[destination] = node;
   }

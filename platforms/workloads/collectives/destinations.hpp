@@ -8,10 +8,10 @@
 
 namespace lightloom::workloads {
 
-/// Reads a permutation, in which row i holds the destination of node i. Refuses anything else, with its line.
+/// Reads a permutation, in which row i holds the destination of node i. An error names the offending line.
 std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, core::NodeId nodes);
 
-/// Any permutation, each as likely as the next.
+/// Returns a uniformly random permutation.
 std::vector<core::NodeId> random_destinations(core::Random& random, core::NodeId nodes);
 
 }  // namespace lightloom::workloads

@@ -7,14 +7,10 @@ namespace lightloom::workloads {
 namespace permute_key {
 
 constexpr Key payload{"workload.payload", KeyType::file, "",
-                      "CSV of the items to move, since workload.input holds the destinations"};
-constexpr Key permutation{"workload.permutation",
-                          KeyType::choice,
-                          "random",
-                          "The destinations if there is no input: from the seed, or a traffic pattern's",
-                          0,
-                          0,
-                          "random transpose bit-reverse bit-complement shuffle tornado neighbour"};
+                      "CSV file of the items to move; workload.input holds the destinations"};
+constexpr Key permutation = Key::choice(
+    "workload.permutation", "random", "random transpose bit-reverse bit-complement shuffle tornado neighbour",
+    "Destinations if there is no input file: random from the seed, or a traffic pattern");
 
 }  // namespace permute_key
 
@@ -47,8 +43,8 @@ class PermuteWorkload final : public RowMovement {
     std::size_t senders = 0;
     for (core::NodeId node = 0; node < destinations_.size(); ++node) senders += destinations_[node] != node;
     result.own_fields.set("destinations", scenario::Value::List(destinations_.begin(), destinations_.end()));
-    result.remarks.push_back({"data", fmt::format("{} bytes a node; {} of {} go to another node", row_bytes(),
-                                                  senders, destinations_.size())});
+    result.remarks.push_back({"data", fmt::format("{} bytes per node; {} of {} go to another node",
+                                                  row_bytes(), senders, destinations_.size())});
   }
 
   std::vector<core::NodeId> destinations_;
@@ -65,9 +61,9 @@ std::vector<core::NodeId> choose_destinations(scenario::Scenario& scenario, core
   DestinationRule rule;
   try {
     rule = std::ranges::find(patterns, name, &TrafficPattern::name)->fit(scenario, nodes);
-  } catch (const BadInput& misfit) {
+  } catch (const BadInput& error) {
     scenario.reject(permute_key::permutation,
-                    fmt::format("it does not fit {} nodes: {}", nodes, misfit.what()));
+                    fmt::format("it does not fit {} nodes: {}", nodes, error.what()));
   }
   std::vector<core::NodeId> destinations(nodes);
   for (core::NodeId node = 0; node < nodes; ++node) destinations[node] = rule(node, random);
@@ -89,7 +85,7 @@ std::unique_ptr<scenario::Workload> plan_permute(scenario::Scenario& scenario,
 void add_permute_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"permute",
-        "Moves each node's item to a destination of its own. Anywhere: send. On POPS: direct, relayed",
+        "Moves each node's item to a distinct destination. Any fabric: send. On POPS: direct, relayed",
         {permute_key::permutation, permute_key::payload}},
        plan_permute});
 }

@@ -60,7 +60,7 @@ std::unique_ptr<scenario::Workload> plan_prefix_sum(scenario::Scenario& scenario
 void add_prefix_sum_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"prefix-sum",
-        "Adds to each item all those before it. Anywhere: doubling. On POPS: chained, mirrored"},
+        "Computes the running sum of the items. Any fabric: doubling. On POPS: chained, mirrored"},
        plan_prefix_sum});
 }
 

@@ -94,9 +94,10 @@ std::uint32_t items_in_each(scenario::Scenario& scenario, const Items& items, st
                             const Key& file_key, const std::string& each) {
   const std::size_t count = items.table.rows();
   if (count % rows != 0) {
-    scenario.reject(scenario.given(file_key) ? file_key : items_key,
-                    fmt::format("{} items are not a multiple of {}; there must be as many for each {}", count,
-                                rows, each));
+    scenario.reject(
+        scenario.given(file_key) ? file_key : items_key,
+        fmt::format("{} items are not a multiple of {}; there must be the same number for each {}", count,
+                    rows, each));
   }
   return static_cast<std::uint32_t>(count / rows);
 }

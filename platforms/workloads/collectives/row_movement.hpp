@@ -7,13 +7,14 @@
 
 #include "lightloom/kernels/route/scheduled_route.hpp"
 #include "lightloom/models/support/deprecated.hpp"
-#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 #include "lightloom/platforms/scenario/workload.hpp"
+#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 
 namespace lightloom::workloads {
 
-/// What broadcast, permute and all-to-all share. A row is what one node sends to another: one or more items.
-/// A node's rows lie as planning::Operation says, whether a schedule or the message service moves them.
+/// The base class of broadcast, permute and all-to-all. A row is the one or more items that one node sends to
+/// another. Rows are laid out as planning::Operation describes, whether a schedule or the message service
+/// moves them.
 class RowMovement : public scenario::KernelWorkload {
  public:
   std::string algorithm() const final { return scheduled_ ? scheduled_->plan.algorithm : portable_.name; }
@@ -34,21 +35,21 @@ class RowMovement : public scenario::KernelWorkload {
     std::uint32_t first_received_row = 0;
     std::uint32_t received_rows = 1;
   };
-  /// A node's part. It starts with `rows` of the input's rows, from `first_row` on.
+  /// One node's initial data: `rows` rows of the input, starting at `first_row`.
   struct Role {
     std::size_t first_row = 0;
     std::uint32_t rows = 0;
     core::NodeId peer = 0;                 ///< See route::PortableJob.
-    std::optional<std::uint32_t> own_row;  ///< The row that it sends to itself.
+    std::optional<std::uint32_t> own_row;  ///< The row that the node sends to itself.
   };
 
   RowMovement(scenario::Scenario& scenario, const AlgorithmChoice& choice,
               const planning::Collective& collective, Items items, Layout layout, Portable portable);
 
   virtual Role role_of(core::NodeId node) const = 0;
-  /// Which of the input's rows a node must end with, as the `index`th that it receives.
+  /// Returns the input row that `node` must hold as its received row number `index`.
   virtual std::size_t expected_row(core::NodeId node, std::uint32_t index) const = 0;
-  /// Adds what is particular to the workload, once the data is verified.
+  /// Adds the workload's own results, after the data is verified.
   virtual void report(scenario::Result& /*result*/) const {}
   virtual bool all_receive_the_same() const { return false; }
 
@@ -67,7 +68,8 @@ class RowMovement : public scenario::KernelWorkload {
   std::optional<ScheduledPlan> scheduled_;
 };
 
-/// The items in each of `rows` equal rows. Refuses a count that does not divide; `each` names a row's owner.
+/// Returns the number of items in each of `rows` equal rows, and rejects a count that does not divide evenly.
+/// `each` names the owner of a row in the error message.
 std::uint32_t items_in_each(scenario::Scenario& scenario, const Items& items, std::uint64_t rows,
                             const Key& file_key, const std::string& each);
 

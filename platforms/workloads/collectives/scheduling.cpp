@@ -8,7 +8,7 @@
 namespace lightloom::workloads {
 namespace {
 
-/// Each frame that a node takes has lines of its own in the tables.
+/// The tables have separate steps for every frame that a node receives, so this limits the number of frames.
 void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std::uint64_t lanes) {
   constexpr std::uint64_t max_frames = std::uint64_t{1} << 25;
   const std::uint64_t frames = lanes * nodes * (operation == planning::Operation::all_to_all ? nodes : 1);
@@ -18,7 +18,7 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
         "a larger fabric.slot_bytes or a portable workload.algorithm",
         nodes, frames, max_frames);
   }
-  // A step to take each frame, and as a rule one to send it, in the plan and again in the nodes.
+  // Each frame needs a receive step and usually a send step. Steps are stored in both the plan and the nodes.
   const std::uint64_t steps = (operation == planning::Operation::broadcast ? 1 : 2) * frames;
   scenario::require_memory(static_cast<double>(2 * steps * sizeof(hal::Step)),
                            fmt::format("a fixed schedule of {} frames", frames));
@@ -43,9 +43,9 @@ std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {
   return static_cast<std::uint32_t>(planning::ceil_div(format.bits + planning::ceil_log2(terms), 8));
 }
 
-comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, std::size_t least_cells) const {
+comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, std::size_t min_cells) const {
   return {memory.place(plan.schedule.table(node)),
-          memory.reserve<fixed::Wide>(std::max<std::size_t>(least_cells, plan.schedule.cells())), word_bytes};
+          memory.reserve<fixed::Wide>(std::max<std::size_t>(min_cells, plan.schedule.cells())), word_bytes};
 }
 
 ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
@@ -64,8 +64,8 @@ ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoi
   collective.row_cells = vectors * items.vector_length;
   try {
     return {choice.scheduler->plan_schedule(collective), collective.lanes, word_bytes};
-  } catch (const BadInput& misfit) {
-    scenario.reject(algorithm_key, misfit.what());
+  } catch (const BadInput& error) {
+    scenario.reject(algorithm_key, error.what());
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace lightloom::workloads {
 
-/// What `workload.algorithm` came to: one of the fabric's own schedules, or a portable algorithm. It may
-/// still be "auto", which prefers the fabric's own.
+/// The selected `workload.algorithm`: one of the fabric's own schedules, or a portable algorithm. The name
+/// may still be "auto", which prefers the fabric's schedules.
 struct AlgorithmChoice {
   std::string name;
   scenario::SlottedDesign* scheduler = nullptr;  ///< Null for a portable algorithm.
@@ -18,7 +18,7 @@ struct AlgorithmChoice {
 AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
                                  planning::Operation operation, const std::vector<std::string>& portable);
 
-/// The bytes that hold any sum of `terms` words.
+/// The word size, in bytes, that can hold any sum of `terms` words.
 std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms);
 
 /// A fabric's own schedule for rows of items, with the size of its words on the wire.
@@ -27,11 +27,12 @@ struct ScheduledPlan {
   std::vector<planning::Lane> lanes;
   std::uint32_t word_bytes = 8;
 
-  /// Puts a node's table, and at least `least_cells` zeroed cells, into its memory.
-  comm::Table place(node::NodeMemory& memory, core::NodeId node, std::size_t least_cells) const;
+  /// Puts a node's table, and at least `min_cells` zeroed cells, into its memory.
+  comm::Table place(node::NodeMemory& memory, core::NodeId node, std::size_t min_cells) const;
 };
 
-/// Fills in the collective's algorithm, lanes and row, and compiles it. A row of cells holds `items_per_row`.
+/// Sets the collective's algorithm, lanes and row size, and compiles it. Each row holds `items_per_row`
+/// items.
 ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,
                                planning::Collective collective, const Items& items, std::uint32_t word_bytes,
                                std::uint32_t items_per_row = 1);

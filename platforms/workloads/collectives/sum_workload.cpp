@@ -42,10 +42,11 @@ std::unique_ptr<scenario::Workload> plan_sum(scenario::Scenario& scenario, scena
 }  // namespace
 
 void add_sum_workload(scenario::Registry& all) {
-  all.workloads.push_back({{"sum",
-                            "Adds each problem's items. Anywhere: tree. On POPS: transpose, paired, batched, "
-                            "large-group, pipelined"},
-                           plan_sum});
+  all.workloads.push_back(
+      {{"sum",
+        "Adds each problem's items. Any fabric: tree. On POPS: transpose, paired, batched, "
+        "large-group, pipelined"},
+       plan_sum});
 }
 
 }  // namespace lightloom::workloads

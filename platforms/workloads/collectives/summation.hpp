@@ -5,16 +5,16 @@
 #include <string>
 
 #include "lightloom/kernels/sum/partial_sums.hpp"
-#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 #include "lightloom/platforms/scenario/workload.hpp"
+#include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 
 namespace lightloom::workloads {
 
-/// What sum, all-reduce and prefix-sum share: items dealt to the nodes, and a kernel that adds them, by the
-/// fabric's own schedule or through the message service.
+/// The base class of sum, all-reduce and prefix-sum. It distributes the items among the nodes, whose kernels
+/// add them using either the fabric's own schedule or the message service.
 class Summation : public scenario::KernelWorkload {
  public:
-  /// What the message service runs, if no schedule does.
+  /// The algorithm to run over the message service if there is no schedule.
   struct Portable {
     std::string name;
     sum::Method method = sum::Method::tree;
@@ -32,7 +32,7 @@ class Summation : public scenario::KernelWorkload {
  protected:
   const scenario::DataTable& input() const { return items_.table; }
   const std::optional<ScheduledPlan>& scheduled() const { return scheduled_; }
-  /// What a node's kernel left: a row of totals, or a row of prefix sums for each of its items.
+  /// A node's results: one row of totals, or one row of prefix sums per item.
   std::span<const fixed::Narrowed> results(node::NodeMemory& memory) const;
 
  private:

@@ -14,7 +14,8 @@ NoximTable::NoximTable(const std::filesystem::path& file, const Config& config,
   scenario::TextLines lines(file);
   while (const std::optional<std::string_view> line = lines.next()) {
     const std::vector<std::string> words = scenario::split(line->substr(0, line->find_first_of("%#")), " \t");
-    // Noxim skips whatever it cannot read. Here only a title may be, so that no mistyped flow is lost.
+    // Noxim skips any line that it cannot parse. This reader skips only a title, so that a mistyped flow is
+    // never lost.
     const auto is_number = [](const std::string& word) { return scenario::parse_number(word).has_value(); };
     const bool is_title = sources_.empty() && !words.empty() && !scenario::holds_digit(words.front()) &&
                           !std::all_of(words.begin() + 1, words.end(), is_number);
@@ -34,15 +35,15 @@ void NoximTable::read_flow(const scenario::TextLines& lines, const std::vector<s
   std::array<double, names.size()> values{-1, -1, -1, -1, -1, -1, -1};
   for (std::size_t field = 0; field < words.size(); ++field) {
     const std::optional<long double> number = scenario::parse_number(words[field]);
-    const bool is_chance = field == pir || field == por;
+    const bool is_probability = field == pir || field == por;
     const bool fits =
         number && std::abs(*number) < 0x1p31L &&
-        (is_chance ? *number <= 1 : *number == std::floor(*number) && (field > dst || *number >= 0));
+        (is_probability ? *number <= 1 : *number == std::floor(*number) && (field > dst || *number >= 0));
     if (!fits) {
       lines.reject("{} is \"{:.40}\": it must be {}", names[field], words[field],
-                   is_chance     ? "a number from 0 to 1, with a decimal point"
-                   : field > dst ? "a whole number of cycles below 2^31"
-                                 : "a node's number, from 0");
+                   is_probability ? "a number from 0 to 1, with a decimal point"
+                   : field > dst  ? "a whole number of cycles below 2^31"
+                                  : "a node's number, from 0");
     }
     values[field] = static_cast<double>(*number);
   }
@@ -50,11 +51,11 @@ void NoximTable::read_flow(const scenario::TextLines& lines, const std::vector<s
   if (values[t_period] > 0 && values[t_period] <= values[t_off]) lines.reject("t_period must be above t_off");
 
   uses_default_pir_ = uses_default_pir_ || values[pir] < 0;
-  const double chance = values[pir] >= 0 ? values[pir] : config_.pir;
+  const double probability = values[pir] >= 0 ? values[pir] : config_.pir;
   sources_[static_cast<core::NodeId>(values[src])].flows.push_back(
       {.destination = static_cast<core::NodeId>(values[dst]),
-       .pir = chance,
-       .por = values[por] >= 0 ? values[por] : chance,
+       .pir = probability,
+       .por = values[por] >= 0 ? values[por] : probability,
        .on = static_cast<std::uint64_t>(std::max(values[t_on], 0.0)),
        .off = values[t_off] >= 0 ? static_cast<std::uint64_t>(values[t_off]) : config_.end(),
        .period = values[t_period] > 0 ? static_cast<std::uint64_t>(values[t_period]) : config_.end(),
@@ -92,18 +93,18 @@ void NoximTable::open(std::uint64_t seed) {
   }
 }
 
-// A source makes at most one packet a cycle. Its open flows share one draw, in the table's order, so those
-// past a total of 1 get nothing.
+// A source creates at most one packet per cycle. Its open flows share one random draw in table order, so
+// flows beyond a cumulative probability of 1 send nothing.
 void NoximTable::draw(core::NodeId node, std::uint64_t cycle, bool just_sent) {
   Source& source = sources_.at(node);
   for (; cycle < config_.end(); just_sent = false) {
-    const auto chance_of = [&](const Flow& flow) {
+    const auto probability_of = [&](const Flow& flow) {
       return !flow.is_open(cycle) ? 0 : just_sent ? flow.por : flow.pir;
     };
     double total = 0;
     std::uint64_t steady_until = just_sent ? cycle + 1 : config_.end();
     for (const Flow& flow : source.flows) {
-      total += chance_of(flow);
+      total += probability_of(flow);
       if (flow.pir > 0) steady_until = std::min(steady_until, flow.next_change(cycle));
     }
     const std::uint64_t sent_in = cycle + source.random->failures_before_success(total);
@@ -111,8 +112,8 @@ void NoximTable::draw(core::NodeId node, std::uint64_t cycle, bool just_sent) {
       const double pick = source.random->fraction() * std::min(total, 1.0);
       double passed = 0;
       for (const Flow& flow : source.flows) {
-        passed += chance_of(flow);
-        if (pick < passed) return coming_.push({sent_in, node, &flow});
+        passed += probability_of(flow);
+        if (pick < passed) return next_packets_.push({sent_in, node, &flow});
       }
     }
     cycle = steady_until;
@@ -120,19 +121,20 @@ void NoximTable::draw(core::NodeId node, std::uint64_t cycle, bool just_sent) {
 }
 
 core::Time NoximTable::earliest_unread() const {
-  return coming_.empty() ? core::never : (coming_.top().cycle - config_.reset_cycles) * config_.cycle;
+  return next_packets_.empty() ? core::never
+                               : (next_packets_.top().cycle - config_.reset_cycles) * config_.cycle;
 }
 
 std::optional<ReplayRow> NoximTable::next() {
-  if (coming_.empty()) return std::nullopt;
-  const Packet packet = coming_.top();
+  if (next_packets_.empty()) return std::nullopt;
+  const Packet packet = next_packets_.top();
   ReplayRow row{.measured = packet.cycle >= config_.reset_cycles + config_.warm_up_cycles,
                 .source = packet.source,
                 .destination = packet.flow->destination,
                 .bytes = config_.packet_bytes,
                 .time = earliest_unread(),
                 .line = packet.flow->line};
-  coming_.pop();
+  next_packets_.pop();
   draw(packet.source, packet.cycle + 1, true);
   return row;
 }

@@ -15,11 +15,11 @@
 
 namespace lightloom::workloads {
 
-/// A Noxim traffic table, and the packets that Noxim's rules draw from it. Its work is for each packet and
-/// each opening or closing of a flow's window, not for each cycle.
+/// Generates packets from a Noxim traffic table by Noxim's rules. The cost is per packet and per opening or
+/// closing of a flow's window, not per cycle.
 class NoximTable final : public ReplaySource {
  public:
-  /// What Noxim takes from its configuration. Its count of cycles includes the reset.
+  /// The settings that Noxim reads from its configuration file. Noxim's cycle count includes the reset.
   struct Config {
     core::Time cycle;
     std::uint64_t reset_cycles;
@@ -43,8 +43,8 @@ class NoximTable final : public ReplaySource {
  private:
   struct Flow {
     core::NodeId destination;
-    double pir;  ///< The chance of a packet in a cycle.
-    double por;  ///< The same, after a cycle in which its source made one.
+    double pir;  ///< The probability of a packet in a cycle.
+    double por;  ///< The probability in the cycle after the source created a packet.
     std::uint64_t on;
     std::uint64_t off;
     std::uint64_t period;
@@ -75,7 +75,7 @@ class NoximTable final : public ReplaySource {
   Config config_;
   bool uses_default_pir_ = false;
   std::map<core::NodeId, Source> sources_;
-  std::priority_queue<Packet, std::vector<Packet>, std::greater<>> coming_;
+  std::priority_queue<Packet, std::vector<Packet>, std::greater<>> next_packets_;
 };
 
 }  // namespace lightloom::workloads

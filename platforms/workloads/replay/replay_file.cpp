@@ -8,18 +8,19 @@
 namespace lightloom::workloads {
 namespace {
 
-/// Checks that a file's nodes are a fabric's.
-class NodeCensus {
+/// Checks that every node in a file exists in the fabric, and that all nodes enter the same number of
+/// barriers.
+class NodeCheck {
  public:
-  explicit NodeCensus(const scenario::FabricDesign& fabric) : fabric_(fabric), barriers_(fabric.nodes()) {}
+  explicit NodeCheck(const scenario::FabricDesign& fabric) : fabric_(fabric), barriers_(fabric.nodes()) {}
 
   void add(const ReplayRow& row) {
     const core::NodeId highest = std::max(row.source, row.destination);
     nodes_ = std::max(nodes_, highest + std::uint64_t{1});
     if (highest < fabric_.nodes()) {
       barriers_[row.source] += row.is_barrier() ? 1 : 0;
-    } else if (first_misfit_.empty()) {
-      first_misfit_ = fmt::format(":{}: there is no node {}", row.line, highest);
+    } else if (first_bad_node_.empty()) {
+      first_bad_node_ = fmt::format(":{}: there is no node {}", row.line, highest);
     }
   }
 
@@ -27,7 +28,7 @@ class NodeCensus {
     const std::uint64_t nodes = std::max(nodes_, recorded_nodes);
     const std::string sizes =
         fmt::format("the trace has {} nodes, and {} has {} nodes", nodes, fabric_.title(), fabric_.nodes());
-    if (nodes > fabric_.nodes()) scenario::refuse("{}{}: {}, numbered from 0", file, first_misfit_, sizes);
+    if (nodes > fabric_.nodes()) scenario::refuse("{}{}: {}, numbered from 0", file, first_bad_node_, sizes);
 
     const auto [fewest, most] = std::ranges::minmax_element(barriers_);
     if (*fewest == *most) return;
@@ -40,7 +41,7 @@ class NodeCensus {
   const scenario::FabricDesign& fabric_;
   std::vector<std::uint64_t> barriers_;
   std::uint64_t nodes_ = 0;
-  std::string first_misfit_;
+  std::string first_bad_node_;
 };
 
 }  // namespace
@@ -50,19 +51,19 @@ ReplayFile::ReplayFile(std::filesystem::path file, const scenario::FabricDesign&
   std::error_code unreadable;
   if (std::filesystem::is_other(file_, unreadable))
     scenario::refuse("{} must be an ordinary file, because a replay reads it twice", file_.string());
-  survey(fabric);
+  validate(fabric);
 }
 
-void ReplayFile::survey(const scenario::FabricDesign& fabric) {
+void ReplayFile::validate(const scenario::FabricDesign& fabric) {
   ReplayReader reader(file_);
   WaitCheck waits(file_.string());
-  NodeCensus census(fabric);
+  NodeCheck node_check(fabric);
   std::vector<std::uint64_t> rows_of_node(nodes_);
   while (const std::optional<ReplayRow> row = reader.next()) {
     std::vector<std::string> awaited = reader.ids(ReplayReader::after);
     std::ranges::move(reader.ids(ReplayReader::follows), std::back_inserter(awaited));
     waits.add(row->name, row->line, awaited);
-    census.add(*row);
+    node_check.add(*row);
     if (row->source < nodes_) ++rows_of_node[row->source];
     if (rows_++ % block_rows == 0) earliest_.push_back(core::never);
     if (awaited.empty()) earliest_.back() = std::min(earliest_.back(), std::max(row->time, row->delay));
@@ -71,7 +72,7 @@ void ReplayFile::survey(const scenario::FabricDesign& fabric) {
   }
   // A run that sent nothing is still a recording.
   if (rows_ == 0 && reader.recorded_nodes() == 0) scenario::refuse("{} has no messages", file_.string());
-  census.check(file_.string(), reader.recorded_nodes());
+  node_check.check(file_.string(), reader.recorded_nodes());
   ids_ = waits.finish();
   reach_ = waits.reach();
   if (!has_waits_ && messages_ == rows_) independent_messages_ = std::move(rows_of_node);

@@ -11,7 +11,8 @@
 
 namespace lightloom::workloads {
 
-/// A CSV of messages. It is read twice and never held: here to check it whole, and again as the run needs it.
+/// A CSV file of messages. It is streamed twice and never held in memory: once by the constructor to validate
+/// it, and again during the run.
 class ReplayFile final : public ReplaySource {
  public:
   ReplayFile(std::filesystem::path file, const scenario::FabricDesign& fabric);
@@ -31,7 +32,7 @@ class ReplayFile final : public ReplaySource {
  private:
   static constexpr std::uint64_t block_rows = 1024;
 
-  void survey(const scenario::FabricDesign& fabric);
+  void validate(const scenario::FabricDesign& fabric);
   std::vector<std::uint64_t> rows_named(ReplayReader::Column column) const;
   core::Time scaled(core::Time time) const;
   [[noreturn]] void refuse_change() const;
@@ -39,7 +40,8 @@ class ReplayFile final : public ReplaySource {
   std::filesystem::path file_;
   core::NodeId nodes_;
   RowIds ids_;
-  /// For each block of rows, the earliest start in it or below it. So the rows may be in any order.
+  /// For each block of rows, the earliest start time in that block or any later one. This allows the rows to
+  /// be in any order.
   std::vector<core::Time> earliest_;
   std::vector<std::uint64_t> independent_messages_;
   std::uint64_t rows_ = 0;

@@ -86,7 +86,7 @@ RowIds WaitCheck::finish() {
   return std::move(ids_);
 }
 
-// Each row that is left waits for another that is left, so a walk from any of them enters a cycle.
+// Every remaining row waits for another remaining row, so a walk from any of them enters a cycle.
 void WaitCheck::refuse_cycle() const {
   std::map<std::uint64_t, std::uint64_t> blocker_of;
   for (const auto& [row, state] : blocked_) {

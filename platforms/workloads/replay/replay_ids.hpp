@@ -10,7 +10,7 @@
 
 namespace lightloom::workloads {
 
-/// Which row has which id. Numbers that count up by one from row to row share one entry.
+/// Maps ids to row numbers. Consecutive numeric ids on consecutive rows share one entry.
 class RowIds {
  public:
   void add(const std::string& id, std::uint64_t row);
@@ -22,22 +22,22 @@ class RowIds {
     std::uint64_t length;
   };
 
-  std::map<std::uint64_t, Run> numbers_;  ///< By the first number of each run.
+  std::map<std::uint64_t, Run> numbers_;  ///< Keyed by the first id of each run.
   std::unordered_map<std::string, std::uint64_t> words_;
 };
 
-/// Checks, as a file's rows go by, that each can begin in the end. It keeps only those that wait for a row
-/// further down.
+/// Checks, as a file is read, that every row can eventually begin. It stores only the rows that depend on a
+/// later row.
 class WaitCheck {
  public:
   explicit WaitCheck(std::string file) : file_(std::move(file)) {}
 
   /// `awaited` has the ids that the row waits for.
   void add(const std::string& id, std::size_t line, const std::vector<std::string>& awaited);
-  /// Refuses an id that no row has, and a cycle.
+  /// Rejects a reference to a missing id, and a dependency cycle.
   RowIds finish();
 
-  /// The most rows by which one waits for another above it.
+  /// The maximum distance from a row back to an earlier row that it waits for.
   std::uint64_t reach() const { return reach_; }
 
  private:
@@ -56,7 +56,8 @@ class WaitCheck {
   std::uint64_t rows_ = 0;
   std::uint64_t reach_ = 0;
   std::map<std::uint64_t, Blocked> blocked_;
-  std::map<std::string, std::vector<std::uint64_t>> unseen_;  ///< Ids, and the rows that wait for them.
+  std::map<std::string, std::vector<std::uint64_t>>
+      unseen_;  ///< The rows that wait for each id not yet seen.
 };
 
 }  // namespace lightloom::workloads

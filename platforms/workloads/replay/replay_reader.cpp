@@ -11,7 +11,7 @@
 namespace lightloom::workloads {
 namespace {
 
-/// "Time (ns)" is time_ns.
+/// Normalises a heading, so that "Time (ns)" becomes time_ns.
 std::string plain_heading(std::string_view text) {
   std::string name = scenario::joined(scenario::split(scenario::lower_case(text), " \n_-()[]#\""), "_");
   if (name == "src") return "source";
@@ -174,12 +174,12 @@ void ReplayReader::reject(Column column, std::string_view allowed) const {
                          allowed));
 }
 
-std::uint32_t ReplayReader::whole(Column column, std::uint32_t most) const {
+std::uint32_t ReplayReader::whole(Column column, std::uint32_t max) const {
   const std::optional<std::uint64_t> number = parse_whole(cell(column));
-  if (number && *number <= most) return static_cast<std::uint32_t>(*number);
+  if (number && *number <= max) return static_cast<std::uint32_t>(*number);
   reject(column, column == source || column == destination
                      ? "a node's number, from 0"
-                     : fmt::format("a whole number from 0 to {}, in plain digits", most));
+                     : fmt::format("a whole number from 0 to {}, in plain digits", max));
 }
 
 core::Time ReplayReader::span(Column column) const {
@@ -205,7 +205,7 @@ ReplayRow::Kind ReplayReader::read_kind() const {
   return static_cast<ReplayRow::Kind>(found - names.begin());
 }
 
-// A recording repeats the ids, so none may be what a spreadsheet takes for a formula.
+// A recording copies the ids to its output, so an id must not look like a spreadsheet formula.
 std::string ReplayReader::plain_id(Column column, const std::string& text) const {
   if (const std::optional<std::uint64_t> number = parse_whole(text)) return std::to_string(*number);
   const auto is_letter = [](unsigned char letter) {

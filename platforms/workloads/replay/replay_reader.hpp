@@ -13,7 +13,7 @@
 
 namespace lightloom::workloads {
 
-/// Reads a CSV of messages a row at a time, and refuses whatever is wrong within a row.
+/// Reads a CSV file of messages one row at a time, and validates each row on its own.
 class ReplayReader {
  public:
   enum Column : std::uint8_t {
@@ -41,10 +41,10 @@ class ReplayReader {
 
   /// Leaves `after` and `follows` empty.
   std::optional<ReplayRow> next();
-  /// The ids in that row's `after` or `follows`.
+  /// The ids in the current row's `after` or `follows` column.
   std::vector<std::string> ids(Column column) const;
 
-  /// Of the run that was recorded; 0 if the file does not say.
+  /// The node count of the recorded run, or 0 if the file does not give it.
   std::uint64_t recorded_nodes() const { return recorded_nodes_; }
   const scenario::TextLines& lines() const { return lines_; }
 
@@ -58,14 +58,14 @@ class ReplayReader {
   const std::string& cell(Column column) const;
   [[noreturn]] void reject_row(const std::string& why) const;
   [[noreturn]] void reject(Column column, std::string_view allowed) const;
-  std::uint32_t whole(Column column, std::uint32_t most) const;
+  std::uint32_t whole(Column column, std::uint32_t max) const;
   core::Time span(Column column) const;
   bool flag(Column column, bool default_value) const;
   ReplayRow::Kind read_kind() const;
   std::string plain_id(Column column, const std::string& text) const;
 
   scenario::TextLines lines_;
-  std::optional<scenario::CsvParser> csv_;  ///< Made at the header, which gives the separator.
+  std::optional<scenario::CsvParser> csv_;  ///< Created at the header, which gives the separator.
   std::array<std::optional<std::size_t>, headings.size()> places_;
   std::size_t width_ = 0;
   std::uint64_t recorded_nodes_ = 0;

@@ -9,20 +9,21 @@
 #include <vector>
 
 #include "lightloom/models/core/time.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 
-/// A message to replay, or something else that a node does to the fabric. docs/replay.md has the format.
+/// A message or other network operation to replay. docs/reference/replay.md has the format.
 struct ReplayRow {
   enum class Kind : std::uint8_t { message, post, receive, barrier, sync, stage, unstage, wait };
   static constexpr std::array<std::string_view, 8> kind_names{"message", "post",  "receive", "barrier",
                                                               "sync",    "stage", "unstage", "wait"};
   static constexpr unsigned version = 1;
   static constexpr std::string_view signature = "lightloom-messages";
-  static constexpr core::Time latest = 1'000'000'000'000'000'000;
+  static constexpr core::Time latest = scenario::longest_run;
 
   Kind kind = Kind::message;
-  bool held = false;  ///< The receiver takes it only at a `receive` row.
+  bool held = false;  ///< The receiver accepts the message only at a `receive` row.
   bool measured = true;
   core::NodeId source = 0;
   core::NodeId destination = 0;
@@ -30,11 +31,11 @@ struct ReplayRow {
   std::uint32_t tag = 0;
   std::optional<std::uint32_t> address;  ///< In the source's staging buffer.
   core::Time time = 0;
-  /// Rows, by their place from 0, that must have ended, and that must have begun.
+  /// The rows, numbered from 0, that must first have ended (`after`) or begun (`follows`).
   std::vector<std::uint64_t> after;
   std::vector<std::uint64_t> follows;
-  core::Time delay = 0;                ///< From the last of those.
-  core::Time delivered = core::never;  ///< In the run that was recorded.
+  core::Time delay = 0;                ///< Counted from the last of those events.
+  core::Time delivered = core::never;  ///< The delivery time in the recorded run.
   std::string name;
   std::size_t line = 0;
 
@@ -50,11 +51,13 @@ class ReplaySource {
 
   virtual void open(std::uint64_t seed) = 0;
   virtual std::optional<ReplayRow> next() = 0;
-  /// No unread row that waits for nothing begins before this. `never` if there is none.
+  /// A lower bound on the start time of every unread row that has no dependencies, or `never` if there is no
+  /// such row.
   virtual core::Time earliest_unread() const = 0;
-  /// No row waits for one that is more than this many above it.
+  /// The maximum distance from a row back to an earlier row that it waits for.
   virtual std::uint64_t reach() const { return 0; }
-  /// How many each node sends, if that is known and all rows are messages that wait for nothing. Else empty.
+  /// The number of messages that each node sends, if every row is a message without dependencies and the
+  /// counts are known. Otherwise empty.
   virtual std::vector<std::uint64_t> independent_messages() const { return {}; }
 };
 

@@ -11,7 +11,7 @@
 namespace lightloom::workloads {
 namespace {
 
-/// Where a message's bytes come from: a stream of its own, or its source's staged memory.
+/// The source of a message's bytes: its own generated stream, or its sender's staged memory.
 struct PayloadOrigin {
   std::uint64_t stream;
   std::uint32_t offset;
@@ -21,7 +21,7 @@ PayloadOrigin staged_origin(core::NodeId node, std::uint64_t address) {
   return {~std::uint64_t{node}, static_cast<std::uint32_t>(address)};
 }
 
-// The receiver's note is the message's row, and the sender's is its address.
+// `receiver_note` holds the message's row number, and `sender_note` its staging address.
 PayloadOrigin origin_of(const node::Message& message, std::uint32_t offset) {
   if (message.staged) return staged_origin(message.source, message.sender_note + offset);
   return {message.receiver_note, offset};
@@ -35,15 +35,15 @@ void ReplayRun::start(core::Context& context, node::MessageService& messages) {
   nodes_.resize(messages.nodes());
   for (core::NodeId node = 0; node < messages.nodes(); ++node) messages.attach(node, *this);
   const std::vector<std::uint64_t> counts = scheduler_.source().independent_messages();
-  for (std::size_t node = 0; node < counts.size(); ++node) nodes_[node].to_come = counts[node];
+  for (std::size_t node = 0; node < counts.size(); ++node) nodes_[node].remaining = counts[node];
   may_lag_ = !counts.empty();
-  takers_ = std::ranges::count_if(nodes_, &Node::could_take_more);
+  idle_senders_ = std::ranges::count_if(nodes_, &Node::is_idle_sender);
   scheduler_.source().open(context.seed);
-  ask_to_wake();
+  schedule_wake();
 }
 
-// A call cannot be taken back from the wheel, so none is asked for twice.
-void ReplayRun::ask_to_wake() {
+// A timing wheel callback cannot be cancelled, so no wake-up is scheduled twice.
+void ReplayRun::schedule_wake() {
   if (scheduler_.done()) return context_->wheel.halt();
   const core::Time next = std::max(scheduler_.next_time(), context_->now());
   if (next == core::never || backed_up() || (!wakes_.empty() && *wakes_.begin() <= next)) return;
@@ -54,7 +54,7 @@ void ReplayRun::ask_to_wake() {
 void ReplayRun::wake() {
   begin_due_rows();
   wakes_.erase(wakes_.begin());
-  ask_to_wake();
+  schedule_wake();
 }
 
 void ReplayRun::begin_due_rows() {
@@ -91,7 +91,7 @@ void ReplayRun::begin(std::uint64_t number) {
 
 void ReplayRun::end(std::uint64_t number) {
   scheduler_.end(number, context_->now());
-  ask_to_wake();
+  schedule_wake();
 }
 
 void ReplayRun::queue(std::uint64_t number) {
@@ -110,8 +110,8 @@ void ReplayRun::queue(std::uint64_t number) {
                           .name = row.name});
   }
   Node& node = nodes_[row.source];
-  takers_ -= node.could_take_more() ? 1 : 0;
-  node.to_come -= may_lag_ ? 1 : 0;
+  idle_senders_ -= node.is_idle_sender() ? 1 : 0;
+  node.remaining -= may_lag_ ? 1 : 0;
   node.unsent.push(number);
   send_queued(row.source);
 }
@@ -122,7 +122,7 @@ void ReplayRun::room_freed(core::NodeId node) {
   enter_barrier(node);
   if (!lagging) return;
   begin_due_rows();
-  ask_to_wake();
+  schedule_wake();
 }
 
 void ReplayRun::send_queued(core::NodeId node) {
@@ -141,7 +141,7 @@ void ReplayRun::send_queued(core::NodeId node) {
                      .exchange = row.kind == ReplayRow::Kind::post ? 1U : 0U,
                      .staged = row.address.has_value()});
   }
-  takers_ += nodes_[node].could_take_more() ? 1 : 0;
+  idle_senders_ += nodes_[node].is_idle_sender() ? 1 : 0;
 }
 
 void ReplayRun::stage(const ReplayRow& row) {
@@ -215,8 +215,8 @@ void ReplayRun::fetch_packet(const node::Message& message, std::uint32_t offset,
 void ReplayRun::store(const node::Message& message, std::uint32_t offset, std::span<const std::byte> from) {
   const PayloadOrigin origin = origin_of(message, offset);
   if (payload_matches(origin.stream, origin.offset, from) || !wrong_.empty()) return;
-  wrong_ = fmt::format("{}:{}: this message reached node {} with other bytes than were sent",
-                       scheduler_.file(), scheduler_[message.receiver_note].line, message.destination);
+  wrong_ = fmt::format("{}:{}: this message reached node {} with corrupted data", scheduler_.file(),
+                       scheduler_[message.receiver_note].line, message.destination);
 }
 
 void ReplayRun::store_packet(const node::Message& message, std::uint32_t offset,
@@ -235,7 +235,7 @@ void ReplayRun::delivered(const node::Message& message, core::Time /*arrival*/) 
 }
 
 std::string ReplayRun::finish(scenario::Result& result) {
-  // A fault can end the run with messages that are due still in the file.
+  // A fault can end the run while messages that are already due are still unread.
   for (const core::Time last = context_->wheel.last_call(); may_lag_; ++created_) {
     const std::optional<std::uint64_t> row = scheduler_.begin_next(last);
     if (!row) break;
@@ -256,7 +256,7 @@ std::string ReplayRun::finish(scenario::Result& result) {
                             pair.first));
     break;
   }
-  // The packets' pool may go before this workload does.
+  // The packet pool may be destroyed before this workload.
   nodes_.clear();
   return wrong_;
 }
@@ -275,7 +275,7 @@ std::string ReplayRun::stall_report() const {
     lines.push_back(fmt::format("at line {} {}", row.line, why));
     if (lines.size() == max_lines) break;
   }
-  return fmt::format("{} cannot go on: {}", scheduler_.file(), scenario::joined(lines, "; "));
+  return fmt::format("{} is blocked: {}", scheduler_.file(), scenario::joined(lines, "; "));
 }
 
 }  // namespace lightloom::workloads

@@ -14,11 +14,11 @@
 
 namespace lightloom::workloads {
 
-/// Does each row of an agenda to the message service, as a node's processor and interface would have.
+/// Issues each replayed row to the message service, as a node's processor and NIC would have.
 class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
  public:
-  ReplayRun(std::string format, ReplayScheduler agenda)
-      : format_(std::move(format)), scheduler_(std::move(agenda)) {}
+  ReplayRun(std::string format, ReplayScheduler scheduler)
+      : format_(std::move(format)), scheduler_(std::move(scheduler)) {}
 
   std::string algorithm() const override { return format_; }
   void start(core::Context& context, node::MessageService& messages) override;
@@ -26,24 +26,24 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
 
  private:
   struct Node {
-    core::Fifo<std::uint64_t> unsent;    ///< Messages for which the service has no room yet.
+    core::Fifo<std::uint64_t> unsent;    ///< Messages waiting for space in the service's queue.
     core::Fifo<std::uint64_t> barriers;  ///< The first may have been entered.
     bool in_barrier = false;
-    std::uint64_t to_come = 0;  ///< Of its independent messages.
-    /// Packets that stay in the node's buffer until its barrier ends, by their place in its inbox.
+    std::uint64_t remaining = 0;  ///< Independent messages not yet queued.
+    /// Packets that stay in the node's buffer until its barrier ends, keyed by inbox position and offset.
     std::map<std::pair<std::uint64_t, std::uint32_t>, core::PacketPtr> parked;
 
-    bool could_take_more() const { return to_come > 0 && unsent.empty(); }
+    bool is_idle_sender() const { return remaining > 0 && unsent.empty(); }
   };
-  /// Between a pair of nodes, either `receive` rows wait for held messages or one of those waits for a row.
+  /// Matches `receive` rows with held messages for one pair of nodes. Only one of the two waits at a time.
   struct Gate {
     std::uint64_t receives = 0;
     std::optional<std::uint64_t> held;
   };
 
-  /// While every sender has a queue, rows that are due would only join one, so they stay in the file.
-  bool backed_up() const { return may_lag_ && takers_ == 0; }
-  void ask_to_wake();
+  /// While every sender has a backlog, rows that are due would only join it, so they are left unread.
+  bool backed_up() const { return may_lag_ && idle_senders_ == 0; }
+  void schedule_wake();
   void wake();
   void begin_due_rows();
   void begin(std::uint64_t number);
@@ -72,11 +72,11 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
   node::MessageService* messages_ = nullptr;
   std::vector<Node> nodes_;
   std::map<std::pair<core::NodeId, core::NodeId>, Gate> gates_;
-  std::map<std::uint64_t, std::uint64_t> inbox_places_;  ///< Of the posts that are arriving.
+  std::map<std::uint64_t, std::uint64_t> inbox_places_;  ///< The inbox position of each arriving post.
   std::uint64_t posts_accepted_ = 0;
   std::set<core::Time> wakes_;
   bool may_lag_ = false;
-  std::int64_t takers_ = 0;  ///< The nodes that could take more.
+  std::int64_t idle_senders_ = 0;  ///< The number of nodes for which is_idle_sender() is true.
 
   std::uint64_t created_ = 0;
   std::uint64_t with_recorded_time_ = 0;

@@ -12,7 +12,7 @@ std::optional<std::uint64_t> ReplayScheduler::begin_next(core::Time now) {
   if (due_.empty() || due_.top().first > now) return std::nullopt;
   const std::uint64_t row = due_.top().second;
   due_.pop();
-  // All that wait for this row are read now, so that none will ask about it when it is gone.
+  // Read every row that may wait for this one now, because its entry is erased when it ends.
   while (rows_read_ <= row + source_->reach() && read_row()) continue;
   Entry& entry = entries_.at(row);
   entry.begun = true;

@@ -14,7 +14,8 @@
 
 namespace lightloom::workloads {
 
-/// Says when each row of a replay begins. It reads a row no sooner than it must, and forgets it when it ends.
+/// Decides when each row of a replay begins. It reads a row as late as possible, and discards it when it
+/// ends.
 class ReplayScheduler {
  public:
   ReplayScheduler(std::string file, std::unique_ptr<ReplaySource> source)
@@ -22,7 +23,7 @@ class ReplayScheduler {
 
   ReplaySource& source() { return *source_; }
 
-  /// Begins the first row that is due, by time and then by place in the file, and gives its number.
+  /// Begins the first row that is due, ordered by time and then by file position, and returns its number.
   std::optional<std::uint64_t> begin_next(core::Time now);
   void end(std::uint64_t row, core::Time now);
   /// When `begin_next` must next be called, unless a row ends first.
@@ -30,14 +31,14 @@ class ReplayScheduler {
   bool done() const { return entries_.empty() && next_time() == core::never; }
 
   const ReplayRow& operator[](std::uint64_t row) const { return entries_.at(row).row; }
-  /// When a row that has begun did so.
+  /// The start time of a row that has begun.
   core::Time start_of(std::uint64_t row) const { return entries_.at(row).start; }
   /// The rows that have begun and not ended, in order.
   std::vector<std::uint64_t> under_way() const;
   const std::string& file() const { return file_; }
 
  private:
-  /// It exists before its row is read, if one above waits for it.
+  /// An entry exists before its row is read if an earlier row waits for it.
   struct Entry {
     ReplayRow row;
     core::Time start = 0;

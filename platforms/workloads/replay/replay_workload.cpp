@@ -7,33 +7,27 @@ namespace lightloom::workloads {
 namespace replay_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key format{"workload.input_format",
-                     choice,
-                     "messages",
-                     "What workload.input holds: a CSV of messages, or a Noxim traffic table",
-                     0,
-                     0,
-                     "messages noxim"};
-constexpr Key pace{"workload.pace",
-                   choice,
-                   "timed",
-                   "With causal, a row that waits for others ignores its own time_ns",
-                   0,
-                   0,
-                   "timed causal"};
-constexpr Key scale{"workload.time_scale", number, "1", "Multiplies every time_ns and delay_ns", 0, 1e6};
+constexpr Key format = Key::choice("workload.input_format", "messages", "messages noxim",
+                                   "Format of workload.input: a CSV of messages, or a Noxim traffic table");
+constexpr Key pace =
+    Key::choice("workload.pace", "timed", "timed causal",
+                "Pacing; with causal, a row that waits for other rows ignores its own time_ns");
+constexpr Key scale =
+    Key::number("workload.time_scale", "1", 0, 1e6, "Factor applied to every time_ns and delay_ns");
 
 // The defaults are those of Noxim's default configuration.
-constexpr Key clock{"workload.noxim.clock_period_ps", integer, "1000", "A cycle", 1, 1e9};
-constexpr Key reset{
-    "workload.noxim.reset_cycles", integer, "1000", "The table's cycle in which the run starts", 0, 1e9};
-constexpr Key cycles{"workload.noxim.cycles", integer, "10000", "Cycles in which packets are made", 1, 1e9};
-constexpr Key warm_up{
-    "workload.noxim.warmup_cycles", integer, "1000", "The first of those, left out of the latency", 0, 1e9};
-constexpr Key pir{"workload.noxim.pir", number, "0.01", "Packets a cycle, for a flow that gives none", 0, 1};
-constexpr Key packet{"workload.noxim.packet_bytes", integer, "32", "A packet's length", 1, 1 << 30};
+constexpr Key clock =
+    Key::integer("workload.noxim.clock_period_ps", "1000", 1, 1e9, "Length of a Noxim cycle");
+constexpr Key reset =
+    Key::integer("workload.noxim.reset_cycles", "1000", 0, 1e9, "Cycle of the table at which the run starts");
+constexpr Key cycles =
+    Key::integer("workload.noxim.cycles", "10000", 1, 1e9, "Number of cycles in which packets are created");
+constexpr Key warm_up = Key::integer("workload.noxim.warmup_cycles", "1000", 0, 1e9,
+                                     "Initial cycles whose packets are excluded from the latency");
+constexpr Key pir =
+    Key::number("workload.noxim.pir", "0.01", 0, 1, "Packets per cycle for a flow that gives no rate");
+constexpr Key packet = Key::integer("workload.noxim.packet_bytes", "32", 1, 1 << 30, "Packet length");
 
 }  // namespace replay_key
 
@@ -61,7 +55,7 @@ std::unique_ptr<ReplaySource> read_noxim_table(scenario::Scenario& scenario,
   }
   auto table = std::make_unique<NoximTable>(path, config, fabric);
   if (scenario.given(replay_key::pir) && !table->uses_default_pir())
-    scenario.reject(replay_key::pir, "every flow gives its own, so it would have no effect");
+    scenario.reject(replay_key::pir, "every flow gives its own rate, so it would have no effect");
   scenario.remark("input", fmt::format("{} has {} flows", path.string(), table->flows()));
   return table;
 }
@@ -80,7 +74,8 @@ std::unique_ptr<scenario::Workload> plan_replay(scenario::Scenario& scenario,
 void add_replay_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"replay",
-        "The messages of workload.input, with no processors: a CSV, a recording or a Noxim traffic table",
+        "Replays the messages in workload.input, with no processors: a CSV, a recording or a Noxim traffic "
+        "table",
         {replay_key::format, replay_key::pace, replay_key::scale, replay_key::clock, replay_key::reset,
          replay_key::cycles, replay_key::warm_up, replay_key::pir, replay_key::packet}},
        plan_replay});

@@ -20,8 +20,8 @@ MemoryProgram::MemoryProgram(const Config& config)
   accesses_.resize(processors * config.steps);
   std::uint32_t address = 0;
   for (std::size_t index = 0; index < accesses_.size(); ++index) {
-    const bool starts_afresh = config.stride == 0 || index % processors == 0;
-    address = (starts_afresh ? random_word() : address + config.stride) & mask;
+    const bool is_random = config.stride == 0 || index % processors == 0;
+    address = (is_random ? random_word() : address + config.stride) & mask;
     const bool writes = random.fraction() < config.write_fraction;
     accesses_[index] = {address, writes ? random_word() : 0, writes};
   }

@@ -19,7 +19,7 @@ class MemoryProgram {
     std::uint32_t steps = 1;
     std::uint32_t address_bits = 16;
     double write_fraction = 0;
-    /// From one virtual processor's address to the next one's. 0 draws every address by itself.
+    /// The address step between consecutive virtual processors. With 0, every address is random.
     std::uint32_t stride = 0;
   };
 
@@ -27,7 +27,7 @@ class MemoryProgram {
 
   const Config& config() const { return config_; }
   const route::AddressHash& hash() const { return hash_; }
-  /// By address.
+  /// The initial contents, indexed by address.
   const std::vector<std::uint32_t>& first_contents() const { return first_contents_; }
   /// In the order of a sequential run: by step, then by node, then by virtual processor.
   std::span<const route::Access> accesses() const { return accesses_; }
@@ -36,12 +36,12 @@ class MemoryProgram {
                               config_.slackness);
   }
 
-  /// Where the hash sends the accesses.
+  /// How the hash distributes the accesses.
   struct Spread {
     std::uint64_t writes = 0;
     std::uint64_t remote = 0;
     std::uint32_t longest_batch_words = 0;  ///< From one node to one node in one step.
-    std::uint32_t busiest_module = 0;       ///< The most accesses to one node in one step.
+    std::uint32_t busiest_module = 0;       ///< The maximum accesses to one node in one step.
   };
   Spread spread() const;
 

@@ -7,23 +7,16 @@
 namespace lightloom::workloads {
 namespace memory_key {
 
-using enum scenario::KeyType;
-
-constexpr Key slackness{"workload.slackness", integer, "16", "Virtual processors a node", 1, 1 << 20};
-constexpr Key steps{"workload.steps", integer, "4", "Accesses by each virtual processor", 1, 1 << 20};
-constexpr Key address_bits{
-    "workload.address_bits", integer, "16", "The shared memory has 2 to this power words", 0, 26};
-constexpr Key writes{
-    "workload.write_fraction", number, "0.5", "The share of accesses that write; the rest read", 0, 1};
-constexpr Key stride{
-    "workload.stride", integer, "random", "From one virtual processor's address to the next one's", 1,
-    1 << 26,           "random"};
-constexpr Key interval{"workload.access_interval",
-                       integer,
-                       "1",
-                       "A virtual processor's operations for each access; all but one are local",
-                       1,
-                       1e6};
+constexpr Key slackness = Key::integer("workload.slackness", "16", 1, 1 << 20, "Virtual processors per node");
+constexpr Key steps = Key::integer("workload.steps", "4", 1, 1 << 20, "Accesses per virtual processor");
+constexpr Key address_bits = Key::integer("workload.address_bits", "16", 0, 26,
+                                          "Address width; the shared memory has 2^address_bits words");
+constexpr Key writes =
+    Key::number("workload.write_fraction", "0.5", 0, 1, "Fraction of accesses that are writes");
+constexpr Key stride = Key::integer("workload.stride", "random", 1, 1 << 26,
+                                    "Address step between consecutive virtual processors", "random");
+constexpr Key interval = Key::integer("workload.access_interval", "1", 1, 1e6,
+                                      "Operations per shared-memory access; the others are local");
 
 }  // namespace memory_key
 
@@ -80,7 +73,7 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
  private:
   std::uint32_t batch_words() const { return 1 + spread_.longest_batch_words; }
 
-  /// Makes every access on one flat memory, and says which read a node first got wrong.
+  /// Repeats every access on one flat memory, and describes the first read that a node got wrong.
   std::string run_sequentially(std::span<node::NodeMemory> memories,
                                std::vector<std::uint32_t>& contents) const {
     const std::size_t slackness = program_.config().slackness;
@@ -187,13 +180,13 @@ std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scena
         fmt::format("in each step every pair of the {} nodes has a batch, and the limit is {:g} in all",
                     config.nodes, max_batches));
   }
-  // The accesses and the memory's words, in the program and again in the nodes.
+  // The accesses and the memory's words are stored in both the program and the nodes.
   const std::uint64_t accesses = std::uint64_t{config.slackness} * config.steps * config.nodes;
   scenario::require_memory(
       2 * static_cast<double>(accesses * sizeof(route::Access) +
                               (sizeof(std::uint32_t) << config.address_bits)),
       fmt::format("a shared memory of 2^{} words with {} accesses", config.address_bits, accesses));
-  // Every pair has a batch each way, of two words at the least.
+  // Every pair of nodes has a batch of at least two words in each direction.
   check_words_held(config.nodes, std::uint64_t{4} * config.nodes);
   const auto dims = static_cast<std::uint32_t>(scenario.resolved().number("fabric.dims").value_or(2));
   return std::make_unique<SharedMemoryWorkload>(config, scenario.count(memory_key::interval), dims);
@@ -203,7 +196,7 @@ std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scena
 
 void add_shared_memory_workload(scenario::Registry& all) {
   all.workloads.push_back({{"shared-memory",
-                            "Virtual processors read and write hashed addresses. Anywhere: batched",
+                            "Virtual processors read and write hashed addresses. Any fabric: batched",
                             {memory_key::slackness, memory_key::steps, memory_key::address_bits,
                              memory_key::writes, memory_key::stride, memory_key::interval}},
                            plan_shared_memory});

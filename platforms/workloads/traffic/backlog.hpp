@@ -14,7 +14,7 @@ class Backlog {
   struct Tally {
     std::uint64_t created = 0;
     std::uint64_t delivered = 0;
-    std::uint64_t held_back = 0;  ///< Of a source: those that flow control has not yet let into the fabric.
+    std::uint64_t held_back = 0;  ///< For a source: messages that flow control has not yet admitted.
 
     std::uint64_t waiting() const { return created - delivered; }
   };
@@ -32,7 +32,7 @@ class Backlog {
   }
 
   const Tally& total() const { return tallies_.front(); }
-  /// The total, and then two for each node.
+  /// The total, followed by a source tally and a destination tally for each node.
   const std::vector<Tally>& tallies() const { return tallies_; }
   /// The total's integral from time 0, in message-picoseconds.
   double integral(core::Time now) const {

@@ -7,7 +7,7 @@ namespace lightloom::workloads {
 namespace {
 
 /// A lightly loaded resource is busy for a few messages in a row by chance, but not for this many.
-constexpr double least_busy_messages = 20;
+constexpr double min_busy_messages = 20;
 
 bool has_full_resource(const TrafficSnapshot& start, const TrafficSnapshot& end,
                        const TrafficScales& scales) {
@@ -15,7 +15,7 @@ bool has_full_resource(const TrafficSnapshot& start, const TrafficSnapshot& end,
   return scales.serialisation > 0 &&
          std::ranges::any_of(end.usage_since(start), [&](const core::ResourceUse& use) {
            const double capacity = span * use.ceiling;
-           return capacity >= least_busy_messages * scales.dispersion * scales.serialisation &&
+           return capacity >= min_busy_messages * scales.dispersion * scales.serialisation &&
                   static_cast<double>(use.busy) >= 0.99 * capacity;
          });
 }
@@ -24,7 +24,7 @@ bool has_full_resource(const TrafficSnapshot& start, const TrafficSnapshot& end,
 
 std::vector<core::ResourceUse> TrafficSnapshot::usage_since(const TrafficSnapshot& earlier) const {
   std::vector<core::ResourceUse> since = usage;
-  // A burst that is cut short gives back time that it had been counted for.
+  // Busy time can decrease, because an aborted burst returns the time that was charged for it.
   for (std::size_t index = 0; index < earlier.usage.size(); ++index)
     since[index].busy -= std::min(since[index].busy, earlier.usage[index].busy);
   return since;
@@ -33,7 +33,7 @@ std::vector<core::ResourceUse> TrafficSnapshot::usage_since(const TrafficSnapsho
 Saturation judge_saturation(const TrafficSnapshot& start, const TrafficSnapshot& end,
                             const TrafficScales& scales) {
   if (end.time == start.time) return Saturation::no;
-  // Messages also gather while the fabric is paused, and while an empty network fills.
+  // The backlog also grows while the fabric is paused, and while an empty network fills.
   const auto span = static_cast<double>(end.time - start.time);
   const double paused_share = static_cast<double>(end.paused - start.paused) / span;
   const double filling_share = std::max(0.0, scales.transit - static_cast<double>(start.time)) / span;
@@ -46,16 +46,16 @@ Saturation judge_saturation(const TrafficSnapshot& start, const TrafficSnapshot&
     const auto created = static_cast<double>(after.created - before.created);
     const double growth =
         static_cast<double>(after.waiting()) - static_cast<double>(before.waiting()) - paused_share * created;
-    // There are many nodes, so one of them strays further by chance than the total does.
+    // The largest of many per-node backlogs deviates further by chance than the total does.
     const double fluctuation =
         (index == 0 ? 4 : 5) *
         std::sqrt(scales.dispersion * static_cast<double>(before.waiting() + after.waiting()));
     some_backlog_rose = some_backlog_rose || growth > fluctuation;
-    // Filling does not explain a source that has had to hold most of its messages back.
+    // A filling network does not explain a source that has had to hold back most of its messages.
     const double held_back = static_cast<double>(after.held_back) - static_cast<double>(before.held_back);
     const bool is_held_back = held_back > (0.5 + paused_share) * created;
     const double unexplained = is_held_back ? std::min(growth, held_back) : growth - filling_share * created;
-    // A queue that is offered exactly its capacity wanders by the standard deviation of its arrivals.
+    // A queue loaded exactly to capacity fluctuates by the standard deviation of its arrivals.
     if (unexplained > fluctuation)
       max_deviations = std::max(max_deviations, unexplained / std::sqrt(scales.dispersion * created));
   }

@@ -13,28 +13,28 @@ struct TrafficSnapshot {
   core::Time time = 0;
   Backlog backlog;
   std::uint64_t bytes = 0;       ///< Delivered.
-  std::uint64_t self_bytes = 0;  ///< Those of them that a node sent to itself.
+  std::uint64_t self_bytes = 0;  ///< Delivered bytes that a node sent to itself.
   core::Time paused = 0;
   std::vector<core::ResourceUse> usage;
 
-  /// What each resource has done since an earlier snapshot.
+  /// Each resource's use since an earlier snapshot.
   std::vector<core::ResourceUse> usage_since(const TrafficSnapshot& earlier) const;
 };
 
-/// What sets how much a backlog may grow in a network that can carry its load.
+/// The quantities that bound the growth of a backlog in an unsaturated network.
 struct TrafficScales {
-  /// The variance of the count of messages over its mean. Bursts raise it.
+  /// The variance-to-mean ratio of the message count. Bursts raise it.
   double dispersion = 1;
-  /// A generous estimate of a message's time through the network, with no other message before it. An empty
-  /// network fills for this long. In picoseconds.
+  /// A high estimate of a message's zero-load latency, in picoseconds. An empty network takes this long to
+  /// fill.
   double transit = 0;
-  /// A message's time on the line, in picoseconds; 0 until a packet has arrived.
+  /// A message's serialisation time in picoseconds; 0 until a packet has arrived.
   double serialisation = 0;
 };
 
 enum class Saturation : std::uint8_t { no, likely, certain };
 
-/// Judges the time between two snapshots. docs/traffic.md gives the rule.
+/// Tests for saturation between two snapshots. docs/reference/traffic.md gives the rule.
 Saturation judge_saturation(const TrafficSnapshot& start, const TrafficSnapshot& end,
                             const TrafficScales& scales);
 

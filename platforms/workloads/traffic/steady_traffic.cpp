@@ -12,26 +12,26 @@ namespace {
 constexpr core::Time longest_phase = 1'000'000'000'000'000;  // The keys' limit.
 constexpr double warm_up_share = 0.25;
 constexpr double window_share = 0.75;
-constexpr double least_measured_messages = 100;
-/// Under an overload of x the latency reaches x times the run's length, so a window of 50 latencies rules out
-/// 2%.
+constexpr double min_measured_messages = 100;
+/// With an overload of x, the latency reaches x times the run's length. A window of 50 latencies therefore
+/// rules out an overload of 2%.
 constexpr double latencies_per_window = 50;
-constexpr double least_latencies_per_window = 20;
+constexpr double min_latencies_per_window = 20;
 
 }  // namespace
 
 double SteadyTraffic::work_per_message() const {
   // Filling and checking this many bytes costs about as much as a packet does.
-  constexpr std::uint32_t bytes_worth_a_packet = 256;
+  constexpr std::uint32_t bytes_per_work_unit = 256;
   return std::ceil(static_cast<double>(injection.message_bytes) /
-                   std::min(service().fabric().payload_bytes(), bytes_worth_a_packet));
+                   std::min(service().fabric().payload_bytes(), bytes_per_work_unit));
 }
 
 double SteadyTraffic::work_done() const {
-  // Hops stand for the work of long routes and of failed attempts.
-  constexpr double hops_worth_a_packet = 16;
+  // The hop count accounts for the cost of long routes and failed attempts.
+  constexpr double hops_per_work_unit = 16;
   return std::max(static_cast<double>(created) * work_per_message(),
-                  static_cast<double>(context().activity.hops) / hops_worth_a_packet);
+                  static_cast<double>(context().activity.hops) / hops_per_work_unit);
 }
 
 double SteadyTraffic::work_allowed() const {
@@ -45,7 +45,7 @@ bool SteadyTraffic::extend(core::Time& phase, double share) {
   return true;
 }
 
-void SteadyTraffic::limit_first_guesses() {
+void SteadyTraffic::limit_initial_times() {
   const double work_rate = work_per_message() * static_cast<double>(injection.senders.size()) *
                            injection.load / injection.message_time();
   const auto limit = [&](core::Time& phase, double share) {
@@ -58,7 +58,7 @@ void SteadyTraffic::limit_first_guesses() {
 }
 
 void SteadyTraffic::begin() {
-  limit_first_guesses();
+  limit_initial_times();
   context().wheel.early_at<&SteadyTraffic::end_warm_up>(times_.warm_up, *this);
   generate(rule_, ~std::uint64_t{0});
 }
@@ -85,7 +85,7 @@ bool SteadyTraffic::window_covers_latency(double times) const {
 }
 
 bool SteadyTraffic::window_has_enough_messages() const {
-  return static_cast<double>(measured_messages()) >= least_measured_messages * scales().dispersion;
+  return static_cast<double>(measured_messages()) >= min_measured_messages * scales().dispersion;
 }
 
 void SteadyTraffic::end_window() {
@@ -110,10 +110,11 @@ void SteadyTraffic::message_arrived(bool measured) {
   if (at_close_) wind_down();
 }
 
-// The load stays on until the measured messages are through, or the last of them would have an easy ride.
+// The load stays on until the measured messages have arrived. Otherwise the last of them would cross an
+// emptying network.
 void SteadyTraffic::wind_down() {
   if (is_generating() && (saturated_ || measured_arrivals_ == measured_messages())) {
-    // The time since a short window may show an overload that the window could not.
+    // The time after a short window may reveal an overload that the window did not.
     const bool has_seen_much_more = context().now() - at_close_->time > times_.window;
     if (!saturated_ && has_seen_much_more)
       saturated_ = judge_saturation(*at_open_, snapshot(), scales()) != Saturation::no;
@@ -122,10 +123,10 @@ void SteadyTraffic::wind_down() {
   if (in_flight() == 0) context().wheel.halt();
 }
 
-// The other calls of this instant go first, so that an empty wheel means a stall.
-void SteadyTraffic::end_drain() { context().wheel.at<&SteadyTraffic::give_up>(context().now(), *this); }
+// The other callbacks at this time run first, so that an empty timing wheel means a stall.
+void SteadyTraffic::end_drain() { context().wheel.at<&SteadyTraffic::check_drain>(context().now(), *this); }
 
-void SteadyTraffic::give_up() {
+void SteadyTraffic::check_drain() {
   stalled_ = fabric_has_stopped();
   if (is_generating() && !stalled_)
     saturated_ = judge_saturation(*at_open_, snapshot(), scales()) != Saturation::no;
@@ -160,17 +161,17 @@ void SteadyTraffic::add_warnings(scenario::Result& result) const {
   const double window_ns = core::to_ns(times_.window);
   if (saturated_) {
     result.warn("the network is saturated, so its latency grows with the length of the run");
-  } else if (!window_covers_latency(least_latencies_per_window)) {
+  } else if (!window_covers_latency(min_latencies_per_window)) {
     result.warn(
-        fmt::format("the window of {:.0f} ns is too short beside the latency to rule out saturation; "
+        fmt::format("the window of {:.0f} ns is too short relative to the latency to rule out saturation; "
                     "lengthen workload.duration_ns",
                     window_ns));
   } else if (!window_has_enough_messages()) {
     result.warn(fmt::format(
-        "the window holds only {} messages, so its figures are rough; lengthen workload.duration_ns",
+        "the window holds only {} messages, so its figures are imprecise; lengthen workload.duration_ns",
         measured_messages()));
   }
-  // Under saturation the rest of the latency is the backlog's, which no warm-up would settle.
+  // Under saturation the rest of the latency comes from the backlog, which no warm-up would stabilise.
   if (core::to_ns(times_.warm_up) < (saturated_ ? result.latency_ns.flight : result.latency_ns.mean)) {
     result.warn(
         "the warm-up is shorter than a message's time in the network, so the window starts before the "
@@ -179,7 +180,7 @@ void SteadyTraffic::add_warnings(scenario::Result& result) const {
   }
   if (const std::uint64_t missing = measured_messages() - measured_arrivals_; missing > 0) {
     result.warn(
-        fmt::format("the latency leaves out {} of the window's {} messages, which had not arrived when "
+        fmt::format("the latency excludes {} of the window's {} messages, which had not arrived when "
                     "workload.drain_ns ran out",
                     missing, measured_messages()));
   }

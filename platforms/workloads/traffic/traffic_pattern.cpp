@@ -11,14 +11,11 @@ namespace {
 
 using core::NodeId;
 
-constexpr scenario::Key hot_node{
-    "workload.hotspot_node", scenario::KeyType::integer, "0", "The hotspot pattern's node", 0, 1 << 24};
-constexpr scenario::Key hot_share{"workload.hotspot_fraction",
-                                  scenario::KeyType::number,
-                                  "0.2",
-                                  "The share of messages aimed at it; the rest are uniform",
-                                  0,
-                                  1};
+constexpr auto hot_node =
+    scenario::Key::integer("workload.hotspot_node", "0", 0, 1 << 24, "Target node of the hotspot pattern");
+constexpr auto hot_share =
+    scenario::Key::number("workload.hotspot_fraction", "0.2", 0, 1,
+                          "Fraction of messages sent to the hotspot node; the rest are uniform");
 
 void need_power_of_two(NodeId nodes) {
   if (!std::has_single_bit(nodes)) scenario::refuse("it needs a node count that is a power of two");

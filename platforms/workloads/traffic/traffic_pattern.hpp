@@ -16,24 +16,19 @@ using DestinationRule = std::function<core::NodeId(core::NodeId source, core::Ra
 struct TrafficPattern {
   std::string name;
   std::vector<scenario::Key> keys;
-  /// Throws BadInput, saying what it needs, if it does not fit the node count.
+  /// Throws BadInput, stating its requirement, if the pattern does not fit the node count.
   std::function<DestinationRule(scenario::Scenario&, core::NodeId nodes)> fit;
 };
 
-/// For the patterns that act in each dimension. A fabric whose nodes form a grid gives the default.
+/// Used by the patterns that act in each dimension. A fabric whose nodes form a grid sets the default.
 inline constexpr scenario::Key grid_key{
-    "workload.grid",
-    scenario::KeyType::text,
-    "",
-    "For the grid patterns, the nodes in each dimension, as in 8x8; by default the fabric's",
-    0,
-    0,
-    ""};
+    "workload.grid", scenario::KeyType::text, "",
+    "Nodes per dimension for the grid patterns, as in 8x8; defaults to the fabric's grid"};
 
 std::vector<TrafficPattern> built_in_patterns();
 
-/// `workload.kind=traffic` over these patterns. To add a pattern, put this in the registry in place of the
-/// built-in kind.
+/// Creates `workload.kind=traffic` with these patterns. To add a pattern, replace the built-in kind in the
+/// registry with the result.
 scenario::WorkloadKind traffic_kind(const std::vector<TrafficPattern>& patterns);
 
 }  // namespace lightloom::workloads

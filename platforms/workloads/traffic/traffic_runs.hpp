@@ -4,14 +4,14 @@
 
 namespace lightloom::workloads {
 
-/// Warms up, measures a window, and drains for a bounded time. docs/traffic.md gives the rules.
+/// Warms up, measures a window, and drains for a bounded time. docs/reference/traffic.md gives the rules.
 class SteadyTraffic final : public TrafficSources {
  public:
   struct Times {
     core::Time warm_up;
     core::Time window;
     core::Time drain;
-    // An automatic time is only a first guess, which the run adapts.
+    // An automatic time is only an initial value, which the run adapts.
     bool automatic_warm_up = false;
     bool automatic_window = false;
     bool automatic_drain = false;
@@ -31,10 +31,10 @@ class SteadyTraffic final : public TrafficSources {
   double work_per_message() const;
   double work_done() const;
   double work_allowed() const;
-  /// Doubles the time of the present phase, unless it would then take more than its share of the work
-  /// allowed.
+  /// Doubles the length of the current phase, unless the phase would then exceed its share of the allowed
+  /// work.
   bool extend(core::Time& phase, double share);
-  void limit_first_guesses();
+  void limit_initial_times();
 
   bool is_filling() const;
   void end_warm_up();
@@ -44,7 +44,7 @@ class SteadyTraffic final : public TrafficSources {
   std::uint64_t measured_messages() const;
   void wind_down();
   void end_drain();
-  void give_up();
+  void check_drain();
   void add_warnings(scenario::Result& result) const;
 
   std::string name_;
@@ -58,7 +58,8 @@ class SteadyTraffic final : public TrafficSources {
   bool stalled_ = false;
 };
 
-/// Each sender makes a set number of messages. A phase starts when all of the one before have arrived.
+/// Each sender creates a fixed number of messages per phase. A phase starts when all messages of the previous
+/// phase have arrived.
 class BatchTraffic final : public TrafficSources {
  public:
   BatchTraffic(Injection how, std::string name, std::vector<DestinationRule> phases, std::uint64_t messages)

@@ -64,10 +64,9 @@ void TrafficSources::add_loads(const TrafficSnapshot& start, const TrafficSnapsh
   result.load->accepted = injection.load_of(bytes, span);
   result.load->accepted_self = injection.load_of(self_bytes, span);
   if (10 * self_bytes <= bytes) return;
-  result.warn(
-      fmt::format("{:.0f}% of the accepted load is nodes sending to themselves; "
-                  "workload.self_traffic=false leaves that out",
-                  100 * static_cast<double>(self_bytes) / static_cast<double>(bytes)));
+  result.warn(fmt::format(
+      "{:.0f}% of the accepted load is nodes sending to themselves; workload.self_traffic=false excludes it",
+      100 * static_cast<double>(self_bytes) / static_cast<double>(bytes)));
 }
 
 void TrafficSources::fail_as_stalled(scenario::Result& result) const {
@@ -83,7 +82,7 @@ TrafficSnapshot TrafficSources::snapshot() const {
 
 TrafficScales TrafficSources::scales() const {
   TrafficScales scales;
-  // That of an on-off source with geometric bursts and pauses.
+  // The dispersion of an on-off source with geometrically distributed bursts and pauses.
   if (injection.burst_messages)
     scales.dispersion = std::max(1.0, 2 * *injection.burst_messages * std::pow(1 - injection.load, 2));
   if (packets_ == 0) {
@@ -116,7 +115,8 @@ std::size_t TrafficSources::generate(const DestinationRule& rule, std::uint64_t 
 }
 
 core::Time TrafficSources::gap(core::Random& random, bool first) const {
-  // One trial in the time of 8 bytes: a cycle of the packet router.
+  // There is one Bernoulli trial per serialisation time of 8 bytes, which is the packet router's default
+  // cycle.
   const double mean_gap = injection.message_time() / injection.load;
   const double trial = std::max(1.0, std::floor(std::min(64e3 / injection.line_rate_gbps, mean_gap)));
   double busy = trial;
@@ -184,8 +184,8 @@ void TrafficSources::store(const node::Message& message, std::uint32_t offset,
   arrived_bytes += from.size();
   if (message.source == message.destination) self_bytes_ += from.size();
   if (payload_matches(message.sender_note, offset, from) || !wrong_.empty()) return;
-  wrong_ = fmt::format("a message from node {} reached node {} with other bytes than were sent",
-                       message.source, message.destination);
+  wrong_ = fmt::format("a message from node {} reached node {} with corrupted data", message.source,
+                       message.destination);
 }
 
 void TrafficSources::store_packet(const node::Message& message, std::uint32_t offset,

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 #include "lightloom/platforms/workloads/traffic/saturation.hpp"
 #include "lightloom/platforms/workloads/traffic/traffic_pattern.hpp"
-#include "lightloom/platforms/scenario/workload.hpp"
 
 namespace lightloom::workloads {
 
@@ -19,16 +19,16 @@ struct Injection {
   std::optional<double> burst_messages;  ///< The mean length of a burst; empty for Bernoulli injection.
   bool self_traffic = true;              ///< Whether a node may address itself.
 
-  /// What a message takes at the raw line rate, in picoseconds.
+  /// A message's serialisation time at the raw line rate, in picoseconds.
   double message_time() const { return message_bytes * 8e3 / line_rate_gbps; }
-  /// Bytes in a span of time, in the unit of `load`.
+  /// Converts the bytes sent in `span` to the unit of `load`.
   double load_of(std::uint64_t bytes, core::Time span) const;
-  /// The senders, less those that may not address themselves and have nowhere else to send.
+  /// The senders, excluding those whose only destination is themselves when self traffic is off.
   std::vector<core::NodeId> senders_under(DestinationRule rule) const;
 };
 
-/// The traffic generators and sinks of all nodes. A source never waits to create a message: what the message
-/// service has no room for queues here, and its latency counts from its creation.
+/// The traffic generators and sinks of all nodes. Sources are open-loop: a message that the message service
+/// cannot yet accept queues here, and its latency counts from its creation.
 class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
  public:
   void start(core::Context& context, node::MessageService& messages) final;
@@ -41,7 +41,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   virtual void message_arrived(bool measured) = 0;
   virtual void add_figures(scenario::Result& result) = 0;
 
-  /// Starts every sender, each to make `quota` messages. Returns how many there are.
+  /// Starts every sender with a quota of messages to create. Returns the number of senders.
   std::size_t generate(const DestinationRule& rule, std::uint64_t quota);
   bool is_generating() const { return generating_; }
   void stop_generating() { generating_ = false; }
@@ -52,12 +52,12 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   const Backlog& backlog() const { return backlog_; }
   TrafficSnapshot snapshot() const;
   TrafficScales scales() const;
-  /// Of all the messages delivered so far.
+  /// The maximum latency of the messages delivered so far.
   core::Time longest_latency() const { return longest_latency_; }
   /// Whether the sources are all that is left on the timing wheel.
   bool fabric_has_stopped() const { return context_->wheel.pending() == scheduled_sources_; }
   void fail_as_stalled(scenario::Result& result) const;
-  /// Sets `load`, but for its `requested`, from the counts between two snapshots.
+  /// Sets every field of `load` except `requested`, from the counts between two snapshots.
   void add_loads(const TrafficSnapshot& start, const TrafficSnapshot& end, scenario::Result& result) const;
 
   const Injection injection;
@@ -102,7 +102,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   core::Time longest_latency_ = 0;
   core::Time longest_reply_ = 0;
   std::uint64_t packets_ = 0;
-  core::LatencyStatistics::Parts packet_delays_;  ///< Summed over those packets.
+  core::LatencyStatistics::Parts packet_delays_;  ///< Summed over all delivered packets.
   std::string wrong_;
   bool generating_ = false;
 };

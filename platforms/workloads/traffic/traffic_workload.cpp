@@ -15,41 +15,29 @@ using scenario::Key;
 using enum scenario::KeyType;
 
 constexpr Key pattern{"workload.pattern", list, "uniform",
-                      "Who sends to whom; in a batch, several make phases"};
-constexpr Key load{
-    "workload.load", number, "0.1", "A sender's rate, as a fraction of one transmitter's raw rate", 0, 64};
-constexpr Key load_gbps{
-    "workload.load_gbps", number, "", "The same in Gb/s, so that different fabrics get equal work", 0, 1e5};
-constexpr Key bytes{"workload.message_bytes", integer, "32", "A message's length", 1, 1 << 30};
+                      "Traffic pattern; in a batch, a list of patterns runs as consecutive phases"};
+constexpr Key load = Key::number("workload.load", "0.1", 0, 64,
+                                 "Offered load per sender, as a fraction of one transmitter's raw rate");
+constexpr Key load_gbps = Key::number("workload.load_gbps", "", 0, 1e5,
+                                      "Offered load per sender in Gb/s, to load different fabrics equally");
+constexpr Key bytes = Key::integer("workload.message_bytes", "32", 1, 1 << 30, "Message length");
 constexpr Key senders{"workload.senders", list, "all", "The nodes that send"};
 constexpr Key self_traffic{"workload.self_traffic", boolean, "true", "Whether a node may address itself"};
-constexpr Key injection{"workload.injection", choice, "bernoulli", "When messages are created", 0, 0,
-                        "bernoulli bursty"};
-constexpr Key burst{
-    "workload.burst_messages", number, "8", "The mean length of a burst, sent at the line rate", 1, 1e6};
-constexpr Key messages{
-    "workload.messages", integer, "", "Makes the run a batch of this many messages a sender", 1, 1e9};
-constexpr Key warm_up{"workload.warmup_ns",
-                      number,
-                      "auto",
-                      "Before the window; auto starts at the line time of 1250 messages, and adapts",
-                      0,
-                      1e12,
-                      "auto"};
-constexpr Key duration{"workload.duration_ns",
-                       number,
-                       "auto",
-                       "The measured window; auto starts at the line time of 3750 messages, and adapts",
-                       0.001,
-                       1e12,
-                       "auto"};
-constexpr Key drain{"workload.drain_ns",
-                    number,
-                    "auto",
-                    "The most after the window; auto starts at the window, and adapts",
-                    0,
-                    1e12,
-                    "auto"};
+constexpr Key injection =
+    Key::choice("workload.injection", "bernoulli", "bernoulli bursty", "Injection process");
+constexpr Key burst = Key::number("workload.burst_messages", "8", 1, 1e6,
+                                  "Mean length of a burst, which is sent at the line rate");
+constexpr Key messages =
+    Key::integer("workload.messages", "", 1, 1e9, "Messages per sender; setting this makes the run a batch");
+constexpr Key warm_up =
+    Key::number("workload.warmup_ns", "auto", 0, 1e12,
+                "Warm-up time; auto starts at the serialisation time of 1250 messages, and adapts", "auto");
+constexpr Key duration = Key::number(
+    "workload.duration_ns", "auto", 0.001, 1e12,
+    "Measurement window; auto starts at the serialisation time of 3750 messages, and adapts", "auto");
+constexpr Key drain =
+    Key::number("workload.drain_ns", "auto", 0, 1e12,
+                "Maximum drain time after the window; auto starts at the window length, and adapts", "auto");
 
 }  // namespace traffic_key
 
@@ -72,7 +60,7 @@ std::vector<core::NodeId> read_senders(scenario::Scenario& scenario, core::NodeI
   if (senders.empty() || senders.size() < names.size() ||
       std::ranges::adjacent_find(senders) != senders.end()) {
     scenario.reject(traffic_key::senders,
-                    fmt::format("it must be all, or different nodes from 0 to {}", nodes - 1));
+                    fmt::format("it must be all, or distinct nodes from 0 to {}", nodes - 1));
   }
   return senders;
 }
@@ -87,12 +75,12 @@ Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDes
     scenario.reject(load_key, "give it or workload.load, not both");
   injection.load = scenario.number(load_key) / (in_gbps ? injection.line_rate_gbps : 1);
   if (injection.load > injection.message_time())
-    scenario.reject(load_key, "that is more than a message a picosecond");
+    scenario.reject(load_key, "that is more than one message per picosecond");
 
   if (scenario.choice(traffic_key::injection) == "bursty") {
     injection.burst_messages = scenario.number(traffic_key::burst);
     if (injection.load > 1)
-      scenario.reject(load_key, "bursts go at the line rate, so the load cannot be above it");
+      scenario.reject(load_key, "bursts are sent at the line rate, so the load cannot be above it");
   }
   if (scenario.given(traffic_key::messages) && injection.load < 1e-6) {
     scenario.reject(load_key, "a batch needs a load of 1e-6 or more");
@@ -100,7 +88,7 @@ Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDes
   return injection;
 }
 
-/// The load is per node that sends, so a node that is silent in every phase is no sender.
+/// The load is defined per sender, so a node that is silent in every phase does not count as one.
 void drop_silent_senders(scenario::Scenario& scenario, const std::vector<DestinationRule>& phases,
                          Injection& injection) {
   if (injection.self_traffic || phases.empty()) return;
@@ -119,9 +107,9 @@ DestinationRule fit_pattern(scenario::Scenario& scenario, const std::vector<Traf
   const auto pattern = std::ranges::find(patterns, name, &TrafficPattern::name);
   try {
     return pattern->fit(scenario, fabric.nodes());
-  } catch (const BadInput& misfit) {
+  } catch (const BadInput& error) {
     scenario.reject(traffic_key::pattern, fmt::format("it does not fit the {} nodes of {}: {}",
-                                                      fabric.nodes(), fabric.title(), misfit.what()));
+                                                      fabric.nodes(), fabric.title(), error.what()));
   }
 }
 
@@ -135,22 +123,22 @@ void check_traffic_size(const Injection& injection, const scenario::FabricDesign
                         double messages_per_sender, std::size_t phases, const scenario::Key& to_lower) {
   constexpr double max_messages = 1e10;
   constexpr double max_bytes = 1e12;
-  const double a_phase = messages_per_sender * static_cast<double>(injection.senders.size());
-  const double messages = a_phase * static_cast<double>(phases);
+  const double per_phase = messages_per_sender * static_cast<double>(injection.senders.size());
+  const double messages = per_phase * static_cast<double>(phases);
   const double bytes = messages * injection.message_bytes;
   if (messages > max_messages || bytes > max_bytes) {
     scenario::refuse(
         "this traffic has {:.3g} messages and {:.3g} bytes, and the limits are {:g} and {:g}; lower {} or {}",
         messages, bytes, max_messages, max_bytes, to_lower.name, traffic_key::bytes.name);
   }
-  // What a node's transmitters and its loop-back cannot carry waits at the source.
+  // Traffic beyond the capacity of a node's transmitters and loop-back queues at the source.
   constexpr double waiting_message_bytes = 16;
   const double max_load = 1 + static_cast<double>(fabric.hardware().max_lit_lasers) /
                                   static_cast<double>(injection.senders.size());
   if (injection.load <= max_load) return;
   scenario::require_memory(
-      a_phase * (1 - max_load / injection.load) * waiting_message_bytes,
-      fmt::format("at a load of {:g}, the backlog of {:.3g} messages", injection.load, a_phase));
+      per_phase * (1 - max_load / injection.load) * waiting_message_bytes,
+      fmt::format("at a load of {:g}, the backlog of {:.3g} messages", injection.load, per_phase));
 }
 
 std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPattern>& patterns,

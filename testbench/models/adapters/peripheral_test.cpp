@@ -154,7 +154,7 @@ BOOST_AUTO_TEST_CASE(firmware_that_never_finishes_is_a_stall) {
 void check_stalls(embed::Network& network, const std::string& who_waits) {
   sc_core::sc_start();
   BOOST_TEST(network.report().json().find(R"("status": "stall")") != std::string::npos);
-  BOOST_TEST(scenario::joined(network.report().failures()) == "nothing can move: " + who_waits);
+  BOOST_TEST(scenario::joined(network.report().failures()) == "no progress is possible: " + who_waits);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_barrier_entered_alone_is_a_stall, TwoBoards) {

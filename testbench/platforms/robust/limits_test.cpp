@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(at_scale_a_cap_on_address_space_is_heeded) {
                                         "fabric.slot_bytes=32768 messages.window_packets=1048576",
                                     {.mapped_bytes = 256 * mib})
                             .wait();
-  BOOST_TEST((ending.exit_status == 2 && ending.says("more memory than there is")), ending.err);
+  BOOST_TEST((ending.exit_status == 2 && ending.says("out of memory")), ending.err);
 }
 
 BOOST_AUTO_TEST_CASE(at_scale_what_fits_is_not_refused_and_a_third_of_it_is) {

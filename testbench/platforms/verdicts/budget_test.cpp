@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(a_crosstalk_floor_is_named_and_no_attenuator_is_offered) {
   const Outcome outcome = budget_of(design);
   BOOST_TEST(outcome.exit_status == 1);
   BOOST_TEST_REQUIRE(outcome.list("failures").size() == 1U);
-  BOOST_TEST(outcome.says("no power takes the remote path to a BER of 1e-15: crosstalk closes its eye"));
+  BOOST_TEST(outcome.says("no laser power gives the remote path a BER of 1e-15: crosstalk closes its eye"));
   BOOST_TEST(!outcome.says("attenuator"));
   BOOST_TEST(outcome.number("budget.laser_dbm") < 20);
   BOOST_TEST(budget_of(design + "optics.filter_ghz=ideal").json.number("budget.margin_db").has_value());

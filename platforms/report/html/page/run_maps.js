@@ -20,7 +20,7 @@ function scheduleCard(run, tally, title, width = 'broad') {
     ? {kinds: {names: problems.map(problem => `problem ${problem}`), of: index => problems.indexOf(tally.tags[index])}}
     : countColours(tally);
   const length = slotted ? counted(tally.x_step, 'slot') : quantity(tally.x_step, 'ns');
-  const caption = `A cell is ${length} of ${counted(tally.y_step, place)}, and is white if nothing was sent.`;
+  const caption = `A cell covers ${length} and ${counted(tally.y_step, place)}, and is white if nothing was sent.`;
   return heatCard({title, caption, width, height: Math.min(400, 150 + 14 * tally.rows)}, {
     grid: gridOf(tally), x, y: cellAxis(`Sending ${place}`, tally.rows, tally.y_step), ...colours,
     describe: (index, column, row) =>
@@ -52,7 +52,7 @@ function matrixCard(run) {
   });
 }
 
-// Places are numbered row by row, so a cell's number is the sum of its two ticks.
+// Cells are numbered row by row, so a cell's number is the sum of its two axis labels.
 function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
   const labels = run.maps.resources.find(resource => resource.kind === kind) ?? {across: 'node'};
   const place = capitalised(labels.across);
@@ -62,7 +62,7 @@ function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
   return {x: cellAxis(across, columns, step), y};
 }
 
-// All on one scale, so that the bottleneck is the darkest.
+// All maps share one colour scale, so that the bottleneck is the darkest cell.
 function usageCards(run) {
   const maps = run.seen.usage.filter(map => map.shares.some(share => share > 0));
   const busiest = 100 * greatest(maps.flatMap(map => map.shares));
@@ -72,7 +72,7 @@ function usageCards(run) {
     const describe = index => map.names[index] === null ? '' : `${map.names[index]}: ${quantity(map.shares[index], 'share')}`;
     const cells = map.names.filter(name => name !== null).length;
     const caption = `The peak of the whole run is ${describe(peak)}.` +
-                    (cells < map.resources ? ` There are ${figure(map.resources)}, so a cell has the busiest of several.` : '');
+                    (cells < map.resources ? ` There are ${figure(map.resources)}, so each cell shows the busiest of several.` : '');
     return heatCard({title: `Utilisation: ${map.kind}`, caption, width: 'narrow', height: 270}, {
       grid: {...map, values: map.shares.map(share => 100 * share)}, describe, scale: {title: 'Busy (% of time)', most},
       ...usageAxes(run, map),

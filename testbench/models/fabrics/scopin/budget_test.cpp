@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(users_elements_go_into_the_paths_that_they_name) {
 BOOST_AUTO_TEST_CASE(a_noise_floor_is_named_and_no_power_is_offered) {
   const Outcome noisy = budget_of(pops + "optics.rin_db_per_hz=-100 optics.laser_dbm=auto");
   BOOST_TEST(noisy.exit_status == 1);
-  BOOST_TEST(noisy.says("no power takes the coupler path"));
+  BOOST_TEST(noisy.says("no laser power gives the coupler path"));
   BOOST_TEST(!noisy.json.number("least_laser_dbm"));
 }
 
