@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(at_scale_an_address_space_limit_is_respected) {
                                                   "fabric.slot_bytes=32768 messages.window_packets=1048576",
                                               {.mapped_bytes = 256 * mib})
                                       .wait();
-  BOOST_TEST((outcome.exit_status == 2 && outcome.says("more memory than there is")), outcome.err);
+  BOOST_TEST((outcome.exit_status == 2 && outcome.says("out of memory")), outcome.err);
 }
 
 BOOST_AUTO_TEST_CASE(at_scale_a_run_is_accepted_at_its_peak_memory_and_refused_at_a_third) {
