@@ -53,7 +53,7 @@ rt::Routine Messenger::post(std::uint32_t command, std::uint32_t peer, std::span
   const std::uint32_t has_space =
       command == hal::command::receive ? hal::message_status::can_receive : hal::message_status::can_send;
   task_.charge(5 * task_.costs().register_access);
-  co_await status_is(task_, has_space, true, "room in the interface's queue");
+  co_await status_is(task_, has_space, true, "space in the network interface's queue");
   hal::Port& port = task_.port();
   port.write(hal::Register::peer, peer);
   port.write(hal::Register::tag, tag);

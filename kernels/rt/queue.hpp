@@ -12,7 +12,7 @@ template <class T, std::size_t Capacity>
 class Queue {
  public:
   auto push(Task& task, T item) {
-    return Until(task, this, "room in a queue", [this, &task, item] {
+    return Until(task, this, "space in a queue", [this, &task, item] {
       if (size_ == Capacity) return false;
       items_[(head_ + size_++) % Capacity] = item;
       task.executive().wake(this);

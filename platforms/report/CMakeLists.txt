@@ -1,4 +1,4 @@
-lightloom_layer(
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     json_report.cpp
     files/staged_file.cpp files/temporary_files.cpp

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -16,12 +17,11 @@
 namespace lightloom::scenario {
 namespace {
 
-using MemoryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-MemoryFile open_memory_file() { return {fdopen(memfd_create("graphviz", MFD_CLOEXEC), "w+"), std::fclose}; }
+File file_of(int descriptor, const char* mode) { return {fdopen(descriptor, mode), std::fclose}; }
 
-std::string contents_of(const MemoryFile& file) {
-  std::rewind(file.get());
+std::string read_to_end(const File& file) {
   std::string text;
   std::array<char, 65536> block{};
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get()))
@@ -33,10 +33,15 @@ std::string contents_of(const MemoryFile& file) {
 
 GraphvizResult run_graphviz(std::vector<std::string> command, std::string_view input,
                             std::string_view purpose) {
-  // The child's standard streams are files in memory. Unlike pipes, they cannot fill up and block it.
-  const std::array streams{open_memory_file(), open_memory_file(), open_memory_file()};
-  const auto& [source, output, errors] = streams;
-  if (!source || !output || !errors ||
+  // Graphviz ignores failed writes, so its output is a pipe, which no file size limit cuts short. The other
+  // streams are files in memory, which cannot block it.
+  std::array<int, 2> pipe_ends{-1, -1};
+  const bool has_pipe = pipe2(pipe_ends.data(), O_CLOEXEC) == 0;
+  const File output = file_of(pipe_ends[0], "r");
+  std::array streams{file_of(memfd_create("graphviz", MFD_CLOEXEC), "w+"), file_of(pipe_ends[1], "w"),
+                     file_of(memfd_create("graphviz", MFD_CLOEXEC), "w+")};
+  auto& [source, child_output, errors] = streams;
+  if (!has_pipe || !source || !output || !child_output || !errors ||
       std::fwrite(input.data(), 1, input.size(), source.get()) != input.size() ||
       std::fflush(source.get()) != 0 || lseek(fileno(source.get()), 0, SEEK_SET) != 0)
     refuse("{}: cannot write a temporary file for Graphviz: {}", purpose, std::strerror(errno));
@@ -55,9 +60,12 @@ GraphvizResult run_graphviz(std::vector<std::string> command, std::string_view i
            command[0], std::strerror(error));
   }
 
+  child_output.reset();
+  std::string printed = read_to_end(output);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return {status == 0, contents_of(output), contents_of(errors)};
+  std::rewind(errors.get());
+  return {status == 0 && std::feof(output.get()) != 0, std::move(printed), read_to_end(errors)};
 }
 
 }  // namespace lightloom::scenario

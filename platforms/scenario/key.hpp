@@ -36,19 +36,31 @@ struct Key {
 
   static constexpr Key integer(std::string_view name, std::string_view default_value, double min, double max,
                                std::string_view help, std::string_view words = {}) {
-    return {name, KeyType::integer, default_value, help, min, max, words};
+    return {name, KeyType::integer, {default_value}, help, min, max, words};
   }
   static constexpr Key number(std::string_view name, std::string_view default_value, double min, double max,
                               std::string_view help, std::string_view words = {}) {
-    return {name, KeyType::number, default_value, help, min, max, words};
+    return {name, KeyType::number, {default_value}, help, min, max, words};
   }
   static constexpr Key tolerance(std::string_view name, std::string_view default_value, double min,
                                  double max, std::string_view help, std::string_view words = {}) {
-    return {name, KeyType::tolerance, default_value, help, min, max, words};
+    return {name, KeyType::tolerance, {default_value}, help, min, max, words};
   }
   static constexpr Key choice(std::string_view name, std::string_view default_value, std::string_view words,
                               std::string_view help) {
-    return {name, KeyType::choice, default_value, help, 0, 0, words};
+    return {name, KeyType::choice, {default_value}, help, 0, 0, words};
+  }
+  static constexpr Key boolean(std::string_view name, std::string_view default_value, std::string_view help) {
+    return {name, KeyType::boolean, {default_value}, help, 0, 0, {}};
+  }
+  static constexpr Key text(std::string_view name, std::string_view default_value, std::string_view help) {
+    return {name, KeyType::text, {default_value}, help, 0, 0, {}};
+  }
+  static constexpr Key list(std::string_view name, std::string_view default_value, std::string_view help) {
+    return {name, KeyType::list, {default_value}, help, 0, 0, {}};
+  }
+  static constexpr Key file(std::string_view name, std::string_view help) {
+    return {name, KeyType::file, {}, help, 0, 0, {}};
   }
 
   /// Describes the allowed values, as in "a whole number from 1 to 1024".

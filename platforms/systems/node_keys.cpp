@@ -9,12 +9,11 @@ namespace lightloom::systems {
 namespace node_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
 constexpr Key cpu =
     Key::choice("node.cpu", "native", "native cortex-m3", "Processor model that runs the kernels");
-constexpr Key firmware{"node.firmware", file, "",
-                       "With cortex-m3: an ELF file to run in place of the workload's kernel"};
+constexpr Key firmware =
+    Key::file("node.firmware", "With cortex-m3: an ELF file to run in place of the workload's kernel");
 constexpr Key max_instructions =
     Key::integer("node.max_instructions", "auto", 1, 1e15,
                  "With cortex-m3: instruction limit per node; auto is one million, plus 5000 per node in the "
@@ -28,8 +27,8 @@ constexpr Key clock =
                 "Processor clock frequency; auto is 200 for cortex-m3 and 1000 for pc", "auto");
 constexpr Key frames =
     Key::integer("node.frame_bytes", "4096", 64, 1 << 24, "Memory per node for coroutine frames");
-constexpr Key offload{"node.offload", boolean, "false",
-                      "Whether the NIC executes a fixed schedule's table instead of the processor"};
+constexpr Key offload = Key::boolean(
+    "node.offload", "false", "Whether the NIC executes a fixed schedule's table instead of the processor");
 
 struct Cost {
   Key key;

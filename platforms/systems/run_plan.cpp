@@ -12,10 +12,10 @@
 namespace lightloom::systems {
 namespace {
 
-constexpr scenario::Key fabric_kind_key{"fabric.kind", scenario::KeyType::text, "",
-                                        "The fabric; see `list fabrics`"};
-constexpr scenario::Key workload_kind_key{"workload.kind", scenario::KeyType::text, "sum",
-                                          "The workload; see `list workloads`"};
+constexpr scenario::Key fabric_kind_key =
+    scenario::Key::text("fabric.kind", "", "The fabric; see `list fabrics`");
+constexpr scenario::Key workload_kind_key =
+    scenario::Key::text("workload.kind", "sum", "The workload; see `list workloads`");
 
 core::Time worst_slot_work(const planning::Schedule& schedule, const node::ProcessorConfig& processor) {
   hal::Cycles worst = 0;

@@ -11,9 +11,9 @@ namespace lightloom::workloads {
 using scenario::Key;
 using scenario::KeyType;
 
-inline constexpr Key algorithm_key{
-    "workload.algorithm", KeyType::text, "auto",
-    "The algorithm; auto is the best that applies, and `list workloads` names the others"};
+inline constexpr Key algorithm_key =
+    Key::text("workload.algorithm", "auto",
+              "The algorithm; auto is the best that applies, and `list workloads` names the others");
 inline constexpr Key items_key =
     Key::integer("workload.items", "auto", 1, 1e9,
                  "Items per problem; auto is the input's row count, or one per node", "auto");
@@ -22,14 +22,13 @@ inline constexpr Key problems_key =
                  "Number of independent problems; auto is derived from the input's columns, or 1", "auto");
 inline constexpr Key vector_length_key =
     Key::integer("workload.vector_length", "1", 1, 1 << 24, "Words per item");
-inline constexpr Key format_key{
-    "workload.format", KeyType::text, "q16.16",
-    "qI.F of 8, 16 or 32 bits with the sign counted in I, or int8, int16 or int32"};
-inline constexpr Key input_key{
-    "workload.input", KeyType::file, "",
-    "CSV file with one row per item; without it, the data is generated from the seed"};
-inline constexpr Key output_key{"workload.output", KeyType::file, "",
-                                "CSV file for the results, written only if the data is verified"};
+inline constexpr Key format_key =
+    Key::text("workload.format", "q16.16",
+              "qI.F of 8, 16 or 32 bits with the sign counted in I, or int8, int16 or int32");
+inline constexpr Key input_key = Key::file(
+    "workload.input", "CSV file with one row per item; without it, the data is generated from the seed");
+inline constexpr Key output_key =
+    Key::file("workload.output", "CSV file for the results, written only if the data is verified");
 
 scenario::KeyGroup data_keys();
 

@@ -24,6 +24,8 @@ function(lightloom_compile_options target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
     # This warning is for headers, which GCC takes every source of a unity build to be.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    # A large unit compiles faster if GCC collects its garbage less often.
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=524288)
   endif()
 endfunction()
 

@@ -9,8 +9,6 @@
 #include <lightloom/platforms/scenario/fabric_design.hpp>
 #include <lightloom/platforms/scenario/registry.hpp>
 
-#include "lightloom/platforms/scenario/fabric_design.hpp"
-
 namespace example {
 
 using namespace lightloom;
@@ -54,10 +52,10 @@ class Bus final : public core::Fabric {
   core::Time busy_ = 0;
 };
 
-inline constexpr scenario::Key stations_key{
-    "fabric.stations", scenario::KeyType::integer, "", "Nodes", 2, 1024, ""};
-inline constexpr scenario::Key rate_key{
-    "fabric.bus_gbps", scenario::KeyType::number, "10", "The rate", 0.1, 1000, ""};
+inline constexpr scenario::Key stations_key =
+    scenario::Key::integer("fabric.stations", "", 2, 1024, "Number of nodes");
+inline constexpr scenario::Key rate_key =
+    scenario::Key::number("fabric.bus_gbps", "10", 0.1, 1000, "Line rate of the bus");
 
 class BusDesign final : public scenario::FabricDesign {
  public:

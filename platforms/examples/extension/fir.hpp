@@ -11,8 +11,8 @@ inline constexpr std::array<std::int32_t, 4> taps{1, -3, 5, 2};
 inline constexpr std::size_t history = taps.size() - 1;
 
 struct Job {
-  lightloom::hal::Array<std::int32_t>
-      samples;  ///< Space for the end of the previous node's block, and then this node's.
+  /// Space for the end of the previous node's block, and then this node's block.
+  lightloom::hal::Array<std::int32_t> samples;
   lightloom::hal::Array<std::int32_t> filtered;
 };
 

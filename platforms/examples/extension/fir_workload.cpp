@@ -10,8 +10,8 @@ namespace {
 
 using namespace lightloom;
 
-constexpr scenario::Key block_key{
-    "workload.block", scenario::KeyType::integer, "64", "Samples per node", fir::history, 65536, ""};
+constexpr scenario::Key block_key =
+    scenario::Key::integer("workload.block", "64", fir::history, 65536, "Samples per node");
 
 std::int32_t sample_at(std::size_t time) { return static_cast<std::int32_t>(time * 7919 % 2001) - 1000; }
 

@@ -13,10 +13,9 @@ namespace lightloom::systems {
 namespace packet_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key topology{"fabric.topology", text, "",
-                       "A name such as mesh:8x8, or a file; see `lightloom topology`"};
+constexpr Key topology =
+    Key::text("fabric.topology", "", "A name such as mesh:8x8, or a file; see `lightloom topology`");
 constexpr Key routing = Key::choice("fabric.routing", "auto", "auto shortest up-down",
                                     "Routing algorithm; auto is dimension-order on grids, minimal on fat "
                                     "trees and dragonflies, and shortest elsewhere");

@@ -7,10 +7,10 @@ namespace lightloom::systems {
 namespace reconfiguration_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
-constexpr Key to{"fabric.reconfigure_to", list, "", "Topologies to change to, in order; repeats are allowed"};
-constexpr Key at{"fabric.reconfigure_at_ns", list, "", "Start time of each topology change"};
+constexpr Key to =
+    Key::list("fabric.reconfigure_to", "", "Topologies to change to, in order; repeats are allowed");
+constexpr Key at = Key::list("fabric.reconfigure_at_ns", "", "Start time of each topology change");
 constexpr Key radix =
     Key::integer("fabric.radix", "12", 2, 4096, "Ports on each side of a crosspoint switch");
 constexpr Key latency =

@@ -12,7 +12,6 @@ namespace lightloom::systems {
 namespace scopin_key {
 
 using scenario::Key;
-using enum scenario::KeyType;
 
 constexpr Key cluster_size =
     Key::integer("fabric.cluster_size", "", 2, 4096, "Nodes per cluster; a power of two");
@@ -33,10 +32,11 @@ constexpr Key gain =
 constexpr Key accounting = Key::choice("optics.accounting", "physical", "physical published",
                                        "Budget method; published follows the paper: no splitting loss on a "
                                        "remote path, no fibre loss, and equal noise on both levels");
-constexpr Key failed_fibres{"faults.fibres", list, "",
-                            "Failed links, each named by its two clusters, as in 0-1"};
-constexpr Key failed_routers{"faults.routing_nodes", list, "", "Clusters whose routing nodes have failed"};
-constexpr Key failed_lasers{"faults.lasers", list, "", "Nodes whose lasers have failed"};
+constexpr Key failed_fibres =
+    Key::list("faults.fibres", "", "Failed links, each named by its two clusters, as in 0-1");
+constexpr Key failed_routers =
+    Key::list("faults.routing_nodes", "", "Clusters whose routing nodes have failed");
+constexpr Key failed_lasers = Key::list("faults.lasers", "", "Nodes whose lasers have failed");
 constexpr Key payload = Key::integer("fabric.packet_bytes", "256", 1, 65536, "Maximum payload per burst");
 constexpr Key framing =
     Key::integer("fabric.framing_bytes", "8", 4, 1024, "Size of the header and CRC sent with each payload");

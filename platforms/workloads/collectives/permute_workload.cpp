@@ -6,8 +6,8 @@
 namespace lightloom::workloads {
 namespace permute_key {
 
-constexpr Key payload{"workload.payload", KeyType::file, "",
-                      "CSV file of the items to move; workload.input holds the destinations"};
+constexpr Key payload =
+    Key::file("workload.payload", "CSV file of the items to move; workload.input holds the destinations");
 constexpr Key permutation = Key::choice(
     "workload.permutation", "random", "random transpose bit-reverse bit-complement shuffle tornado neighbour",
     "Destinations if there is no input file: random from the seed, or a traffic pattern");

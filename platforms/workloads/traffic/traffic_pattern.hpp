@@ -21,9 +21,9 @@ struct TrafficPattern {
 };
 
 /// Used by the patterns that act in each dimension. A fabric whose nodes form a grid sets the default.
-inline constexpr scenario::Key grid_key{
-    "workload.grid", scenario::KeyType::text, "",
-    "Nodes per dimension for the grid patterns, as in 8x8; defaults to the fabric's grid"};
+inline constexpr scenario::Key grid_key = scenario::Key::text(
+    "workload.grid", "",
+    "Nodes per dimension for the grid patterns, as in 8x8; defaults to the fabric's grid");
 
 std::vector<TrafficPattern> built_in_patterns();
 
