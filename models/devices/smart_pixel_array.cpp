@@ -47,7 +47,7 @@ void SmartPixelArray::update_peak() {
 void SmartPixelArray::host_sends(std::uint32_t destination, const Light& light) {
   if (light.packet->payload.size() > config_.packet_bytes) {
     return context_.report(core::fault::firmware,
-                           fmt::format("node {} gives its array a packet of {} bytes, but the maximum is {}",
+                           fmt::format("node {} sends its array a packet of {} bytes, but the maximum is {}",
                                        config_.node, light.packet->payload.size(), config_.packet_bytes));
   }
   light.packet->source = config_.node;

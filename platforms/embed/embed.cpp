@@ -42,7 +42,7 @@ systems::RunPlan plan_machine(const Arguments& arguments, const std::set<std::ui
       systems::plan_run(systems::built_in_registry(), scenario::Settings::from_arguments(arguments));
   for (const core::NodeId node : own_nodes) check_node(plan, node);
   if (!own_nodes.empty() && plan.kernels() == nullptr) {
-    scenario::refuse("workload.kind = {} runs on no processors, so none can be replaced",
+    scenario::refuse("workload.kind = {} uses no processors, so none can be replaced",
                      plan.resolved.text("workload.kind"));
   }
   if (plan.output) report::refuse_clashes({&*plan.output, 1}, plan.inputs);
@@ -51,7 +51,7 @@ systems::RunPlan plan_machine(const Arguments& arguments, const std::set<std::ui
 
 const adapters::Site& take_site(Sites& taken, const adapters::Site& site) {
   const auto [entry, is_new] = taken.emplace(site.node, site);
-  if (!is_new) scenario::refuse("node {} has a Peripheral already", site.node);
+  if (!is_new) scenario::refuse("node {} already has a Peripheral", site.node);
   return entry->second;
 }
 
@@ -85,13 +85,14 @@ Network::~Network() = default;
 std::uint32_t Network::nodes() const { return parts_->system.plan().fabric->nodes(); }
 
 const adapters::Medium& Network::medium() {
-  if (parts_->medium || !parts_->sites.empty()) scenario::refuse("an Interconnect needs a Network to itself");
+  if (parts_->medium || !parts_->sites.empty())
+    scenario::refuse("an Interconnect needs exclusive use of a Network");
   systems::System& system = parts_->system;
   return parts_->medium.emplace(adapters::Medium{system.context(), *system.fabric(), system.plan().messages});
 }
 
 const adapters::Site& Network::site(std::uint32_t node) {
-  if (parts_->medium) scenario::refuse("an Interconnect needs a Network to itself");
+  if (parts_->medium) scenario::refuse("an Interconnect needs exclusive use of a Network");
   systems::System& system = parts_->system;
   check_node(system.plan(), node);
   return take_site(parts_->sites,

@@ -37,7 +37,7 @@ std::string failure_reason(int status) {
                                     : fmt::format("its process exited with status {}", WEXITSTATUS(status));
   const int number = WTERMSIG(status);
   return fmt::format("its process was killed by signal {} ({}){}", number, strsignal(number),
-                     number == SIGKILL ? "; if memory ran out, give fewer --jobs" : "");
+                     number == SIGKILL ? "; if memory ran out, lower --jobs" : "");
 }
 
 }  // namespace
@@ -64,8 +64,7 @@ void ProcessPool::start(std::size_t tag, const std::function<std::string()>& wor
   if (id < 0) {
     const int cause = errno;
     if (file >= 0) close(file);
-    throw std::system_error(cause, std::generic_category(),
-                            "cannot start another process; give fewer --jobs");
+    throw std::system_error(cause, std::generic_category(), "cannot start another process; lower --jobs");
   }
   if (id > 0) {
     children_[id] = {tag, file};

@@ -71,9 +71,10 @@ scenario::Value search_saturation(const scenario::Settings& settings,
     load = !excessive ? *load * 2 : !carried ? *load / 2 : std::sqrt(carried->load * excessive->load);
   }
   if (excessive->record.text("status") == sweep_status::invalid) {
-    return failure_record(sweep_status::no_saturation,
-                          fmt::format("it carries load {:.4g}, and no more can be offered: {}", carried->load,
-                                      reason_in(excessive->record)));
+    return failure_record(
+        sweep_status::no_saturation,
+        fmt::format("the network carries load {:.4g}, and the sources cannot offer more: {}", carried->load,
+                    reason_in(excessive->record)));
   }
 
   scenario::Value record = has_bounds ? simulate(with_load(settings, carried->load)) : carried->record;

@@ -78,7 +78,8 @@ std::vector<std::string> candidate_clusters(const SlurmOptions& options) {
                                          "show",     "clusters",   "format=cluster"};
   clusters = scenario::split(output_of(listing).value_or(""), "\n");
   if (clusters.empty())
-    scenario::refuse("--clusters=all needs their names, but `{}` gives none", scenario::joined(listing, " "));
+    scenario::refuse("--clusters=all needs the cluster names, but `{}` lists none",
+                     scenario::joined(listing, " "));
   return clusters;
 }
 
@@ -192,7 +193,8 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
   command.insert(command.end(), {"--parsable", script});
   const std::string sbatch_output = output_of(command).value_or("");
   SlurmJob job(sbatch_output);
-  if (job.id().empty()) scenario::refuse("Slurm accepted no job from: {}", shell_line(command));
+  if (job.id().empty())
+    scenario::refuse("Slurm did not accept the job submitted by: {}", shell_line(command));
   write_whole(job_id_file(folder), sbatch_output);
   std::cerr << fmt::format("Slurm job {} has {} runs in {} tasks\n", job.id(), runs.size(), tasks);
   return job;

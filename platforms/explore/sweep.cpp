@@ -56,7 +56,8 @@ std::string first_difference(const Sweep& there, const Sweep& here) {
   for (const auto& [name, text] : old_identity) new_identity.try_emplace(name, "not given");
   for (const auto& [name, text] : new_identity) {
     const std::string& old_text = old_identity.try_emplace(name, "not given").first->second;
-    if (old_text != text) return fmt::format("{} is {:.100} there and {:.100} here", name, old_text, text);
+    if (old_text != text)
+      return fmt::format("{} is {:.100} in the folder and {:.100} in this command", name, old_text, text);
   }
   return {};
 }

@@ -64,7 +64,8 @@ struct Sweep {
   std::vector<std::string> values_at(std::size_t point) const;
 };
 
-/// Describes the first difference, as in "--seeds is 3 there and 5 here". Empty if the sweeps are the same.
+/// Describes the first difference, as in "--seeds is 3 in the folder and 5 in this command". Empty if the
+/// sweeps are the same.
 std::string first_difference(const Sweep& there, const Sweep& here);
 
 /// Converts the text to a number if possible, and otherwise returns it unchanged.

@@ -107,7 +107,7 @@ Sweep sweep_in_manifest(std::string_view text, const std::filesystem::path& file
   const scenario::Value stored = report::from_json(text);
   const auto format = stored.integer("sweep_format");
   if (format > sweep_format)
-    scenario::refuse("{} has format {}, which needs a later Lightloom than this", file.string(), format);
+    scenario::refuse("{} has format {}, which needs a later Lightloom release", file.string(), format);
 
   Sweep sweep = sweep_in_fields(stored);
   if (const scenario::Value* hex = stored.find("hex")) {

@@ -37,9 +37,9 @@ class BottleneckSearch {
     // one long message also form a queue.
     const bool is_steady = result_.backlog.has_value();
     if (is_steady ? is_saturated : has_standing_queue()) return cause_of_queueing();
-    if (!processor_) return {.reason = "no resource is full, and the workload limits the rate"};
+    if (!processor_) return {.reason = "no resource is at capacity, and the workload limits the rate"};
     if (peak_ >= half) return busiest_resource();
-    return {.reason = "no resource is full, and the processors wait on the network's latency"};
+    return {.reason = "no resource is at capacity, and the processors wait on the network's latency"};
   }
 
  private:
@@ -145,7 +145,7 @@ class BottleneckSearch {
     if (const std::optional<Bottleneck> limit = flow_control_limit(false); limit && peak_ < idle)
       return *limit;
     return peak_ > 0 ? busiest_resource()
-                     : Bottleneck{.reason = "packets queue, but no resource shows any use"};
+                     : Bottleneck{.reason = "packets queue, but no resource reports any utilisation"};
   }
 
   /// Whether some sender nearly always has packets in flight that spend most of their time queueing.

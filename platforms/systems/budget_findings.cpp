@@ -29,8 +29,9 @@ PathFailure shortfall_failure(const optics::Path& path, double missing_db) {
   return {
       fmt::format("the {} path is {:.2f} dB short", path.name, missing_db),
       fmt::format("take {:.2f} dB of loss out of the {} path{}", rounded_up({missing_db}).value, path.name,
-                  path.chain.is_amplified() ? ", before its first amplifier"
-                                            : ", or add that much gain and more for its noise")};
+                  path.chain.is_amplified()
+                      ? ", before its first amplifier"
+                      : ", or add that much gain plus enough to offset the amplifier's noise")};
 }
 
 PathFailure overload_failure(const optics::Path& path, const optics::Transceiver& ends,

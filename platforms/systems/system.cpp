@@ -184,7 +184,7 @@ std::string System::stall_report() const {
     if (waiting.empty()) continue;
     const std::optional<core::NodeId> source = interfaces_[node]->awaited_source();
     lines.push_back(fmt::format("on node {} {}{}", node, waiting,
-                                source ? fmt::format(" (nothing has come from node {})", *source) : ""));
+                                source ? fmt::format(" (nothing has arrived from node {})", *source) : ""));
   }
   if (messages_) std::ranges::move(messages_->unaccepted(max_stall_lines), std::back_inserter(lines));
   return fmt::format("{} of {} nodes are blocked: {}", unfinished_, processors_.size(),

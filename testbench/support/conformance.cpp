@@ -219,7 +219,7 @@ void Conformance::a_stall_is_reported() const {
   const scenario::Result result = system.result();
   BOOST_TEST_REQUIRE(result.status == "stall");
   BOOST_TEST(result.failures.front().find(
-                 "on node 0 task bare waits for its receives (nothing has come from node 1)") !=
+                 "on node 0 task bare waits for its receives (nothing has arrived from node 1)") !=
              std::string::npos);
 }
 

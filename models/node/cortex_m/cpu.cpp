@@ -161,8 +161,9 @@ Cpu::Stop Cpu::diagnose_stop(int error) {
   if (error == UC_ERR_OK) return Stop::sleeps;
   const auto instruction = from_flash<std::uint16_t>(address_);
   if ((get(UC_ARM_REG_XPSR) & xpsr::thumb) == 0) {
-    fail(fmt::format("it jumped to {:#010x} without the Thumb bit: a null pointer, or code for another Arm",
-                     get(UC_ARM_REG_PC)));
+    fail(fmt::format(
+        "it jumped to {:#010x} without the Thumb bit: a null pointer, or code for another Arm core",
+        get(UC_ARM_REG_PC)));
   } else if (error != UC_ERR_INSN_INVALID) {
     fail(uc_strerror(static_cast<uc_err>(error)));
   } else if (instruction == opcode::yield || instruction == opcode::wait_for_event) {

@@ -79,7 +79,8 @@ std::optional<std::string> fault_in_switch(const Switch& each, std::uint32_t rad
     std::vector<bool> taken(each.right.size());
     for (const std::optional<std::uint32_t>& right : setting) {
       if (!right) continue;
-      if (*right >= taken.size() || taken[*right]) return fmt::format("misuses right port {}", *right);
+      if (*right >= taken.size() || taken[*right])
+        return fmt::format("uses right port {}, which is taken or does not exist", *right);
       taken[*right] = true;
     }
   }

@@ -24,8 +24,8 @@ class BudgetSheet {
                             : "no laser power closes every path");
     if (analysis_.largest) largest(*analysis_.largest);
     line("lasers", laser_summary(result_.lasers));
-    list("left out", analysis_.leaves_out);
-    list("for runs", analysis_.ignored);
+    list("omitted", analysis_.leaves_out);
+    list("ignored", analysis_.ignored);
     for (const std::string& warning : result_.warnings) line("warning", warning);
     for (const std::string& failure : result_.failures) line("FAILED", failure);
     bool first = true;
@@ -59,7 +59,7 @@ class BudgetSheet {
       row(item.count == 1 ? item.name : fmt::format("{} x {}", item.name, item.count),
           item.kind == "gain" ? item.db : 0 - item.db, "dB  " + item.kind);
     }
-    row("received", path.received_dbm, fmt::format("dBm, after {:.2f} dB in all", path.loss_db));
+    row("received", path.received_dbm, fmt::format("dBm, after a total loss of {:.2f} dB", path.loss_db));
     const std::optional<double> overload = path.overload_dbm;
     row("at the detector", path.detector_dbm,
         fmt::format("dBm, and up to {:.2f} in the best case{}", path.strongest_dbm,

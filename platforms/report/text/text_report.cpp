@@ -50,10 +50,9 @@ class Summary {
   }
 
   void processors(const scenario::ProcessorFigures& time) {
-    line("",
-         fmt::format(
-             "= {:.1f} computing + {:.1f} waiting for the network + {:.1f} for other processors, on node {}",
-             time.computing_ns, time.network_wait_ns, time.peer_wait_ns, time.busiest));
+    line("", fmt::format(
+                 "= {:.1f} computing + {:.1f} waiting for the network + {:.1f} waiting for peers, on node {}",
+                 time.computing_ns, time.network_wait_ns, time.peer_wait_ns, time.busiest));
   }
 
   void slots(const scenario::SlotFigures& ns) {

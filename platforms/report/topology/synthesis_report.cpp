@@ -67,7 +67,7 @@ std::string renumbering_in_words(const topology::Renumbering& numbers) {
   for (topology::Router node = 0; node < numbers.size(); ++node) {
     if (numbers[node] != node) moves.push_back(fmt::format("{}->{}", node, numbers[node]));
   }
-  if (moves.empty()) return "keeps its numbers";
+  if (moves.empty()) return "is not renumbered";
   if (moves.size() > max_numbers_in_text)
     return fmt::format("moves {} nodes; --json lists them", moves.size());
   return "moves " + scenario::joined(moves, " ");

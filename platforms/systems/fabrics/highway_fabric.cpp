@@ -119,9 +119,10 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
     config.packet_bytes = scenario.count(highway_key::packet);
     config.header_bytes = scenario.count(highway_key::header);
     if (const std::uint64_t needed = config.array(0).min_buffer_bytes(); config.buffer_bytes < needed) {
-      scenario.reject(highway_key::buffer,
-                      fmt::format("one packet each way takes {} bytes, with fabric.packet_bytes = {}", needed,
-                                  config.packet_bytes));
+      scenario.reject(
+          highway_key::buffer,
+          fmt::format("buffering one packet per direction takes {} bytes, with fabric.packet_bytes = {}",
+                      needed, config.packet_bytes));
     }
     const auto build = [config](core::Context& context) {
       auto network = std::make_unique<fabrics::HighwayNetwork>("highway", context, config);

@@ -25,7 +25,7 @@ namespace {
 
 std::vector<core::Time> read_change_times(scenario::Scenario& scenario, std::size_t changes) {
   const scenario::Key& key = reconfiguration_key::at;
-  const std::string one_each = fmt::format("it must have a time for each of the {} entries in {}", changes,
+  const std::string one_each = fmt::format("it must give one time for each of the {} entries in {}", changes,
                                            reconfiguration_key::to.name);
   if (!scenario.given(key)) scenario::refuse("{} is missing: {}", key.name, one_each);
   std::vector<core::Time> times;
@@ -124,7 +124,7 @@ void report_reconfiguration(const fabrics::PacketConfig& config, const fabrics::
 
   const std::size_t switches = config.plan.switches.size();
   result.remarks.push_back(
-      {"changes", fmt::format("{} through {} switch{} of radix {}; down for {} ns, of which {} draining",
+      {"changes", fmt::format("{}, using {} switch{} of radix {}; down for {} ns, including {} ns to drain",
                               made, switches, switches == 1 ? "" : "es", config.plan.radix,
                               core::to_ns(downtime), core::to_ns(draining))});
   if (made < config.changes.size()) {

@@ -120,7 +120,7 @@ class ScopinDesign final : public scenario::FabricDesign {
       broken.push_back(counted_parts("cluster", clusters) + " cut off from the rest by failures");
     if (!config_.failed_lasers.empty()) {
       const std::vector<std::uint32_t> silent(config_.failed_lasers.begin(), config_.failed_lasers.end());
-      broken.push_back(counted_parts("node", silent) + " unable to send, with a failed laser");
+      broken.push_back(counted_parts("node", silent) + " unable to send because of a laser failure");
     }
     return broken;
   }

@@ -51,11 +51,10 @@ std::optional<fabrics::TorusAmplifiers> read_torus_amplifiers(scenario::Scenario
   fabrics::TorusAmplifiers amplifiers{.spacing = scenario.count(torus_key::spacing),
                                       .noise_figure = read_noise_figure(scenario)};
   if (amplifiers.spacing > shape.side) {
-    scenario.reject(
-        torus_key::spacing,
-        fmt::format("paths come back to the same routers after fabric.side = {} links, so that is "
-                    "the widest spacing",
-                    shape.side));
+    scenario.reject(torus_key::spacing,
+                    fmt::format("paths return to the same routers after fabric.side = {} links, so that is "
+                                "the widest spacing",
+                                shape.side));
   }
   if (!scenario.is_unset(torus_key::gain)) amplifiers.gain = read_loss(scenario, torus_key::gain);
   return amplifiers;

@@ -89,8 +89,9 @@ class BspReport {
         .set("bsp.waited_ns", ns(waited))
         .set("bsp.ratio", communicate > 0 ? scenario::Value(compute_ns / ns(communicate)) : scenario::Value())
         .set("bsp.supersteps", std::move(rows_));
-    result_.remarks.push_back({"bsp", fmt::format("{:.0f} ns compute + {:.0f} communicate + {:.0f} barrier",
-                                                  compute_ns, ns(communicate), ns(barrier))});
+    result_.remarks.push_back(
+        {"bsp", fmt::format("{:.0f} ns computation + {:.0f} communication + {:.0f} barrier", compute_ns,
+                            ns(communicate), ns(barrier))});
     for (std::string& line : lines_) result_.remarks.push_back({"", std::move(line)});
     if (steps.size() > max_lines)
       result_.remarks.push_back({"", fmt::format("and {} more supersteps", steps.size() - max_lines)});
@@ -100,10 +101,10 @@ class BspReport {
     result_.remarks.push_back(
         {"model",
          fmt::format(
-             "closed form for these h, r and s: {:.0f} ns communicate{}", model_ns_,
+             "closed form for these h, r and s: {:.0f} ns communication{}", model_ns_,
              waited > 0 ? fmt::format(", excluding {:.0f} ns of waiting for data", ns(waited)) : "")});
     result_.remarks.push_back(
-        {"", fmt::format("closed form for a switched cluster: {:.0f} ns communicate", cluster_ns_)});
+        {"", fmt::format("closed form for a switched cluster: {:.0f} ns communication", cluster_ns_)});
   }
 
  private:

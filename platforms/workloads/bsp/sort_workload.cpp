@@ -104,7 +104,7 @@ class RegularSamplingSort final : public BspProgram {
     constexpr std::uint64_t table_words = 32;
     if (samples() + table_words * nodes() <= max_words / nodes()) return;
     scenario::refuse(
-        "sort gives all of its {} samples to each of {} nodes, which with their tables is more than "
+        "sort copies all {} samples to each of {} nodes; with the nodes' tables, that is more than "
         "the limit of {} words; use fewer nodes",
         samples(), nodes(), max_words);
   }
@@ -167,8 +167,8 @@ class RegularSamplingSort final : public BspProgram {
         .set("sort.model.ratio", compute_ns / communicate_ns)
         .set("sort.model.effective_gbps", planning::effective_channel(*machine(), overlap).gbps);
     result.remarks.push_back(
-        {"", fmt::format("closed form for the worst case: {:.0f} ns compute, {:.0f} communicate", compute_ns,
-                         communicate_ns)});
+        {"", fmt::format("closed form for the worst case: {:.0f} ns computation, {:.0f} communication",
+                         compute_ns, communicate_ns)});
   }
 
   Items items_;

@@ -42,7 +42,7 @@ class PrefixSumWorkload final : public Summation {
     result.output = std::move(output);
     result.own_fields.set("saturated_prefixes", saturated);
     result.remarks.push_back(
-        {"prefixes", fmt::format("{} in all, {} saturated", prefixes.size(), saturated)});
+        {"prefixes", fmt::format("{} in total, {} saturated", prefixes.size(), saturated)});
   }
 };
 

@@ -58,9 +58,9 @@ std::string RowMovement::verify(std::span<node::NodeMemory> memories, scenario::
       for (std::size_t word = 0; word < expected.size(); ++word) {
         const fixed::Wide found = word_in(memories[node], place++);
         if (found != expected[word]) {
-          return fmt::format("node {} holds raw {} for word {} of item {}, which is {}", node, found,
-                             word % output.columns, row * layout_.items_per_row + word / output.columns,
-                             expected[word]);
+          return fmt::format("node {} holds the raw value {} for word {} of item {}, which should be {}",
+                             node, found, word % output.columns,
+                             row * layout_.items_per_row + word / output.columns, expected[word]);
         }
         if (node == 0 || !all_receive_the_same()) output.words.push_back(static_cast<std::int32_t>(found));
       }

@@ -21,7 +21,7 @@ std::string first_difference(std::span<const fixed::Narrowed> found,
                              std::span<const fixed::Narrowed> expected) {
   for (std::size_t word = 0; word < expected.size(); ++word) {
     if (found[word].raw != expected[word].raw || found[word].saturated != expected[word].saturated) {
-      return fmt::format("word {} is raw {}, but a sequential sum gives {}", word, found[word].raw,
+      return fmt::format("word {} has the raw value {}, but a sequential sum gives {}", word, found[word].raw,
                          expected[word].raw);
     }
   }
@@ -42,7 +42,7 @@ void report_totals(std::span<const fixed::Narrowed> totals, fixed::Format format
       shown.push_back(scenario::decimal(total.raw, format) + (total.saturated ? " (saturated)" : ""));
   }
   if (totals.size() > max_shown) {
-    shown.push_back(fmt::format("... {} in all, {} saturated", totals.size(),
+    shown.push_back(fmt::format("... {} in total, {} saturated", totals.size(),
                                 std::ranges::count(totals, true, &fixed::Narrowed::saturated)));
   }
   result.own_fields.set("sums", std::move(sums)).set("saturated", std::move(saturated));

@@ -29,7 +29,7 @@ void NoximTable::read_flow(const scenario::TextLines& lines, const std::vector<s
   enum Field : std::uint8_t { src, dst, pir, por, t_on, t_off, t_period };
   constexpr std::array<std::string_view, 7> names{"src", "dst", "pir", "por", "t_on", "t_off", "t_period"};
   if (words.size() < 2 || words.size() > names.size())
-    lines.reject("a flow is src dst [pir [por [t_on [t_off [t_period]]]]], with spaces between them");
+    lines.reject("a flow is src dst [pir [por [t_on [t_off [t_period]]]]], separated by spaces");
 
   // A negative number, like a missing one, stands for the default.
   std::array<double, names.size()> values{-1, -1, -1, -1, -1, -1, -1};
@@ -43,7 +43,7 @@ void NoximTable::read_flow(const scenario::TextLines& lines, const std::vector<s
       lines.reject("{} is \"{:.40}\": it must be {}", names[field], words[field],
                    is_probability ? "a number from 0 to 1, with a decimal point"
                    : field > dst  ? "a whole number of cycles below 2^31"
-                                  : "a node's number, from 0");
+                                  : "a node number, counted from 0");
     }
     values[field] = static_cast<double>(*number);
   }

@@ -103,9 +103,11 @@ void WaitCheck::refuse_cycle() const {
     if (++length <= max_named)
       chain += fmt::format("{:.40} (line {}), which waits for ", state.id, state.line);
   }
-  if (length > max_named) chain += fmt::format("{} more in turn, and the last for ", length - max_named);
+  if (length > max_named)
+    chain += fmt::format("{} more rows, the last of which waits for ", length - max_named);
   const Blocked& start = blocked_.at(first);
-  scenario::refuse("{0}:{1}: a cycle: {2:.40} waits for {3}{2:.40}", file_, start.line, start.id, chain);
+  scenario::refuse("{0}:{1}: dependency cycle: {2:.40} waits for {3}{2:.40}", file_, start.line, start.id,
+                   chain);
 }
 
 }  // namespace lightloom::workloads

@@ -93,9 +93,9 @@ void ReplayReader::read_header(std::string_view text, std::size_t first_line) {
     if (name.empty() || name == headings[note]) continue;
     const auto column = std::ranges::find(known, name);
     if (column == known.end()) {
-      reject_row(
-          fmt::format("unknown column \"{:.40}\"; did you mean {}? The columns are {}; a note is ignored",
-                      cells()[place], scenario::nearest(name.substr(0, 40), known), scenario::joined(known)));
+      reject_row(fmt::format(
+          "unknown column \"{:.40}\"; did you mean {}? The columns are {}; the note column is ignored",
+          cells()[place], scenario::nearest(name.substr(0, 40), known), scenario::joined(known)));
     }
     if (std::exchange(places_[column - known.begin()], place)) reject_row("two columns are named " + name);
   }
@@ -124,15 +124,15 @@ std::optional<ReplayRow> ReplayReader::next() {
 
 ReplayRow ReplayReader::parse() const {
   if (cells().size() > width_) {
-    reject_row(
-        fmt::format("this row has {} values and the header {}; use decimal points, and spaces between ids",
-                    cells().size(), width_));
+    reject_row(fmt::format(
+        "this row has {} values, but the header has {}; use decimal points, and separate ids with spaces",
+        cells().size(), width_));
   }
   constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
   ReplayRow row{.kind = read_kind(), .held = flag(held, false), .measured = flag(measured, true)};
   row.line = csv_->row().line;
   if (scenario::lower_case(cell(id)) == "total")
-    reject(id, "another word, or this may be a spreadsheet's row of totals");
+    reject(id, "a different word, because this looks like a spreadsheet's row of totals");
   if (!cell(id).empty()) row.name = plain_id(id, cell(id));
   if (!cell(time_ns).empty() || (cell(after).empty() && cell(follows).empty())) row.time = span(time_ns);
   if (!cell(delay_ns).empty()) row.delay = span(delay_ns);
@@ -154,7 +154,7 @@ ReplayRow ReplayReader::parse() const {
 std::vector<std::string> ReplayReader::ids(Column column) const {
   if (cell(column).empty()) return {};
   std::vector<std::string> names = scenario::split(cell(column), " ,;\t\n");
-  if (names.empty()) reject(column, "ids with spaces between them");
+  if (names.empty()) reject(column, "a space-separated list of ids");
   for (std::string& name : names) name = plain_id(column, name);
   return names;
 }
@@ -178,7 +178,7 @@ std::uint32_t ReplayReader::whole(Column column, std::uint32_t max) const {
   const std::optional<std::uint64_t> number = parse_whole(cell(column));
   if (number && *number <= max) return static_cast<std::uint32_t>(*number);
   reject(column, column == source || column == destination
-                     ? "a node's number, from 0"
+                     ? "a node number, counted from 0"
                      : fmt::format("a whole number from 0 to {}, in plain digits", max));
 }
 
@@ -215,8 +215,9 @@ std::string ReplayReader::plain_id(Column column, const std::string& text) const
     return is_letter(letter) || std::string_view(".:/-").find(letter) != std::string_view::npos;
   };
   if (!is_letter(text.front()) || !std::ranges::all_of(text, may_follow)) {
-    reject(column, fmt::format("{} of letters, digits and _, with . : / or - after the first",
-                               column == id ? "one word" : "ids"));
+    reject(column,
+           fmt::format("{} of letters, digits and _, with . : / or - also allowed after the first character",
+                       column == id ? "one word" : "ids"));
   }
   return text;
 }

@@ -103,8 +103,8 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
       const hal::Memory memory = memories[place.node].view();
       const std::uint32_t found = memory[memory.job<route::SharedMemoryJob>().module][place.cell];
       if (found != contents[address]) {
-        return fmt::format("address {} on node {} ends as {}, but a sequential run leaves {}", address,
-                           place.node, found, contents[address]);
+        return fmt::format("address {} on node {} has the final value {}, but a sequential run gives {}",
+                           address, place.node, found, contents[address]);
       }
     }
     return {};
@@ -177,8 +177,9 @@ std::unique_ptr<scenario::Workload> plan_shared_memory(scenario::Scenario& scena
   if (static_cast<double>(config.steps) * config.nodes * config.nodes > max_batches) {
     scenario.reject(
         memory_key::steps,
-        fmt::format("in each step every pair of the {} nodes has a batch, and the limit is {:g} in all",
-                    config.nodes, max_batches));
+        fmt::format(
+            "each step sends one batch per pair of the {} nodes, and the limit is {:g} batches per run",
+            config.nodes, max_batches));
   }
   // The accesses and the memory's words are stored in both the program and the nodes.
   const std::uint64_t accesses = std::uint64_t{config.slackness} * config.steps * config.nodes;

@@ -60,7 +60,7 @@ std::vector<NodeId> read_grid(scenario::Scenario& scenario, NodeId nodes) {
     product *= sides.emplace_back(is_valid ? static_cast<NodeId>(side) : 0);
   }
   if (product != nodes)
-    scenario::refuse("{} must be whole numbers with that product, as in 8x8", grid_key.name);
+    scenario::refuse("{} must be whole numbers whose product is the node count, as in 8x8", grid_key.name);
   return sides;
 }
 
@@ -87,7 +87,7 @@ DestinationRule uniform(scenario::Scenario& /*scenario*/, NodeId nodes) {
 DestinationRule hotspot(scenario::Scenario& scenario, NodeId nodes) {
   const NodeId hot = scenario.count(hot_node);
   const double share = scenario.number(hot_share);
-  if (hot >= nodes) scenario::refuse("{} = {} is not one of them", hot_node.name, hot);
+  if (hot >= nodes) scenario::refuse("{} = {} is not one of those nodes", hot_node.name, hot);
   return [=](NodeId /*source*/, core::Random& random) {
     return random.fraction() < share ? hot : static_cast<NodeId>(random.below(nodes));
   };

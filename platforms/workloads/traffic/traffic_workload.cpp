@@ -73,7 +73,7 @@ Injection read_injection(scenario::Scenario& scenario, const scenario::FabricDes
   const bool in_gbps = scenario.given(traffic_key::load_gbps);
   const scenario::Key& load_key = in_gbps ? traffic_key::load_gbps : traffic_key::load;
   if (in_gbps && scenario.given(traffic_key::load))
-    scenario.reject(load_key, "give it or workload.load, not both");
+    scenario.reject(load_key, "give either this key or workload.load, not both");
   injection.load = scenario.number(load_key) / (in_gbps ? injection.line_rate_gbps : 1);
   if (injection.load > injection.message_time())
     scenario.reject(load_key, "that is more than one message per picosecond");

@@ -113,11 +113,11 @@ BOOST_AUTO_TEST_CASE(a_cycle_is_refused) {
   const std::string header = "id,time_ns,source,destination,bytes,after,follows\n";
   check_file_refused(
       header + "a,0,0,1,8\nbystander,0,0,1,8,c\nb,0,1,2,8,a d\nc,0,2,3,8,b\nd,0,3,0,8,,c\n",
-      {"in.csv:5: a cycle: c waits for b (line 4), which waits for d (line 6), which waits for c"});
-  check_file_refused(header + "7,0,0,1,8,7\n", {"in.csv:2: a cycle: 7 waits for 7"});
+      {"in.csv:5: dependency cycle: c waits for b (line 4), which waits for d (line 6), which waits for c"});
+  check_file_refused(header + "7,0,0,1,8,7\n", {"in.csv:2: dependency cycle: 7 waits for 7"});
   std::string ring = header;
   for (int id = 0; id < 2000; ++id) ring += fmt::format("{},0,0,1,8,{}\n", id, (id + 1) % 2000);
-  check_file_refused(ring, {"in.csv:2: a cycle", "1992 more"});
+  check_file_refused(ring, {"in.csv:2: dependency cycle", "1992 more"});
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_of_16_nodes_is_refused_on_8) {
@@ -155,7 +155,7 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_named_by_file_and_line) {
       {"2,0,0,1,8,,letter", "one of message, post"},
       {"2,0,0,1,8,,message,64", "address is \"64\""},
       {"2,0,0,,8,,stage", "address is missing"},
-      {"2,0,0,1,8,1,,,1", "this row has 9 values and the header 8"},
+      {"2,0,0,1,8,1,,,1", "this row has 9 values, but the header has 8"},
       {"2,0,0,1,\"8", "quotation mark"}};
   for (const auto& [line, words] : cases)
     check_file_refused(top + line + "\n9,0,0,1,8\n", {"in.csv:5: ", words});

@@ -113,9 +113,9 @@ BOOST_AUTO_TEST_CASE(a_folder_that_holds_a_different_sweep_is_refused_and_kept) 
   const std::string results = read_file("a/results.csv");
 
   check_refused("sweep in/s.toml --out a --vary fabric.vcs=2,3",
-                {"different sweep", "2,4 there and 2,3 here"});
-  check_refused("sweep " + sweep + "seed=2", {"seed is not given there and 2 here"});
-  check_refused("sweep " + sweep + "--seeds 2", {"--seeds is 1 there and 2 here"});
+                {"different sweep", "2,4 in the folder and 2,3 in this command"});
+  check_refused("sweep " + sweep + "seed=2", {"seed is not given in the folder and 2 in this command"});
+  check_refused("sweep " + sweep + "--seeds 2", {"--seeds is 1 in the folder and 2 in this command"});
   check_refused("sweep " + sweep + "--report in/data.csv", {"is an input"});
   check_refused("sweep " + sweep + "--report a/results.csv", {"two outputs"});
   const std::map<std::string, std::pair<std::string, std::string>> changes{

@@ -66,7 +66,7 @@ function showComparison({runs, warnings}) {
     lead: distinct(runs.map(run => run.fabric)).join(' · '),
     badges: [
       [...groupedBy(runs, run => run.status)].map(([status, members]) => badge(toneOf(status), `${members.length} ${status}`)),
-      unclosed > 0 && badge('bad', `${counted(unclosed, 'budget')} not closing`),
+      unclosed > 0 && badge('bad', `${counted(unclosed, 'failed budget')}`),
     ],
   },
   runs.map(run => run.failures.map(failure => notice('bad', `${run.name}: ${failure}`))),

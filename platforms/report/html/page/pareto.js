@@ -15,7 +15,7 @@ function paretoCard(about, {fields, points, goals, nameAll}) {
   const datasets = [
     series('Pareto front', blue, front, {pointRadius: pointRadius + 1, showLine: Boolean(goals), stepped: goals?.[0] === 'max' ? 'after' : 'before'}),
     series(front.length > 0 ? 'others' : !points.every(point => point.feasible) && 'ok', front.length > 0 ? '#8fa6bd' : blue, dots(point => point.feasible && !point.onFront), {pointRadius, borderWidth: 0}),
-    series('failed, saturated or not closing', red, dots(point => !point.feasible && !point.onFront), {pointRadius, pointStyle: 'crossRot'}),
+    series('failed, saturated or budget does not close', red, dots(point => !point.feasible && !point.onFront), {pointRadius, pointStyle: 'crossRot'}),
   ];
   return scatterCard(about, {datasets: datasets.filter(set => set.data.length > 0), x: x.scale, y: y.scale});
 }

@@ -77,7 +77,7 @@ function showSweep(data) {
           (sweep.seeds > 1 ? `, each the mean of ${sweep.seeds} seeds` : ''),
     badges: [
       sweep.statuses.sort((one, other) => other.points - one.points).map(({status, points: count}) => badge(toneOf(status), `${figure(count)} ${status}`)),
-      sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} ok but not closing`),
+      sweep.unclosed > 0 && badge('bad', `${figure(sweep.unclosed)} ok but with a failed budget`),
     ],
   },
   sweep.warnings.map(warning => notice('warn', warning)),

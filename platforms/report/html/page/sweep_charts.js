@@ -56,7 +56,7 @@ function trendCard(sweep, {key, joined, groups}, field, about) {
     });
   });
   const caption = present([
-    !points.every(isFeasiblePoint) && 'Hollow: saturated, failed or not closing.',
+    !points.every(isFeasiblePoint) && 'Hollow points are saturated, failed, or have a budget that does not close.',
     points.some(point => spreadOf(point, field) > 0) && 'Bars are 95% confidence intervals.',
   ]).join(' ');
   const legendRows = Math.ceil(sum(datasets.map(set => set.label ? set.label.length + 6 : 0)) / 70);
