@@ -103,16 +103,16 @@ void NativeProcessor::run() {
   for (;;) {
     // Work that ends at the instant of an interrupt is done before the interrupt is taken.
     running_ = executive_.choose();
-    const hal::Cycles owed = overhead_ + (running_ != nullptr ? running_->owed() : 0);
-    if (running_ != nullptr && owed == 0) {
+    const hal::Cycles pending = overhead_ + (running_ != nullptr ? running_->owed() : 0);
+    if (running_ != nullptr && pending == 0) {
       step(*running_);
     } else if (std::exchange(alarm_irq_pending_, false) || nic_irq_pending_) {
       overhead_ += config_.costs.interrupt;
       executive_.handle_interrupt();
     } else {
-      if (owed > 0) {
+      if (pending > 0) {
         // Long work is scheduled in parts, so that its end time cannot overflow.
-        const hal::Cycles part = std::min(owed, hal::Cycles{1} << 34);
+        const hal::Cycles part = std::min(pending, hal::Cycles{1} << 34);
         context_.wheel.early_at<&NativeProcessor::on_wake>(accounted_until_ + part * config_.cycle, *this,
                                                            ++wake_generation_);
       }

@@ -32,7 +32,7 @@ constexpr std::array<BookSimCurve, 4> booksim_curves{{{"mesh:8x8", "uniform", 30
                                                       {"hypercube:6", "uniform", 21.2, 0.602, 30.3, 0.86}}};
 
 /// Bisects, to within 2%, for the highest load whose latency is under three times the zero-load latency.
-double knee_of(const BookSimCurve& curve, const scenario::Registry& registry) {
+double saturation_load_of(const BookSimCurve& curve, const scenario::Registry& registry) {
   const double limit = 3 * checked_run(registry, curve.at(idle_load)).number("latency_ns.mean").value();
   double sustained = idle_load;
   for (double overload = 1; overload > 1.02 * sustained;) {
@@ -54,10 +54,11 @@ Source booksim_source() {
     source.cases.push_back(
         peer({fmt::format("{}, ns at load {}", name, curve.busy_load), within_percent(curve.busy_latency, 10),
               simulated("latency_ns.mean", curve.at(curve.busy_load))}));
-    source.cases.push_back(peer(
-        {name + ", saturation load",
-         within_percent(curve.saturation, 15),
-         {"simulated", [&curve](const scenario::Registry& registry) { return knee_of(curve, registry); }}}));
+    source.cases.push_back(peer({name + ", saturation load",
+                                 within_percent(curve.saturation, 15),
+                                 {"simulated", [&curve](const scenario::Registry& registry) {
+                                    return saturation_load_of(curve, registry);
+                                  }}}));
   }
   return source;
 }

@@ -13,17 +13,17 @@ namespace {
 
 /// JSON on one line and with no "<", so that no text in it can end its <script> element.
 std::string inert_json(const scenario::Value& data) {
-  std::string inert;
+  std::string escaped;
   bool indenting = false;
   for (const char letter : to_json(data)) {
     indenting = letter == '\n' || (indenting && letter == ' ');
     if (letter == '<') {
-      inert += "\\u003c";
+      escaped += "\\u003c";
     } else if (!indenting) {
-      inert += letter;
+      escaped += letter;
     }
   }
-  return inert;
+  return escaped;
 }
 
 /// Returns `value` without its lists, which grow with the run.

@@ -151,11 +151,11 @@ class PacketDesign final : public scenario::FabricDesign {
     const fabrics::RoutingAlgorithm& algorithm =
         config_.routing_algorithm.emplace(scenario.choose(packet_key::routing, algorithms));
     if (!algorithm.check) return;
-    const auto require = [&](const scenario::Key& blamed, std::uint32_t vcs) {
+    const auto require = [&](const scenario::Key& key, std::uint32_t vcs) {
       try {
         for (const topology::Topology& topology : config_.topologies) algorithm.check(topology, vcs);
       } catch (const BadInput& error) {
-        scenario.reject(blamed, error.what());
+        scenario.reject(key, error.what());
       }
     };
     require(packet_key::routing, fabrics::max_vcs);

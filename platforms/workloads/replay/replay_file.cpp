@@ -30,10 +30,10 @@ class NodeCheck {
         fmt::format("the trace has {} nodes, and {} has {} nodes", nodes, fabric_.title(), fabric_.nodes());
     if (nodes > fabric_.nodes()) scenario::refuse("{}{}: {}, numbered from 0", file, first_bad_node_, sizes);
 
-    const auto [fewest, most] = std::ranges::minmax_element(barriers_);
-    if (*fewest == *most) return;
+    const auto [min, max] = std::ranges::minmax_element(barriers_);
+    if (*min == *max) return;
     scenario::refuse("{}: every node must enter every barrier, but node {} enters {} and node {} enters {}{}",
-                     file, most - barriers_.begin(), *most, fewest - barriers_.begin(), *fewest,
+                     file, max - barriers_.begin(), *max, min - barriers_.begin(), *min,
                      nodes < fabric_.nodes() ? "; " + sizes : "");
   }
 

@@ -20,20 +20,20 @@ class Backlog {
   };
 
   Backlog() : Backlog(0) {}
-  explicit Backlog(core::NodeId nodes) : tallies_(1 + 2 * std::size_t{nodes}) {}
+  explicit Backlog(core::NodeId nodes) : counts_(1 + 2 * std::size_t{nodes}) {}
 
   void add(core::Time now, core::NodeId source, core::NodeId destination) {
     count(now, source, destination, &Tally::created);
-    ++tallies_[of_source(source)].held_back;
+    ++counts_[of_source(source)].held_back;
   }
-  void enter_fabric(core::NodeId source) { --tallies_[of_source(source)].held_back; }
+  void enter_fabric(core::NodeId source) { --counts_[of_source(source)].held_back; }
   void remove(core::Time now, core::NodeId source, core::NodeId destination) {
     count(now, source, destination, &Tally::delivered);
   }
 
-  const Tally& total() const { return tallies_.front(); }
+  const Tally& total() const { return counts_.front(); }
   /// The total, followed by a source tally and a destination tally for each node.
-  const std::vector<Tally>& tallies() const { return tallies_; }
+  const std::vector<Tally>& tallies() const { return counts_; }
   /// The total's integral from time 0, in message-picoseconds.
   double integral(core::Time now) const {
     return integral_ + static_cast<double>(total().waiting()) * static_cast<double>(now - last_change_);
@@ -47,10 +47,10 @@ class Backlog {
     integral_ = integral(now);
     last_change_ = now;
     for (const std::size_t index : {std::size_t{0}, of_source(source), of_destination(destination)})
-      ++(tallies_[index].*counter);
+      ++(counts_[index].*counter);
   }
 
-  std::vector<Tally> tallies_;
+  std::vector<Tally> counts_;
   double integral_ = 0;
   core::Time last_change_ = 0;
 };

@@ -74,13 +74,13 @@ function logAxis(title, low, high) {
   const steps = high / low > 150 ? [1] : [1, 2, 5];
   const all = [];
   for (let power = first; power < last + stride; power += stride) all.push(...steps.map(step => Number(`${step}e${power}`)));
-  const [min, max] = [greatest(all.filter(tick => tick < low)), least(all.filter(tick => tick > high))];
+  const [min, max] = [maxOf(all.filter(tick => tick < low)), minOf(all.filter(tick => tick > high))];
   return axis(title, {type: 'logarithmic', min, max, afterBuildTicks: fixedTicks(all.filter(tick => tick >= min && tick <= max))});
 }
 
 // Makes an axis for these values of a field, in a convenient multiple of its unit. It is logarithmic if they span decades.
 function fieldAxis(field, values) {
-  const [low, high] = [least(values), greatest(values)];
+  const [low, high] = [minOf(values), maxOf(values)];
   const spansDecades = low > 0 && high / low > 30 && !unitOf(field).startsWith('dB');
   const {name, size} = multipleFor(unitOf(field), spansDecades ? Math.sqrt(low * high) : high / 2);
   const title = titled(nameOf(field), name);
@@ -98,7 +98,7 @@ function barCard(about, {names, parts, axisTitle, totals, describe, max}) {
     type: 'bar', labels: names, datasets,
     scales: {x: axis(axisTitle, {stacked: true, max}), y: namesAxis({stacked: true})},
     tooltip: {label: item => present([item.dataset.label, describe(item.raw, item.dataIndex)]).join(': ')},
-    more: {indexAxis: 'y', layout: {padding: {right: 8 + 7 * greatest(totals.map(text => text.length))}}},
+    more: {indexAxis: 'y', layout: {padding: {right: 8 + 7 * maxOf(totals.map(text => text.length))}}},
     overlay(chart) {
       totals.forEach((text, row) => {
         const end = sum(parts.map(({values}, part) => chart.isDatasetVisible(part) ? Math.max(values[row] ?? 0, 0) : 0));
@@ -110,7 +110,7 @@ function barCard(about, {names, parts, axisTitle, totals, describe, max}) {
 
 // One bar for each [name, amount].
 function amountsCard(about, {name, unit, amounts}) {
-  const multiple = multipleFor(unit, greatest(amounts.map(([, amount]) => amount)));
+  const multiple = multipleFor(unit, maxOf(amounts.map(([, amount]) => amount)));
   const totals = amounts.map(([, amount]) => quantity(amount, unit));
   return barCard(about, {
     names: amounts.map(([label]) => label), parts: [{values: amounts.map(([, amount]) => amount / multiple.size)}],

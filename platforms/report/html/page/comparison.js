@@ -22,12 +22,12 @@ function comparisonTable(runs) {
       words('Workload', run => `${run.scenario.workload.kind} (${run.algorithm})`),
       words('Status', run => run.status, run => run.status === 'ok' ? '' : toneOf(run.status)),
       words('Bottleneck', run => run.bottleneck && (run.bottleneck.name || run.bottleneck.kind)),
-      group('Speed'), field('time_ns', !runs.some(run => run.load) && least), field('slots'),
-      field('latency_ns.mean', least), field('latency_ns.p99', least),
+      group('Speed'), field('time_ns', !runs.some(run => run.load) && minOf), field('slots'),
+      field('latency_ns.mean', minOf), field('latency_ns.p99', minOf),
       numbers('Throughput', 'Gb/s', throughputOf), field('load.accepted_gbps'), field('utilisation.peak'),
-      group('Power'), field('energy.pj_per_bit', least), field('energy.mean_w', least),
-      numbers(nameOf('energy.laser_w'), 'W', run => run.budget && run.energy.laser_w, least),
-      field('budget.laser_dbm'), field('budget.loss_db'), field('budget.margin_db', greatest),
+      group('Power'), field('energy.pj_per_bit', minOf), field('energy.mean_w', minOf),
+      numbers(nameOf('energy.laser_w'), 'W', run => run.budget && run.energy.laser_w, minOf),
+      field('budget.laser_dbm'), field('budget.loss_db'), field('budget.margin_db', maxOf),
       words('Budget closes', run => run.budget && plain(run.budget.closes), run => run.budget?.closes === false ? 'bad' : ''),
       group('Hardware'), parts.map(part => numbers(capitalised(part), '', run => run.hardware[part])))));
 }

@@ -9,9 +9,9 @@ function shade(share) {
 }
 
 // An axis of integers, each centred on its cell. Ticks are a power of two apart, which suits node numbers.
-function cellAxis(title, cells, step, {first = 0, mostTicks = 8} = {}) {
+function cellAxis(title, cells, step, {first = 0, maxTicks = 8} = {}) {
   const count = cells * step;
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / mostTicks)));
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / maxTicks)));
   const ticks = Array.from({length: Math.ceil(count / stride)}, (_, index) => first + index * stride);
   return axis(title, {min: first - 0.5, max: first + count - 0.5, grid: {drawOnChartArea: false}, afterBuildTicks: fixedTicks(ticks)});
 }
@@ -38,17 +38,17 @@ function paintColourBar(chart) {
   withProperties(chart.ctx, {fillStyle: gradient}).fillRect(right + 10, top, 12, bottom - top);
 }
 
-// `grid` has `columns`, `rows` and `values`, row by row. Cells are shaded up to `scale.most`, or else coloured
+// `grid` has `columns`, `rows` and `values`, row by row. Cells are shaded up to `scale.max`, or else coloured
 // by `kinds`, which has `names` and `of`, a number for each cell. Cells of 0 stay white.
 function heatCard(about, {grid, x, y, scale, kinds, describe}) {
   const scales = {x, y: {...y, reverse: true}};
   if (scale) {
     scales.colour = axis(scale.title, {
-      axis: 'y', position: 'right', min: 0, max: scale.most, grid: {display: false, drawBorder: false},
+      axis: 'y', position: 'right', min: 0, max: scale.max, grid: {display: false, drawBorder: false},
       ticks: {padding: 20, maxTicksLimit: 6, precision: scale.precision, includeBounds: false},
     });
   }
-  const colourAt = index => grid.values[index] > 0 && (scale ? shade(grid.values[index] / scale.most) : colourOf(kinds.of(index)));
+  const colourAt = index => grid.values[index] > 0 && (scale ? shade(grid.values[index] / scale.max) : colourOf(kinds.of(index)));
   return chartCard(about, {
     type: 'scatter', scales,
     datasets: (kinds?.names ?? []).map((name, index) => series(name, colourOf(index), [], {pointStyle: 'rect'})),

@@ -26,7 +26,7 @@ function waterfallCard(title, path) {
   if (isNumber(needed)) steps.push({name: 'margin', kind: path.margin_db < 0 ? 'shortfall' : 'margin', from: needed, to: path.received_dbm});
   const colours = {loss: blue, gain: palette[6], penalty: amber, reserve: faint, margin: green, shortfall: red};
   const levels = steps.flatMap(({from, to}) => [from, to]);
-  const padding = Math.max(1, (greatest(levels) - least(levels)) * 0.05);
+  const padding = Math.max(1, (maxOf(levels) - minOf(levels)) * 0.05);
   const change = ({from, to}) => (to > from ? '+' : '') + quantity(to - from, 'dB');
   const caption = `In the worst case, ${quantity(path.laser_dbm, 'dBm')} from the laser becomes ` +
                   `${quantity(path.received_dbm, 'dBm')}. ${verdictOf(path)}`;
@@ -37,7 +37,7 @@ function waterfallCard(title, path) {
       data: steps.map(step => step.kind === kind ? [step.from, step.to] : null),
     })),
     scales: {
-      x: axis('Optical power (dBm)', {beginAtZero: false, min: least(levels) - padding, max: greatest(levels) + padding, ticks: {includeBounds: false}}),
+      x: axis('Optical power (dBm)', {beginAtZero: false, min: minOf(levels) - padding, max: maxOf(levels) + padding, ticks: {includeBounds: false}}),
       y: namesAxis(),
     },
     tooltip: {label: ({dataIndex}) => `${change(steps[dataIndex])}, to ${quantity(steps[dataIndex].to, 'dBm')}`},

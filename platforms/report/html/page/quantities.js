@@ -48,8 +48,8 @@ const multiples = {
 
 const isNumber = Number.isFinite;
 const sum = numbers => numbers.reduce((total, each) => total + each, 0);
-const greatest = numbers => numbers.reduce((max, each) => Math.max(max, each), -Infinity);
-const least = numbers => numbers.reduce((min, each) => Math.min(min, each), Infinity);
+const maxOf = numbers => numbers.reduce((max, each) => Math.max(max, each), -Infinity);
+const minOf = numbers => numbers.reduce((min, each) => Math.min(min, each), Infinity);
 const distinct = items => [...new Set(items)];
 const valueAt = (record, field) => field.split('.').reduce((inner, name) => inner?.[name], record);
 

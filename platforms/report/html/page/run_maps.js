@@ -4,27 +4,27 @@ const spanOf = (cell, step) => step === 1 ? figure(cell) : `${figure(cell * step
 const gridOf = ({columns, rows, counts}) => ({columns, rows, values: counts});
 
 function countColours({counts}) {
-  const most = greatest(counts);
-  return most > 1 ? {scale: {title: 'Packets per cell', most, precision: 0}} : {kinds: {names: [], of: () => 0}};
+  const max = maxOf(counts);
+  return max > 1 ? {scale: {title: 'Packets per cell', max, precision: 0}} : {kinds: {names: [], of: () => 0}};
 }
 
-function scheduleCard(run, tally, title, width = 'broad') {
+function scheduleCard(run, histogram, title, width = 'broad') {
   const place = run.maps.hop_endpoint;
-  const {first = 0} = tally;
+  const {first = 0} = histogram;
   const slotted = isNumber(run.slots);
-  const {name, size} = multipleFor('ns', tally.columns * tally.x_step / 2);
-  const x = slotted ? cellAxis('Slot', tally.columns, tally.x_step, {first, mostTicks: 16})
-                    : axis(`Time of arrival (${name})`, {min: 0, max: tally.columns * tally.x_step / size, grid: {drawOnChartArea: false}, ticks: {includeBounds: false}});
-  const problems = distinct(tally.tags?.filter((_, index) => tally.counts[index] > 0) ?? []).sort((one, other) => one - other);
+  const {name, size} = multipleFor('ns', histogram.columns * histogram.x_step / 2);
+  const x = slotted ? cellAxis('Slot', histogram.columns, histogram.x_step, {first, maxTicks: 16})
+                    : axis(`Time of arrival (${name})`, {min: 0, max: histogram.columns * histogram.x_step / size, grid: {drawOnChartArea: false}, ticks: {includeBounds: false}});
+  const problems = distinct(histogram.tags?.filter((_, index) => histogram.counts[index] > 0) ?? []).sort((one, other) => one - other);
   const colours = problems.length > 1 && problems.length <= palette.length
-    ? {kinds: {names: problems.map(problem => `problem ${problem}`), of: index => problems.indexOf(tally.tags[index])}}
-    : countColours(tally);
-  const length = slotted ? counted(tally.x_step, 'slot') : quantity(tally.x_step, 'ns');
-  const caption = `A cell covers ${length} and ${counted(tally.y_step, place)}, and is white if nothing was sent.`;
-  return heatCard({title, caption, width, height: Math.min(400, 150 + 14 * tally.rows)}, {
-    grid: gridOf(tally), x, y: cellAxis(`Sending ${place}`, tally.rows, tally.y_step), ...colours,
+    ? {kinds: {names: problems.map(problem => `problem ${problem}`), of: index => problems.indexOf(histogram.tags[index])}}
+    : countColours(histogram);
+  const length = slotted ? counted(histogram.x_step, 'slot') : quantity(histogram.x_step, 'ns');
+  const caption = `A cell covers ${length} and ${counted(histogram.y_step, place)}, and is white if nothing was sent.`;
+  return heatCard({title, caption, width, height: Math.min(400, 150 + 14 * histogram.rows)}, {
+    grid: gridOf(histogram), x, y: cellAxis(`Sending ${place}`, histogram.rows, histogram.y_step), ...colours,
     describe: (index, column, row) =>
-      `${slotted ? 'slot' : 'ns'} ${spanOf(first + column, tally.x_step)}, ${place} ${spanOf(row, tally.y_step)}: ${counted(tally.counts[index], 'packet')}`,
+      `${slotted ? 'slot' : 'ns'} ${spanOf(first + column, histogram.x_step)}, ${place} ${spanOf(row, histogram.y_step)}: ${counted(histogram.counts[index], 'packet')}`,
   });
 }
 
@@ -65,16 +65,16 @@ function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
 // All maps share one colour scale, so that the bottleneck is the darkest cell.
 function usageCards(run) {
   const maps = run.seen.usage.filter(map => map.shares.some(share => share > 0));
-  const busiest = 100 * greatest(maps.flatMap(map => map.shares));
-  const most = [1, 2, 5, 10].map(step => step * 10 ** Math.floor(Math.log10(busiest))).find(round => round >= busiest);
+  const busiest = 100 * maxOf(maps.flatMap(map => map.shares));
+  const max = [1, 2, 5, 10].map(step => step * 10 ** Math.floor(Math.log10(busiest))).find(round => round >= busiest);
   return maps.map(map => {
-    const peak = map.shares.indexOf(greatest(map.shares));
+    const peak = map.shares.indexOf(maxOf(map.shares));
     const describe = index => map.names[index] === null ? '' : `${map.names[index]}: ${quantity(map.shares[index], 'share')}`;
     const cells = map.names.filter(name => name !== null).length;
     const caption = `The peak of the whole run is ${describe(peak)}.` +
                     (cells < map.resources ? ` There are ${figure(map.resources)}, so each cell shows the busiest of several.` : '');
     return heatCard({title: `Utilisation: ${map.kind}`, caption, width: 'narrow', height: 270}, {
-      grid: {...map, values: map.shares.map(share => 100 * share)}, describe, scale: {title: 'Busy (% of time)', most},
+      grid: {...map, values: map.shares.map(share => 100 * share)}, describe, scale: {title: 'Busy (% of time)', max},
       ...usageAxes(run, map),
     });
   });

@@ -109,7 +109,7 @@ function trendSection(sweep, results, primary) {
 function sweepBerCard({points, varied}) {
   const optical = havingNumbers(points, 'budget.received_dbm', 'budget.ber');
   const powers = optical.map(point => berExponent(point.get('budget.ber')));
-  if (!(greatest(powers) - least(powers) >= 1)) return null;
+  if (!(maxOf(powers) - minOf(powers) >= 1)) return null;
   const dots = closes => optical.filter(point => point.get('budget.closes') === closes).map(point => ({
     x: point.get('budget.received_dbm'), y: berExponent(point.get('budget.ber')),
     tip: () => [settingOf(point, varied), berText(point.get('budget.ber'))],
