@@ -10,7 +10,7 @@ using NodeId = std::uint32_t;
 
 inline constexpr Time never = ~Time{0};
 
-// The built-in spares every header that needs Time from including <cmath>.
+// Using the compiler built-in avoids including <cmath> in every header that needs Time.
 inline Time from_ns(double nanoseconds) { return static_cast<Time>(__builtin_llround(nanoseconds * 1e3)); }
 constexpr double to_ns(Time time) { return static_cast<double>(time) / 1e3; }
 constexpr double to_seconds(Time time) { return static_cast<double>(time) / 1e12; }

@@ -5,7 +5,7 @@
 
 #define LIGHTLOOM_RENAMED_TO(name) [[deprecated("use " #name)]]
 
-/// A data member under both names. `name` includes no initialiser; the last argument is that.
+/// A data member under both names. The last argument is its initialiser.
 #define LIGHTLOOM_RENAMED_MEMBER(Type, name, released_name, ...) \
   union {                                                        \
     Type name{__VA_ARGS__};                                      \

@@ -4,7 +4,8 @@
 namespace lightloom::topology {
 namespace {
 
-constexpr std::size_t distance_budget = 600'000'000;  // Routers and link ends visited: a few seconds.
+/// The limit on routers and link ends visited, which takes a few seconds to reach.
+constexpr std::size_t distance_budget = 600'000'000;
 
 /// Distances add over the dimensions, and two of k points on a line are (k * k - 1) / 3k apart on average.
 Distances mesh_distances(const Topology& mesh) {

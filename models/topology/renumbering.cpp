@@ -16,7 +16,7 @@ Renumbering unchanged_numbers(Router routers) {
   return numbers;
 }
 
-/// The ports that are not on a link common to all.
+/// The ports that are not on a link common to all topologies.
 std::size_t changing_ports(std::span<const Topology> topologies) {
   const std::vector<std::uint32_t> degrees = highest_degrees(topologies);
   return std::accumulate(degrees.begin(), degrees.end(), std::size_t{0}) -

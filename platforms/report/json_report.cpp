@@ -24,7 +24,7 @@ struct JsonOf {
   }
 };
 
-/// Deeper than any result, and shallow enough for the stack.
+/// This limit exceeds the depth of any result, and prevents a stack overflow.
 constexpr int max_json_depth = 32;
 
 scenario::Value value_of_json(const Json& json) {

@@ -15,9 +15,9 @@ namespace lightloom::scenario {
 
 struct HardwareCounts {
   std::uint64_t transmitters = 0;                                        ///< Optical; each has one laser.
-  LIGHTLOOM_RENAMED_MEMBER(std::uint64_t, max_lit_lasers, most_lit, 0);  ///< At once, in normal operation.
+  LIGHTLOOM_RENAMED_MEMBER(std::uint64_t, max_lit_lasers, most_lit, 0);  ///< Peak in normal operation.
   std::uint64_t receivers = 0;
-  std::uint64_t tunable_devices = 0;  ///< Of those transmitters and receivers.
+  std::uint64_t tunable_devices = 0;  ///< Counts transmitters and receivers.
   std::uint64_t wavelengths = 0;
   std::uint64_t couplers = 0;
   std::uint64_t optical_routers = 0;
@@ -40,7 +40,7 @@ struct MapLabels {
     std::string down;
   };
 
-  std::string hop_endpoint = "node";  ///< What a core::Hop leads from and to.
+  std::string hop_endpoint = "node";  ///< What the two ends of a core::Hop are.
   std::vector<Resource> resources;    ///< Other kinds are numbered by node.
 };
 
@@ -63,7 +63,7 @@ class FabricDesign : public ReleasedDesign {
   /// Reads the keys that only the message service needs. Every design overrides this.
   virtual MediumAccess read_access(Scenario& scenario) const { return read_released_access(scenario); }
 
-  /// An optical design overrides this. Only `design_fabric` writes through it, to settle
+  /// An optical design overrides this. Only `design_fabric` writes through it, to resolve
   /// `optics.laser_dbm=auto`.
   virtual optics::Components* components() { return nullptr; }
   /// Null for an electrical fabric.
@@ -77,9 +77,9 @@ class FabricDesign : public ReleasedDesign {
   /// The key that gives one of the resources in core::Fabric::usage more capacity.
   virtual std::string capacity_key(std::string_view /*resource*/) const { return {}; }
 
-  /// Adds to a run's or a budget's result what is particular to this fabric and known without simulating.
+  /// Adds the fabric-specific results that are known without simulating, for a run or a budget.
   virtual void describe(Result& /*result*/) const {}
-  /// The wiring, for the HTML reports. platforms/drawing has the tools. It may throw BadInput.
+  /// The wiring, for the HTML reports. platforms/drawing has helpers for this. It may throw BadInput.
   virtual FabricDrawing draw() const { return {.caption = "This fabric has no drawing."}; }
   virtual MapLabels map_labels() const { return {}; }
 };

@@ -15,14 +15,14 @@ namespace lightloom::scenario {
 
 struct BuiltFabric {
   std::unique_ptr<core::Fabric> fabric;
-  /// Optional. Adds what the fabric measured, and is called while the fabric exists.
+  /// Optional. Adds the fabric's measurements to the result. It is called while the fabric exists.
   std::function<void(Result&)> report;
 };
 
 /// How a design carries the message service. The design outlives this, so the functions may refer to it.
 struct MediumAccess {
   std::function<BuiltFabric(core::Context&)> build;
-  /// Optional. Names what can make packets queue while the busiest resource runs at only `peak` of its
+  /// Optional. Names the cause when packets queue although the busiest resource runs at only `peak` of its
   /// capacity.
   std::function<std::optional<Bottleneck>(double peak)> limit;
 };

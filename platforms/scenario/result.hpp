@@ -11,7 +11,7 @@
 
 namespace lightloom::scenario {
 
-/// What a run or a budget found. Every output format is a view of it. An empty optional does not apply.
+/// The result of a run or a budget. Every output format is a view of it. An empty optional does not apply.
 struct Result : ReleasedResult {
   /// A line of the text summary on something particular to one fabric or workload.
   struct Remark {
@@ -32,10 +32,10 @@ struct Result : ReleasedResult {
   std::optional<PathBudget> budget;  ///< The worst path of an optical fabric.
   LaserFigures lasers;
 
-  // A budget only.
+  // Set only by a budget.
   BudgetAnalysis analysis;
 
-  // A run only.
+  // Set only by a run.
   std::string algorithm;
   bool verified = false;
   double time_ns = 0;
@@ -61,7 +61,7 @@ struct Result : ReleasedResult {
   bool passed() const { return failures.empty(); }
   /// The first failure sets the status.
   void fail(std::string_view new_status, std::string why);
-  /// Adds a sentence on what makes this result easy to misread.
+  /// Adds a warning that the result could be misread.
   void warn(std::string sentence) { warnings.push_back(std::move(sentence)); }
 };
 
@@ -70,7 +70,7 @@ Value to_value(const Result& result);
 Value to_value(const PathBudget& budget);
 Value to_value(const LargestSize& size);
 
-/// The reverse. Fields that no member holds become `own_fields`.
+/// The inverse of `to_value`. Fields that no member holds become `own_fields`.
 Result result_from(const Value& fields);
 void read_fields(const Value& fields, Result& result);
 PathBudget path_budget_from(const Value& fields);

@@ -33,7 +33,7 @@ struct SlotFigures {
   double total = 0, guard = 0, serialisation = 0, flight = 0, work = 0;
 };
 
-/// Closed forms, to set beside the counted slots.
+/// Closed forms, for comparison with the simulated slot count.
 struct ScheduleFigures {
   std::optional<std::string> formula;
   std::optional<std::uint64_t> formula_slots;
@@ -139,7 +139,7 @@ struct LargestSize {
   std::optional<std::string> fabric, limit;
 };
 
-/// What only `lightloom budget` finds.
+/// The results that only `lightloom budget` computes.
 struct BudgetAnalysis {
   Named<PathBudget> paths;
   std::optional<double> least_laser_dbm;

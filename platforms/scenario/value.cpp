@@ -15,7 +15,7 @@ const Type& content_or_empty(const Value* value) {
 
 }  // namespace
 
-// Out of line, because a recursive variant is slow to compile in every user.
+// These are defined out of line, because a recursive variant is slow to compile in every file that uses it.
 Value::Value() = default;
 Value::Value(Content content) : content_(std::move(content)) {}
 Value::Value(bool flag) : content_(flag) {}

@@ -140,8 +140,8 @@ class BottleneckSearch {
             fmt::format("; {} runs at {:.0f}% of its capacity", result_.utilisation.busiest, 100 * peak_);
       return *limit;
     }
-    // A run of only one or two round trips has too few packets for the proof, but idle links are evidence
-    // enough.
+    // A run of only one or two round trips has too few packets for `needs_proof`, so idle links
+    // serve as the evidence instead.
     if (const std::optional<Bottleneck> limit = flow_control_limit(false); limit && peak_ < idle)
       return *limit;
     return peak_ > 0 ? busiest_resource()

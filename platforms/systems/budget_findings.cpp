@@ -68,7 +68,7 @@ std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric) {
 }
 
 void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& result) {
-  constexpr double usual_overload_dbm = 3;  // As the presets assume.
+  constexpr double usual_overload_dbm = 3;  // The limit that the presets assume.
   const optics::Components& components = *fabric.components();
   const optics::Detector& detector = components.transceiver.detector;
   const double strongest_dbm = result.budget->strongest_dbm;

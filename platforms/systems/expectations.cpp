@@ -61,7 +61,7 @@ std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
     if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
       expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,
                               bound.key.name.starts_with("expect.min_")});
-      // The data sees the forced BER instead of the budget's, so check the forced BER too.
+      // Bit errors are injected at the forced BER instead of the budget's, so check the forced BER too.
       if (bound.field == "budget.ber" && fabric.components()->forced_ber) {
         expectations.push_back({std::string(bound.key.name), "scenario.faults.ber", *limit});
       }

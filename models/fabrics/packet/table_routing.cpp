@@ -34,7 +34,7 @@ devices::Turn TableRouting::turn(Router at, Router target, std::uint8_t& state) 
   if (layer == last && shortest[at].valleys[came_down] > 0)
     step = step_without_valleys(at, target, came_down);
 
-  // The highest layer that leaves one layer per remaining valley offers the most virtual channels.
+  // Higher layers have more virtual channels, so use the highest that leaves one layer per remaining valley.
   const Router next = adjacency_.of(at)[step];
   const bool down = leads_down(at, next);
   layer = std::max(layer, last - std::min<std::uint32_t>(last, shortest[next].valleys[down]));

@@ -29,7 +29,7 @@ bool is_stream(const fs::path& path) {
 }
 
 fs::path resolve_links(const fs::path& path) {
-  constexpr int max_links = 40;  // As in Linux.
+  constexpr int max_links = 40;  // The same limit as in Linux.
   std::error_code error;
   fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
   // weakly_canonical does not follow links to a file that does not exist yet.

@@ -12,7 +12,7 @@ namespace lightloom::report {
 namespace {
 
 /// JSON on one line and with no "<", so that no text in it can end its <script> element.
-std::string inert_json(const scenario::Value& data) {
+std::string escaped_json(const scenario::Value& data) {
   std::string escaped;
   bool indenting = false;
   for (const char letter : to_json(data)) {
@@ -52,7 +52,7 @@ double shortened(double number) { return std::strtod(fmt::format("{:.6g}", numbe
 std::string filled_page(std::string_view kind, scenario::Value data) {
   constexpr std::string_view blank = "\"the report's data\"";
   std::string page = blank_page();
-  return page.replace(page.find(blank), blank.size(), inert_json(data.set("page", kind)));
+  return page.replace(page.find(blank), blank.size(), escaped_json(data.set("page", kind)));
 }
 
 std::string run_page(const scenario::Value& result, scenario::Value design, scenario::Value seen) {

@@ -70,7 +70,7 @@ void ReplayFile::validate(const scenario::FabricDesign& fabric) {
     has_waits_ = has_waits_ || !awaited.empty();
     messages_ += row->is_message() ? 1 : 0;
   }
-  // A run that sent nothing is still a recording.
+  // A recording may be empty, if its run sent nothing.
   if (rows_ == 0 && reader.recorded_nodes() == 0) scenario::refuse("{} has no messages", file_.string());
   node_check.check(file_.string(), reader.recorded_nodes());
   ids_ = waits.finish();

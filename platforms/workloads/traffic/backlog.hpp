@@ -7,7 +7,7 @@
 
 namespace lightloom::workloads {
 
-/// Counts the messages that have been created and not yet delivered: in all, and for each source and
+/// Counts the messages that have been created and not yet delivered: in total, and for each source and
 /// destination.
 class Backlog {
  public:
@@ -32,7 +32,7 @@ class Backlog {
   }
 
   const Tally& total() const { return counts_.front(); }
-  /// The total, followed by a source tally and a destination tally for each node.
+  /// The total, followed by each node's counts as a source and as a destination.
   const std::vector<Tally>& tallies() const { return counts_; }
   /// The total's integral from time 0, in message-picoseconds.
   double integral(core::Time now) const {

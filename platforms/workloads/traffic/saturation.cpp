@@ -6,7 +6,7 @@
 namespace lightloom::workloads {
 namespace {
 
-/// A lightly loaded resource is busy for a few messages in a row by chance, but not for this many.
+/// A lightly loaded resource can be busy for a few consecutive messages by chance, but not for this many.
 constexpr double min_busy_messages = 20;
 
 bool has_full_resource(const TrafficSnapshot& start, const TrafficSnapshot& end,

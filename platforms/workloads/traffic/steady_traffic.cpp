@@ -9,7 +9,7 @@
 namespace lightloom::workloads {
 namespace {
 
-constexpr core::Time longest_phase = 1'000'000'000'000'000;  // The keys' limit.
+constexpr core::Time longest_phase = 1'000'000'000'000'000;  // The maximum that the keys allow.
 constexpr double warm_up_share = 0.25;
 constexpr double window_share = 0.75;
 constexpr double min_measured_messages = 100;

@@ -94,7 +94,7 @@ TrafficScales TrafficSources::scales() const {
       std::ceil(static_cast<double>(injection.message_bytes) / messages_->fabric().payload_bytes());
   const double windows = std::ceil(packets / messages_->config().window_packets);
   scales.serialisation = packets * mean(packet_delays_.serialisation);
-  // The factors allow for the slower packets, which early in a run have yet to arrive.
+  // The factors allow for the slower packets, which have not yet arrived early in a run.
   scales.transit = 3 * (packets * mean(packet_delays_.arbitration) + scales.serialisation) +
                    2 * windows * std::max(static_cast<double>(longest_reply_), mean(packet_delays_.flight));
   return scales;
