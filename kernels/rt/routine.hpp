@@ -49,7 +49,14 @@ class Routine::Frame {
     return {};
   }
   void return_void() const {}
-  void unhandled_exception() const { __builtin_trap(); }
+  /// In a native run, a host model that the kernel calls may throw.
+  void unhandled_exception() const {
+#ifdef __cpp_exceptions
+    throw;
+#else
+    __builtin_trap();
+#endif
+  }
 
  protected:
   /// Stops the task when the arena is full.

@@ -24,6 +24,7 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
       config_(config),
       segment_bytes_(fabric.payload_bytes()),
       endpoints_(fabric.nodes()) {
+  if (segment_bytes_ == 0) throw std::logic_error("the fabric's payload_bytes() is 0");
   fabric.attach(*this);
 }
 

@@ -61,6 +61,7 @@ int run_program(const scenario::Registry& registry, int argc, char* argv[], cons
   report::remove_temporary_files_on_signals();
   guard_memory();
   try {
+    registry.require_distinct_names();
     const int exit_status = run_command(registry, argc, argv, outputs);
     return std::cout.flush() ? exit_status : fail(exit_bad_input, "cannot write to standard output");
   } catch (const BadInput& error) {
@@ -71,6 +72,8 @@ int run_program(const scenario::Registry& registry, int argc, char* argv[], cons
     return fail(exit_bad_input, "out of memory");
   } catch (const std::exception& error) {
     return fail(exit_internal_error, "internal error, which is a bug in this program: ", error.what());
+  } catch (...) {
+    return fail(exit_internal_error, "internal error, which is a bug in this program: an unknown exception");
   }
 }
 

@@ -15,7 +15,7 @@ namespace lightloom::scenario {
 
 struct HardwareCounts {
   std::uint64_t transmitters = 0;                                        ///< Optical; each has one laser.
-  LIGHTLOOM_RENAMED_MEMBER(std::uint64_t, max_lit_lasers, most_lit, 0);  ///< Peak in normal operation.
+  LIGHTLOOM_RENAMED_MEMBER(std::uint64_t, max_lit_lasers, most_lit, 0);  ///< At once; 0 means all.
   std::uint64_t receivers = 0;
   std::uint64_t tunable_devices = 0;  ///< Counts transmitters and receivers.
   std::uint64_t wavelengths = 0;
@@ -80,7 +80,7 @@ class FabricDesign : public ReleasedDesign {
   /// Adds the fabric-specific results that are known without simulating, for a run or a budget.
   virtual void describe(Result& /*result*/) const {}
   /// The wiring, for the HTML reports. platforms/drawing has helpers for this. It may throw BadInput.
-  virtual FabricDrawing draw() const { return {.caption = "This fabric has no drawing."}; }
+  virtual FabricDrawing draw() const { return {"", "This fabric has no drawing."}; }
   virtual MapLabels map_labels() const { return {}; }
 };
 

@@ -48,6 +48,8 @@ struct Registry {
   std::vector<planning::PopsSchedule> pops_schedules;
 
   std::vector<Key> all_keys() const;
+  /// Throws std::logic_error if two parts have the same name, because a scenario could select only the first.
+  void require_distinct_names() const;
 };
 
 }  // namespace lightloom::scenario

@@ -157,7 +157,8 @@ std::string Scenario::read_one(const Key& key) {
 
 std::string Scenario::chosen(const Key& key, const std::string& text,
                              std::span<const std::string> values) const {
-  std::string word = declared_spelling(lower_case(text), values);
+  const auto same = std::ranges::find(values, lower_case(text), lower_case);
+  std::string word = same != values.end() ? *same : declared_spelling(lower_case(text), values);
   if (std::ranges::count(values, word) == 0) reject(key, "it must be one of " + joined(values));
   return word;
 }

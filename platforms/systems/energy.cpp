@@ -176,7 +176,7 @@ EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::Fabr
   if (fabric.components() == nullptr || counts.transmitters == 0) return model;
   model.gated = read_laser_gating(scenario);
   model.lasers = counts.transmitters;
-  model.lasers_lit = model.gated ? counts.max_lit_lasers : counts.transmitters;
+  model.lasers_lit = model.gated && counts.max_lit_lasers > 0 ? counts.max_lit_lasers : counts.transmitters;
   model.watts_per_laser =
       fabric.components()->transceiver.laser.typ.watts().value / scenario.number(energy_key::efficiency);
   if (model.gated) {

@@ -257,6 +257,7 @@ void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric)
   optics::Components* components = fabric.components();
   if (components == nullptr) return;
   const std::vector<optics::Path> paths = fabric.paths();
+  if (paths.empty()) throw std::logic_error(fabric.title() + " has optical components, but no paths");
   std::vector<std::string> kinds(paths.size());
   std::ranges::transform(paths, kinds.begin(), &optics::Path::name);
   for (const GivenAddition& given : given_additions(scenario)) {

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "lightloom/models/fabrics/packet/routing.hpp"
+#include "lightloom/models/topology/generators.hpp"
 #include "lightloom/platforms/cli/main.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
@@ -30,11 +31,12 @@ class LineRouting final : public fabrics::Routing {
   LineRouting(std::vector<HopSeen>& seen, std::uint16_t error) : seen_(seen), error_(error) {}
 
   devices::Turn route(const fabrics::RouteRequest& request) override {
-    const std::uint16_t neighbour = request.target > request.at && request.at > 0 ? 1 : 0;
+    const auto neighbour =
+        static_cast<std::uint16_t>(error_ + (request.target > request.at && request.at > 0 ? 1 : 0));
     seen_.push_back(
         {request.at, request.state(), request.credits(neighbour, 0), request.queued_flits(neighbour)});
     request.state() += std::uint64_t{1} << (40 + request.at);
-    return {static_cast<std::uint16_t>(neighbour + error_), 0, 1};
+    return {neighbour, 0, 1};
   }
   std::uint32_t distance(topology::Router from, topology::Router to) override {
     return std::max(from, to) - std::min(from, to);
@@ -61,6 +63,42 @@ scenario::Result run_on_line(const std::string& settings, std::vector<HopSeen>& 
   return system.result();
 }
 
+int exit_status_of(const scenario::Registry& registry, const std::string& workload) {
+  std::array<std::string, 6> words{"program",    "run",        "fabric.kind=pops",
+                                   "fabric.d=2", "fabric.g=2", "workload.kind=" + workload};
+  std::array<char*, words.size()> arguments{};
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  return cli::main(registry, arguments.size(), arguments.data());
+}
+
+rt::Routine throw_at_once(rt::Task& /*task*/) {
+  throw std::out_of_range("thrown by the test");
+  co_return;
+}
+
+rt::Routine throw_in_a_callee(rt::Task& task) { co_await throw_at_once(task); }
+
+/// An optical design without paths.
+class IncompleteDesign final : public scenario::FabricDesign {
+ public:
+  std::string title() const override { return "incomplete"; }
+  core::NodeId nodes() const override { return 2; }
+  double line_rate_gbps() const override { return 1; }
+  scenario::HardwareCounts hardware() const override { return {}; }
+  optics::Components* components() override { return &components_; }
+
+ private:
+  optics::Components components_;
+};
+
+/// Matches an error that the program reports as a bug, by its text.
+auto is_bug(const std::string& text) {
+  return [text](const std::logic_error& error) {
+    return dynamic_cast<const BadInput*>(&error) == nullptr &&
+           std::string(error.what()).find(text) != std::string::npos;
+  };
+}
+
 /// The exit status of a program whose workload throws while it is planned.
 template <class Exception>
 int exit_status_after() {
@@ -70,11 +108,7 @@ int exit_status_after() {
        [](scenario::Scenario&, const scenario::FabricDesign&) -> std::unique_ptr<scenario::Workload> {
          throw Exception("thrown by the test");
        }});
-  std::array<std::string, 6> words{"program",    "run",        "fabric.kind=pops",
-                                   "fabric.d=2", "fabric.g=2", "workload.kind=throws"};
-  std::array<char*, words.size()> arguments{};
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  return cli::main(registry, arguments.size(), arguments.data());
+  return exit_status_of(registry, "throws");
 }
 
 }  // namespace
@@ -105,6 +139,14 @@ BOOST_AUTO_TEST_CASE(a_routing_algorithm_sees_congestion) {
 BOOST_AUTO_TEST_CASE(a_route_to_a_missing_neighbour_is_a_misdelivery) {
   std::vector<HopSeen> seen;
   BOOST_TEST(run_on_line("workload.messages=1", seen, 60000).status == "misdelivery");
+  BOOST_TEST(seen.front().credits == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(only_a_neighbour_has_an_index) {
+  const topology::Adjacency line(topology::mesh({4}));
+  BOOST_TEST(fabrics::neighbour_index(line, 1, 2) == 1);
+  BOOST_CHECK_THROW(fabrics::neighbour_index(line, 1, 3), std::out_of_range);
+  BOOST_CHECK_THROW(fabrics::neighbour_index(line, 3, 0), std::out_of_range);
 }
 
 BOOST_AUTO_TEST_CASE(the_hardware_checks_a_registered_pops_schedule) {
@@ -128,6 +170,43 @@ BOOST_AUTO_TEST_CASE(the_hardware_checks_a_registered_pops_schedule) {
 BOOST_AUTO_TEST_CASE(only_bad_input_is_reported_as_the_users_mistake) {
   BOOST_TEST(exit_status_after<BadInput>() == 2);
   BOOST_TEST(exit_status_after<std::invalid_argument>() == 70);
+  BOOST_TEST(exit_status_after<std::string>() == 70);
+}
+
+BOOST_AUTO_TEST_CASE(an_exception_under_a_kernel_reaches_the_caller) {
+  systems::System system("system",
+                         testbench::plan_with("fabric.kind=pops fabric.d=2 fabric.g=2",
+                                              std::make_unique<testbench::BareKernel>(throw_in_a_callee)));
+  BOOST_CHECK_EXCEPTION(systems::simulate(), std::logic_error, is_bug("thrown by the test"));
+}
+
+BOOST_AUTO_TEST_CASE(a_name_is_registered_once_and_selected_in_any_letter_case) {
+  scenario::Registry registry = systems::built_in_registry();
+  registry.workloads.push_back(*std::ranges::find(registry.workloads, "sum", &scenario::WorkloadKind::name));
+  BOOST_TEST(exit_status_of(registry, "sum") == 70);
+  registry.workloads.back().name = "MySum";
+  BOOST_TEST(exit_status_of(registry, "mysum") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_incomplete_schedule_is_reported_as_a_bug) {
+  planning::Plan plan{"mine", planning::Schedule(3)};
+  scenario::Registry registry = systems::built_in_registry();
+  registry.pops_schedules.push_back(
+      {"mine", planning::Operation::sum,
+       [&plan](planning::PopsShape, const planning::Collective&) { return plan; }});
+  const std::string sum = "fabric.kind=pops fabric.d=2 fabric.g=2 workload.algorithm=mine";
+  BOOST_CHECK_EXCEPTION(plan_of(sum, registry), std::logic_error, is_bug("tables for 3 nodes, not 4"));
+  plan.schedule = planning::Schedule(4);
+  BOOST_CHECK_EXCEPTION(plan_of(sum, registry), std::logic_error, is_bug("Plan::holders"));
+  plan.holders = {4};
+  BOOST_CHECK_EXCEPTION(plan_of(sum, registry), std::logic_error, is_bug("Plan::holders"));
+}
+
+BOOST_AUTO_TEST_CASE(an_optical_design_without_paths_is_reported_as_a_bug) {
+  scenario::Registry registry = systems::built_in_registry();
+  registry.fabrics.push_back(
+      {{"mine"}, [](scenario::Scenario&) { return std::make_unique<IncompleteDesign>(); }});
+  BOOST_CHECK_EXCEPTION(plan_of("fabric.kind=mine", registry), std::logic_error, is_bug("no paths"));
 }
 
 BOOST_AUTO_TEST_CASE(a_result_survives_conversion_to_dotted_names_and_back) {

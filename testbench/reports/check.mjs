@@ -37,7 +37,7 @@ async function check(name, args, {exits = 0, charts = [], says = [], more}) {
 }
 
 const example = (file, settings) => ['run', `${examples}${file}.toml`, ...(settings ? words(settings) : [])];
-const anyRun = ['Topology', 'Who sends to whom', 'Utilisation', 'Latency of the messages', 'Energy by part'];
+const anyRun = ['Topology', 'Traffic matrix', 'Utilisation', 'Latency of the messages', 'Energy by part'];
 const optical = ['Budget of', 'Bit-error rate against received power'];
 
 await check('pops', example('pops_sum'), {
@@ -62,7 +62,7 @@ await check('scopin', example('scopin_testbench', 'optics.laser_dbm=2 workload.m
 await check('highway', example('highway_sort', 'fabric.nodes=8 workload.items=9999'), {charts: [...anyRun, ...optical, 'Parts of the critical path']});
 await check('packet', example('packet_two_phases', 'workload.messages=20'), {charts: [...anyRun, 'Packets over time', 'Utilisation: link']});
 await check('cluster', example('cluster_sort', 'fabric.nodes=8 workload.items=9999'), {charts: anyRun});
-await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['of 32 nodes']});
+await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['and 32 nodes']});
 await check('large-mesh', words('run fabric.kind=packet fabric.topology=mesh:20x16 workload.kind=traffic workload.messages=1'), {charts: anyRun});
 await check('silent', words('run fabric.kind=pops fabric.d=1 fabric.g=1 workload.kind=sum'), {charts: ['Topology', ...optical]});
 await check('faulty', example('pops_sum', 'optics.laser_dbm=-30'), {exits: 1, charts: optical, says: ['corruption', 'the budget does not close: the coupler path']});

@@ -183,6 +183,16 @@ void Conformance::overload_conserves_messages() const {
   BOOST_TEST(result.messages.created == result.messages.delivered + result.messages.pending);
 }
 
+void Conformance::a_long_run_loses_nothing() const {
+  systems::System system(
+      "system",
+      plan_of(fabric + " workload.kind=traffic workload.messages=1000 workload.load=0.1", registry));
+  systems::simulate();
+  const scenario::Result result = system.result();
+  BOOST_TEST(result.passed(), (result.passed() ? "" : result.failures.front()));
+  BOOST_TEST(result.messages.delivered == 1000U * result.nodes);
+}
+
 void Conformance::two_instances_repeat_a_seed() const {
   const std::string traffic = fabric + " workload.kind=traffic workload.messages=30 workload.load=0.3 seed=";
   systems::System first("first", plan_of(traffic + "7", registry));

@@ -16,6 +16,7 @@ struct Conformance {
   void every_pair_delivers_intact_and_in_order() const;
   void back_pressure_loses_nothing() const;
   void overload_conserves_messages() const;
+  void a_long_run_loses_nothing() const;
   void two_instances_repeat_a_seed() const;
   void a_barrier_holds_every_node() const;
   void a_stall_is_reported() const;
@@ -39,6 +40,7 @@ void in_own_process(void (*check)());
   LIGHTLOOM_CONFORMANCE_CASE(every_pair_delivers_intact_and_in_order, __VA_ARGS__) \
   LIGHTLOOM_CONFORMANCE_CASE(back_pressure_loses_nothing, __VA_ARGS__)             \
   LIGHTLOOM_CONFORMANCE_CASE(overload_conserves_messages, __VA_ARGS__)             \
+  LIGHTLOOM_CONFORMANCE_CASE(a_long_run_loses_nothing, __VA_ARGS__)                \
   LIGHTLOOM_CONFORMANCE_CASE(two_instances_repeat_a_seed, __VA_ARGS__)             \
   LIGHTLOOM_CONFORMANCE_CASE(a_barrier_holds_every_node, __VA_ARGS__)              \
   LIGHTLOOM_CONFORMANCE_CASE(a_stall_is_reported, __VA_ARGS__)                     \

@@ -10,8 +10,9 @@ systems::RunPlan plan_of(std::string_view settings, const scenario::Registry& re
 
 systems::RunPlan plan_with(std::string_view settings, std::unique_ptr<scenario::Workload> workload,
                            scenario::Registry registry) {
-  registry.workloads.push_back(
-      {{"own"}, [&workload](scenario::Scenario&, scenario::FabricDesign&) { return std::move(workload); }});
+  registry.workloads.push_back({{"own", "", {}}, [&workload](scenario::Scenario&, scenario::FabricDesign&) {
+                                  return std::move(workload);
+                                }});
   return plan_of(std::string(settings) + " workload.kind=own", registry);
 }
 

@@ -73,8 +73,7 @@ devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) 
   const PortMap::Attachment exit = ports_.of_node(flits.destination);
   if (exit.router == router) return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
   devices::Turn turn = routing_->route({router, exit.router, flits, *routers_[router], ports_});
-  // The router reports a port that does not exist.
-  if (turn.port < ports_.ports_of(router)) turn.port = ports_.towards(router, turn.port);
+  turn.port = ports_.towards(router, turn.port);  // The router reports `no_port` as a misdelivery.
   return turn;
 }
 

@@ -25,7 +25,6 @@ PortMap::PortMap(const PacketConfig& config, const SwitchBank& switches)
   first_.resize(used.size() + 1);
   std::partial_sum(used.begin(), used.end(), first_.begin() + 1);
   ports_.resize(first_.back());
-  towards_.resize(first_.back());
   for (core::NodeId node = 0; node < nodes(); ++node)
     ports_[address_of(nodes_[node])] = {
         .delay = config.link.cycle, .router = nodes_[node].router, .peer = node};
@@ -49,6 +48,7 @@ void PortMap::connect(const topology::Topology& topology) {
       join(ends_[end], ends_[circuit->end], circuit->latency);
   }
   const topology::Adjacency adjacency(topology);
+  towards_.assign(ports_.size(), no_port);
   for (std::uint32_t address = 0; address < ports_.size(); ++address) {
     const Port& port = ports_[address];
     if (port.kind == Kind::node || port.peer == nowhere) continue;

@@ -15,6 +15,7 @@ class PortMap {
  public:
   enum class Kind : std::uint8_t { node, fixed, switched };
   static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
+  static constexpr std::uint16_t no_port = 0xffff;
 
   struct Port {
     core::Time delay = 0;          ///< Latency to the far end.
@@ -44,8 +45,9 @@ class PortMap {
   Attachment of_node(core::NodeId node) const { return nodes_[node]; }
   Attachment of_end(std::uint32_t end) const { return ends_[end]; }
   /// The port that leads to a neighbour. `neighbour` indexes the router's neighbours in ascending order.
+  /// Returns `no_port` if there is no such neighbour.
   std::uint16_t towards(topology::Router router, std::uint16_t neighbour) const {
-    return towards_[first_[router] + neighbour];
+    return neighbour < ports_of(router) ? towards_[first_[router] + neighbour] : no_port;
   }
 
   core::Time receiver_busy_time(core::NodeId node) const { return ports_[address_of(nodes_[node])].busy; }

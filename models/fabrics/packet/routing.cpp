@@ -97,7 +97,10 @@ std::unique_ptr<Routing> make_routing(const topology::Topology& topology, Routin
 std::uint16_t neighbour_index(const topology::Adjacency& adjacency, topology::Router router,
                               topology::Router neighbour) {
   const std::span<const topology::Router> neighbours = adjacency.of(router);
-  return static_cast<std::uint16_t>(std::ranges::lower_bound(neighbours, neighbour) - neighbours.begin());
+  const auto found = std::ranges::lower_bound(neighbours, neighbour);
+  if (found == neighbours.end() || *found != neighbour)
+    throw std::out_of_range(fmt::format("router {} is not a neighbour of router {}", neighbour, router));
+  return static_cast<std::uint16_t>(found - neighbours.begin());
 }
 
 }  // namespace lightloom::fabrics

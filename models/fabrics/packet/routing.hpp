@@ -26,7 +26,8 @@ class RouteRequest {
 
   /// Per-packet state for the algorithm's use. It is 0 at the packet's first router.
   std::uint64_t& state() const { return flits.packet->fabric_state; }
-  /// The free flits in one of a neighbour's input buffers, by this router's credits.
+  /// The free flits in one of a neighbour's input buffers, by this router's credits. It is 0 for a buffer
+  /// that does not exist.
   std::uint32_t credits(std::uint16_t neighbour, std::uint32_t vc) const;
   /// The flits that wait in this router and are already routed to a neighbour.
   std::uint32_t queued_flits(std::uint16_t neighbour) const;
@@ -70,7 +71,7 @@ void require_routable(const topology::Topology& topology, RoutingMethod method, 
 std::unique_ptr<Routing> make_routing(const topology::Topology& topology, RoutingMethod method,
                                       std::uint32_t vcs, core::Random random);
 
-/// The index of `neighbour` among the neighbours of `router`.
+/// The index of `neighbour` among the neighbours of `router`. Throws std::out_of_range if it is not one.
 std::uint16_t neighbour_index(const topology::Adjacency& adjacency, topology::Router router,
                               topology::Router neighbour);
 

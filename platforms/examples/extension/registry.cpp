@@ -11,7 +11,9 @@ namespace {
 
 // A POPS schedule: a broadcast in which each node passes the row on to the next.
 planning::Plan plan_chain(planning::PopsShape shape, const planning::Collective& broadcast) {
-  planning::Plan plan{"chain", planning::Schedule(shape.nodes())};
+  planning::Plan plan;
+  plan.algorithm = "chain";
+  plan.schedule = planning::Schedule(shape.nodes());
   planning::Slot slot = 0;
   for (const planning::Lane lane : broadcast.lanes) {
     const std::uint32_t packet = plan.schedule.new_packet();

@@ -36,8 +36,10 @@ scenario::Value map_labels(const scenario::MapLabels& labels) {
 
 scenario::Value design_views(const systems::RunPlan& plan) {
   scenario::Value::List paths;
-  for (const optics::Path& path : plan.fabric->paths()) {
-    const optics::Transceiver& ends = plan.fabric->components()->transceiver;
+  const optics::Components* components = plan.fabric->components();
+  for (const optics::Path& path :
+       components != nullptr ? plan.fabric->paths() : std::vector<optics::Path>()) {
+    const optics::Transceiver& ends = components->transceiver;
     paths.push_back(to_value(systems::budget_of_path(path, ends))
                         .set("target_ber", ends.target_ber)
                         .set("curve", ber_curve(path, ends)));

@@ -18,7 +18,8 @@ constexpr Key topology =
     Key::text("fabric.topology", "", "A name such as mesh:8x8, or a file; see `lightloom topology`");
 constexpr Key routing = Key::choice("fabric.routing", "auto", "auto shortest up-down",
                                     "Routing algorithm; auto is dimension-order on grids, minimal on fat "
-                                    "trees and dragonflies, and shortest elsewhere");
+                                    "trees and dragonflies, and shortest elsewhere. `list algorithms` also "
+                                    "shows those that a program has added");
 constexpr Key arbitration =
     Key::choice("fabric.arbitration", "arrival", "arrival age",
                 "Which packet a router sends first: the earliest to arrive, or the oldest since injection");

@@ -24,6 +24,18 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
                            fmt::format("a fixed schedule of {} frames", frames));
 }
 
+void check_plan(const planning::Plan& plan, const planning::Collective& collective, core::NodeId nodes) {
+  if (plan.schedule.nodes() != nodes) {
+    throw std::logic_error(fmt::format("the schedule {} has tables for {} nodes, not {}", plan.algorithm,
+                                       plan.schedule.nodes(), nodes));
+  }
+  if (collective.operation == planning::Operation::sum &&
+      (plan.holders.size() < collective.lanes.size() || std::ranges::max(plan.holders) >= nodes)) {
+    throw std::logic_error(
+        fmt::format("the schedule {} must name one node per lane in Plan::holders", plan.algorithm));
+  }
+}
+
 }  // namespace
 
 AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
@@ -63,7 +75,9 @@ ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoi
   collective.lanes = planning::lanes_of_row(vectors, items.vector_length, slot_bytes / word_bytes);
   collective.row_cells = vectors * items.vector_length;
   try {
-    return {choice.scheduler->plan_schedule(collective), collective.lanes, word_bytes};
+    planning::Plan plan = choice.scheduler->plan_schedule(collective);
+    check_plan(plan, collective, choice.scheduler->nodes());
+    return {std::move(plan), collective.lanes, word_bytes};
   } catch (const BadInput& error) {
     scenario.reject(algorithm_key, error.what());
   }
