@@ -48,7 +48,8 @@ class Task {
   void charge(Cycles cycles) {
     if constexpr (hal::charges_cycles) pending_cycles_ += cycles;
   }
-  Cycles owed() const { return pending_cycles_; }
+  Cycles pending_cycles() const { return pending_cycles_; }
+  [[deprecated("use pending_cycles")]] Cycles owed() const { return pending_cycles_; }
   void pay(Cycles cycles) { pending_cycles_ -= cycles; }
 
   /// Sets the relative deadline: the maximum time from a job's release to its end.
@@ -116,7 +117,7 @@ struct [[nodiscard]] Spend : std::suspend_always {
 /// Lets the charged cycles elapse. Await this before accessing a register or state that tasks share.
 inline Spend spend(Task& task, Cycles more = 0) {
   task.charge(more);
-  return {{}, task.owed() == 0};
+  return {{}, task.pending_cycles() == 0};
 }
 
 }  // namespace lightloom::rt

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "lightloom/models/core/time.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::core {
 
@@ -24,7 +25,8 @@ struct Activity {
 
   std::uint64_t modulated_bits = 0;  ///< Includes framing.
   std::uint64_t detected_bits = 0;
-  Time laser_lit_time = 0;             ///< Laser on-time, summed over all lasers.
+  /// Summed over all lasers.
+  LIGHTLOOM_RENAMED_MEMBER(Time, laser_on_time, laser_lit_time, 0);
   std::uint64_t tunings = 0;           ///< Wavelength changes by lasers and receivers.
   std::uint64_t switchings = 0;        ///< State changes of optical routers and crosspoints.
   std::uint64_t routed_bits = 0;       ///< Counted once per electrical router or smart-pixel array.

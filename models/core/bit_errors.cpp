@@ -13,7 +13,7 @@ BitErrors::BitErrors(std::uint64_t seed, PacketPool& packets, Activity& activity
 double BitErrors::draw() { return -std::log1p(-random_.fraction()); }
 
 PacketPtr BitErrors::damage(const Packet& packet, std::uint64_t line_bits, ErrorRate rate) {
-  PacketPtr damaged = packets_.copy_to_damage(packet);
+  PacketPtr damaged = packets_.unshared_copy(packet);
   bool framing_corrupted = false;
   for (std::uint64_t bit = 0;; ++bit) {
     const double remaining = static_cast<double>(line_bits - bit) * rate.hazard();

@@ -33,7 +33,7 @@ PacketPtr PacketPool::make() {
   return packet;
 }
 
-PacketPtr PacketPool::copy_to_damage(const Packet& original) {
+PacketPtr PacketPool::unshared_copy(const Packet& original) {
   PacketPtr copy = make();
   static_cast<PacketHeader&>(*copy) = original;
   copy->payload = original.payload;
@@ -41,8 +41,8 @@ PacketPtr PacketPool::copy_to_damage(const Packet& original) {
   return copy;
 }
 
-PacketPtr PacketPool::garble(const Packet& original) {
-  PacketPtr copy = copy_to_damage(original);
+PacketPtr PacketPool::corrupted_copy(const Packet& original) {
+  PacketPtr copy = unshared_copy(original);
   for (std::byte& byte : copy->payload) byte = ~byte;
   copy->sent_crc = ~copy->payload_crc();
   return copy;

@@ -10,6 +10,7 @@
 
 #include "lightloom/models/core/deprecated_packet_flags.hpp"
 #include "lightloom/models/core/time.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::core {
 
@@ -69,9 +70,15 @@ class PacketPool {
   PacketPtr make();
   /// Returns a copy that records the original's CRC. Errors go into a copy because the original may be
   /// shared.
-  PacketPtr copy_to_damage(const Packet& original);
+  PacketPtr unshared_copy(const Packet& original);
+  LIGHTLOOM_RENAMED_TO(unshared_copy) PacketPtr copy_to_damage(const Packet& original) {
+    return unshared_copy(original);
+  }
   /// Returns a copy with every bit inverted and a failing CRC, to model a collision.
-  PacketPtr garble(const Packet& original);
+  PacketPtr corrupted_copy(const Packet& original);
+  LIGHTLOOM_RENAMED_TO(corrupted_copy) PacketPtr garble(const Packet& original) {
+    return corrupted_copy(original);
+  }
 
  private:
   friend void intrusive_ptr_release(Packet* packet);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lightloom/models/core/time.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::devices {
 
@@ -18,7 +19,7 @@ class CreditCounters {
       : free_flits_(buffers, buffer_flits), capacity_(buffer_flits) {}
 
   void spend(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] -= flits; }
-  void refund(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] += flits; }
+  void restore(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] += flits; }
   void expect(core::Time time, std::uint32_t buffer, std::uint32_t flits) {
     returning_.push_back({time, buffer, flits});
     next_return_ = std::min(next_return_, time);
@@ -42,7 +43,10 @@ class CreditCounters {
   /// The arrival time of the earliest credit not yet counted, or `never` if there is none.
   core::Time next_return() const { return next_return_; }
 
-  std::uint32_t room(std::uint32_t buffer) const { return free_flits_[buffer]; }
+  std::uint32_t free_flits(std::uint32_t buffer) const { return free_flits_[buffer]; }
+  LIGHTLOOM_RENAMED_TO(free_flits) std::uint32_t room(std::uint32_t buffer) const {
+    return free_flits(buffer);
+  }
   /// The credits that `buffer` would have after `settle(now)`, without changing any state.
   std::uint32_t available_at(core::Time now, std::uint32_t buffer) const {
     std::uint32_t flits = free_flits_[buffer];

@@ -40,8 +40,8 @@ void Crosspoint::shine(std::uint32_t port, const Light& light) {
   const std::uint32_t partner = before_change ? previous_partners_[port] : partners_[port];
   if (changing || partner == crosspoint_register::open) {
     context_.report(core::fault::link_down,
-                    fmt::format("{}: a packet is lost at {}, which is {}", moment_of(light), port_name(port),
-                                changing ? "changing" : "not connected"));
+                    fmt::format("{}: a packet is lost at {}, which is {}", describe_start(light),
+                                port_name(port), changing ? "changing" : "not connected"));
     return;
   }
   busy_until_[port] = std::max(busy_until_[port], light.end());

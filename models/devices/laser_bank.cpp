@@ -17,22 +17,22 @@ LaserBank::LaserBank(const sc_core::sc_module_name& name, core::Context& context
 void LaserBank::shine(std::uint32_t laser, const Light& light) {
   if (light.start < tuned_at_) {
     context_.report(core::fault::conflict, fmt::format("{}: node {} sends while its laser is still tuning",
-                                                       moment_of(light), config_.node));
+                                                       describe_start(light), config_.node));
     return;
   }
   if (!last_.overlaps(light)) {
     busy_time_ += light.duration;
   } else if (last_.start != light.start || last_.packet->id != light.packet->id ||
              last_.packet->payload != light.packet->payload) {
-    context_.report(core::fault::conflict,
-                    fmt::format("{}: node {} sends two messages at once", moment_of(light), config_.node));
+    context_.report(core::fault::conflict, fmt::format("{}: node {} sends two messages at once",
+                                                       describe_start(light), config_.node));
     return;
   }
   last_ = light;
   last_.source = config_.node;
   if (config_.channels > 1) last_.wavelength = wavelength_;
   context_.activity.modulated_bits += light.bits;
-  context_.activity.laser_lit_time += light.duration;
+  context_.activity.laser_on_time += light.duration;
   out.emit(laser, last_);
 }
 
@@ -53,7 +53,7 @@ void LaserBank::cut_short(core::Time duration) {
   if (duration >= last_.duration) return;
   const core::Time saved = last_.duration - duration;
   const auto unsent = static_cast<std::uint32_t>(last_.bits * saved / last_.duration);
-  context_.activity.laser_lit_time -= saved;
+  context_.activity.laser_on_time -= saved;
   context_.activity.modulated_bits -= unsent;
   busy_time_ -= saved;
   last_.bits -= unsent;

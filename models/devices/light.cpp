@@ -4,7 +4,7 @@
 
 namespace lightloom::devices {
 
-std::string moment_of(const Light& light) {
+std::string describe_start(const Light& light) {
   return light.slot ? fmt::format("slot {}", *light.slot) : fmt::format("at {} ns", core::to_ns(light.start));
 }
 

@@ -26,7 +26,7 @@ struct Light {
 };
 
 /// Formats the start time for a message: "slot 3", or "at 12.5 ns" for unslotted light.
-std::string moment_of(const Light& light);
+std::string describe_start(const Light& light);
 
 /// A device's optical input. The device's socket also calls it, with the transaction address as the port.
 class LightSink {

@@ -97,7 +97,7 @@ void PacketRouter::allocate() {
   }
 
   if (std::exchange(withholding_, false)) {
-    for (const auto& [channel, flits] : withheld_) credits_.refund(channel, flits);
+    for (const auto& [channel, flits] : withheld_) credits_.restore(channel, flits);
     withheld_.clear();
   }
   if (short_of_credit_) wake_at(credits_.next_return());
@@ -125,7 +125,7 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Entry& waiting) {
   const std::uint32_t just_used = start < output.output_free + cycle ? output.last_channel : none;
   const std::uint32_t channel = credits_.emptiest(first, turn.vcs, waiting.flits.count, just_used);
   if (channel != CreditCounters::no_buffer) return {start, channel};
-  if (just_used - first < turn.vcs && credits_.room(just_used) >= waiting.flits.count) {
+  if (just_used - first < turn.vcs && credits_.free_flits(just_used) >= waiting.flits.count) {
     if (overdue) return {start + cycle, just_used};
     wake_at(start + cycle);
   }
@@ -140,8 +140,8 @@ void PacketRouter::withhold_credits(std::uint32_t first_channel, std::uint32_t c
   const std::uint32_t channel = credits_.emptiest(first_channel, channels, 1);
   if (channel == CreditCounters::no_buffer) return;
   withholding_ = true;
-  withheld_.emplace_back(channel, credits_.room(channel));
-  credits_.spend(channel, credits_.room(channel));
+  withheld_.emplace_back(channel, credits_.free_flits(channel));
+  credits_.spend(channel, credits_.free_flits(channel));
 }
 
 inline void PacketRouter::forward(std::uint32_t index, Grant grant) {

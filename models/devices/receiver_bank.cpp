@@ -21,13 +21,13 @@ void ReceiverBank::listen(std::uint32_t input, const Light& window) {
     if (open.input != input) {
       return context_.report(core::fault::conflict,
                              fmt::format("{}: node {} listens to two couplers, on inputs {} and {}",
-                                         moment_of(window), config_.node, open.input, input));
+                                         describe_start(window), config_.node, open.input, input));
     }
     if (config_.channels > 1 && open.wavelength != window.wavelength) {
       return context_.report(
           core::fault::conflict,
-          fmt::format("{}: node {} listens to two wavelengths, {} and {}", moment_of(window), config_.node,
-                      open.wavelength, window.wavelength));
+          fmt::format("{}: node {} listens to two wavelengths, {} and {}", describe_start(window),
+                      config_.node, open.wavelength, window.wavelength));
     }
   }
   if (config_.channels > 1 && window.wavelength != wavelength_) tune(window);

@@ -148,7 +148,7 @@ void SmartPixelArray::launch(core::NodeId destination) {
   core::Activity& activity = context_.activity;
   ++activity.hops;
   activity.modulated_bits += 8 * bytes;
-  activity.laser_lit_time +=
+  activity.laser_on_time +=
       duration * pool_.transceivers_at(ring_distance(config_.node, destination, config_.nodes));
   context_.wheel.at<&SmartPixelArray::end_launch>(context_.now() + duration, *this, destination);
   to_highway.emit(destination, {.packet = packet,
@@ -184,8 +184,8 @@ void SmartPixelArray::light_arrives(std::uint32_t source, const Light& light) {
   if (arrays_.empty()) {
     if (inbound_bytes_ + size_of(*light.packet) > half_bytes_) {
       return context_.report(core::fault::conflict,
-                             fmt::format("{}: node {} sends to array {}, which is full", moment_of(light),
-                                         source, config_.node));
+                             fmt::format("{}: node {} sends to array {}, which is full",
+                                         describe_start(light), source, config_.node));
     }
     inbound_bytes_ += size_of(*light.packet);
     update_peak();

@@ -10,7 +10,7 @@ namespace {
 
 /// Garbles a burst at most once, because inverting the payload twice would restore it.
 void garble_once(Light& light, core::PacketPool& packets) {
-  if (!light.packet->sent_crc) light.packet = packets.garble(*light.packet);
+  if (!light.packet->sent_crc) light.packet = packets.corrupted_copy(*light.packet);
 }
 
 }  // namespace
@@ -37,8 +37,8 @@ void StarCoupler::shine(std::uint32_t /*input*/, const Light& light) {
       continue;
     }
     context_.report(core::fault::conflict,
-                    fmt::format("{}: nodes {} and {} both send on coupler {}", moment_of(light), other.source,
-                                light.source, label()));
+                    fmt::format("{}: nodes {} and {} both send on coupler {}", describe_start(light),
+                                other.source, light.source, label()));
   }
   ++context_.activity.hops;
   if (light.slot) context_.activity.carried_data_in(*light.slot);

@@ -53,13 +53,13 @@ void TorusRouter::collide(std::uint32_t link, const Light& light) {
   context_.report(
       core::fault::conflict,
       fmt::format("{}: packet {} from node {} collides with another on the link from position {} to {}",
-                  moment_of(light), light.packet->id, light.source, config_.position,
+                  describe_start(light), light.packet->id, light.source, config_.position,
                   table_.shape().neighbour(config_.position, link)));
 }
 
 void TorusRouter::inspect(std::uint32_t link, Light& light) {
   if (std::ranges::count(collisions_, Collision{link, *light.slot}) > 0)
-    light.packet = context_.packets.garble(*light.packet);
+    light.packet = context_.packets.corrupted_copy(*light.packet);
   context_.trace({*light.slot, light.end(), config_.position,
                   table_.shape().neighbour(config_.position, link), *light.packet});
 }

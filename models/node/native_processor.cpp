@@ -90,12 +90,13 @@ void NativeProcessor::on_wake(std::uint64_t generation) {
 void NativeProcessor::account_elapsed_time() {
   const hal::Cycles elapsed = (context_.now() - accounted_until_) / config_.cycle;
   const hal::Cycles to_overhead = std::min(elapsed, overhead_);
-  const hal::Cycles to_task = running_ != nullptr ? std::min(elapsed - to_overhead, running_->owed()) : 0;
+  const hal::Cycles to_task =
+      running_ != nullptr ? std::min(elapsed - to_overhead, running_->pending_cycles()) : 0;
   overhead_ -= to_overhead;
   if (running_ != nullptr) running_->pay(to_task);
   busy_cycles_ += to_overhead + to_task;
   context_.activity.processor_cycles += to_overhead + to_task;
-  const bool still_busy = overhead_ > 0 || (running_ != nullptr && running_->owed() > 0);
+  const bool still_busy = overhead_ > 0 || (running_ != nullptr && running_->pending_cycles() > 0);
   accounted_until_ = still_busy ? accounted_until_ + elapsed * config_.cycle : context_.now();
 }
 
@@ -103,7 +104,7 @@ void NativeProcessor::run() {
   for (;;) {
     // Work that ends at the instant of an interrupt is done before the interrupt is taken.
     running_ = executive_.choose();
-    const hal::Cycles pending = overhead_ + (running_ != nullptr ? running_->owed() : 0);
+    const hal::Cycles pending = overhead_ + (running_ != nullptr ? running_->pending_cycles() : 0);
     if (running_ != nullptr && pending == 0) {
       step(*running_);
     } else if (std::exchange(alarm_irq_pending_, false) || nic_irq_pending_) {

@@ -25,7 +25,7 @@ std::optional<Decibels> LinkBudget::margin() const {
   return received - *sensitivity;
 }
 
-std::optional<Dbm> LinkBudget::least_laser() const {
+std::optional<Dbm> LinkBudget::min_laser_power() const {
   if (!sensitivity) return std::nullopt;
   return *sensitivity + loss;
 }
@@ -67,17 +67,17 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends) {
 
 Path worst_case_path(Path longest, Path shortest, const Transceiver& ends) {
   const auto needed = [&ends](const Path& path) {
-    return link_budget(path, ends).least_laser().value_or(Dbm{HUGE_VAL});
+    return link_budget(path, ends).min_laser_power().value_or(Dbm{HUGE_VAL});
   };
   if (needed(shortest) > needed(longest)) std::swap(longest, shortest);
   longest.brightest = std::move(shortest.chain);
   return longest;
 }
 
-std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends) {
+std::optional<Dbm> min_laser_power(std::span<const Path> paths, const Transceiver& ends) {
   std::optional<Dbm> minimum;
   for (const Path& path : paths) {
-    const std::optional<Dbm> needed = link_budget(path, ends).least_laser();
+    const std::optional<Dbm> needed = link_budget(path, ends).min_laser_power();
     if (!needed) return std::nullopt;
     minimum = std::max(minimum.value_or(*needed), *needed);
   }

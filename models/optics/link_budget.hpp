@@ -7,6 +7,7 @@
 
 #include "lightloom/models/optics/loss_chain.hpp"
 #include "lightloom/models/optics/receiver_noise.hpp"
+#include "lightloom/models/support/deprecated.hpp"
 
 namespace lightloom::optics {
 
@@ -48,7 +49,8 @@ struct LinkBudget {
   /// Empty if no power reaches the target bit-error rate.
   std::optional<Decibels> margin() const;
   /// The laser power that gives zero margin. Empty if no power reaches the target bit-error rate.
-  std::optional<Dbm> least_laser() const;
+  std::optional<Dbm> min_laser_power() const;
+  LIGHTLOOM_RENAMED_TO(min_laser_power) std::optional<Dbm> least_laser() const { return min_laser_power(); }
   bool closes() const;
   /// A budget that does not close is worse than one that does. Otherwise the lower margin is worse.
   bool worse_than(const LinkBudget& other) const;
@@ -61,6 +63,6 @@ LinkBudget link_budget(const Path& path, const Transceiver& ends);
 Path worst_case_path(Path longest, Path shortest, const Transceiver& ends);
 
 /// The minimum laser power that reaches the target on every path, ignoring overload. Empty if there is none.
-std::optional<Dbm> least_laser(std::span<const Path> paths, const Transceiver& ends);
+std::optional<Dbm> min_laser_power(std::span<const Path> paths, const Transceiver& ends);
 
 }  // namespace lightloom::optics

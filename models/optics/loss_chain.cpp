@@ -59,7 +59,7 @@ bool LossChain::is_amplified() const {
 Decibels LossChain::physical_loss(Corner corner) const {
   Decibels total;
   for (const Element& element : elements_) {
-    if (element.changes_the_light()) total = total + element.loss_at(corner);
+    if (element.is_loss_or_gain()) total = total + element.loss_at(corner);
   }
   return total;
 }
@@ -74,7 +74,7 @@ double LossChain::amplifier_noise_density(Corner corner, double wavelength_nm) c
   const double photon_energy = constants::planck * constants::light_speed / (wavelength_nm * 1e-9);
   double density = 0;
   for (const Element& element : elements_) {
-    if (!element.changes_the_light()) continue;
+    if (!element.is_loss_or_gain()) continue;
     const double transmission = 1 / element.loss_at(corner).ratio();
     density *= transmission;
     if (element.kind == ElementKind::gain) {

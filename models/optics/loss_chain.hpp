@@ -30,7 +30,7 @@ struct Element {
   Loss size;              ///< Positive for both losses and gains.
   Decibels noise_figure;  ///< Applies to gains only.
 
-  bool changes_the_light() const { return kind == ElementKind::loss || kind == ElementKind::gain; }
+  bool is_loss_or_gain() const { return kind == ElementKind::loss || kind == ElementKind::gain; }
   /// Negative for a gain.
   Decibels loss_at(Corner corner) const;
 };

@@ -94,7 +94,7 @@ class SweepCommand {
       slurm.tasks_at_once = options_.jobs;
       explore::run_on_slurm(sweep_, folder_, slurm);
     } else if (!options_.only_gathers) {
-      explore::run_here(*scenarios_, folder_, explore::pending_runs(sweep_, folder_), jobs());
+      explore::run_locally(*scenarios_, folder_, explore::pending_runs(sweep_, folder_), jobs());
     }
     return gather();
   }
@@ -111,7 +111,7 @@ class SweepCommand {
     folder_.join(sweep_);
     std::vector<std::size_t> runs = options_.only_runs;
     std::erase_if(runs, [this](std::size_t run) { return folder_.is_done(run); });
-    explore::run_here(*scenarios_, folder_, runs, jobs());
+    explore::run_locally(*scenarios_, folder_, runs, jobs());
     return exit_ok;
   }
 
@@ -123,8 +123,8 @@ class SweepCommand {
           "--commands prints one command per line, so the folder's path cannot contain a line break");
     if (options_.on_slurm || options_.prints_commands) {
       std::size_t point = 0;
-      while (point < sweep_.points() && !explore::why_invalid(*scenarios_, point).empty()) ++point;
-      if (point == sweep_.points()) refuse_as_invalid(explore::why_invalid(*scenarios_, 0));
+      while (point < sweep_.points() && !explore::validation_error(*scenarios_, point).empty()) ++point;
+      if (point == sweep_.points()) refuse_as_invalid(explore::validation_error(*scenarios_, 0));
     }
     // A report may go in the folder, which need not exist yet.
     const bool is_inside =

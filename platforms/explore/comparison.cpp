@@ -68,7 +68,7 @@ class ComparisonPlanner {
       if (!used_overrides_.contains(key))
         scenario::refuse("{} is not used by any of these scenarios, so it would have no effect", key);
     }
-    comparison_.warnings = unlike_conditions(comparison_);
+    comparison_.warnings = condition_warnings(comparison_);
     if (!disabled_keys_.empty()) {
       comparison_.warnings.push_back(
           "with the overrides, these keys in the files have no effect: " +

@@ -90,7 +90,7 @@ class Differences {
 
 }  // namespace
 
-std::vector<std::string> unlike_conditions(std::span<const Conditions> scenarios) {
+std::vector<std::string> condition_warnings(std::span<const Conditions> scenarios) {
   Differences differences(scenarios);
   differences.check("node counts differ",
                     [](const Conditions& each) { return fmt::format("{:.0f}", each.nodes); });
@@ -103,14 +103,14 @@ std::vector<std::string> unlike_conditions(std::span<const Conditions> scenarios
   return differences.warnings;
 }
 
-std::vector<std::string> unlike_conditions(const Comparison& comparison) {
+std::vector<std::string> condition_warnings(const Comparison& comparison) {
   std::vector<Conditions> scenarios;
   scenarios.reserve(comparison.plans.size());
   for (const systems::RunPlan& plan : comparison.plans) {
     scenarios.push_back({comparison.names.at(scenarios.size()), static_cast<double>(plan.fabric->nodes()),
                          plan.fabric->line_rate_gbps(), plan.resolved});
   }
-  return unlike_conditions(scenarios);
+  return condition_warnings(scenarios);
 }
 
 }  // namespace lightloom::explore

@@ -15,7 +15,7 @@ struct Conditions {
 };
 
 /// Returns one warning per difference in node count, line rate, workload or processor.
-std::vector<std::string> unlike_conditions(std::span<const Conditions> scenarios);
-std::vector<std::string> unlike_conditions(const Comparison& comparison);
+std::vector<std::string> condition_warnings(std::span<const Conditions> scenarios);
+std::vector<std::string> condition_warnings(const Comparison& comparison);
 
 }  // namespace lightloom::explore

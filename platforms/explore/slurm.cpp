@@ -178,8 +178,8 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
   const std::size_t tasks = std::min({runs.size(), std::max<std::size_t>(limit, 1), options.max_tasks});
   const std::filesystem::path script = folder.slurm_folder() / "job.sh";
   create_directory(folder.slurm_folder());
-  write_whole(folder.slurm_folder() / "tasks", task_list(runs, tasks));
-  write_whole(script, job_script(folder));
+  write_atomically(folder.slurm_folder() / "tasks", task_list(runs, tasks));
+  write_atomically(script, job_script(folder));
   // Remove old records, or crashed runs would count as progress.
   for (const std::size_t run : runs) folder.forget(run);
 
@@ -195,7 +195,7 @@ SlurmJob submit(const SweepFolder& folder, const std::vector<std::size_t>& runs,
   SlurmJob job(sbatch_output);
   if (job.id().empty())
     scenario::refuse("Slurm did not accept the job submitted by: {}", shell_line(command));
-  write_whole(job_id_file(folder), sbatch_output);
+  write_atomically(job_id_file(folder), sbatch_output);
   std::cerr << fmt::format("Slurm job {} has {} runs in {} tasks\n", job.id(), runs.size(), tasks);
   return job;
 }

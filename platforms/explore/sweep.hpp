@@ -18,7 +18,7 @@ inline constexpr std::size_t max_sweep_runs = 100'000;
 /// A pseudo-key whose values are scenario files.
 inline constexpr std::string_view scenario_file_key = "scenario";
 /// The value that leaves a key out of a point.
-inline constexpr std::string_view key_left_out = "-";
+inline constexpr std::string_view omitted_value = "-";
 
 /// The statuses that a sweep adds to those of a run.
 namespace sweep_status {

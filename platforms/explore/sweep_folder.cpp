@@ -39,7 +39,7 @@ void remove_stale_temporary_files(const std::filesystem::path& folder, const std
 
 }  // namespace
 
-void write_whole(const std::filesystem::path& file, std::string_view text) {
+void write_atomically(const std::filesystem::path& file, std::string_view text) {
   report::StagedFile staged(file);
   staged.stream() << text;
   staged.commit();
@@ -90,7 +90,7 @@ void SweepFolder::claim(const Sweep& sweep) {
   }
   lock(F_WRLCK, owner_lock_byte, 2);
   if (exists(manifest_file())) refuse_different_sweep(sweep);
-  write_whole(manifest_file(), manifest_text(sweep));
+  write_atomically(manifest_file(), manifest_text(sweep));
   create_directory(runs_folder());
   for (const std::filesystem::path& own : own_paths()) remove_stale_temporary_files(path_, own.filename());
   remove_stale_temporary_files(runs_folder(), "");
@@ -135,7 +135,7 @@ std::filesystem::path SweepFolder::record_file(std::size_t run) const {
 }
 
 void SweepFolder::save(std::size_t run, std::string_view record) const {
-  write_whole(record_file(run), record);
+  write_atomically(record_file(run), record);
 }
 
 scenario::Value SweepFolder::load(std::size_t run) const {

@@ -12,7 +12,7 @@
 namespace lightloom::explore {
 
 /// Writes a file atomically.
-void write_whole(const std::filesystem::path& file, std::string_view text);
+void write_atomically(const std::filesystem::path& file, std::string_view text);
 
 /// The folder that holds a sweep's manifest and one record per run. docs/guides/sweep.md lists the files.
 class SweepFolder {

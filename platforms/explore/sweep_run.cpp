@@ -42,7 +42,8 @@ scenario::Result budget_at(const SweepScenarios& scenarios, const scenario::Sett
 
 }  // namespace
 
-scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings) {
+scenario::Value simulate_in_child_process(const scenario::Registry& registry,
+                                          const scenario::Settings& settings) {
   ProcessPool pool;
   pool.start(0, [&] { return record_or_failure([&] { return simulated_record(registry, settings); }); });
   std::optional<ProcessPool::Ending> ending;
@@ -64,7 +65,7 @@ std::string record_of_run(const SweepScenarios& scenarios, std::size_t run) {
           fmt::format("seed={}", scenario::Scenario(settings).integer(scenario::seed_key) + offset));
     if (!sweep.seeks_saturation) return simulated_record(scenarios.registry(), settings);
     return report::to_json(search_saturation(settings, [&](const scenario::Settings& trial) {
-      return simulated_apart(scenarios.registry(), trial);
+      return simulate_in_child_process(scenarios.registry(), trial);
     }));
   });
 }
@@ -79,7 +80,7 @@ std::string record_from(ProcessPool::Ending ending) {
                                           : failure_record(sweep_status::crashed, ending.failure));
 }
 
-std::string why_invalid(const SweepScenarios& scenarios, std::size_t point) {
+std::string validation_error(const SweepScenarios& scenarios, std::size_t point) {
   try {
     const scenario::Settings settings = scenarios.settings_at(point);
     if (scenarios.sweep().seeks_saturation) require_steady_traffic(settings);

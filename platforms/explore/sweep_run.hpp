@@ -10,7 +10,8 @@
 namespace lightloom::explore {
 
 /// Simulates a scenario in a child process, and returns its record.
-scenario::Value simulated_apart(const scenario::Registry& registry, const scenario::Settings& settings);
+scenario::Value simulate_in_child_process(const scenario::Registry& registry,
+                                          const scenario::Settings& settings);
 
 /// Executes one run of a sweep and returns its record as JSON, even if it fails. Each call needs its own
 /// process.
@@ -23,6 +24,6 @@ scenario::Value failure_record(std::string_view status, const std::string& reaso
 std::string record_from(ProcessPool::Ending ending);
 
 /// Returns why a point is invalid, without simulating, or an empty string if it is valid.
-std::string why_invalid(const SweepScenarios& scenarios, std::size_t point);
+std::string validation_error(const SweepScenarios& scenarios, std::size_t point);
 
 }  // namespace lightloom::explore

@@ -30,8 +30,8 @@ std::vector<std::size_t> pending_runs(const Sweep& sweep, const SweepFolder& fol
   return runs;
 }
 
-void run_here(const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs,
-              std::size_t jobs) {
+void run_locally(const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs,
+                 std::size_t jobs) {
   const Sweep& sweep = scenarios.sweep();
   std::size_t done = sweep.runs() - runs.size();
   ProgressBar progress(done, sweep.runs());

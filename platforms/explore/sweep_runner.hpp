@@ -12,8 +12,8 @@ namespace lightloom::explore {
 std::vector<std::size_t> pending_runs(const Sweep& sweep, const SweepFolder& folder);
 
 /// Executes the runs on this machine, `jobs` at a time, and saves each as it ends. Throws Interrupted.
-void run_here(const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs,
-              std::size_t jobs);
+void run_locally(const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs,
+                 std::size_t jobs);
 
 /// Quotes and joins the words as a command line for a POSIX shell.
 std::string shell_line(const std::vector<std::string>& words);

@@ -37,7 +37,7 @@ scenario::Value as_given(const scenario::Setting& setting) {
 void vary(scenario::Settings& settings, const std::string& key, const std::string& value) {
   if (key == scenario_file_key) return;
   settings.by_key.erase(key);
-  if (value != key_left_out) settings.assign(key + "=" + value);
+  if (value != omitted_value) settings.assign(key + "=" + value);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ std::string spelled_as_resolved(const std::string& value, const std::string& res
 }
 
 scenario::Value varied_cell(const VariedKey& key, const std::string& value, const scenario::Value& record) {
-  if (value == key_left_out) return {};
+  if (value == omitted_value) return {};
   if (key.is_numeric) return number_or_text(value);
   const std::string resolved = record.text("scenario." + key.name);
   if (!value.starts_with('"')) return spelled_as_resolved(value, resolved);

@@ -85,7 +85,7 @@ class ValueRange {
 void add_values(VariedKey& key, std::string_view item) {
   if (item.empty())
     scenario::refuse("{} has an empty value; write {} to leave the key out of a point", key.name,
-                     key_left_out);
+                     omitted_value);
   if (!key.is_numeric ||
       (item.find("..") == std::string_view::npos && item.find(':') == std::string_view::npos)) {
     scenario::Settings().assign(fmt::format("{}={}", key.name, item));  // Refuses invalid TOML.

@@ -71,7 +71,7 @@ std::vector<std::string> SweepWarnings::sentences() const {
   std::vector<std::string> all;
   std::set<std::string> seen;
   for (const auto& [others, group] : compared_) {
-    for (std::string& warning : unlike_conditions(group)) {
+    for (std::string& warning : condition_warnings(group)) {
       if (seen.insert(without_numbers(warning)).second) all.push_back(std::move(warning));
     }
   }

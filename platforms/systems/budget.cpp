@@ -37,7 +37,7 @@ std::vector<std::string> settings_for_runs(const scenario::Scenario& scenario,
 /// receiver.
 std::optional<double> min_closing_laser_dbm(const std::vector<optics::Path>& paths,
                                             optics::Transceiver ends) {
-  const std::optional<optics::Dbm> minimum = least_laser(paths, ends);
+  const std::optional<optics::Dbm> minimum = min_laser_power(paths, ends);
   if (!minimum) return std::nullopt;
   const optics::Dbm power = rounded_up(*minimum);
   const optics::Decibels change = power - ends.laser.min;

@@ -117,7 +117,7 @@ void EnergyModel::report(const core::Activity& activity, core::Time span, scenar
     if (parts.empty() || parts.back().name != charge.part) parts.push_back({charge.part});
     parts.back().static_j += charge.watts * seconds;
     if (charge.counter != nullptr)
-      parts.back().dynamic_j += charge.joules_each * static_cast<double>(activity.*charge.counter);
+      parts.back().dynamic_j += charge.joules_per_event * static_cast<double>(activity.*charge.counter);
   }
   PartEnergy total;
   double network_j = 0;
@@ -137,7 +137,7 @@ void EnergyModel::report(const core::Activity& activity, core::Time span, scenar
   }
   result.lasers = laser_figures();
   result.lasers.mean_lit =
-      gated ? watts(core::to_seconds(activity.laser_lit_time)) : static_cast<double>(lasers);
+      gated ? watts(core::to_seconds(activity.laser_on_time)) : static_cast<double>(lasers);
 }
 
 void EnergyModel::describe_lasers(scenario::Value& fields) const {
@@ -181,7 +181,7 @@ EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::Fabr
       fabric.components()->transceiver.laser.typ.watts().value / scenario.number(energy_key::efficiency);
   if (model.gated) {
     model.charges.push_back(
-        {"laser", 0, model.watts_per_laser * core::to_seconds(1), &core::Activity::laser_lit_time});
+        {"laser", 0, model.watts_per_laser * core::to_seconds(1), &core::Activity::laser_on_time});
   } else {
     model.charges.push_back({"laser", model.watts_per_laser * static_cast<double>(model.lasers)});
   }

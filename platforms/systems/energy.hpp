@@ -16,7 +16,7 @@ struct EnergyModel {
   struct Charge {
     std::string_view part;
     double watts = 0;
-    double joules_each = 0;
+    LIGHTLOOM_RENAMED_MEMBER(double, joules_per_event, joules_each, 0);
     std::uint64_t core::Activity::* counter = nullptr;
   };
 

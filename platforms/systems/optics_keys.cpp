@@ -139,10 +139,10 @@ void read_noise_filter(scenario::Scenario& scenario, optics::Detector& detector)
 /// the power needed for thermal, shot and amplifier noise alone, limited to avoid an overload. The budget
 /// then reports only the error floor.
 optics::Dbm automatic_laser(std::vector<optics::Path> paths, optics::Transceiver ends) {
-  if (const std::optional<optics::Dbm> minimum = least_laser(paths, ends)) return rounded_up(*minimum);
+  if (const std::optional<optics::Dbm> minimum = min_laser_power(paths, ends)) return rounded_up(*minimum);
   ends.intensity_noise_per_hz.reset();
   for (optics::Path& path : paths) path.crosstalk = 0;
-  optics::Dbm power = rounded_up(least_laser(paths, ends).value_or(optics::Dbm{optics_key::laser.max}));
+  optics::Dbm power = rounded_up(min_laser_power(paths, ends).value_or(optics::Dbm{optics_key::laser.max}));
   for (const optics::Path& path : paths) {
     ends.laser = optics::Range<optics::Dbm>::exactly(power);
     const optics::LinkBudget budget = link_budget(path, ends);
@@ -253,7 +253,7 @@ optics::Decibels read_noise_figure(scenario::Scenario& scenario) {
   return {scenario.number(optics_key::noise_figure)};
 }
 
-void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
+void resolve_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
   optics::Components* components = fabric.components();
   if (components == nullptr) return;
   const std::vector<optics::Path> paths = fabric.paths();

@@ -32,6 +32,6 @@ optics::Decibels read_noise_figure(scenario::Scenario& scenario);
 
 /// Resolves the settings that depend on the fabric's paths: the user's extra elements, the filter after an
 /// amplifier, and `optics.laser_dbm=auto`.
-void settle_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
+void resolve_optics(scenario::Scenario& scenario, scenario::FabricDesign& fabric);
 
 }  // namespace lightloom::systems

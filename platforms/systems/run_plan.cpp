@@ -41,7 +41,7 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
   scenario.refuse_unknown(keys);
   scenario.registry = &registry;
   auto fabric = scenario.choose(fabric_kind_key, registry.fabrics).design(scenario);
-  settle_optics(scenario, *fabric);
+  resolve_optics(scenario, *fabric);
   return fabric;
 }
 

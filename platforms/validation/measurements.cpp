@@ -19,7 +19,7 @@ scenario::Settings settings_from(const std::string& assignments) {
 }  // namespace
 
 scenario::Value checked_run(const scenario::Registry& registry, const std::string& settings) {
-  scenario::Value result = explore::simulated_apart(registry, settings_from(settings));
+  scenario::Value result = explore::simulate_in_child_process(registry, settings_from(settings));
   const std::vector<std::string> failures = result.texts("failures");
   if (!failures.empty()) throw std::runtime_error(fmt::format("{}: {}", settings, failures.front()));
   return result;

@@ -47,6 +47,13 @@ ${code}
       "namespace lightloom::${namespace} { [[deprecated(\"use ${present}\")]] inline constexpr auto& ${released} = ${present}; }")
   endmacro()
 
+  # For a function that argument-dependent lookup can find, which a reference would not allow.
+  macro(lightloom_renamed_function header namespace released present parameters)
+    string(REGEX REPLACE "[^,]* ([a-z_]+)(,|$)" "std::forward<decltype(\\1)>(\\1)\\2" arguments "${parameters}")
+    lightloom_released_code(${header} "namespace lightloom::${namespace} {
+[[deprecated(\"use ${present}\")]] inline auto ${released}(${parameters}) { return ${present}(${arguments}); } }")
+  endmacro()
+
   set(headers "")
   include(${CMAKE_CURRENT_LIST_DIR}/released_names.cmake)
 

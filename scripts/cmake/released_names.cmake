@@ -4,6 +4,8 @@
 # Includes that a header no longer needs, but its users may rely on
 lightloom_released_includes(models/core/fabric.hpp models/core/node_buffer.hpp)
 lightloom_released_includes(models/devices/smart_pixel_array.hpp models/core/fabric.hpp)
+lightloom_released_includes(platforms/scenario/fabric_design.hpp models/core/context.hpp)
+lightloom_released_includes(platforms/scenario/registry.hpp platforms/scenario/fabric_design.hpp platforms/scenario/workload.hpp)
 lightloom_released_code(models/core/time.hpp "#include <cmath>")
 lightloom_released_code(models/node/node_memory.hpp "#include <ranges>")
 
@@ -50,7 +52,8 @@ lightloom_renamed_type(models/devices/credit_counters.hpp devices CreditLedger C
 lightloom_renamed_type(models/planning/torus/torus_cyclic_schedule.hpp planning TorusTimetable TorusCyclicSchedule)
 lightloom_renamed_type(models/planning/switches/port_graph.hpp planning::crosspoint Seat Placement)
 lightloom_renamed_value(models/planning/switches/port_graph.hpp planning::crosspoint least_switches min_switches)
-lightloom_renamed_value(models/planning/torus/torus_bundles.hpp planning seat_bundles assign_rounds)
+lightloom_renamed_function(models/planning/torus/torus_bundles.hpp planning seat_bundles assign_rounds
+  "const std::vector<TorusBundle>& bundles, TorusRounds rounds")
 lightloom_renamed_type(kernels/comm/bsp.hpp comm BspRoom BspBuffers)
 lightloom_renamed_type(platforms/workloads/bsp/bsp_program.hpp workloads BspNeeds BspRequirements)
 lightloom_renamed_type(platforms/workloads/replay/replay_scheduler.hpp workloads ReplayAgenda ReplayScheduler)
@@ -69,13 +72,24 @@ lightloom_renamed_value(platforms/report/files/temporary_files.hpp report note_d
 lightloom_renamed_value(platforms/report/files/temporary_files.hpp report forget_draft unregister_temporary_file)
 lightloom_renamed_value(platforms/report/files/temporary_files.hpp report remove_drafts remove_temporary_files)
 lightloom_renamed_value(platforms/report/files/temporary_files.hpp report remove_drafts_on_signals remove_temporary_files_on_signals)
+lightloom_renamed_function(models/optics/link_budget.hpp optics least_laser min_laser_power
+  "std::span<const Path> paths, const Transceiver& ends")
+lightloom_renamed_function(models/devices/light.hpp devices moment_of describe_start
+  "const Light& light")
+lightloom_renamed_value(platforms/systems/optics_keys.hpp systems settle_optics resolve_optics)
+lightloom_renamed_value(platforms/explore/sweep.hpp explore key_left_out omitted_value)
+lightloom_renamed_value(platforms/explore/sweep_run.hpp explore simulated_apart simulate_in_child_process)
+lightloom_renamed_function(platforms/explore/sweep_run.hpp explore why_invalid validation_error
+  "const SweepScenarios& scenarios, std::size_t point")
+lightloom_renamed_function(platforms/explore/sweep_runner.hpp explore run_here run_locally
+  "const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs, std::size_t jobs")
+lightloom_renamed_value(platforms/explore/sweep_folder.hpp explore write_whole write_atomically)
+lightloom_renamed_function(platforms/explore/comparison_warnings.hpp explore unlike_conditions condition_warnings
+  "std::span<const Conditions> scenarios")
+lightloom_renamed_function(models/planning/analytic/bsp_cost_model.hpp planning most_nodes max_nodes
+  "const HighwayOptics& optics, double link_gbps")
 
-# Functions
-lightloom_released_code(models/planning/analytic/bsp_cost_model.hpp [=[namespace lightloom::planning {
-[[deprecated("use max_nodes")]] inline auto most_nodes(const HighwayOptics& optics, double link_gbps) {
-  return max_nodes(optics, link_gbps);
-}}]=])
-
+# Functions whose signatures have changed
 lightloom_renamed_header(platforms/explore/json_value.hpp platforms/report/json_report.hpp)
 lightloom_renamed_value(platforms/explore/json_value.hpp explore from_json report::from_json)
 lightloom_released_code(platforms/explore/json_value.hpp [=[namespace lightloom::explore {
@@ -140,7 +154,3 @@ lightloom_released_code(platforms/report/fabric_drawing.hpp [=[namespace lightlo
   scenario::Scenario scenario(settings);
   return systems::design_fabric(systems::built_in_registry(), scenario)->draw();
 }}]=])
-
-# Includes that a released header had, and that the present one does without
-lightloom_released_includes(platforms/scenario/fabric_design.hpp models/core/context.hpp)
-lightloom_released_includes(platforms/scenario/registry.hpp platforms/scenario/fabric_design.hpp platforms/scenario/workload.hpp)

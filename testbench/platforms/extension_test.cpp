@@ -145,8 +145,8 @@ BOOST_AUTO_TEST_CASE(a_route_to_a_missing_neighbour_is_a_misdelivery) {
 BOOST_AUTO_TEST_CASE(only_a_neighbour_has_an_index) {
   const topology::Adjacency line(topology::mesh({4}));
   BOOST_TEST(fabrics::neighbour_index(line, 1, 2) == 1);
-  BOOST_CHECK_THROW(fabrics::neighbour_index(line, 1, 3), std::out_of_range);
-  BOOST_CHECK_THROW(fabrics::neighbour_index(line, 3, 0), std::out_of_range);
+  BOOST_TEST(fabrics::neighbour_index(line, 1, 3) >= line.of(1).size());
+  BOOST_TEST(fabrics::neighbour_index(line, 3, 0) >= line.of(3).size());
 }
 
 BOOST_AUTO_TEST_CASE(the_hardware_checks_a_registered_pops_schedule) {

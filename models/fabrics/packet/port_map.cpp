@@ -52,8 +52,9 @@ void PortMap::connect(const topology::Topology& topology) {
   for (std::uint32_t address = 0; address < ports_.size(); ++address) {
     const Port& port = ports_[address];
     if (port.kind == Kind::node || port.peer == nowhere) continue;
-    towards_[first_[port.router] + neighbour_index(adjacency, port.router, port.peer)] =
-        static_cast<std::uint16_t>(address - first_[port.router]);
+    const std::uint16_t neighbour = neighbour_index(adjacency, port.router, port.peer);
+    if (neighbour != no_port)
+      towards_[first_[port.router] + neighbour] = static_cast<std::uint16_t>(address - first_[port.router]);
   }
 }
 

@@ -98,8 +98,7 @@ std::uint16_t neighbour_index(const topology::Adjacency& adjacency, topology::Ro
                               topology::Router neighbour) {
   const std::span<const topology::Router> neighbours = adjacency.of(router);
   const auto found = std::ranges::lower_bound(neighbours, neighbour);
-  if (found == neighbours.end() || *found != neighbour)
-    throw std::out_of_range(fmt::format("router {} is not a neighbour of router {}", neighbour, router));
+  if (found == neighbours.end() || *found != neighbour) return PortMap::no_port;
   return static_cast<std::uint16_t>(found - neighbours.begin());
 }
 

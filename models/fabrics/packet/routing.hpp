@@ -71,7 +71,8 @@ void require_routable(const topology::Topology& topology, RoutingMethod method, 
 std::unique_ptr<Routing> make_routing(const topology::Topology& topology, RoutingMethod method,
                                       std::uint32_t vcs, core::Random random);
 
-/// The index of `neighbour` among the neighbours of `router`. Throws std::out_of_range if it is not one.
+/// The index of `neighbour` among the neighbours of `router`. For any other router it is an invalid index,
+/// and a packet routed there is reported as a misdelivery.
 std::uint16_t neighbour_index(const topology::Adjacency& adjacency, topology::Router router,
                               topology::Router neighbour);
 

@@ -144,7 +144,7 @@ void TorusNetwork::discard(Burst& burst) {
   context_.report(
       core::fault::misdelivery,
       fmt::format("{}: packet {} from node {} has made {} laps, and no router drops it",
-                  moment_of(burst.light), burst.light.packet->id, burst.light.source, shape_.dims));
+                  describe_start(burst.light), burst.light.packet->id, burst.light.source, shape_.dims));
   if (on_stray) on_stray(std::move(burst.light.packet));
 }
 

@@ -264,7 +264,7 @@ std::string ReplayRun::finish(scenario::Result& result) {
 std::string ReplayRun::stall_report() const {
   constexpr std::size_t max_lines = 4;
   std::vector<std::string> lines;
-  for (const std::uint64_t number : scheduler_.under_way()) {
+  for (const std::uint64_t number : scheduler_.in_progress()) {
     const ReplayRow& row = scheduler_[number];
     const auto gate = gates_.find({row.source, row.destination});
     const std::string why =

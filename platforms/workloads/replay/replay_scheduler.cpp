@@ -28,7 +28,7 @@ core::Time ReplayScheduler::next_time() const {
   return std::min(source_->earliest_unread(), due_.empty() ? core::never : due_.top().first);
 }
 
-std::vector<std::uint64_t> ReplayScheduler::under_way() const {
+std::vector<std::uint64_t> ReplayScheduler::in_progress() const {
   std::vector<std::uint64_t> rows;
   for (const auto& [row, entry] : entries_) {
     if (entry.begun) rows.push_back(row);

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/workloads/replay/replay_row.hpp"
 
 namespace lightloom::workloads {
@@ -34,7 +35,8 @@ class ReplayScheduler {
   /// The start time of a row that has begun.
   core::Time start_of(std::uint64_t row) const { return entries_.at(row).start; }
   /// The rows that have begun and not ended, in order.
-  std::vector<std::uint64_t> under_way() const;
+  std::vector<std::uint64_t> in_progress() const;
+  LIGHTLOOM_RENAMED_TO(in_progress) std::vector<std::uint64_t> under_way() const { return in_progress(); }
   const std::string& file() const { return file_; }
 
  private:

@@ -40,9 +40,9 @@ Saturation judge_saturation(const TrafficSnapshot& start, const TrafficSnapshot&
 
   bool some_backlog_rose = false;
   double max_deviations = 0;
-  for (std::size_t index = 0; index < end.backlog.tallies().size(); ++index) {
-    const Backlog::Tally& before = start.backlog.tallies()[index];
-    const Backlog::Tally& after = end.backlog.tallies()[index];
+  for (std::size_t index = 0; index < end.backlog.all_counts().size(); ++index) {
+    const Backlog::Counts& before = start.backlog.all_counts()[index];
+    const Backlog::Counts& after = end.backlog.all_counts()[index];
     const auto created = static_cast<double>(after.created - before.created);
     const double growth =
         static_cast<double>(after.waiting()) - static_cast<double>(before.waiting()) - paused_share * created;

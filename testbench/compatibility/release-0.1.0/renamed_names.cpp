@@ -16,10 +16,13 @@
 #include <lightloom/models/planning/port_graph.hpp>
 #include <lightloom/models/planning/torus_bundles.hpp>
 #include <lightloom/models/planning/torus_timetable.hpp>
+#include <lightloom/platforms/explore/comparison_warnings.hpp>
 #include <lightloom/platforms/explore/held_signals.hpp>
 #include <lightloom/platforms/explore/json_value.hpp>
 #include <lightloom/platforms/explore/slurm.hpp>
 #include <lightloom/platforms/explore/sweep.hpp>
+#include <lightloom/platforms/explore/sweep_run.hpp>
+#include <lightloom/platforms/explore/sweep_runner.hpp>
 #include <lightloom/platforms/report/budget_report.hpp>
 #include <lightloom/platforms/report/drafts.hpp>
 #include <lightloom/platforms/report/fabric_drawing.hpp>
@@ -34,6 +37,7 @@
 #include <lightloom/platforms/systems/budget_figures.hpp>
 #include <lightloom/platforms/systems/built_in.hpp>
 #include <lightloom/platforms/systems/figures.hpp>
+#include <lightloom/platforms/systems/optics_keys.hpp>
 #include <lightloom/platforms/systems/size_search.hpp>
 #include <lightloom/platforms/systems/slot_keys.hpp>
 #include <lightloom/platforms/systems/system.hpp>
@@ -63,6 +67,14 @@ static_assert(exist(planning::crosspoint::least_switches, planning::seat_bundles
                     &report::StagedFile::draft, &planning::Collective::most_items_a_node,
                     &explore::SlurmOptions::most_tasks, &systems::EnergyModel::watts_a_laser,
                     &systems::Expectation::is_least));
+
+static_assert(exist(optics::least_laser, devices::moment_of, systems::settle_optics, explore::key_left_out,
+                    explore::simulated_apart, explore::why_invalid, explore::run_here, explore::write_whole,
+                    explore::unlike_conditions, &optics::LinkBudget::least_laser,
+                    &core::Activity::laser_lit_time, &systems::EnergyModel::Charge::joules_each,
+                    &rt::Task::owed, &devices::CreditLedger::room, &workloads::ReplayAgenda::under_way,
+                    &core::PacketPool::garble, &core::PacketPool::copy_to_damage));
+static_assert(std::is_same_v<decltype(moment_of(std::declval<devices::Light>())), std::string>);
 
 struct OwnMovement : workloads::RowMovement {
   static constexpr Layout layout{.items_a_row = 2};

@@ -83,7 +83,7 @@ BOOST_FIXTURE_TEST_CASE(a_carrier_is_sensed_after_its_flight_time_and_until_it_i
   BOOST_TEST(star.carrier_until(0) == 5000U);
   context.wheel.run_until(core::never);
   BOOST_TEST(received == std::vector<int>{-1});
-  BOOST_TEST(context.activity.laser_lit_time == 4000U);
+  BOOST_TEST(context.activity.laser_on_time == 4000U);
   BOOST_TEST(context.activity.modulated_bits == 8U);
 }
 

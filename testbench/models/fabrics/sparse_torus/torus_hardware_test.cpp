@@ -34,7 +34,7 @@ struct RouterBench : sc_core::sc_module {
     const devices::Light& light = transaction.get_extension<devices::LightExtension>()->light;
     const std::string text(reinterpret_cast<const char*>(transaction.get_data_ptr()),
                            transaction.get_data_length());
-    received.push_back((light.packet->intact() ? text : "garble") + " on " +
+    received.push_back((light.packet->intact() ? text : "corrupted") + " on " +
                        std::to_string(transaction.get_address()) + " at " +
                        std::to_string(light.start / 1000));
   }
@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(two_packets_on_one_link_are_both_garbled) {
   bench.write(3, "join", 100);
   bench.write(3, "next", 200);
   sc_core::sc_start();
-  BOOST_TEST(bench.received == (Lines{"garble on 1 at 105", "garble on 1 at 105", "next on 1 at 205"}),
+  BOOST_TEST(bench.received == (Lines{"corrupted on 1 at 105", "corrupted on 1 at 105", "next on 1 at 205"}),
              boost::test_tools::per_element());
   BOOST_TEST(testbench::report_count("/lightloom/conflict") == 1);
   BOOST_TEST(bench.context.first_fault()->message.find("from position 0 to 4") != std::string::npos);
