@@ -7,8 +7,8 @@
 
 #include "lightloom/platforms/explore/sweep.hpp"
 #include "lightloom/platforms/scenario/registry.hpp"
-#include "lightloom/platforms/scenario/settings.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
+#include "lightloom/platforms/scenario/settings.hpp"
 
 namespace lightloom::explore {
 

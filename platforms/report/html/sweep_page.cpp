@@ -114,8 +114,7 @@ class PageTable {
   double bytes() const {
     std::size_t bytes = 0;
     for (const scenario::Value& row : rows_) {
-      for (const std::size_t column : kept_)
-        bytes += bytes_per_number + cell(row, column).text().size();
+      for (const std::size_t column : kept_) bytes += bytes_per_number + cell(row, column).text().size();
     }
     return static_cast<double>(bytes);
   }

@@ -179,7 +179,7 @@ BOOST_AUTO_TEST_CASE(a_folder_of_format_1_opens) {
   BOOST_TEST(
       read_file("a/results.csv") ==
       "fabric.d,fabric.g,status,reason,slots,energy.mean_w\n2,4,ok,,,0.5\n4,2,stall,\"one; two\",3,\n");
-  check_refused("sweep --out a", {"version is 0.0.1 there"});
+  check_refused("sweep --out a", {"version is 0.0.1 in the folder"});
 
   write_file("a/sweep.json", R"({"sweep_format": 2})");
   check_refused("sweep --out a --gather", {"later Lightloom"});
