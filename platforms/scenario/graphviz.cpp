@@ -64,8 +64,9 @@ GraphvizResult run_graphviz(std::vector<std::string> command, std::string_view i
   std::string printed = read_to_end(output);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  std::rewind(errors.get());
-  return {status == 0 && std::feof(output.get()) != 0, std::move(printed), read_to_end(errors)};
+  const bool errors_readable = std::fseek(errors.get(), 0, SEEK_SET) == 0;
+  return {status == 0 && std::feof(output.get()) != 0, std::move(printed),
+          errors_readable ? read_to_end(errors) : ""};
 }
 
 }  // namespace lightloom::scenario

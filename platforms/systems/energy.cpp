@@ -181,7 +181,7 @@ EnergyModel read_laser_energy(scenario::Scenario& scenario, const scenario::Fabr
       fabric.components()->transceiver.laser.typ.watts().value / scenario.number(energy_key::efficiency);
   if (model.gated) {
     model.charges.push_back(
-        {"laser", 0, model.watts_per_laser * core::to_seconds(1), &core::Activity::laser_on_time});
+        {"laser", 0, {model.watts_per_laser * core::to_seconds(1)}, &core::Activity::laser_on_time});
   } else {
     model.charges.push_back({"laser", model.watts_per_laser * static_cast<double>(model.lasers)});
   }
@@ -208,7 +208,7 @@ EnergyModel read_energy(scenario::Scenario& scenario, const scenario::FabricDesi
     if (term.counter == nullptr) {
       model.charges.push_back({term.part, amount * 1e-3 * count});
     } else {
-      model.charges.push_back({term.part, 0, amount * 1e-12, term.counter});
+      model.charges.push_back({term.part, 0, {amount * 1e-12}, term.counter});
     }
   }
   return model;

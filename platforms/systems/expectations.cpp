@@ -59,8 +59,10 @@ std::vector<Expectation> read_expectations(scenario::Scenario& scenario,
     if (bound.needs == Needs::slots && !fabric.is_slotted()) continue;
     if (bound.needs == Needs::optics && fabric.components() == nullptr) continue;
     if (const std::optional<double> limit = scenario.optional_number(bound.key)) {
-      expectations.push_back({std::string(bound.key.name), std::string(bound.field), *limit,
-                              bound.key.name.starts_with("expect.min_")});
+      expectations.push_back({std::string(bound.key.name),
+                              std::string(bound.field),
+                              *limit,
+                              {bound.key.name.starts_with("expect.min_")}});
       // Bit errors are injected at the forced BER instead of the budget's, so check the forced BER too.
       if (bound.field == "budget.ber" && fabric.components()->forced_ber) {
         expectations.push_back({std::string(bound.key.name), "scenario.faults.ber", *limit});

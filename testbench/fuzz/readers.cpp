@@ -34,7 +34,7 @@ void read_as_every_type(const scenario::Settings& settings) {
   using scenario::Scenario;
   Scenario scenario(settings);
   for (const auto& [name, setting] : settings.by_key) {
-    const scenario::Key key{name, scenario::KeyType::integer, "", "", 0, 9e18, "auto none"};
+    const auto key = scenario::Key::integer(name, "", 0, 9e18, "", "auto none");
     const auto read_with = [&](auto... reads) { (allow_refusal([&] { (scenario.*reads)(key); }), ...); };
     read_with(&Scenario::optional_number, &Scenario::tolerance, &Scenario::flag, &Scenario::list,
               &Scenario::input_file);

@@ -41,10 +41,9 @@ BOOST_AUTO_TEST_CASE(words_match_across_spellings_but_mistakes_do_not) {
 }
 
 BOOST_AUTO_TEST_CASE(any_declared_key_or_word_takes_the_other_spelling) {
-  using enum scenario::KeyType;
-  constexpr std::array keys{scenario::Key{"own.color", choice, "", "", 0, 0, "gray centre"},
-                            scenario::Key{"own.gain", number, "", "", 0, 1, "equalised"},
-                            scenario::Key{"own.fibres.*", number, "", "", 0, 9}};
+  constexpr std::array keys{scenario::Key::choice("own.color", "", "gray centre", ""),
+                            scenario::Key::number("own.gain", "", 0, 1, "", "equalised"),
+                            scenario::Key::number("own.fibres.*", "", 0, 9, "")};
   const std::vector<std::string> arguments{"own.colour=Grey", "own.gain=equalized", "own.fibers.fiber=3"};
   scenario::Scenario given(scenario::Settings::from_arguments(arguments));
   given.use_declared_spellings(keys);
