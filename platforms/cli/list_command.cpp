@@ -2,6 +2,7 @@
 
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/report/text/catalogue.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
 
 namespace lightloom::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "lightloom/platforms/cli/memory_guard.hpp"
 #include "lightloom/platforms/report/files/temporary_files.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/systems/fault_reports.hpp"
 
 namespace lightloom::cli {

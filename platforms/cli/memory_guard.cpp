@@ -6,6 +6,7 @@
 #include <ctime>
 #include <string_view>
 
+#include <fmt/core.h>
 #include <pthread.h>
 #include <unistd.h>
 

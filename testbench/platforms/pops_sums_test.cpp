@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include <boost/test/unit_test.hpp>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lightloom/models/node/node_memory.hpp"
 #include "lightloom/models/planning/arithmetic.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
 

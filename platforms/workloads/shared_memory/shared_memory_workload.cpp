@@ -1,6 +1,8 @@
 #include "lightloom/models/planning/analytic/network_capacity.hpp"
 #include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 #include "lightloom/platforms/workloads/shared_memory/memory_program.hpp"
 

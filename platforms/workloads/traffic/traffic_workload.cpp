@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "lightloom/platforms/scenario/fabric_design.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/workloads/traffic/traffic_runs.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/platforms/scenario/text.hpp"

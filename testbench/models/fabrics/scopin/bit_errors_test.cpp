@@ -1,6 +1,7 @@
 #include "lightloom/models/core/bit_errors.hpp"
 
 #include <bit>
+#include <cmath>
 #include <numbers>
 #include <utility>
 
