@@ -85,7 +85,7 @@ lightloom_renamed_function(platforms/explore/sweep_runner.hpp explore run_here r
   "const SweepScenarios& scenarios, const SweepFolder& folder, std::vector<std::size_t> runs, std::size_t jobs")
 lightloom_renamed_value(platforms/explore/sweep_folder.hpp explore write_whole write_atomically)
 lightloom_renamed_function(platforms/explore/comparison_warnings.hpp explore unlike_conditions condition_warnings
-  "std::span<const Conditions> scenarios")
+  "const Comparison& comparison")
 lightloom_renamed_function(models/planning/analytic/bsp_cost_model.hpp planning most_nodes max_nodes
   "const HighwayOptics& optics, double link_gbps")
 

@@ -75,6 +75,7 @@ static_assert(exist(optics::least_laser, devices::moment_of, systems::settle_opt
                     &rt::Task::owed, &devices::CreditLedger::room, &workloads::ReplayAgenda::under_way,
                     &core::PacketPool::garble, &core::PacketPool::copy_to_damage));
 static_assert(std::is_same_v<decltype(moment_of(std::declval<devices::Light>())), std::string>);
+static_assert(std::is_invocable_v<decltype(explore::unlike_conditions), explore::Comparison>);
 
 struct OwnMovement : workloads::RowMovement {
   static constexpr Layout layout{.items_a_row = 2};
