@@ -6,6 +6,12 @@ namespace lightloom::hal {
 
 using Cycles = std::uint64_t;
 
+/// What a Cortex-M3 pays to fetch instructions. The defaults are those that `cortex_m3_costs` is fitted at.
+struct FetchTiming {
+  std::uint32_t refill_cycles = 2;  ///< The pipeline refill after a taken branch: 1 to 3.
+  std::uint32_t flash_wait_states = 0;
+};
+
 /// What native code charges for its work, in processor cycles.
 struct CostTable {
   std::uint32_t interrupt = 0;    ///< Entry, the executive's handler, and return.

@@ -16,6 +16,12 @@ inline constexpr bool charges_cycles = true;
 
 inline constexpr Cycles never = ~Cycles{0};
 
+/// A processor's interrupt lines. Those from `first_user_line` on are free for the user's own devices.
+inline constexpr std::uint32_t nic_line = 0;
+inline constexpr std::uint32_t alarm_line = 1;
+inline constexpr std::uint32_t first_user_line = 2;
+inline constexpr std::uint32_t line_count = 8;
+
 /// The port layer: everything that the kernels need from a processor.
 class Port {
  public:

@@ -49,6 +49,10 @@ class Probe {
   virtual void hopped(const Hop& /*hop*/) {}
   /// `task` is null when the processor goes idle.
   virtual void task_switched(Time /*time*/, NodeId /*node*/, const char* /*task*/) {}
+  /// `lines` has one bit for each of the processor's interrupt lines that is pending or being handled.
+  virtual void interrupts_changed(Time /*time*/, NodeId /*node*/, std::uint32_t /*lines*/) {}
+  /// A kernel has printed a line of text, given here without its newline.
+  virtual void printed(Time /*time*/, NodeId /*node*/, std::string_view /*line*/) {}
 
   virtual void message_moved(const MessageEvent& /*event*/) {}
   /// `settled` is true if all of the node's messages have been acknowledged.

@@ -1,5 +1,5 @@
 lightloom_layer(
   SOURCES
-    message_exchange.cpp message_service.cpp message_unit.cpp native_processor.cpp network_interface.cpp
+    console.cpp message_exchange.cpp message_service.cpp message_unit.cpp native_processor.cpp network_interface.cpp
     node_memory.cpp slot_clock.cpp slot_unit.cpp
   USES lightloom_core lightloom_rt)

@@ -12,6 +12,8 @@ namespace lightloom::node {
 class InterruptLine {
  public:
   virtual void set_interrupt(bool level) = 0;
+  /// Where the processor is in its program, to append to a report that it misused the NIC.
+  virtual std::string describe_misuse() const { return {}; }
 
  protected:
   ~InterruptLine() = default;
@@ -37,7 +39,7 @@ class InterfaceBus {
 
   /// Reports a firmware fault. `action` completes the sentence "node N ...".
   void misuse(const std::string& action) {
-    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + action);
+    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + action + (line_ != nullptr ? line_->describe_misuse() : ""));
   }
 
  private:

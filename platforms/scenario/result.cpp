@@ -91,12 +91,37 @@ void map_fields(FieldMap& map, Utilisation& utilisation) {
   map("resources", utilisation.resources);
 }
 
+void map_fields(FieldMap& map, TaskFigures& task) {
+  map("name", task.name);
+  map("priority", task.priority);
+  map("period_ns", task.period_ns);
+  map("deadline_ns", task.deadline_ns);
+  map("work_ns", task.work_ns);
+  map("best_response_ns", task.best_response_ns);
+  map("worst_response_ns", task.worst_response_ns);
+  map("jitter_ns", task.jitter_ns);
+  map("bound_ns", task.bound_ns);
+  map("jobs", task.jobs);
+  map("missed", task.missed);
+}
+
+void map_fields(FieldMap& map, ProcessorFigures::Node& node) {
+  map("cycles", node.cycles);
+  map.if_present("instructions", node.instructions);
+  map.if_present("stack_bytes", node.stack_bytes);
+  map("frame_bytes", node.frame_bytes);
+}
+
 void map_fields(FieldMap& map, ProcessorFigures& processors) {
   map("cycles", processors.cycles);
   map("busiest", processors.busiest);
   map("computing_ns", processors.computing_ns);
   map("network_wait_ns", processors.network_wait_ns);
   map("peer_wait_ns", processors.peer_wait_ns);
+  map.if_present("instructions", processors.instructions);
+  map.if_present("max_stack_bytes", processors.max_stack_bytes);
+  map("max_frame_bytes", processors.max_frame_bytes);
+  map.if_present("nodes", processors.nodes);
 }
 
 void map_fields(FieldMap& map, LoadFigures& load) {
@@ -252,6 +277,7 @@ void map_run_figures(FieldMap& map, Result& result) {
   map.if_present("load", result.load);
   map.if_present("backlog", result.backlog);
   map.if_present("processors", result.processors);
+  map.if_present("tasks", result.tasks);
   map("bottleneck", result.bottleneck);
 }
 

@@ -54,6 +54,7 @@ struct Result : ReleasedResult {
   std::optional<LoadFigures> load;
   std::optional<BacklogFigures> backlog;
   std::optional<ProcessorFigures> processors;
+  std::vector<TaskFigures> tasks;
   Bottleneck bottleneck;
   std::optional<DataTable> output;
 

@@ -79,9 +79,29 @@ struct Utilisation {
 
 /// How the busiest processor spent a run. The three times add up to the run's time.
 struct ProcessorFigures {
+  /// The optional figures, here and below, are known only for firmware.
+  struct Node {
+    std::uint64_t cycles = 0, frame_bytes = 0;
+    std::optional<std::uint64_t> instructions, stack_bytes;
+  };
+  static constexpr std::size_t max_listed_nodes = 4096;
+
   std::uint64_t cycles = 0;  ///< Summed over all nodes.
   std::uint32_t busiest = 0;
   double computing_ns = 0, network_wait_ns = 0, peer_wait_ns = 0;
+  std::optional<std::uint64_t> instructions, max_stack_bytes;
+  std::uint64_t max_frame_bytes = 0;
+  std::vector<Node> nodes;  ///< Empty if there are more than `max_listed_nodes`.
+};
+
+/// One periodic task, over all nodes.
+struct TaskFigures {
+  std::string name;
+  std::uint32_t priority = 0;
+  double period_ns = 0, deadline_ns = 0, work_ns = 0;
+  double best_response_ns = 0, worst_response_ns = 0, jitter_ns = 0;
+  std::optional<double> bound_ns;  ///< Empty if the analysis finds no bound within the period.
+  std::uint64_t jobs = 0, missed = 0;
 };
 
 /// Traffic, as a fraction of the line rate.

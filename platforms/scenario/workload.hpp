@@ -6,6 +6,7 @@
 #include "lightloom/kernels/rt/routine.hpp"
 #include "lightloom/models/node/message_service.hpp"
 #include "lightloom/models/node/node_memory.hpp"
+#include "lightloom/models/node/processor.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
 #include "lightloom/platforms/scenario/result.hpp"
 
@@ -37,6 +38,8 @@ class Workload {
 struct Program {
   const char* name;  ///< The name of the kernel's task and of its firmware image.
   rt::Kernel kernel;
+  /// For a kernel that runs by the clock, such as a periodic one: roughly how many cycles it lasts.
+  hal::Cycles timed_cycles = 0;
 };
 
 /// Runs one kernel on every node's processor.
@@ -47,10 +50,17 @@ class KernelWorkload : public Workload {
   /// The fixed schedule that the kernel runs; null if it uses the message service.
   virtual const planning::Plan* plan() const { return nullptr; }
 
+  /// Called while the run is planned, for a workload that depends on the processors' clock or costs.
+  virtual void set_processor(const node::ProcessorConfig& /*processor*/) {}
+  /// Called before the run, for a workload that has a probe of its own.
+  virtual void observe(core::Context& /*context*/) {}
+
   virtual node::NodeMemory load(core::NodeId node) const = 0;
   /// Called if every kernel has finished. Compares the nodes' memories with a sequential computation, and
   /// adds the output. Returns what is wrong, or an empty string.
   virtual std::string verify(std::span<node::NodeMemory> memories, Result& result) const = 0;
+  /// Called before `verify`, and also after a run that failed.
+  virtual void add_figures(std::span<node::NodeMemory> /*memories*/, Result& /*result*/) const {}
 };
 
 /// Drives the message service without processors. The run ends when the workload halts the timing wheel, or

@@ -25,6 +25,10 @@ constexpr Key cost_table = Key::choice(
 constexpr Key clock =
     Key::number("node.clock_mhz", "auto", 0.01, 1e5,
                 "Processor clock frequency; auto is 200 for cortex-m3 and 1000 for pc", "auto");
+constexpr Key refill = Key::integer("node.refill_cycles", "2", 1, 3,
+                                    "Cycles for a Cortex-M3 to refill its pipeline after a taken branch");
+constexpr Key wait_states = Key::integer("node.flash_wait_states", "0", 0, 15,
+                                         "Extra cycles for a Cortex-M3 to read a 16-byte line of its flash");
 constexpr Key frames =
     Key::integer("node.frame_bytes", "4096", 64, 1 << 24, "Memory per node for coroutine frames");
 constexpr Key offload = Key::boolean(
@@ -74,21 +78,23 @@ scenario::KeyGroup node_keys() {
   scenario::KeyGroup group{"node",
                            "Workloads that run on processors",
                            {node_key::cpu, node_key::firmware, node_key::max_instructions,
-                            node_key::cost_table, node_key::clock, node_key::frames, node_key::offload}};
+                            node_key::cost_table, node_key::clock, node_key::refill, node_key::wait_states, node_key::frames, node_key::offload}};
   for (const node_key::Cost& cost : node_key::costs) group.keys.push_back(cost.key);
   return group;
 }
 
 node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
-  if (scenario.choice(node_key::cpu) == "native")
-    scenario.set_default(node_key::cost_table, fabric.default_cost_table());
+  const bool is_native = scenario.choice(node_key::cpu) == "native";
+  if (is_native) scenario.set_default(node_key::cost_table, fabric.default_cost_table());
   const bool is_pc = scenario.choice(node_key::cost_table) == "pc";
   const double clock_mhz = scenario.optional_number(node_key::clock).value_or(is_pc ? 1000 : 200);
   scenario.resolve(node_key::clock, clock_mhz);
 
+  hal::FetchTiming fetch;
+  if (!is_pc || !is_native) fetch = {scenario.count(node_key::refill), scenario.count(node_key::wait_states)};
   node::ProcessorConfig processor{core::from_ns(1e3 / clock_mhz),
                                   is_pc ? hal::pc_costs : hal::cortex_m3_costs,
-                                  scenario.count(node_key::frames)};
+                                  scenario.count(node_key::frames), fetch};
   for (const auto& [key, field] : node_key::costs) {
     if (!scenario.is_unset(key)) processor.costs.*field = scenario.count(key);
     scenario.resolve(key, processor.costs.*field);
@@ -118,7 +124,7 @@ node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenari
   }
   scenario::require_memory(nodes * 0x1p21, fmt::format("node.cpu=cortex-m3 on {} nodes", nodes),
                            nodes * 0x1p30);
-  node::FirmwareConfig firmware{program.name, scenario.input_file(node_key::firmware)};
+  node::FirmwareConfig firmware{program.name, scenario.input_file(node_key::firmware), {}, program.timed_cycles};
   if (!scenario.is_unset(node_key::max_instructions))
     firmware.max_instructions = scenario.integer(node_key::max_instructions);
   try {

@@ -39,6 +39,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
   if (plan.kernels() != nullptr) {
     plan.processor = read_processor(scenario, *plan.fabric);
+    plan.kernels()->set_processor(plan.processor);
     plan.make_processor =
         read_firmware(scenario, registry, plan.kernels()->program(), plan.processor, plan.fabric->nodes());
   }

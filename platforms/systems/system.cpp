@@ -40,6 +40,7 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
     messages_.emplace(context_, *modules_->built.fabric, plan_.messages);
   }
   if (plan_.kernels() != nullptr) {
+    plan_.kernels()->observe(context_);
     add_nodes(*plan_.kernels());
   } else if (plan_.direct() != nullptr) {
     plan_.direct()->start(context_, *messages_);
@@ -113,6 +114,7 @@ scenario::Result System::result() {
   if (busiest) {
     result.processors = {context_.activity.processor_cycles, busiest->node, core::to_ns(busiest->computing),
                          core::to_ns(busiest->network_wait), core::to_ns(busiest->peer_wait)};
+    add_processor_use(*result.processors);
   }
   add_bottleneck(plan_, messages_ ? &*messages_ : nullptr, busiest, result);
   if (modules_->built.report) modules_->built.report(result);
@@ -131,7 +133,10 @@ void System::check_outcome(scenario::Result& result) {
     result.fail(core::fault::stall, stall_report());
   }
   if (plan_.mode() == scenario::RunMode::external) return check_external_messages(result);
-  if (plan_.kernels() != nullptr && !result.passed()) return;
+  if (plan_.kernels() != nullptr) {
+    plan_.kernels()->add_figures(memories_, result);
+    if (!result.passed()) return;
+  }
   result.synchronise_fields();
   const std::string wrong = plan_.kernels() != nullptr ? plan_.kernels()->verify(memories_, result)
                                                        : plan_.direct()->finish(result);
@@ -172,6 +177,18 @@ std::optional<ProcessorTime> System::processor_time() const {
   const core::Time network_wait = std::min(run_time - computing, network_time());
   return ProcessorTime{static_cast<core::NodeId>(busiest - processors_.begin()), computing, network_wait,
                        run_time - computing - network_wait};
+}
+
+void System::add_processor_use(scenario::ProcessorFigures& figures) const {
+  for (const std::unique_ptr<node::Processor>& processor : processors_) {
+    const node::ProcessorUse use = processor ? processor->use() : node::ProcessorUse();
+    if (use.instructions) figures.instructions = figures.instructions.value_or(0) + *use.instructions;
+    figures.max_stack_bytes = std::max(figures.max_stack_bytes, use.stack_bytes);
+    figures.max_frame_bytes = std::max(figures.max_frame_bytes, use.frame_bytes);
+    if (processors_.size() > scenario::ProcessorFigures::max_listed_nodes) continue;
+    figures.nodes.push_back(
+        {processor ? processor->busy_cycles() : 0, use.frame_bytes, use.instructions, use.stack_bytes});
+  }
 }
 
 core::Time System::network_time() const {

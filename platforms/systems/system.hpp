@@ -32,6 +32,8 @@ class System {
   node::NativeProcessor& processor(core::NodeId node) {
     return dynamic_cast<node::NativeProcessor&>(*processors_.at(node));
   }
+  /// One entry per node, native or not. It is null for the caller's own nodes.
+  const std::vector<std::unique_ptr<node::Processor>>& processors() const { return processors_; }
 
   node::NodeMemory& memory(core::NodeId node) { return memories_.at(node); }
   /// Null under a fixed schedule.
@@ -59,6 +61,7 @@ class System {
   void check_outcome(scenario::Result& result);
   void check_external_messages(scenario::Result& result) const;
   std::optional<ProcessorTime> processor_time() const;
+  void add_processor_use(scenario::ProcessorFigures& figures) const;
   core::Time network_time() const;
   std::string stall_report() const;
   std::string slot_advice() const;

@@ -1,7 +1,8 @@
+// The core's execution of instructions. cpu_state.cpp has its registers, memory and exceptions.
+
 #include "lightloom/models/node/cortex_m/cpu.hpp"
 
-#include <algorithm>
-#include <cstring>
+#include <array>
 #include <new>
 #include <stdexcept>
 #include <utility>
@@ -9,25 +10,13 @@
 #include <fmt/core.h>
 #include <unicorn/unicorn.h>
 
-#include "lightloom/kernels/ports/cortex_m/board.hpp"
+#include "lightloom/models/node/cortex_m/unicorn_core.hpp"
 
 namespace lightloom::cortex_m {
 namespace {
 
-constexpr std::byte unused_sram{0xa5};
-constexpr std::uint32_t return_to_thread = 0xffff'fff9;
 constexpr std::uint32_t first_exception_return = 0xffff'fff0;
-
-/// The registers that exception entry pushes, from the lowest address up.
-constexpr std::array stacked_registers{UC_ARM_REG_R0,  UC_ARM_REG_R1, UC_ARM_REG_R2, UC_ARM_REG_R3,
-                                       UC_ARM_REG_R12, UC_ARM_REG_LR, UC_ARM_REG_PC, UC_ARM_REG_XPSR};
-using ExceptionFrame = std::array<std::uint32_t, stacked_registers.size()>;
-
-namespace xpsr {
-constexpr std::uint32_t exception_number = 0x1ff;
-constexpr std::uint32_t stack_was_padded = 1U << 9;
-constexpr std::uint32_t thumb = 1U << 24;
-}  // namespace xpsr
+constexpr std::uint16_t semihosting_call = 0xbeab;  // bkpt 0xab
 
 /// QEMU's exception numbers, which Unicorn passes to the interrupt hook.
 namespace trap {
@@ -38,12 +27,10 @@ constexpr std::uint32_t exception_return = 8;
 constexpr std::uint32_t no_coprocessor = 17;
 }  // namespace trap
 
-namespace opcode {
-constexpr std::uint16_t yield = 0xbf10;
-constexpr std::uint16_t wait_for_event = 0xbf20;
-constexpr bool is_it(std::uint16_t first) { return (first & 0xff00) == 0xbf00 && (first & 0xf) != 0; }
-constexpr std::uint32_t bytes_of(std::uint16_t first) { return first >= 0xe800 ? 4 : 2; }
-}  // namespace opcode
+/// The default memory map forbids execution in the peripheral, device and system regions.
+bool is_execute_never(std::uint32_t address) {
+  return (address >= interface_base && address < memory_base) || address >= 0xa000'0000;
+}
 
 void require(uc_err error) {
   if (error == UC_ERR_NOMEM) throw std::bad_alloc();
@@ -57,37 +44,45 @@ struct Cpu::Hooks {
     static_cast<Cpu*>(cpu)->before_instruction(static_cast<std::uint32_t>(address));
   }
 
+  static void access(uc_engine* /*engine*/, uc_mem_type /*type*/, std::uint64_t address, int bytes,
+                     std::int64_t /*value*/, void* cpu) {
+    static_cast<Cpu*>(cpu)->before_access(static_cast<std::uint32_t>(address), bytes);
+  }
+
   static void trapped(uc_engine* /*engine*/, std::uint32_t number, void* self) {
     Cpu& cpu = *static_cast<Cpu*>(self);
     if (number == trap::service_call) return cpu.stop(Stop::calls_service);
-    if (number == trap::prefetch_abort || number == trap::exception_return) return fetch_failed(cpu);
-    if (number == trap::breakpoint) return cpu.fail("it hit a breakpoint");
-    if (number == trap::no_coprocessor) return cpu.fail("it used a coprocessor, and a Cortex-M3 has none");
+    if (number == trap::prefetch_abort || number == trap::exception_return) {
+      const std::uint32_t target = cpu.get(UC_ARM_REG_PC);
+      return cpu.in_handler() && target >= first_exception_return ? cpu.stop(Stop::returns)
+                                                                  : cpu.fail_to_fetch(target);
+    }
+    if (number == trap::breakpoint) {
+      return cpu.peek<std::uint16_t>(cpu.address_) == semihosting_call ? cpu.stop(Stop::calls_host)
+                                                                       : cpu.fail("it hit a breakpoint");
+    }
+    if (number == trap::no_coprocessor)
+      return cpu.fail("it used a coprocessor, and a Cortex-M3 has none", fault_status::no_coprocessor);
     cpu.fail(fmt::format("it raised processor exception {}", number));
   }
 
-  static bool bad_access(uc_engine* /*engine*/, uc_mem_type type, std::uint64_t address, int /*bytes*/,
+  static bool bad_access(uc_engine* /*engine*/, uc_mem_type type, std::uint64_t wide_address, int /*bytes*/,
                          std::int64_t /*value*/, void* self) {
     Cpu& cpu = *static_cast<Cpu*>(self);
+    const auto address = static_cast<std::uint32_t>(wide_address);
     if (type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT) {
-      cpu.fail(fmt::format("it jumped to {:#010x}, outside flash", address));
+      cpu.fail_to_fetch(address);
     } else if (type == UC_MEM_WRITE_PROT) {
-      cpu.fail(fmt::format("it wrote to flash at {:#010x}", address));
+      cpu.fail(fmt::format("it wrote to flash at {:#010x}", address), fault_status::data_bus_error, address);
     } else {
       const std::uint32_t stack = cpu.get(UC_ARM_REG_SP);
       const bool overflow = address < sram_base && stack < sram_base + 64 && address + 64 >= stack;
       cpu.fail(fmt::format("it {} {:#010x}, where there is no memory{}",
                            type == UC_MEM_WRITE_UNMAPPED ? "wrote to" : "read", address,
-                           overflow ? ": the stack has overflowed" : ""));
+                           overflow ? ": the stack has overflowed" : ""),
+               fault_status::data_bus_error, address);
     }
     return false;
-  }
-
-  /// A handler returns by jumping to an EXC_RETURN value, which Unicorn reports as a failed fetch.
-  static void fetch_failed(Cpu& cpu) {
-    const std::uint32_t target = cpu.get(UC_ARM_REG_PC);
-    if (cpu.in_handler_ && target >= first_exception_return) return cpu.stop(Stop::returns);
-    cpu.fail(fmt::format("it jumped to {:#010x}, outside flash", target));
   }
 
   static std::uint64_t read(uc_engine* /*engine*/, std::uint64_t offset, unsigned bytes, void* page) {
@@ -110,18 +105,16 @@ struct Cpu::Hooks {
 
 void Cpu::Close::operator()(uc_struct* engine) const { uc_close(engine); }
 
-template <class T>
-T Cpu::from_flash(std::uint32_t address) const {
-  T value{};
-  if (address <= flash_.size() - sizeof value) std::memcpy(&value, flash_.data() + address, sizeof value);
-  return value;
-}
-
-Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devices)
+Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devices, hal::FetchTiming timing)
     : flash_(flash),
-      sram_(sram_bytes, unused_sram),
+      sram_storage_(sram_bytes, unused_sram),
+      sram_(sram_storage_),
+      memory_(memory),
       devices_(devices),
-      device_pages_{{{this, interface_base}, {this, board_base}, {this, system_control_base}}} {
+      device_pages_{
+          {{this, interface_base}, {this, board_base}, {this, cycle_counter_base}, {this, system_control_base}}},
+      pipeline_(timing),
+      before_instruction_(timing) {
   // UC_MODE_MCLASS would override the model with a Cortex-M33.
   uc_engine* engine = nullptr;
   require(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &engine));
@@ -136,12 +129,13 @@ Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devic
   for (DevicePage& page : device_pages_)
     require(uc_mmio_map(engine, page.base, page_bytes, Hooks::read, &page, Hooks::write, &page));
   Hooks::add(*this, UC_HOOK_CODE, Hooks::instruction);
+  Hooks::add(*this, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, Hooks::access);
   Hooks::add(*this, UC_HOOK_INTR, Hooks::trapped);
   Hooks::add(*this, UC_HOOK_MEM_INVALID, Hooks::bad_access);
 
-  set(UC_ARM_REG_SP, from_flash<std::uint32_t>(0) & ~3U);
+  set(UC_ARM_REG_SP, peek<std::uint32_t>(0) & ~3U);
   set(UC_ARM_REG_LR, ~0U);
-  set(UC_ARM_REG_PC, from_flash<std::uint32_t>(4));
+  set(UC_ARM_REG_PC, peek<std::uint32_t>(4));
   address_ = get(UC_ARM_REG_PC);
 }
 
@@ -149,43 +143,141 @@ Cpu::Stop Cpu::run(std::uint64_t budget, bool until_unmasked) {
   budget_ = budget;
   until_unmasked_ = until_unmasked;
   executed_ = 0;
+  run_began_ = pipeline_.cycles();
   stop_.reset();
-  const std::uint32_t thumb = (get(UC_ARM_REG_XPSR) & xpsr::thumb) != 0 ? 1 : 0;
+  const std::uint32_t thumb = (get(UC_ARM_REG_XPSR) & xpsr_bits::thumb) != 0 ? 1 : 0;
   const uc_err error = uc_emu_start(engine_.get(), get(UC_ARM_REG_PC) | thumb, 0, 0, 0);
   if (device_error_) std::rethrow_exception(std::exchange(device_error_, nullptr));
-  if (fault_) return Stop::faults;
-  return stop_ ? *stop_ : diagnose_stop(error);
+  if (std::exchange(masks_changed_, false)) read_masks();
+
+  const Stop reason = fault_ ? Stop::faults : stop_ ? *stop_ : diagnose_stop(error);
+  if (reason != Stop::paused) pipeline_.flush();
+  if (reason == Stop::calls_host) set_register(pc, address_ + 2);
+  update_profile();
+  return reason;
 }
 
 Cpu::Stop Cpu::diagnose_stop(int error) {
   if (error == UC_ERR_OK) return Stop::sleeps;
-  const auto instruction = from_flash<std::uint16_t>(address_);
-  if ((get(UC_ARM_REG_XPSR) & xpsr::thumb) == 0) {
+  if ((get(UC_ARM_REG_XPSR) & xpsr_bits::thumb) == 0) {
     fail(fmt::format(
-        "it jumped to {:#010x} without the Thumb bit: a null pointer, or code for another Arm core",
-        get(UC_ARM_REG_PC)));
+             "it jumped to {:#010x} without the Thumb bit: a null pointer, or code for another Arm core",
+             get(UC_ARM_REG_PC)),
+         fault_status::invalid_state);
   } else if (error != UC_ERR_INSN_INVALID) {
     fail(uc_strerror(static_cast<uc_err>(error)));
-  } else if (instruction == opcode::yield || instruction == opcode::wait_for_event) {
+  } else if (instruction_at(address_).kind == Instruction::Kind::hint) {
+    pipeline_.flush();
     return Stop::paused;  // Unicorn executes the hint, and then reports it as invalid.
   } else {
-    fail(fmt::format("instruction {:#06x} is undefined on a Cortex-M3", instruction));
+    check_instruction({Instruction::Kind::undefined}, 0, 0);
   }
   return Stop::faults;
 }
 
-void Cpu::before_instruction(std::uint32_t address) {
-  const bool can_stop = address <= it_begin_ || address >= it_end_;
-  if (can_stop && (executed_ >= budget_ || (until_unmasked_ && !masked()))) return stop(Stop::paused);
-  ++executed_;
-  address_ = address;
+const Instruction& Cpu::instruction_at(std::uint32_t address) {
+  if (address / 2 >= decoded_.size()) decoded_.resize(address / 2 + 1);
+  Instruction& instruction = decoded_[address / 2];
+  if (instruction.kind == Instruction::Kind::unknown)
+    instruction = decode(peek<std::uint16_t>(address), peek<std::uint16_t>(address + 2));
+  return instruction;
+}
 
-  const auto instruction = from_flash<std::uint16_t>(address);
-  if (!opcode::is_it(instruction)) return;
-  it_begin_ = address;
-  it_end_ = address + 2;
-  for (unsigned mask = instruction & 0xfU; mask != 0; mask = (mask << 1) & 0xfU)
-    it_end_ += opcode::bytes_of(from_flash<std::uint16_t>(it_end_));
+void Cpu::complete_instruction(std::uint32_t next_address) {
+  // Unicorn does not report the instructions of an IT block whose condition fails. Only the block's last
+  // instruction may branch, so all that lie before `next_address` were skipped.
+  const std::uint32_t skipped_end = next_address >= it_next_ && next_address < it_end_ ? next_address : it_end_;
+  for (; it_next_ < skipped_end; it_next_ += instruction_at(it_next_).bytes) {
+    pipeline_.skip(it_next_, instruction_at(it_next_).bytes);
+    ++executed_;
+  }
+  pipeline_.continue_at(next_address);
+  update_profile();
+}
+
+void Cpu::update_profile() {
+  if (profile_.empty() || address_ >= flash_.size()) return;
+  if (address_ / 2 >= profile_.size()) profile_.resize(address_ / 2 + 1);
+  profile_[address_ / 2] += pipeline_.cycles() - std::exchange(profiled_cycles_, pipeline_.cycles());
+}
+
+void Cpu::before_instruction(std::uint32_t address) {
+  if (address == clrex_routine || fault_) return;
+  if (address >= flash_.size()) return stop(Stop::paused);
+  complete_instruction(address);
+  const bool can_stop = address <= it_begin_ || address >= it_end_;
+  if (can_stop && (cycles() >= budget_ ||
+                   (breakpoints_ != nullptr && executed_ > 0 && breakpoints_->contains(address))))
+    return stop(Stop::paused);
+
+  using enum Instruction::Kind;
+  const Instruction instruction = instruction_at(address);
+  address_ = address;
+  ++executed_;
+  before_instruction_ = pipeline_;
+  if (!can_stop) it_next_ = address + instruction.bytes;
+
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  switch (instruction.kind) {
+    case long_multiply:
+    case long_multiply_accumulate:
+    case divide:
+      second = get(unicorn_registers[instruction.second]);
+      [[fallthrough]];
+    case load_exclusive:
+    case store_exclusive:
+    case transfer_multiple:
+      // The stack pointer is always aligned, and a literal's address is rounded.
+      if (instruction.first != sp && instruction.first != pc) first = get(unicorn_registers[instruction.first]);
+      monitor_may_be_set_ = monitor_may_be_set_ || instruction.kind == load_exclusive;
+      [[fallthrough]];
+    case undefined:
+      if (!check_instruction(instruction, first, second)) return;
+      break;
+    case change_state:
+      masks_changed_ = true;
+      if (until_unmasked_) budget_ = 0;
+      break;
+    case if_then:
+      it_begin_ = address;
+      it_next_ = it_end_ = address + 2;
+      for (unsigned mask = peek<std::uint16_t>(address) & 0xfU; mask != 0; mask = (mask << 1) & 0xfU)
+        it_end_ += instruction_at(it_end_).bytes;
+      break;
+    default:
+      break;
+  }
+  pipeline_.issue(address, instruction, first, second);
+}
+
+/// Raises the faults that Unicorn does not. Returns false after a fault.
+bool Cpu::check_instruction(const Instruction& instruction, std::uint32_t first, std::uint32_t second) {
+  using enum Instruction::Kind;
+  const bool is_exclusive = instruction.kind == load_exclusive || instruction.kind == store_exclusive;
+  const std::uint32_t alignment = is_exclusive ? instruction.count : instruction.kind == transfer_multiple ? 4 : 1;
+  if (instruction.kind == undefined) {
+    const auto [high, low] = peek<std::array<std::uint16_t, 2>>(address_);
+    fail(fmt::format("instruction {:#06x}{} is undefined on a Cortex-M3", high,
+                     instruction_bytes(high) == 4 ? fmt::format("{:04x}", low) : ""),
+         fault_status::undefined_instruction);
+  } else if (first % alignment != 0) {
+    fail(fmt::format("it made {} access at the unaligned address {:#010x}",
+                     is_exclusive ? "an exclusive" : "a multiple-word", first),
+         fault_status::unaligned);
+  } else if (instruction.kind == divide && second == 0 && settings_.traps_divide_by_zero) {
+    fail("it divided by zero", fault_status::divide_by_zero);
+  }
+  return !fault_;
+}
+
+void Cpu::before_access(std::uint32_t address, std::uint32_t bytes) {
+  if (stop_) return;
+  pipeline_.access(address, bytes, address < flash_.size());
+  if (settings_.traps_unaligned && address % bytes != 0) {
+    fail(fmt::format("it made an access at the unaligned address {:#010x}, with UNALIGN_TRP set", address),
+         fault_status::unaligned);
+  }
 }
 
 std::uint32_t Cpu::access_device(std::uint32_t address, unsigned bytes,
@@ -194,80 +286,41 @@ std::uint32_t Cpu::access_device(std::uint32_t address, unsigned bytes,
   if (executed_ > 1 && !in_it_block()) {
     // Unicorn stops before the instruction changes any register, so the next run can restart it.
     --executed_;
+    pipeline_ = before_instruction_;
     stop(Stop::paused);
     return 0;
   }
+  std::uint32_t value = written.value_or(0);
   try {
-    if (bytes != 4 || address % 4 != 0) {
-      fail(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word",
-                       address));
-    } else if (written) {
-      budget_ = 0;  // The write may have raised an interrupt.
-      if (!devices_.write(address, *written))
-        fail(fmt::format("it wrote to {:#010x}, where no register can be written", address));
-    } else if (const std::optional<std::uint32_t> value = devices_.read(address)) {
-      return *value;
-    } else {
-      fail(fmt::format("it read {:#010x}, where no register can be read", address));
-    }
+    transfer(address, bytes, written.has_value(), value);
   } catch (...) {
     // An exception must not unwind through Unicorn.
     device_error_ = std::current_exception();
     stop(Stop::paused);
   }
-  return 0;
+  return value;
 }
 
-void Cpu::enter_exception(std::uint32_t number) {
-  const auto handler = from_flash<std::uint32_t>(4 * number);
-  if (in_handler_ || masked()) return fail("it made a service call in a handler or with interrupts masked");
-  if (get(UC_ARM_REG_CONTROL) != 0)
-    return fail("it set CONTROL, but the model has only the privileged main stack");
-  if ((handler & 1) == 0 || handler >= flash_.size())
-    return fail(fmt::format("exception {} has no handler: its vector is {:#010x}", number, handler));
-
-  ExceptionFrame frame;
-  std::ranges::transform(stacked_registers, frame.begin(), [this](int name) { return get(name); });
-  const std::uint32_t stack = get(UC_ARM_REG_SP);
-  if (stack % 8 != 0) frame.back() |= xpsr::stack_was_padded;
-  const std::uint32_t frame_address = (stack & ~7U) - std::uint32_t{sizeof frame};
-  const bool in_ram = (frame_address >= sram_base && frame_address < interface_base - sizeof frame) ||
-                      (frame_address >= memory_base && frame_address < system_control_base - sizeof frame);
-  if (!in_ram || uc_mem_write(engine_.get(), frame_address, frame.data(), sizeof frame) != UC_ERR_OK)
-    return fail(fmt::format("exception {} cannot push its stack frame at {:#010x}", number, frame_address));
-
-  set(UC_ARM_REG_SP, frame_address);
-  set(UC_ARM_REG_LR, return_to_thread);
-  set(UC_ARM_REG_XPSR, xpsr::thumb | number);
-  set(UC_ARM_REG_PC, handler);
-  in_handler_ = true;
-}
-
-void Cpu::return_from_exception() {
-  if (const std::uint32_t target = get(UC_ARM_REG_PC) | 1; target != return_to_thread)
-    return fail(fmt::format(
-        "it returned with EXC_RETURN {:#010x}, but the model supports only thread mode on the main stack",
-        target));
-  ExceptionFrame frame;
-  const std::uint32_t frame_address = get(UC_ARM_REG_SP);
-  if (uc_mem_read(engine_.get(), frame_address, frame.data(), sizeof frame) != UC_ERR_OK)
-    return fail(fmt::format("it returned from an exception with its stack at {:#010x}", frame_address));
-
-  // xPSR is restored last, because writing the PC overwrites its Thumb bit.
-  const bool padded = (frame.back() & xpsr::stack_was_padded) != 0;
-  frame.back() &= ~(xpsr::stack_was_padded | xpsr::exception_number);
-  for (std::size_t index = 0; index < frame.size(); ++index) set(stacked_registers[index], frame[index]);
-  set(UC_ARM_REG_SP, frame_address + std::uint32_t{sizeof frame} + (padded ? 4 : 0));
-  in_handler_ = false;
-}
-
-bool Cpu::masked() const { return get(UC_ARM_REG_PRIMASK) != 0 || get(UC_ARM_REG_FAULTMASK) != 0; }
-
-std::size_t Cpu::stack_bytes() const {
-  // A stack frame may leave some bytes unwritten, so only a long run of the fill pattern marks the end.
-  constexpr std::size_t gap = 1024;
-  return static_cast<std::size_t>(std::search_n(sram_.rbegin(), sram_.rend(), gap, unused_sram) -
-                                  sram_.rbegin());
+void Cpu::transfer(std::uint32_t address, unsigned bytes, bool writes, std::uint32_t& value) {
+  const auto bus_error = [this, address](std::string cause) {
+    fail(std::move(cause), fault_status::data_bus_error, address);
+  };
+  const bool is_system = address >= cycle_counter_base;
+  if (address % bytes != 0 || (bytes != 4 && !is_system)) {
+    bus_error(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word",
+                          address));
+  } else if (is_system && !is_privileged() &&
+             (address != address_of(SystemRegister::trigger_interrupt) || !settings_.anyone_may_trigger)) {
+    bus_error(fmt::format("it used the system register at {:#010x} without privilege", address));
+  } else if (writes) {
+    budget_ = 0;  // The write may have raised an interrupt.
+    if (!(bytes == 4 ? devices_.write(address, value) : devices_.write_part(address, value, bytes)))
+      bus_error(fmt::format("it wrote to {:#010x}, where no register can be written", address));
+  } else if (const std::optional<std::uint32_t> word = devices_.read(address & ~3U)) {
+    value = *word >> 8 * (address % 4);
+  } else {
+    bus_error(fmt::format("it read {:#010x}, where no register can be read", address));
+  }
 }
 
 void Cpu::stop(Stop reason) {
@@ -275,17 +328,15 @@ void Cpu::stop(Stop reason) {
   uc_emu_stop(engine_.get());
 }
 
-void Cpu::fail(std::string cause) {
-  if (!fault_) fault_ = Fault{address_, std::move(cause)};
+void Cpu::fail(std::string cause, std::uint32_t status, std::uint32_t data_address) {
+  // Unicorn cannot stop inside an IT block, so a handler would not see the state at the fault.
+  if (!fault_) fault_ = Fault{address_, std::move(cause), in_it_block() ? 0 : status, data_address, registers()};
   stop(Stop::faults);
 }
 
-std::uint32_t Cpu::get(int name) const {
-  std::uint32_t value = 0;
-  uc_reg_read(engine_.get(), name, &value);
-  return value;
+void Cpu::fail_to_fetch(std::uint32_t target) {
+  fail(fmt::format("it jumped to {:#010x}, outside flash", target),
+       is_execute_never(target) ? fault_status::no_execute : fault_status::instruction_bus_error);
 }
-
-void Cpu::set(int name, std::uint32_t value) { uc_reg_write(engine_.get(), name, &value); }
 
 }  // namespace lightloom::cortex_m

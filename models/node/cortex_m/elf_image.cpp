@@ -115,4 +115,28 @@ std::vector<std::byte> read_flash_image(const std::filesystem::path& elf_file) {
   return flash;
 }
 
+SymbolTable read_symbols(const std::filesystem::path& elf_file) {
+  ElfFile file(elf_file);
+  const Elf32_Ehdr header = read_arm_header(file);
+  const auto section = [&](std::uint64_t index) {
+    return file.read<Elf32_Shdr>(header.e_shoff + index * header.e_shentsize, "a section header");
+  };
+  SymbolTable symbols;
+  // An image runs without its symbols, so section headers that have been cut off are not an error.
+  if (header.e_shoff + std::uint64_t{header.e_shnum} * sizeof(Elf32_Shdr) > file.size()) return symbols;
+  for (std::uint64_t index = 0; index < header.e_shnum; ++index) {
+    const Elf32_Shdr table = section(index);
+    if (table.sh_type != SHT_SYMTAB) continue;
+    const Elf32_Shdr strings = section(table.sh_link);
+    std::string names(std::min<std::uint64_t>(strings.sh_size, file.size()), '\0');
+    file.read(strings.sh_offset, std::as_writable_bytes(std::span(names)), "the symbols' names");
+    for (std::uint64_t offset = 0; offset + sizeof(Elf32_Sym) <= table.sh_size; offset += sizeof(Elf32_Sym)) {
+      const auto symbol = file.read<Elf32_Sym>(table.sh_offset + offset, "a symbol");
+      if (ELF32_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_name < names.size())
+        symbols.add(symbol.st_value & ~1U, symbol.st_size, &names[symbol.st_name]);
+    }
+  }
+  return symbols;
+}
+
 }  // namespace lightloom::cortex_m
