@@ -1,4 +1,4 @@
-lightloom_layers(platforms scenario drawing workloads systems report explore embed validation)
+lightloom_layers(platforms scenario drawing workloads systems debug report explore embed validation)
 target_compile_features(lightloom_platforms INTERFACE cxx_std_17)
 lightloom_export(lightloom_platforms platforms)
 

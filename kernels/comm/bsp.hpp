@@ -98,11 +98,11 @@ class Bsp {
   /// Starts copying data to this node's smart-pixel array in the background. Data that does not fit stays in
   /// host memory. Staged data must be staged again after it changes.
   template <class T, std::size_t Extent>
-  rt::Routine stage(std::span<T, Extent> data) {
+  Messenger::Operation stage(std::span<T, Extent> data) {
     return messenger_.stage(std::as_bytes(data));
   }
   /// Releases all staged data from the array.
-  rt::Routine unstage() { return messenger_.unstage(); }
+  Messenger::Operation unstage() { return messenger_.unstage(); }
 
   /// A zero-copy `send`: the data must not change until the sync ends, and must not lie in the inbox. The
   /// staged part is sent from the array, and the rest from the host.

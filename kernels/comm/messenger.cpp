@@ -1,102 +1,112 @@
 #include "lightloom/kernels/comm/messenger.hpp"
 
+#include <utility>
+
 #include "lightloom/kernels/rt/executive.hpp"
 
 namespace lightloom::comm {
-namespace {
 
-/// Charges a driver call and its register accesses, then waits for `condition`. The executive re-evaluates
-/// the condition on each message interrupt.
-template <class Condition>
-auto driver_wait(rt::Task& task, std::uint32_t accesses, const char* what, Condition condition) {
-  task.charge(task.costs().call + accesses * task.costs().register_access);
-  return rt::Until(task, &task.executive().event(hal::Irq::message), what, condition);
-}
+using hal::Register;
 
-auto status_is(rt::Task& task, std::uint32_t bit, bool set, const char* what) {
-  return driver_wait(task, 1, what, [&task, bit, set] {
-    return ((task.port().read(hal::Register::message_status) & bit) != 0) == set;
-  });
-}
-
-auto counter_is_zero(rt::Task& task, hal::Register counter, const char* what) {
-  return driver_wait(task, 1, what, [&task, counter] { return task.port().read(counter) == 0; });
-}
-
-auto inbox_holds(rt::Task& task, std::uint32_t messages) {
-  return driver_wait(task, 1, "its inbox to fill",
-                     [&task, messages] { return task.port().read(hal::Register::inbox_ready) >= messages; });
-}
-
-auto tag_found(rt::Task& task, std::uint32_t tag) {
-  return driver_wait(task, 5, "a tagged message", [&task, tag] {
-    task.port().write(hal::Register::tag, tag);
-    task.port().write(hal::Register::command, hal::command::probe);
-    return (task.port().read(hal::Register::message_status) & hal::message_status::found) != 0;
-  });
-}
-
-}  // namespace
-
-Messenger::Messenger(rt::Task& task)
-    : task_(task),
-      node_(task.port().read(hal::Register::node)),
-      nodes_(task.port().read(hal::Register::nodes)) {
-  hal::Port& port = task.port();
-  port.write(hal::Register::irq_enable,
-             port.read(hal::Register::irq_enable) | hal::mask_of(hal::Irq::message));
+Messenger::Messenger(rt::Task& task, std::uint8_t stream)
+    : Request(&task.executive().event(hal::Irq::message), nullptr),
+      task_(task),
+      context_(hal::context::of(task.number(), stream)),
+      node_(task.port().read(Register::node)),
+      nodes_(task.port().read(Register::nodes)) {
+  task.executive().enable(hal::Irq::message);
   task.charge(4 * task.costs().register_access);
 }
 
-rt::Routine Messenger::post(std::uint32_t command, std::uint32_t peer, std::span<const std::byte> data,
-                            std::uint32_t tag) {
-  const std::uint32_t has_space =
-      command == hal::command::receive ? hal::message_status::can_receive : hal::message_status::can_send;
-  task_.charge(5 * task_.costs().register_access);
-  co_await status_is(task_, has_space, true, "space in the network interface's queue");
-  hal::Port& port = task_.port();
-  port.write(hal::Register::peer, peer);
-  port.write(hal::Register::tag, tag);
-  port.write(hal::Register::address, data.empty() ? 0 : task_.memory().offset_of(data.data()));
-  port.write(hal::Register::length, static_cast<std::uint32_t>(data.size()));
-  port.write(hal::Register::command, command);
+rt::Routine Messenger::as_routine(Operation operation) { co_await operation; }
+
+bool Messenger::submit(Operation& operation) {
+  const std::uint32_t accesses =
+      (operation.command_ != no_command ? 6 : 0) + (operation.completion_ != Completion::none ? 2 : 0);
+  task_.charge(task_.costs().call + accesses * task_.costs().register_access);
+  operation_ = &operation;
+  return task_.submit(*this);
 }
 
-rt::Routine Messenger::flush() {
-  co_await counter_is_zero(task_, hal::Register::receives_pending, "its receives");
-  co_await counter_is_zero(task_, hal::Register::sends_pending, "its sends");
+// The executive calls this with interrupts masked, so no other task can use the registers meanwhile.
+bool Messenger::attempt() {
+  Operation& operation = *operation_;
+  task_.port().write(Register::context, context_);
+  if (operation.command_ != no_command && !operation.issued_) {
+    if (!issue(operation)) return waits_for("space in the network interface's queue");
+    operation.issued_ = true;
+  }
+  return operation.completion_ == Completion::none || is_complete(operation);
 }
 
-rt::Routine Messenger::flush_receives() {
-  co_await counter_is_zero(task_, hal::Register::receives_pending, "its receives");
+void Messenger::abandon() {
+  const Operation& operation = *operation_;
+  if (operation.command_ != hal::command::receive || !operation.issued_) return;
+  rt::Port& port = task_.port();
+  port.write(Register::context, context_);
+  port.write(Register::peer, operation.peer_);
+  port.write(Register::command, hal::command::cancel_receive);
 }
 
-rt::Routine Messenger::probe(std::uint32_t tag, Arrival& arrival) {
-  co_await tag_found(task_, tag);
-  arrival = {task_.port().read(hal::Register::peer), task_.port().read(hal::Register::length)};
+bool Messenger::issue(const Operation& operation) {
+  namespace command = hal::command;
+  constexpr std::uint32_t sends = 1U << command::send | 1U << command::post | 1U << command::post_staged;
+  rt::Port& port = task_.port();
+  if (operation.command_ == command::receive) {
+    if ((port.read(Register::message_status) & hal::message_status::can_receive) == 0) return false;
+  } else if ((sends >> operation.command_ & 1U) != 0) {
+    if ((port.read(Register::message_status) & hal::message_status::can_send) == 0) return false;
+  } else if (operation.completion_ == Completion::barrier && std::exchange(in_barrier_, true)) {
+    return true;
+  }
+  port.write(Register::peer, operation.peer_);
+  port.write(Register::tag, operation.tag_);
+  port.write(Register::address, operation.bytes_ == 0 ? 0 : task_.memory().offset_of(operation.data_));
+  port.write(Register::length, operation.bytes_);
+  port.write(Register::command, operation.command_);
+  return true;
 }
 
-rt::Routine Messenger::barrier() {
-  co_await rt::spend(task_, task_.costs().register_access);
-  task_.port().write(hal::Register::command, hal::command::barrier);
-  co_await status_is(task_, hal::message_status::in_barrier, false, "the other nodes at a barrier");
+bool Messenger::is_complete(Operation& operation) {
+  rt::Port& port = task_.port();
+  switch (operation.completion_) {
+    case Completion::found:
+      port.write(Register::tag, operation.tag_);
+      port.write(Register::command, hal::command::probe);
+      if ((port.read(Register::message_status) & hal::message_status::found) == 0)
+        return waits_for("a tagged message");
+      *static_cast<Arrival*>(const_cast<void*>(operation.data_)) = {port.read(Register::peer),
+                                                                    port.read(Register::length)};
+      return true;
+    case Completion::barrier:
+      in_barrier_ = (port.read(Register::message_status) & hal::message_status::in_barrier) != 0;
+      return !in_barrier_ || waits_for(operation.command_ == hal::command::barrier
+                                           ? "the other nodes at a barrier"
+                                           : "the other nodes at a sync");
+    case Completion::inbox:
+      return port.read(Register::inbox_ready) >= operation.tag_ || waits_for("its inbox to fill");
+    default:
+      if ((context_ & hal::context::reports_errors) != 0 && has_failed(operation)) return true;
+      if (port.read(Register::receives_pending) != 0) return waits_for("its receives");
+      return operation.completion_ == Completion::receives || port.read(Register::sends_pending) == 0 ||
+             waits_for("its sends");
+  }
 }
 
-rt::Routine Messenger::issue_command(std::uint32_t command, std::span<const std::byte> data) {
-  co_await rt::spend(task_, task_.costs().call + 3 * task_.costs().register_access);
-  hal::Port& port = task_.port();
-  port.write(hal::Register::address, data.empty() ? 0 : task_.memory().offset_of(data.data()));
-  port.write(hal::Register::length, static_cast<std::uint32_t>(data.size()));
-  port.write(hal::Register::command, command);
+bool Messenger::has_failed(Operation& operation) {
+  rt::Port& port = task_.port();
+  const std::uint32_t errors = port.read(Register::error_status);
+  if (errors == 0) return false;
+  failed_peer_ = port.read(Register::error_peer);
+  port.write(Register::error_status, errors);
+  operation.status_ = Status::link_down;
+  abandon();
+  return true;
 }
 
-rt::Routine Messenger::exchange(std::uint8_t vote) {
-  co_await rt::spend(task_, 2 * task_.costs().register_access);
-  task_.port().write(hal::Register::tag, vote);
-  task_.port().write(hal::Register::command, hal::command::exchange);
-  co_await status_is(task_, hal::message_status::in_barrier, false, "the other nodes at a sync");
+bool Messenger::waits_for(const char* description) {
+  what = description;
+  return false;
 }
-
-rt::Routine Messenger::await_inbox(std::uint32_t messages) { co_await inbox_holds(task_, messages); }
 
 }  // namespace lightloom::comm

@@ -15,6 +15,10 @@ struct Table {
   std::uint32_t word_bytes = 8;  ///< Bytes transmitted per cell.
 };
 
+/// Stores in each step's `reserved` byte what `run_table` would otherwise work out in every slot. Call it when
+/// the table is loaded into a node. A table runs without this too, more slowly.
+void predecode(std::span<hal::Step> steps);
+
 /// Tells the slot clock that this node is ready, and runs the table: one job per slot that has steps, with
 /// its deadline at the start of the slot's transmission. A NIC with an offload engine runs the table itself.
 rt::Routine run_table(rt::Task& task, Table table);

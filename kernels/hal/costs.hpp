@@ -27,6 +27,9 @@ struct CostTable {
   std::uint32_t routine = 0;  ///< Allocating a coroutine's frame, entering, returning and freeing.
   std::uint32_t loop = 0;     ///< Setting up a pass over a range of data.
   std::uint32_t reset = 0;    ///< From reset to the first task, and from its end to the exit.
+  std::uint32_t service = 0;  ///< A call of the executive: a lock, a queue, an event or a timer.
+  std::uint32_t retry = 0;    ///< Checking again whether a blocked task can continue.
+  std::uint32_t timeout = 0;  ///< Starting and cancelling a timeout.
 };
 
 /// Fitted to the firmware's instruction counts, and checked by testbench/models/node/calibration_test.cpp.

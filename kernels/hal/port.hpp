@@ -15,6 +15,8 @@ inline constexpr bool charges_cycles = true;
 #endif
 
 inline constexpr Cycles never = ~Cycles{0};
+/// `delay` cycles after `time`, or `never` if the sum overflows.
+constexpr Cycles after(Cycles time, Cycles delay) { return time + delay < time ? never : time + delay; }
 
 /// A processor's interrupt lines. Those from `first_user_line` on are free for the user's own devices.
 inline constexpr std::uint32_t nic_line = 0;
@@ -35,6 +37,17 @@ class Port {
   /// The executive runs with interrupts masked, and unmasks them around task code.
   virtual void mask_interrupts() = 0;
   virtual void unmask_interrupts() = 0;
+
+  // A port may leave out the rest.
+
+  /// These two act on the user's interrupt lines. `trigger_line` raises one from software.
+  virtual void enable_line(std::uint32_t /*line*/, bool /*enabled*/) {}
+  virtual void trigger_line(std::uint32_t /*line*/) {}
+
+  /// The executive reports these events. `name` is the task's, or null when the processor goes idle.
+  virtual void task_switched(const char* /*name*/) {}
+  virtual void deadline_missed(const char* /*name*/, Cycles /*deadline*/) {}
+  virtual void request_retried() {}
 
  protected:
   ~Port() = default;

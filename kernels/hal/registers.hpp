@@ -13,6 +13,9 @@ enum class Register : std::uint32_t {
   features = LIGHTLOOM_REG_FEATURES,
   irq_pending = LIGHTLOOM_REG_IRQ_PENDING,
   irq_enable = LIGHTLOOM_REG_IRQ_ENABLE,
+  error_status = LIGHTLOOM_REG_ERROR_STATUS,
+  error_peer = LIGHTLOOM_REG_ERROR_PEER,
+  context = LIGHTLOOM_REG_CONTEXT,
 
   slot_control = LIGHTLOOM_REG_SLOT_CONTROL,
   slot = LIGHTLOOM_REG_SLOT,
@@ -27,6 +30,7 @@ enum class Register : std::uint32_t {
   table_address = LIGHTLOOM_REG_TABLE_ADDRESS,
   table_steps = LIGHTLOOM_REG_TABLE_STEPS,
   cells_address = LIGHTLOOM_REG_CELLS_ADDRESS,
+  bad_frames = LIGHTLOOM_REG_BAD_FRAMES,
 
   peer = LIGHTLOOM_REG_PEER,
   tag = LIGHTLOOM_REG_TAG,
@@ -46,6 +50,11 @@ enum class Register : std::uint32_t {
   late_bytes = LIGHTLOOM_REG_LATE_BYTES,
   votes = LIGHTLOOM_REG_VOTES,
   abort = LIGHTLOOM_REG_ABORT,
+
+  retransmissions = LIGHTLOOM_REG_RETRANSMISSIONS,
+  crc_errors = LIGHTLOOM_REG_CRC_ERRORS,
+  failed_sends = LIGHTLOOM_REG_FAILED_SENDS,
+  failed_receives = LIGHTLOOM_REG_FAILED_RECEIVES,
 };
 
 inline constexpr std::uint32_t first_slot_register = LIGHTLOOM_REG_SLOT_CONTROL;
@@ -56,8 +65,9 @@ enum class Irq : std::uint32_t {
   slot = LIGHTLOOM_IRQ_SLOT_BIT,
   table_done = LIGHTLOOM_IRQ_TABLE_DONE_BIT,
   message = LIGHTLOOM_IRQ_MESSAGE_BIT,
+  error = LIGHTLOOM_IRQ_ERROR_BIT,
 };
-inline constexpr std::uint32_t irq_count = 3;
+inline constexpr std::uint32_t irq_count = 4;
 constexpr std::uint32_t mask_of(Irq irq) { return 1U << static_cast<std::uint32_t>(irq); }
 
 namespace feature {
@@ -65,6 +75,21 @@ inline constexpr std::uint32_t slots = LIGHTLOOM_FEATURE_SLOTS;
 inline constexpr std::uint32_t offload = LIGHTLOOM_FEATURE_OFFLOAD;
 inline constexpr std::uint32_t messages = LIGHTLOOM_FEATURE_MESSAGES;
 }  // namespace feature
+
+/// Values of `context`.
+namespace context {
+constexpr std::uint32_t of(std::uint8_t number, std::uint8_t stream) {
+  return std::uint32_t{stream} << LIGHTLOOM_CONTEXT_STREAM_SHIFT | number;
+}
+inline constexpr std::uint32_t reports_errors = LIGHTLOOM_CONTEXT_REPORTS_ERRORS;
+}  // namespace context
+
+namespace error {
+inline constexpr std::uint32_t send_failed = LIGHTLOOM_ERROR_SEND_FAILED;
+inline constexpr std::uint32_t receive_failed = LIGHTLOOM_ERROR_RECEIVE_FAILED;
+inline constexpr std::uint32_t frame_corrupt = LIGHTLOOM_ERROR_FRAME_CORRUPT;
+inline constexpr std::uint32_t frame_missing = LIGHTLOOM_ERROR_FRAME_MISSING;
+}  // namespace error
 
 namespace slot_control {
 inline constexpr std::uint32_t ready = LIGHTLOOM_SLOT_CONTROL_READY;
@@ -85,6 +110,7 @@ inline constexpr std::uint32_t open_inbox = LIGHTLOOM_COMMAND_OPEN_INBOX;
 inline constexpr std::uint32_t post = LIGHTLOOM_COMMAND_POST;
 inline constexpr std::uint32_t post_staged = LIGHTLOOM_COMMAND_POST_STAGED;
 inline constexpr std::uint32_t exchange = LIGHTLOOM_COMMAND_EXCHANGE;
+inline constexpr std::uint32_t cancel_receive = LIGHTLOOM_COMMAND_CANCEL_RECEIVE;
 }  // namespace command
 
 namespace message_status {

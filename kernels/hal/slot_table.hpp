@@ -28,7 +28,7 @@ struct Step {
   std::uint16_t channel = 0;
   std::uint16_t words = 0;
   Action action = Action::listen;
-  std::uint8_t reserved = 0;
+  std::uint8_t reserved = 0;  ///< 0 in a stored table. See comm::predecode.
 };
 static_assert(sizeof(Step) == 20);
 
@@ -38,7 +38,7 @@ constexpr bool adds(Action action) { return action == Action::take_add || action
 /// Executes a step through `bus`, which reads and writes registers. The processor and the offload engine both
 /// use this function. `operands` are the source cells of a local step.
 template <class Bus>
-void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
+[[gnu::always_inline]] inline void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
   if (step.action == Action::listen) {
     bus.write(Register::listen, step.channel);
   } else if (step.action == Action::send) {

@@ -1,1 +1,1 @@
-lightloom_layer(SOURCES arena.cpp event.cpp executive.cpp routine.cpp USES lightloom_hal)
+lightloom_layer(SOURCES arena.cpp compute.cpp event.cpp executive.cpp routine.cpp timeout.cpp USES lightloom_hal)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "lightloom/kernels/rt/executive.hpp"
 
 namespace lightloom::rt {
@@ -15,26 +17,23 @@ class CeilingLock {
     return Until(task, this, "a lock", [this, &task] {
       if (held_) return false;
       held_ = true;
-      saved_priority_ = task.priority_;
-      if (task.priority_ < ceiling_) task.priority_ = ceiling_;
-      ++task.locks_held_;
+      saved_rank_ = task.rank_;
+      task.executive().set_rank(task, std::max<unsigned>(task.rank_, 2U * ceiling_) | 1U);
       return true;
     });
   }
 
   auto release(Task& task) {
-    return Until(task, nullptr, "its turn", [this, &task] {
+    return atomically(task, [this, &task] {
       held_ = false;
-      task.priority_ = saved_priority_;
-      --task.locks_held_;
+      task.executive().set_rank(task, saved_rank_);
       task.executive().wake(this);
-      return true;
     });
   }
 
  private:
+  std::uint16_t saved_rank_ = 0;
   Priority ceiling_;
-  Priority saved_priority_ = 0;
   bool held_ = false;
 };
 

@@ -1,138 +1,234 @@
 #include "lightloom/kernels/rt/executive.hpp"
 
+#include <utility>
+
 namespace lightloom::rt {
 
-hal::Port& Task::port() const { return executive_.port(); }
-hal::Memory Task::memory() const { return executive_.memory(); }
+Task::Task(Executive& executive, const char* name, Priority priority, Cycles deadline)
+    : rank_(static_cast<std::uint16_t>(2 * priority)),
+      number_(executive.task_count_++),
+      name_(name),
+      deadline_(deadline),
+      executive_(executive),
+      port_(executive.port()),
+      memory_(executive.memory()) {}
+
 const hal::CostTable& Task::costs() const { return executive_.costs(); }
 
+bool Task::attempt_now(Request& request) {
+  port().mask_interrupts();
+  executive_.attempt(*this, request);
+  return keeps_processor();
+}
+
+bool Task::keeps_processor() {
+  // A timeout may have moved the task to an outer routine.
+  if (hal::charges_cycles || executive_.ready_ != this || timeout_ != nullptr) return false;
+  port().unmask_interrupts();
+  return true;
+}
+
+Executive::~Executive() {
+  for (Timer* timer = timers_; timer != nullptr; timer = timer->next_) timer->executive_ = nullptr;
+}
+
 void Executive::start(Task& task, Routine body) {
-  Task** link = &tasks_;
-  while (*link != nullptr && (*link)->priority_ >= task.priority_) link = &(*link)->next_;
-  task.next_ = *link;
-  *link = &task;
   task.frame_ = body.release();
-  if (task.frame_) task.state_ = Task::State::ready;
+  if (executing_ != nullptr) port().mask_interrupts();
+  Task** link = &tasks_;
+  while (*link != nullptr && (*link)->rank_ >= task.rank_) link = &(*link)->next_;
+  task.next_ = std::exchange(*link, &task);
+  if (task.frame_) make_ready(task);
+  if (executing_ != nullptr) port().unmask_interrupts();
+}
+
+void Executive::enable(hal::Irq irq) {
+  port().mask_interrupts();
+  port().write(hal::Register::irq_enable, port().read(hal::Register::irq_enable) | hal::mask_of(irq));
+  port().unmask_interrupts();
+}
+
+bool Executive::attach(std::uint32_t number, Line line) {
+  if (number < hal::first_user_line || number >= hal::line_count) return false;
+  port().enable_line(number, false);
+  lines_[number - hal::first_user_line] = line;
+  if (line.handler != nullptr || line.event != nullptr) port().enable_line(number, true);
+  return true;
 }
 
 void Executive::handle_interrupt() {
-  const Cycles now = port_.now();
-  const std::uint32_t pending =
-      port_.read(hal::Register::irq_pending) & port_.read(hal::Register::irq_enable);
-  port_.write(hal::Register::irq_pending, pending);
-  for (std::uint32_t irq = 0; irq < hal::irq_count; ++irq) {
-    if ((pending >> irq & 1U) != 0) irq_events_[irq].signal(*this, now);
-  }
-  while (timers_ != nullptr && timers_->due_ <= now) {
-    Timer& timer = *timers_;
-    const Cycles due = timer.due_;
-    reschedule(timer, timer.period == 0 ? hal::never : due + timer.period);
-    timer.signal(*this, due);
-  }
-  // A starved job never ends, so its missed deadline must be detected here.
-  for (Task* task = tasks_; task != nullptr; task = task->next_) check_deadline(*task, now);
+  handle_nic_interrupt();
+  while (timers_ != nullptr && timers_->due_ <= port().now()) handle_alarm();
+  check_deadlines();
 }
 
-void Executive::dispatch() {
-  Task* const interrupted = executing_;
-  for (Task* task = highest_priority(); task != nullptr; task = highest_priority()) {
-    if (interrupted != nullptr && task->effective_priority() <= interrupted->effective_priority()) break;
-    switch_to(task);
-    step(*task);
+void Executive::handle_nic_interrupt() {
+  const Cycles now = port().now();
+  std::uint32_t pending = port().read(hal::Register::irq_pending) & port().read(hal::Register::irq_enable);
+  port().write(hal::Register::irq_pending, pending);
+  for (; pending != 0; pending &= pending - 1)
+    irq_events_[static_cast<std::size_t>(std::countr_zero(pending))].signal(*this, now);
+}
+
+// This expires one timer. If another is due, the alarm interrupts again at once.
+void Executive::handle_alarm() {
+  Timer* const timer = timers_;
+  if (timer == nullptr || timer->due_ > port().now()) return update_alarm();
+  const Cycles due = timer->due_;
+  reschedule(*timer, timer->period != 0 ? due + timer->period : hal::never);
+  if (timer->on_expiry_ != nullptr) return timer->on_expiry_(*timer);
+  // If no task waits, its last job has not ended, and it may be starved.
+  if (timer->waiters_ == nullptr) check_deadlines();
+  timer->signal(*this, due);
+}
+
+std::uint32_t Executive::handle_user_interrupt(std::uint32_t line) {
+  const auto [handler, event] = lines_[line - hal::first_user_line];
+  if (event != nullptr) event->signal(*this, port().now());
+  if (handler == nullptr) return 0;
+  handler->handle(*this);
+  return handler->cycles;
+}
+
+void* Executive::preempt() {
+  Task* const task = ready_;
+  if (task == executing_) return nullptr;
+  executing_ = task;
+  switch_to(task);
+  return task->frame_.address();
+}
+
+void Executive::check_deadlines() {
+  const Cycles now = port().now();
+  for (Task* task = tasks_; task != nullptr; task = task->next_) {
+    if (task->released_at_ <= now && now - task->released_at_ > task->deadline_) miss_deadline(*task);
   }
+}
+
+void Executive::dispatch_above(Task* interrupted) {
+  for (Task* task = ready_; task != interrupted; task = ready_) {
+    switch_to(task);
+    resume(*task);
+  }
+  executing_ = interrupted;
   switch_to(interrupted);
 }
 
 Task* Executive::choose() {
-  switch_to(highest_priority());
-  return current_;
+  switch_to(ready_);
+  return ready_;
 }
 
 void Executive::step(Task& task) {
-  if (task.request_ != nullptr) {
-    attempt(task);
-  } else if (!task.frame_) {
+  // A native port may unwind a kernel with an exception.
+  struct Restore {
+    Task*& executing;
+    Task* outer;
+    ~Restore() { executing = outer; }
+  } const restore{executing_, executing_};
+  resume(task);
+}
+
+[[gnu::always_inline]] inline void Executive::resume(Task& task) {
+  if (task.request_ != nullptr) [[unlikely]] {
+    attempt(task, *std::exchange(task.request_, nullptr));
+  } else if (!task.frame_) [[unlikely]] {
     end_job(task);
-    task.state_ = Task::State::finished;
+    dequeue(&ready_, task);
+    if (task.state_ != Task::State::out_of_frames) task.state_ = Task::State::finished;
   } else {
-    Task* const outer = executing_;
     executing_ = &task;
-    port_.unmask_interrupts();
+    port().unmask_interrupts();
     task.frame_.resume();
-    port_.mask_interrupts();
-    executing_ = outer;
+    port().mask_interrupts();
   }
 }
 
-void Executive::wake(const void* source) {
+void Executive::attempt(Task& task, Request& request) {
+  if (request.attempt()) return;
+  task.request_ = &request;
+  if (!block(task, request.what)) return;
+  task.queue_ = nullptr;
+  watched_sources_ |= 1U << bit_of(request.source);
+  ++blocked_requests_;
+}
+
+void Executive::retry_requests(const void* source) {
   for (Task* task = tasks_; task != nullptr; task = task->next_) {
-    if (task->state_ == Task::State::blocked && task->request_->source == source) attempt(*task);
+    Request* const request = task->request_;
+    if (task->state_ != Task::State::blocked || request == nullptr || request->source != source) continue;
+    port().request_retried();
+    // The task is marked ready first, so that a `wake` inside the attempt does not retry it recursively.
+    task->state_ = Task::State::ready;
+    if (request->attempt()) {
+      task->request_ = nullptr;
+      unblock(*task);
+    } else {
+      task->state_ = Task::State::blocked;
+      task->waits_for_ = request->what;
+    }
   }
+}
+
+void Executive::make_ready(Task& task) {
+  task.state_ = Task::State::ready;
+  enqueue(&ready_, task, task.rank_);
+}
+
+/// A task waits either in an event's queue, or for its request.
+void Executive::unblock(Task& task) {
+  if (task.queue_ != nullptr) {
+    dequeue(task.queue_, task);
+  } else if (--blocked_requests_ == 0 && hooks_ == nullptr) {
+    watched_sources_ = 0;
+  }
+  make_ready(task);
+}
+
+bool Executive::dequeue(Task** queue, Task& task) {
+  while (*queue != &task) {
+    if (*queue == nullptr) return false;
+    queue = &(*queue)->next_in_queue_;
+  }
+  *queue = task.next_in_queue_;
+  return true;
+}
+
+/// A ready task stays ahead of the tasks of its new rank.
+void Executive::set_rank(Task& task, unsigned rank) {
+  task.rank_ = static_cast<std::uint16_t>(rank);
+  if (dequeue(&ready_, task)) enqueue(&ready_, task, rank + 1);
 }
 
 void Executive::begin_job(Task& task, Cycles released_at) {
   task.released_at_ = released_at;
-  task.job_is_late_ = false;
   if (hooks_ != nullptr) hooks_->released(task);
 }
 
-void Executive::end_job(Task& task) {
-  if (task.released_at_ == hal::never) return;
-  const Cycles now = port_.now();
-  const Cycles response = now - task.released_at_;
-  if (response > task.worst_response_) task.worst_response_ = response;
-  check_deadline(task, now);
-  task.released_at_ = hal::never;
+void Executive::end_job(Task& task) { record_response(task); }
+
+void Executive::report_job(Task& task, Cycles response) {
+  if (response > task.deadline_) miss_deadline(task);
+  task.job_is_late_ = false;
   if (hooks_ != nullptr) hooks_->completed(task, response);
 }
 
-void Executive::reschedule(Timer& timer, Cycles due) {
-  Timer** link = &timers_;
-  while (*link != nullptr && *link != &timer) link = &(*link)->next_;
-  if (*link != nullptr) *link = timer.next_;
-
-  timer.due_ = due;
-  if (due != hal::never) {
-    link = &timers_;
-    while (*link != nullptr && (*link)->due_ <= due) link = &(*link)->next_;
-    timer.next_ = *link;
-    *link = &timer;
-  }
-  port_.set_alarm(timers_ != nullptr ? timers_->due_ : hal::never);
-}
-
-Task* Executive::highest_priority() const {
-  Task* best = current_ != nullptr && current_->state_ == Task::State::ready ? current_ : nullptr;
-  for (Task* task = tasks_; task != nullptr; task = task->next_) {
-    if (task->state_ == Task::State::ready &&
-        (best == nullptr || task->effective_priority() > best->effective_priority()))
-      best = task;
-  }
-  return best;
-}
-
-void Executive::switch_to(Task* task) {
-  if (task == current_) return;
-  current_ = task;
-  if (hooks_ != nullptr) hooks_->switched_to(task);
-}
-
-void Executive::attempt(Task& task) {
-  // The task is marked ready first, so that a `wake` inside the attempt does not retry it recursively.
-  task.state_ = Task::State::ready;
-  if (task.request_->attempt()) {
-    task.request_ = nullptr;
-  } else {
-    task.state_ = Task::State::blocked;
-  }
-}
-
-void Executive::check_deadline(Task& task, Cycles now) {
-  if (task.released_at_ == hal::never || task.job_is_late_ || now - task.released_at_ <= task.deadline_)
-    return;
-  task.job_is_late_ = true;
+void Executive::miss_deadline(Task& task) {
+  if (std::exchange(task.job_is_late_, true)) return;
   ++task.missed_deadlines_;
   if (hooks_ != nullptr) hooks_->missed_deadline(task);
+  port().deadline_missed(task.name_, task.deadline_);
+}
+
+void Executive::reschedule(Timer& timer, Cycles due) {
+  if (timer.executive_ != nullptr) {
+    Timer** link = &timers_;
+    while (*link != &timer) link = &(*link)->next_;
+    *link = timer.next_;
+  }
+  timer.executive_ = due != hal::never ? this : nullptr;
+  if (due != hal::never) insert(timer, due);
+  update_alarm();
 }
 
 }  // namespace lightloom::rt

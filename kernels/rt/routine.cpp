@@ -27,7 +27,7 @@ void* Routine::Frame::allocate(Task& task, std::size_t bytes) {
 
 void Routine::Frame::release(void* frame) {
   FramePrefix* prefix = static_cast<FramePrefix*>(frame) - 1;
-  hal::Port& port = prefix->executive->port();
+  Port& port = prefix->executive->port();
   port.mask_interrupts();
   Arena::release(prefix);
   port.unmask_interrupts();

@@ -49,14 +49,8 @@ class Routine::Frame {
     return {};
   }
   void return_void() const {}
-  /// In a native run, a host model that the kernel calls may throw.
-  void unhandled_exception() const {
-#ifdef __cpp_exceptions
-    throw;
-#else
-    __builtin_trap();
-#endif
-  }
+  /// The native port defines this. Firmware has no exceptions, and never calls it.
+  void unhandled_exception() const;
 
  protected:
   /// Stops the task when the arena is full.

@@ -27,6 +27,11 @@ struct PortableJob {
   Method method = Method::tree;  ///< Ignored by prefix sums.
 };
 
+/// The most that starting a word's sum, or adding a received word to it, is charged.
+constexpr hal::Cycles max_cycles_per_word(const hal::CostTable& costs) {
+  return hal::Cycles{costs.add} + hal::Cycles{3} * costs.loop;
+}
+
 /// A node's row of partial sums. They are stored in wire format, so a send needs no packing.
 class PartialSums {
  public:

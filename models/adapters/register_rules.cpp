@@ -29,9 +29,17 @@ Permissions permissions_of(hal::Register name) {
     case inbox_quiet:
     case late_bytes:
     case votes:
+    case error_peer:
+    case bad_frames:
+    case retransmissions:
+    case crc_errors:
+    case failed_sends:
+    case failed_receives:
       return {.read = true};
     case irq_pending:
     case irq_enable:
+    case error_status:
+    case context:
     case slot:
     case data_low:
     case data_high:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,15 @@ struct Fault {
   std::string message;
 };
 
+/// Takes the text that native kernel code prints.
+class Printer {
+ public:
+  virtual void print(std::string_view text) = 0;
+
+ protected:
+  ~Printer() = default;
+};
+
 /// The state shared by all modules of one network, which it must outlive. It has a SystemC process that
 /// runs its timing wheel.
 class Context {
@@ -61,6 +71,9 @@ class Context {
   /// The worst budget that any detector has derived from a signal. The built-in fabrics use error rates
   /// instead.
   std::optional<optics::LinkBudget> worst_budget;
+  /// Receives each line that a kernel prints, without its newline.
+  std::function<void(Time, NodeId, std::string_view)> console;
+  Printer* printer = nullptr;  ///< The processor whose native code is running, if any.
   bool halts_on_fault = false;
   bool warns_of_faults = true;
 

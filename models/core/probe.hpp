@@ -39,7 +39,9 @@ struct MessageEvent {
   std::optional<std::uint64_t> staged_at;
   Time arrival = 0;          ///< For `delivered`: the arrival time of the last bit.
   std::string_view name;     ///< For `queued`: the source's name for the message, if any.
-  std::uint8_t service = 0;  ///< The order holds only within one message service.
+  std::uint8_t service = 0;  ///< The order holds only within one message service, and one stream.
+  std::uint8_t stream = 0;
+  Time created = 0;  ///< Set by the message service.
 };
 
 /// Observes a simulation without affecting it.
@@ -51,8 +53,6 @@ class Probe {
   virtual void task_switched(Time /*time*/, NodeId /*node*/, const char* /*task*/) {}
   /// `lines` has one bit for each of the processor's interrupt lines that is pending or being handled.
   virtual void interrupts_changed(Time /*time*/, NodeId /*node*/, std::uint32_t /*lines*/) {}
-  /// A kernel has printed a line of text, given here without its newline.
-  virtual void printed(Time /*time*/, NodeId /*node*/, std::string_view /*line*/) {}
 
   virtual void message_moved(const MessageEvent& /*event*/) {}
   /// `settled` is true if all of the node's messages have been acknowledged.

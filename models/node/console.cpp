@@ -8,7 +8,7 @@ void Console::write(core::Context& context, core::NodeId node, core::Time time, 
       if (character != '\r') line_ += character;
       continue;
     }
-    for (core::Probe* probe : context.probes) probe->printed(time, node, line_);
+    if (context.console) context.console(time, node, line_);
     line_.clear();
   }
 }

@@ -7,7 +7,7 @@
 
 namespace lightloom::node {
 
-/// Collects the text that one node prints, and passes each complete line to the probes.
+/// Collects the text that one node prints, and passes each complete line to the context's console.
 class Console {
  public:
   void write(core::Context& context, core::NodeId node, core::Time time, std::string_view text);

@@ -22,6 +22,10 @@ struct Message {
   /// For a message to an inbox, the number of its exchange, starting at 1. Otherwise 0.
   std::uint32_t exchange = 0;
   bool staged = false;  ///< Read the data from the source's core::NodeBuffer if it was staged there.
+  /// Each stream between two nodes has its own order and window, so one does not hold up another.
+  std::uint8_t stream = 0;
+  /// The sender is told the outcome through MessageClient::confirmed, and a loss is not a fault.
+  bool wants_confirmation = false;
 };
 
 /// A node's endpoint of the message service. The service streams data through `fetch` and `store`, and
@@ -32,6 +36,8 @@ class MessageClient {
   virtual void fetch(const Message& message, std::uint32_t offset, std::span<std::byte> into) = 0;
   /// The last byte has been fetched.
   virtual void sent(const Message& /*message*/) {}
+  /// For a message that wants confirmation: every packet has arrived, or has run out of retries.
+  virtual void confirmed(const Message& /*message*/, bool /*arrived*/) {}
   /// One of this node's messages has been acknowledged, which frees an entry in its send queue.
   virtual void room_freed(core::NodeId /*node*/) {}
 
@@ -40,6 +46,8 @@ class MessageClient {
   virtual void store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) = 0;
   /// The whole message has been stored. `arrival` is the arrival time of its last bit.
   virtual void delivered(const Message& message, core::Time arrival) = 0;
+  /// Called in place of `delivered` for an accepted message that has lost a packet.
+  virtual void dropped(const Message& /*message*/) {}
 
   virtual void barrier_passed(core::NodeId /*node*/) {}
 

@@ -12,8 +12,10 @@ namespace {
 
 using MessageStep = core::MessageEvent::Step;
 
-std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool control) {
-  return (std::uint64_t{source} << 32 | destination) << 1 | (control ? 1U : 0U);
+constexpr unsigned node_bits = 27;
+
+std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool control, std::uint8_t stream) {
+  return ((std::uint64_t{stream} << node_bits | source) << node_bits | destination) << 1 | (control ? 1U : 0U);
 }
 
 }  // namespace
@@ -25,6 +27,7 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
       segment_bytes_(fabric.payload_bytes()),
       endpoints_(fabric.nodes()) {
   if (segment_bytes_ == 0) throw std::logic_error("the fabric's payload_bytes() is 0");
+  if (nodes() > 1U << node_bits) throw std::length_error("the message service has too many nodes");
   fabric.attach(*this);
 }
 
@@ -43,8 +46,8 @@ bool MessageService::send(const Message& message) {
   return true;
 }
 
-void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note) {
-  const std::uint32_t flow = flows_.index_of(pair_key(source, destination, false));
+void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note, std::uint8_t stream) {
+  const std::uint32_t flow = flows_.index_of(pair_key(source, destination, false, stream));
   Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
   transfer.accepted = true;
   transfer.message.receiver_note = receiver_note;
@@ -90,22 +93,26 @@ void MessageService::notify_probes(MessageStep step, const Message& message, cor
       .to_inbox = message.exchange != 0,
       .staged_at = message.staged ? std::optional(message.sender_note) : std::nullopt,
       .arrival = arrival,
-      .service = config_.number};
+      .service = config_.number,
+      .stream = message.stream,
+      .created = message.created};
   for (core::Probe* probe : context_.probes) probe->message_moved(event);
 }
 
 void MessageService::enqueue(const Message& message, bool control) {
-  const std::uint32_t flow = open_flow(message.source, message.destination, control);
-  flows_[flow].unsent.push(transfers_.put({.message = message, .announced = control, .accepted = control}));
+  const std::uint32_t flow = open_flow(message, control);
+  const std::uint32_t packets = message.wants_confirmation ? (std::max(message.bytes, 1U) - 1) / segment_bytes_ + 1 : 0;
+  flows_[flow].unsent.push(transfers_.put({.message = message, .unsettled_packets = packets, .announced = control, .accepted = control}));
   send_segments(flow);
 }
 
-std::uint32_t MessageService::open_flow(core::NodeId source, core::NodeId destination, bool control) {
-  const auto [index, is_new] = flows_.open(pair_key(source, destination, control));
+std::uint32_t MessageService::open_flow(const Message& message, bool control) {
+  const auto [index, is_new] = flows_.open(pair_key(message.source, message.destination, control, message.stream));
   if (is_new) {
     Flow& flow = flows_[index];
-    flow.source = source;
-    flow.destination = destination;
+    flow.source = message.source;
+    flow.destination = message.destination;
+    flow.stream = message.stream;
     flow.control = control;
     flow.credits = config_.window_packets;
   }
@@ -180,13 +187,17 @@ void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
                                 flows_[flow].source, flows_[flow].destination, node));
     return lost(std::move(packet), fmt::format("it arrives at node {}", node));
   }
-  if (!packet->intact()) return lost(std::move(packet), "it fails its CRC");
+  if (!packet->intact()) {
+    ++endpoints_[node].errors.crc_errors;
+    return lost(std::move(packet), "it fails its CRC");
+  }
   Segment& segment = segment_of(packet->handle);
   Transfer& transfer = transfers_[segment.transfer];
   transfer.arrival = segment.arrival = context_.now();
   transfer.delays = packet->delays;
   segment.received = std::move(packet);
   in_flight_.leave(context_.now());
+  if (transfer.message.wants_confirmation) settle_packet(transfer);
   drain(flow);
 }
 
@@ -201,13 +212,27 @@ void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
   in_flight_.leave(context_.now());
   segment.arrival = context_.now();
   const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
-  if (!std::exchange(transfers_[segment.transfer].dropped, true) && !flows_[flow].control) {
-    ++context_.activity.messages.dropped;
+  Transfer& transfer = transfers_[segment.transfer];
+  if (!std::exchange(transfer.dropped, true) && !flows_[flow].control) ++context_.activity.messages.dropped;
+  if (transfer.message.wants_confirmation) {
+    settle_packet(transfer);
+  } else {
+    context_.report(core::fault::link_down,
+                    fmt::format("the path from node {} to node {} lost a packet {} times: {}", packet->source,
+                                packet->destination, segment.retries, reason));
   }
-  context_.report(core::fault::link_down,
-                  fmt::format("the path from node {} to node {} lost a packet {} times: {}", packet->source,
-                              packet->destination, segment.retries, reason));
   drain(flow);
+}
+
+void MessageService::settle_packet(Transfer& transfer) {
+  if (--transfer.unsettled_packets > 0) return;
+  const core::Time reply = fabric_.reply_delay(transfer.message.source, transfer.message.destination);
+  context_.wheel.at<&MessageService::confirm>(context_.now() + reply, *this, confirmations_.put(transfer));
+}
+
+void MessageService::confirm(std::uint64_t confirmation) {
+  const Transfer transfer = confirmations_.take(static_cast<std::uint32_t>(confirmation));
+  endpoints_[transfer.message.source].client->confirmed(transfer.message, !transfer.dropped);
 }
 
 void MessageService::retransmit(std::uint64_t handle) {
@@ -215,6 +240,7 @@ void MessageService::retransmit(std::uint64_t handle) {
   packet->injected = context_.now();
   packet->delays = {};
   ++context_.activity.messages.retransmitted;
+  ++endpoints_[flows_[handle >> 32].source].errors.retransmissions;
   fabric_.inject(packet);
 }
 
@@ -268,7 +294,11 @@ void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
 
 void MessageService::finish(const Transfer& transfer, core::Time in_order_arrival) {
   const Message& message = transfer.message;
-  if (transfer.dropped) return trace(MessageStep::dropped, message);
+  if (transfer.dropped) {
+    trace(MessageStep::dropped, message);
+    if (transfer.accepted) endpoints_[message.destination].client->dropped(message);
+    return;
+  }
   ++context_.activity.messages.delivered;
   context_.activity.messages.delivered_bytes += message.bytes;
   if (message.counts_in_latency)
@@ -291,7 +321,7 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
     if (end.client != nullptr) end.client->room_freed(flow.source);
   }
   if (flow.credits == config_.window_packets)
-    flows_.close(pair_key(flow.source, flow.destination, flow.control));
+    flows_.close(pair_key(flow.source, flow.destination, flow.control, flow.stream));
 }
 
 // A dissemination barrier: in round k each node signals the node 2^k after it.

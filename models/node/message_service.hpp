@@ -38,6 +38,11 @@ class MessageService final : core::PacketSink {
     double waiting_to_be_received = 0;
   };
 
+  struct ErrorCounts {
+    std::uint32_t retransmissions = 0;  ///< Packets that the node sent again.
+    std::uint32_t crc_errors = 0;       ///< Packets that reached the node corrupted.
+  };
+
   MessageService(core::Context& context, core::Fabric& fabric, const Config& config);
 
   const Config& config() const { return config_; }
@@ -53,7 +58,7 @@ class MessageService final : core::PacketSink {
   /// Returns false, and does nothing, if the sender's queue is full.
   bool send(const Message& message);
   /// Accepts the message that was announced from `source`, so that its data can be stored.
-  void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0);
+  void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0, std::uint8_t stream = 0);
 
   /// Calls the client's `barrier_passed` once every node has entered.
   void enter_barrier(core::NodeId node, std::uint8_t vote = 0);
@@ -70,6 +75,7 @@ class MessageService final : core::PacketSink {
   }
 
   const SenderLoad& load_of(core::NodeId node) const { return endpoints_[node].load; }
+  const ErrorCounts& errors_of(core::NodeId node) const { return endpoints_[node].errors; }
   /// The total time for which at least one packet or acknowledgement has been in flight.
   core::Time network_time() const { return in_flight_.occupied_time(context_.wheel.last_call()); }
 
@@ -78,6 +84,7 @@ class MessageService final : core::PacketSink {
     Message message;
     core::Time arrival = 0;
     core::Delays delays;
+    std::uint32_t unsettled_packets = 0;  ///< Counted only for a message that wants confirmation.
     bool announced = false;
     bool accepted = false;
     bool dropped = false;
@@ -97,6 +104,7 @@ class MessageService final : core::PacketSink {
     core::NodeId source = 0;
     core::NodeId destination = 0;
     bool control = false;
+    std::uint8_t stream = 0;
     bool draining = false;
     bool window_is_full = false;
     core::Fifo<std::uint32_t> unsent;
@@ -114,6 +122,7 @@ class MessageService final : core::PacketSink {
   struct Endpoint {
     MessageClient* client = nullptr;
     SenderLoad load;
+    ErrorCounts errors;
     std::optional<core::NodeId> awaited_source;
     bool in_barrier = false;
     std::uint8_t votes = 0;
@@ -131,7 +140,7 @@ class MessageService final : core::PacketSink {
   void notify_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
 
   void enqueue(const Message& message, bool control);
-  std::uint32_t open_flow(core::NodeId source, core::NodeId destination, bool control);
+  std::uint32_t open_flow(const Message& message, bool control);
   Segment& segment_of(std::uint64_t handle);
   bool is_in_flight(const core::Packet& packet);
   void send_segments(std::uint32_t flow_index);
@@ -139,6 +148,8 @@ class MessageService final : core::PacketSink {
   void count_round_trip(SenderLoad& load, const Segment& segment, core::Time acknowledged) const;
   void finish(const Transfer& transfer, core::Time in_order_arrival);
   void take_barrier_signal(core::NodeId node, const core::Packet& signal);
+  void settle_packet(Transfer& transfer);
+  void confirm(std::uint64_t confirmation);
   void retransmit(std::uint64_t handle);
   void acknowledge(std::uint64_t flow_and_last);
 
@@ -151,6 +162,7 @@ class MessageService final : core::PacketSink {
   std::uint32_t segment_bytes_;
   std::vector<Endpoint> endpoints_;
   core::Pool<Transfer> transfers_;
+  core::Pool<Transfer> confirmations_;  ///< On their way back to the senders.
   core::PairTable<Flow> flows_;
   core::Occupancy in_flight_;
 };

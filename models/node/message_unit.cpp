@@ -7,6 +7,15 @@
 #include <fmt/core.h>
 
 namespace lightloom::node {
+namespace {
+
+// A message's two notes each hold a buffer's address in the low half, and its context in the high half.
+
+std::uint64_t note_of(std::uint32_t address, NicContext owner) { return std::uint64_t{owner.bits} << 32 | address; }
+std::uint64_t address_in(std::uint64_t note) { return note & 0xffff'ffff; }
+NicContext owner_in(std::uint64_t note) { return {static_cast<std::uint32_t>(note >> 32)}; }
+
+}  // namespace
 
 MessageUnit::MessageUnit(InterfaceBus& bus, MessageService& service, core::Time processor_cycle)
     : bus_(bus), service_(service), exchange_(bus, service, processor_cycle) {
@@ -29,9 +38,17 @@ std::uint32_t MessageUnit::read(hal::Register source) {
              (can_receive() ? status::can_receive : 0) | (found_ ? status::found : 0) |
              (in_barrier_ ? status::in_barrier : 0);
     case hal::Register::sends_pending:
-      return sends_pending_;
+      return bus_.registers_of(bus_.selected).sends_pending;
     case hal::Register::receives_pending:
-      return receives_pending_;
+      return bus_.registers_of(bus_.selected).receives_pending;
+    case hal::Register::retransmissions:
+      return service_.errors_of(bus_.node).retransmissions;
+    case hal::Register::crc_errors:
+      return service_.errors_of(bus_.node).crc_errors;
+    case hal::Register::failed_sends:
+      return failed_sends_;
+    case hal::Register::failed_receives:
+      return failed_receives_;
     default:
       if (const std::optional<std::uint32_t> value = exchange_.read(source)) return *value;
       bus_.misuse(
@@ -69,7 +86,7 @@ void MessageUnit::write(hal::Register target, std::uint32_t value) {
 
 std::optional<core::NodeId> MessageUnit::awaited_source() const {
   if (posted_.empty()) return std::nullopt;
-  return posted_.begin()->first;
+  return posted_.begin()->first.first;
 }
 
 void MessageUnit::run(std::uint32_t command) {
@@ -86,6 +103,8 @@ void MessageUnit::run(std::uint32_t command) {
       return post_send(command);
     case hal::command::receive:
       return post_receive();
+    case hal::command::cancel_receive:
+      return cancel_receive();
     case hal::command::probe:
       return probe();
     case hal::command::barrier:
@@ -122,7 +141,10 @@ void MessageUnit::post_send(std::uint32_t command) {
   if (!service_.can_send(bus_.node)) return bus_.misuse("posted a send to a full queue");
   Message message{bus_.node, peer_, length_, tag_, bus_.context.now(), address_};
   if (command == hal::command::send) {
-    ++sends_pending_;
+    ++bus_.registers_of(bus_.selected).sends_pending;
+    message.sender_note = note_of(address_, bus_.selected);
+    message.stream = bus_.selected.stream();
+    message.wants_confirmation = bus_.selected.reports_errors();
   } else {
     if (!exchange_.takes_posts()) return bus_.misuse("posted to an inbox before opening its own");
     message.exchange = exchange_.number();
@@ -135,18 +157,35 @@ void MessageUnit::post_send(std::uint32_t command) {
 void MessageUnit::post_receive() {
   if (!can_receive()) return bus_.misuse("posted a receive to a full queue");
   ++receives_pending_;
-  const auto waiting = std::ranges::find(unexpected_, peer_, &Message::source);
+  ++bus_.registers_of(bus_.selected).receives_pending;
+  const SourceAndStream origin{peer_, bus_.selected.stream()};
+  const Buffer buffer{address_, length_, bus_.selected};
+  const auto waiting = std::ranges::find(
+      unexpected_, origin, [](const Message& message) { return SourceAndStream{message.source, message.stream}; });
   if (waiting == unexpected_.end()) {
-    posted_.emplace(peer_, Buffer{address_, length_});
+    posted_.emplace(origin, buffer);
     return service_.note_awaited_source(bus_.node, awaited_source());
   }
   const Message message = *waiting;
   unexpected_.erase(waiting);
-  place(message, {address_, length_});
+  place(message, buffer);
+}
+
+void MessageUnit::cancel_receive() {
+  const auto [first, end] = posted_.equal_range({peer_, bus_.selected.stream()});
+  for (auto posted = end; posted != first;) {
+    if ((--posted)->second.owner.number() != bus_.selected.number()) continue;
+    // Another task may be waiting for the space that this frees.
+    if (!can_receive()) bus_.raise(hal::Irq::message);
+    end_receive(posted_.extract(posted).mapped().owner);
+    return service_.note_awaited_source(bus_.node, awaited_source());
+  }
 }
 
 void MessageUnit::probe() {
-  const auto match = std::ranges::find(unexpected_, tag_, &Message::tag);
+  const auto match = std::ranges::find_if(unexpected_, [this](const Message& message) {
+    return message.tag == tag_ && message.stream == bus_.selected.stream();
+  });
   found_ = match != unexpected_.end();
   if (!found_) return;
   peer_ = match->source;
@@ -158,13 +197,12 @@ void MessageUnit::place(const Message& message, Buffer buffer) {
     return bus_.misuse(fmt::format("gave a buffer of {} bytes for a message of {} bytes from node {}",
                                    buffer.bytes, message.bytes, message.source));
   }
-  service_.accept(bus_.node, message.source, buffer.address);
+  service_.accept(bus_.node, message.source, note_of(buffer.address, buffer.owner), message.stream);
 }
 
 void MessageUnit::fetch(const Message& message, std::uint32_t offset, std::span<std::byte> into) {
-  if (!bus_.dma.read(message.sender_note + offset, into)) {
-    bus_.misuse(fmt::format("sends from {:#x}, outside its memory", message.sender_note + offset));
-  }
+  const std::uint64_t address = address_in(message.sender_note) + offset;
+  if (!bus_.dma.read(address, into)) bus_.misuse(fmt::format("sends from {:#x}, outside its memory", address));
 }
 
 void MessageUnit::fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) {
@@ -178,8 +216,26 @@ void MessageUnit::store_packet(const Message& message, std::uint32_t offset, con
 }
 
 void MessageUnit::sent(const Message& message) {
-  if (message.exchange != 0) return;
-  if (--sends_pending_ == 0 && !in_command_) bus_.raise(hal::Irq::message);
+  if (message.exchange == 0 && !message.wants_confirmation) end_send(owner_in(message.sender_note));
+}
+
+void MessageUnit::confirmed(const Message& message, bool arrived) {
+  const NicContext owner = owner_in(message.sender_note);
+  end_send(owner);
+  if (arrived) return;
+  ++failed_sends_;
+  bus_.raise_error(owner, hal::error::send_failed, message.destination);
+  bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::end_send(NicContext owner) {
+  if (--bus_.registers_of(owner).sends_pending == 0 && !in_command_) bus_.raise(hal::Irq::message);
+}
+
+void MessageUnit::end_receive(NicContext owner) {
+  --receives_pending_;
+  --bus_.registers_of(owner).receives_pending;
+  if (!in_command_) bus_.raise(hal::Irq::message);
 }
 
 void MessageUnit::room_freed(core::NodeId /*node*/) {
@@ -189,8 +245,9 @@ void MessageUnit::room_freed(core::NodeId /*node*/) {
 
 void MessageUnit::announced(const Message& message) {
   if (message.exchange != 0) return exchange_.announced(message);
-  const auto posted = posted_.lower_bound(message.source);
-  if (posted != posted_.end() && posted->first == message.source) {
+  const SourceAndStream origin{message.source, message.stream};
+  const auto posted = posted_.lower_bound(origin);
+  if (posted != posted_.end() && posted->first == origin) {
     const Buffer buffer = posted_.extract(posted).mapped();
     service_.note_awaited_source(bus_.node, awaited_source());
     return place(message, buffer);
@@ -200,15 +257,26 @@ void MessageUnit::announced(const Message& message) {
 }
 
 void MessageUnit::store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) {
-  if (!bus_.dma.write(message.receiver_note + offset, from)) {
-    bus_.misuse(fmt::format("receives into {:#x}, outside its memory", message.receiver_note + offset));
-  }
+  const std::uint64_t address = address_in(message.receiver_note) + offset;
+  if (!bus_.dma.write(address, from)) bus_.misuse(fmt::format("receives into {:#x}, outside its memory", address));
 }
 
 void MessageUnit::delivered(const Message& message, core::Time /*arrival*/) {
   if (message.exchange != 0) return exchange_.delivered(message);
-  --receives_pending_;
-  if (!in_command_) bus_.raise(hal::Irq::message);
+  end_receive(owner_in(message.receiver_note));
+}
+
+void MessageUnit::dropped(const Message& message) {
+  const NicContext owner = owner_in(message.receiver_note);
+  ++failed_receives_;
+  if (message.exchange == 0 && owner.reports_errors()) {
+    bus_.raise_error(owner, hal::error::receive_failed, message.source);
+    end_receive(owner);
+  } else if (message.wants_confirmation) {
+    bus_.context.report(core::fault::link_down,
+                        fmt::format("node {} lost part of a message from node {}, and only the sender handles errors",
+                                    bus_.node, message.source));
+  }
 }
 
 void MessageUnit::barrier_passed(core::NodeId /*node*/) {

@@ -1,6 +1,7 @@
 #include "lightloom/models/node/native_processor.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,6 +15,17 @@ hal::Array<std::byte> add_frame_arena(NodeMemory& memory, std::size_t bytes) {
   return frames;
 }
 
+constexpr std::uint32_t nic_bit = 1U << hal::nic_line;
+constexpr std::uint32_t alarm_bit = 1U << hal::alarm_line;
+
+/// A task that reads the clock more often than this between awaits is waiting for time to pass.
+constexpr std::uint32_t free_clock_reads = 16;
+/// The most that a table's slot can read is far below this.
+constexpr std::uint32_t max_polls = 1U << 24;
+
+/// Unwinds a kernel that would otherwise never return to the simulation.
+struct EndlessPolling : std::exception {};
+
 }  // namespace
 
 NativeProcessor::NativeProcessor(core::Context& context, NetworkInterface& interface, NodeMemory& memory,
@@ -24,7 +36,6 @@ NativeProcessor::NativeProcessor(core::Context& context, NetworkInterface& inter
       frames_(add_frame_arena(memory, config.frame_bytes)),
       executive_(*this, memory.view(), memory.view()[frames_], config_.costs) {
   interface.connect(*this);
-  executive_.set_hooks(this);
 }
 
 void NativeProcessor::start(std::function<void()> on_finish) {
@@ -42,6 +53,30 @@ std::string NativeProcessor::waiting() const {
                      task.waits_for() != nullptr ? task.waits_for() : "the processor");
 }
 
+std::uint32_t NativeProcessor::read(hal::Register source) {
+  count_poll();
+  return interface_.read(source);
+}
+
+// A task's code runs ahead of simulated time by the cycles that it has charged.
+hal::Cycles NativeProcessor::now() {
+  const hal::Cycles simulated = context_.now() / config_.cycle;
+  rt::Task* const task = executive_.executing();
+  if (task == nullptr) return simulated;
+  count_poll();
+  if (polls_ > free_clock_reads) task->charge(std::max(2 * config_.costs.register_access, 1U));
+  return simulated + task->pending_cycles();
+}
+
+void NativeProcessor::count_poll() {
+  if (executive_.executing() != nullptr && ++polls_ > max_polls) throw EndlessPolling();
+}
+
+void NativeProcessor::print(std::string_view text) {
+  const hal::Cycles ahead = executive_.executing() != nullptr ? executive_.executing()->pending_cycles() : 0;
+  console_.write(context_, interface_.node(), context_.now() + ahead * config_.cycle, text);
+}
+
 void NativeProcessor::set_alarm(hal::Cycles when) {
   ++alarm_generation_;
   if (when >= core::never / config_.cycle) return;
@@ -51,27 +86,35 @@ void NativeProcessor::set_alarm(hal::Cycles when) {
 
 void NativeProcessor::on_alarm(std::uint64_t generation) {
   if (generation != alarm_generation_) return;
-  alarm_irq_pending_ = true;
+  pending_lines_ |= alarm_bit;
   on_wake(wake_generation_);
 }
 
 void NativeProcessor::set_interrupt(bool level) {
-  nic_irq_pending_ = level;
+  pending_lines_ = level ? pending_lines_ | nic_bit : pending_lines_ & ~nic_bit;
   // Wake through the timing wheel, so that kernel code never runs inside a call from the NIC.
   if (level && !stepping_) wake();
 }
 
-void NativeProcessor::switched_to(const rt::Task* task) {
-  if (task != nullptr) overhead_ += config_.costs.task_switch;
-  for (core::Probe* probe : context_.probes) {
-    probe->task_switched(context_.now(), interface_.node(), task != nullptr ? task->name() : nullptr);
-  }
+void NativeProcessor::enable_line(std::uint32_t line, bool enabled) {
+  enabled_lines_ = enabled ? enabled_lines_ | 1U << line : enabled_lines_ & ~(1U << line);
 }
 
-void NativeProcessor::missed_deadline(const rt::Task& task) {
+void NativeProcessor::raise_interrupt(std::uint32_t line) {
+  if (line < hal::first_user_line || line >= hal::line_count) return;
+  const core::Context::Entry entry(context_);
+  pending_lines_ |= 1U << line;
+  if (!stepping_) wake();
+}
+
+void NativeProcessor::task_switched(const char* name) {
+  if (name != nullptr) overhead_ += config_.costs.task_switch;
+  for (core::Probe* probe : context_.probes) probe->task_switched(context_.now(), interface_.node(), name);
+}
+
+void NativeProcessor::deadline_missed(const char* name, hal::Cycles deadline) {
   context_.report(core::fault::missed_deadline,
-                  fmt::format("task {} on node {} missed its deadline of {} cycles", task.name(),
-                              interface_.node(), task.deadline()));
+                  fmt::format("task {} on node {} missed its deadline of {} cycles", name, interface_.node(), deadline));
 }
 
 void NativeProcessor::wake() {
@@ -83,7 +126,9 @@ void NativeProcessor::on_wake(std::uint64_t generation) {
   ++wake_generation_;
   account_elapsed_time();
   stepping_ = true;
+  context_.printer = this;
   run();
+  context_.printer = nullptr;
   stepping_ = false;
 }
 
@@ -107,10 +152,7 @@ void NativeProcessor::run() {
     const hal::Cycles pending = overhead_ + (running_ != nullptr ? running_->pending_cycles() : 0);
     if (running_ != nullptr && pending == 0) {
       step(*running_);
-    } else if (std::exchange(alarm_irq_pending_, false) || nic_irq_pending_) {
-      overhead_ += config_.costs.interrupt;
-      executive_.handle_interrupt();
-    } else {
+    } else if (!take_interrupt()) {
       if (pending > 0) {
         // Long work is scheduled in parts, so that its end time cannot overflow.
         const hal::Cycles part = std::min(pending, hal::Cycles{1} << 34);
@@ -122,10 +164,49 @@ void NativeProcessor::run() {
   }
 }
 
+bool NativeProcessor::take_interrupt() {
+  std::uint32_t lines = pending_lines_ & enabled_lines_;
+  if (lines == 0) return false;
+  overhead_ += config_.costs.interrupt;
+  if ((lines & (nic_bit | alarm_bit)) != 0) {
+    lines &= nic_bit | alarm_bit;
+    pending_lines_ &= ~alarm_bit;
+    executive_.handle_interrupt();
+  } else {
+    const auto line = static_cast<std::uint32_t>(std::countr_zero(lines));
+    lines = 1U << line;
+    pending_lines_ &= ~lines;
+    overhead_ += executive_.handle_user_interrupt(line);
+  }
+  if (!context_.probes.empty()) {
+    trace_interrupts(lines);
+    context_.wheel.early_at<&NativeProcessor::trace_interrupts>(context_.now() + config_.costs.interrupt * config_.cycle, *this, 0);
+  }
+  return true;
+}
+
+void NativeProcessor::trace_interrupts(std::uint64_t lines) {
+  for (core::Probe* probe : context_.probes)
+    probe->interrupts_changed(context_.now(), interface_.node(), static_cast<std::uint32_t>(lines));
+}
+
 void NativeProcessor::step(rt::Task& task) {
-  executive_.step(task);
+  polls_ = 0;
+  try {
+    executive_.step(task);
+  } catch (const EndlessPolling&) {
+    task.continue_at({});
+    polls_ = 0;
+    return context_.report(
+        core::fault::firmware,
+        fmt::format("task {} on node {} read the clock or the NIC {} times without an await. In a native run "
+                    "nothing else happens until a task awaits, so put co_await rt::spend(task, cycles) in the loop",
+                    task.name(), interface_.node(), max_polls));
+  }
   check_frames(task);
-  if (task.state() == rt::Task::State::finished && &task == &tasks_.front() && on_finish_) on_finish_();
+  if (task.state() != rt::Task::State::finished || &task != &tasks_.front()) return;
+  console_.flush(context_, interface_.node());
+  if (on_finish_) on_finish_();
 }
 
 void NativeProcessor::check_frames(const rt::Task& task) {

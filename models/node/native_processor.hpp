@@ -3,6 +3,7 @@
 #include <list>
 
 #include "lightloom/kernels/rt/executive.hpp"
+#include "lightloom/models/node/console.hpp"
 #include "lightloom/models/node/network_interface.hpp"
 #include "lightloom/models/node/node_memory.hpp"
 #include "lightloom/models/node/processor.hpp"
@@ -11,7 +12,7 @@ namespace lightloom::node {
 
 /// Runs kernels compiled for the host. Simulated time advances only by the cycles that a kernel charges, and
 /// an interrupt can preempt those cycles at any point.
-class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::TraceHooks {
+class NativeProcessor final : public Processor, hal::Port, InterruptLine, core::Printer {
  public:
   /// Adds the frame arena to `memory`, which must not grow afterwards.
   NativeProcessor(core::Context& context, NetworkInterface& interface, NodeMemory& memory,
@@ -29,19 +30,28 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   std::string waiting() const override;
   hal::Cycles worst_response() const override { return tasks_.front().worst_response(); }
   hal::Cycles busy_cycles() const override { return busy_cycles_; }
+  ProcessorUse use() const override { return {executive_.arena().used_bytes()}; }
+  void raise_interrupt(std::uint32_t line) override;
 
  private:
-  std::uint32_t read(hal::Register source) override { return interface_.read(source); }
+  std::uint32_t read(hal::Register source) override;
   void write(hal::Register target, std::uint32_t value) override { interface_.write(target, value); }
-  hal::Cycles now() override { return context_.now() / config_.cycle; }
+  hal::Cycles now() override;
   void set_alarm(hal::Cycles when) override;
   void mask_interrupts() override {}
   void unmask_interrupts() override {}
+  void enable_line(std::uint32_t line, bool enabled) override;
+  void trigger_line(std::uint32_t line) override { raise_interrupt(line); }
+  void task_switched(const char* name) override;
+  void deadline_missed(const char* name, hal::Cycles deadline) override;
+  void request_retried() override { overhead_ += config_.costs.retry; }
 
   void set_interrupt(bool level) override;
-  void switched_to(const rt::Task* task) override;
-  void missed_deadline(const rt::Task& task) override;
+  void print(std::string_view text) override;
 
+  void count_poll();
+  bool take_interrupt();
+  void trace_interrupts(std::uint64_t lines);
   void on_alarm(std::uint64_t generation);
   void wake();
   void on_wake(std::uint64_t generation);
@@ -63,8 +73,11 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, rt::Tr
   core::Time accounted_until_ = 0;
   std::uint64_t wake_generation_ = 0;
   std::uint64_t alarm_generation_ = 0;
-  bool nic_irq_pending_ = false;
-  bool alarm_irq_pending_ = false;
+  Console console_;
+  std::uint32_t polls_ = 0;  ///< Reads of the clock or a register since the task's last await.
+  // One bit per interrupt line.
+  std::uint32_t pending_lines_ = 0;
+  std::uint32_t enabled_lines_ = 1U << hal::nic_line | 1U << hal::alarm_line;
   bool stepping_ = false;
 };
 

@@ -36,6 +36,12 @@ std::uint32_t NetworkInterface::read(hal::Register source) {
       return bus_.pending();
     case hal::Register::irq_enable:
       return bus_.enabled();
+    case hal::Register::context:
+      return bus_.selected.bits;
+    case hal::Register::error_status:
+      return bus_.registers_of(bus_.selected).error_status;
+    case hal::Register::error_peer:
+      return bus_.registers_of(bus_.selected).error_peer;
     default:
       no_such_register(source);
       return 0;
@@ -47,13 +53,21 @@ void NetworkInterface::write(hal::Register target, std::uint32_t value) {
   if (messages_ && in_message_unit(target)) return messages_->write(target, value);
   if (target == hal::Register::irq_pending) return bus_.clear(value);
   if (target == hal::Register::irq_enable) return bus_.enable(value);
-  no_such_register(target);
+  if (target == hal::Register::context) {
+    bus_.selected = {value};
+  } else if (target == hal::Register::error_status) {
+    bus_.registers_of(bus_.selected).error_status &= ~value;
+  } else {
+    no_such_register(target);
+  }
 }
 
 void NetworkInterface::reset() {
   using hal::Register;
   bus_.enable(0);
   bus_.clear(bus_.pending());
+  bus_.selected = {};
+  bus_.clear_errors();
   if (slots_) slots_->reset();
   if (!messages_) return;
   for (const Register name : {Register::peer, Register::tag, Register::address, Register::length})

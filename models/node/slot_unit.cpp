@@ -22,6 +22,8 @@ std::uint32_t SlotUnit::read(Register source) {
     case Register::slot_window:
       return static_cast<std::uint32_t>(
           std::min<core::Time>(clock_.timing().work / cycle_, ~std::uint32_t{0}));
+    case Register::bad_frames:
+      return bad_frames_;
     case Register::data_low:
       return taken_ ? static_cast<std::uint32_t>(taken_->word(words_read_)) : 0;
     case Register::data_high:
@@ -79,7 +81,7 @@ void SlotUnit::reset() {
   staged_.reset();
   taken_.reset();
   arrived_.clear();
-  slot_ = data_low_ = label_ = words_read_ = table_address_ = table_steps_ = cells_address_ = 0;
+  bad_frames_ = slot_ = data_low_ = label_ = words_read_ = table_address_ = table_steps_ = cells_address_ = 0;
   word_bytes_ = 8;
   running_table_ = in_slot_ = false;
 }
@@ -149,6 +151,7 @@ void SlotUnit::take(std::uint32_t label) {
   words_read_ = 0;
   const auto frame = std::ranges::find(arrived_, label, [](const core::PacketPtr& each) { return each->id; });
   if (frame == arrived_.end()) {
+    if (passes_error_to_kernel(hal::error::frame_missing, 0)) return;
     const std::string instead = arrived_.empty() ? "nothing arrived"
                                                  : fmt::format("packet {} arrived from node {}",
                                                                arrived_.back()->id, arrived_.back()->source);
@@ -158,13 +161,19 @@ void SlotUnit::take(std::uint32_t label) {
   }
   taken_ = std::move(*frame);
   arrived_.erase(frame);
-  if (!taken_->intact()) {
+  if (!taken_->intact() && !passes_error_to_kernel(hal::error::frame_corrupt, taken_->source)) {
     bus_.context.report(
         core::fault::corruption,
         fmt::format("slot {}: packet {} from node {} fails its CRC at node {}, and a fixed schedule "
                     "cannot retry",
                     slot_, label, taken_->source, bus_.node));
   }
+}
+
+bool SlotUnit::passes_error_to_kernel(std::uint32_t error, core::NodeId source) {
+  ++bad_frames_;
+  if (bus_.selected.reports_errors()) bus_.raise_error(bus_.selected, error, source);
+  return bus_.selected.reports_errors();
 }
 
 bool SlotUnit::can_use(std::uint32_t channel, const char* verb) {

@@ -30,6 +30,8 @@ class SlotUnit {
   void send(std::uint32_t channel, std::uint32_t tag);
   void listen(std::uint32_t channel);
   void take(std::uint32_t label);
+  /// Counts a bad frame. Returns false if the selected context does not report errors.
+  bool passes_error_to_kernel(std::uint32_t error, core::NodeId source);
   core::SlotRef slot() const { return {slot_, clock_.start_of(slot_) + clock_.timing().work}; }
   /// Reports a fault and returns false if the command misses its slot or names a channel that does not exist.
   bool can_use(std::uint32_t channel, const char* verb);
@@ -51,6 +53,7 @@ class SlotUnit {
   std::uint32_t table_address_ = 0;
   std::uint32_t table_steps_ = 0;
   std::uint32_t cells_address_ = 0;
+  std::uint32_t bad_frames_ = 0;
   bool ready_ = false;
   bool running_table_ = false;
   bool in_slot_ = false;

@@ -40,6 +40,7 @@ struct Commands {
 };
 
 void add_budget_command(Commands& all);
+void add_calibrate_command(Commands& all);
 void add_compare_command(Commands& all);
 void add_list_command(Commands& all);
 void add_run_command(Commands& all);

@@ -1,7 +1,10 @@
+#include <iostream>
 #include <optional>
 
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/run_outputs.hpp"
+#include "lightloom/platforms/debug/gdb_server.hpp"
+#include "lightloom/platforms/debug/kernel_console.hpp"
 #include "lightloom/platforms/report/text/text_report.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
@@ -11,6 +14,7 @@ namespace {
 struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
+  std::optional<std::uint16_t> gdb_port;
   RunOutputs outputs;
   std::vector<std::string> paths;  ///< One per output; empty if that output was not requested.
 };
@@ -31,6 +35,15 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   std::optional<report::StagedFile> data;
   if (system.plan().output) data.emplace(*system.plan().output);
 
+  std::optional<debug::GdbServer> gdb;
+  if (options.gdb_port) {
+    gdb.emplace(system, *options.gdb_port);
+    std::cerr << program_name() << ": waiting for a debugger: target remote 127.0.0.1:" << gdb->port() << '\n';
+    gdb->wait_for_debugger();
+  }
+
+  debug::KernelConsole console(std::cerr);
+  console.watch(system.context());
   systems::simulate();
   const scenario::Result result = system.result();
 
@@ -38,7 +51,9 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   if (has_data) scenario::write_data_table(data->stream(), *result.output);
   files.commit(result, has_data ? &*data : nullptr);
 
-  return print_result(result, options.json, report::to_text);
+  const int exit_status = print_result(result, options.json, report::to_text);
+  if (gdb) gdb->finish(exit_status);
+  return exit_status;
 }
 
 }  // namespace
@@ -47,6 +62,8 @@ void add_run_command(Commands& all) {
   auto [command, options] = all.add("run", "Simulate one scenario", run_scenario);
   command.add_option("scenario", options.arguments, "A TOML file, and key=value settings that override it");
   command.add_flag("--json", options.json, "Print the result as JSON");
+  command.add_option("--gdb", options.gdb_port, "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
+      ->type_name("PORT");
   options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <exception>
 
+#include <iostream>
+
+#include "lightloom/platforms/debug/kernel_console.hpp"
 #include "lightloom/platforms/explore/saturation_search.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
@@ -25,6 +28,8 @@ std::string record_or_failure(const std::function<std::string()>& work) {
 
 std::string simulated_record(const scenario::Registry& registry, const scenario::Settings& settings) {
   systems::System system("system", systems::plan_run(registry, settings));
+  debug::KernelConsole console(std::cerr);
+  console.watch(system.context());
   systems::simulate();
   scenario::Result result = system.result();
   result.utilisation.resources.clear();

@@ -40,6 +40,7 @@ struct Program {
   rt::Kernel kernel;
   /// For a kernel that runs by the clock, such as a periodic one: roughly how many cycles it lasts.
   hal::Cycles timed_cycles = 0;
+  std::size_t frame_bytes = 0;  ///< If not 0, the default of `node.frame_bytes`.
 };
 
 /// Runs one kernel on every node's processor.

@@ -83,6 +83,10 @@ scenario::KeyGroup node_keys() {
   return group;
 }
 
+void set_node_defaults(scenario::Scenario& scenario, const scenario::Program& program) {
+  if (program.frame_bytes > 0) scenario.set_default(node_key::frames, std::to_string(program.frame_bytes));
+}
+
 node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
   const bool is_native = scenario.choice(node_key::cpu) == "native";
   if (is_native) scenario.set_default(node_key::cost_table, fabric.default_cost_table());

@@ -8,6 +8,8 @@
 namespace lightloom::systems {
 
 scenario::KeyGroup node_keys();
+/// Call this before `read_processor`.
+void set_node_defaults(scenario::Scenario& scenario, const scenario::Program& program);
 node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenario::FabricDesign& fabric);
 /// Returns an empty factory if the nodes run native code.
 node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenario::Registry& registry,

@@ -38,6 +38,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   plan.workload = scenario.choose(workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
   if (plan.workload->has_output()) plan.output = scenario.output_file(workloads::output_key);
   if (plan.kernels() != nullptr) {
+    set_node_defaults(scenario, plan.kernels()->program());
     plan.processor = read_processor(scenario, *plan.fabric);
     plan.kernels()->set_processor(plan.processor);
     plan.make_processor =

@@ -6,6 +6,7 @@ lightloom_layer(
     collectives/destinations.cpp collectives/permute_workload.cpp collectives/prefix_sum_workload.cpp
     collectives/row_movement.cpp collectives/scheduling.cpp collectives/sum_workload.cpp collectives/summation.cpp
     collectives/totals.cpp
+    periodic/periodic_workload.cpp periodic/response_bounds.cpp periodic/task_set.cpp
     replay/noxim_table.cpp replay/replay_file.cpp replay/replay_ids.cpp replay/replay_reader.cpp replay/replay_run.cpp
     replay/replay_scheduler.cpp replay/replay_workload.cpp
     shared_memory/memory_program.cpp shared_memory/shared_memory_workload.cpp

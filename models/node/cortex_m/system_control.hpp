@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "lightloom/kernels/ports/cortex_m/board.hpp"
+#include "lightloom/kernels/ports/cortex_m/address_map.hpp"
 #include "lightloom/models/node/cortex_m/cpu.hpp"
 #include "lightloom/models/node/cortex_m/nvic.hpp"
 #include "lightloom/models/node/cortex_m/sys_tick.hpp"

@@ -6,7 +6,7 @@
 
 #include <unicorn/arm.h>
 
-#include "lightloom/kernels/ports/cortex_m/board.hpp"
+#include "lightloom/kernels/ports/cortex_m/address_map.hpp"
 
 // What the two source files of Cpu share.
 namespace lightloom::cortex_m {

@@ -10,6 +10,7 @@ namespace lightloom::report {
 namespace {
 
 constexpr std::uint64_t opening_slots = 96;
+constexpr std::size_t max_task_slices = 400;
 
 /// The latency in nanoseconds at each half per cent of the messages, from 0 to 100.
 scenario::Value::List latency_quantiles(const core::Histogram& latencies) {
@@ -38,7 +39,15 @@ void RunPageWriter::hopped(const core::Hop& hop) {
     opening_.add(hop.slot - *opens_at_, hop.from, hop.packet.tag);
 }
 
+void RunPageWriter::task_switched(core::Time time, core::NodeId node, const char* task) {
+  if (node != 0 || task_slices_.size() == max_task_slices) return;
+  if (open_slice_) task_slices_.push_back(open_slice_->set("end_ns", core::to_ns(time)));
+  open_slice_.reset();
+  if (task != nullptr) open_slice_.emplace().set("task", task).set("start_ns", core::to_ns(time));
+}
+
 void RunPageWriter::finish(const scenario::Result& result) {
+  task_switched(core::from_ns(result.time_ns), 0, nullptr);
   scenario::Value::List remarks;
   for (const auto& [topic, text] : result.remarks)
     remarks.push_back(scenario::Value().set("topic", topic).set("text", text));
@@ -52,6 +61,7 @@ void RunPageWriter::finish(const scenario::Result& result) {
       .set("matrix", matrix_.fields())
       .set("usage", usage_maps(system_.usage(), context.run_time()))
       .set("latency_ns", latency_quantiles(context.latency.totals()));
+  if (!result.tasks.empty()) seen.set("task_slices", std::move(task_slices_));
   const scenario::Value::List failures(result.failures.begin(), result.failures.end());
   out_ << run_page(to_value(result).set("failures", failures), design_, std::move(seen));
 }

@@ -18,6 +18,7 @@ class RunPageWriter final : public RunWriter {
   RunPageWriter(std::ostream& out, systems::System& system);
 
   void hopped(const core::Hop& hop) override;
+  void task_switched(core::Time time, core::NodeId node, const char* task) override;
   void finish(const scenario::Result& result) override;
 
  private:
@@ -29,6 +30,8 @@ class RunPageWriter final : public RunWriter {
   HopHistogram schedule_;  ///< By slot or nanosecond, and sender.
   HopHistogram opening_;   ///< The first slots only, kept at full resolution however long the run is.
   HopHistogram matrix_;    ///< By receiver and sender.
+  scenario::Value::List task_slices_;  ///< The first intervals in which a task ran on node 0.
+  std::optional<scenario::Value> open_slice_;
 };
 
 }  // namespace lightloom::report

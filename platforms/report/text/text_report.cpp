@@ -22,6 +22,7 @@ class Summary {
                         result_.algorithm, result_.fabric, result_.nodes, outcome(),
                         result_.verified ? ", data verified" : "", bottleneck(result_.bottleneck));
     for (const scenario::Result::Remark& remark : result_.remarks) line(remark.topic, remark.text);
+    for (const scenario::TaskFigures& each : result_.tasks) task(each);
     if (result_.slot_ns) slots(*result_.slot_ns);
     line("time", fmt::format("{:.1f} ns", result_.time_ns));
     if (result_.processors) processors(*result_.processors);
@@ -54,6 +55,16 @@ class Summary {
     line("", fmt::format(
                  "= {:.1f} computing + {:.1f} waiting for the network + {:.1f} waiting for peers, on node {}",
                  time.computing_ns, time.network_wait_ns, time.peer_wait_ns, time.busiest));
+    if (!time.instructions) return;
+    line("firmware", fmt::format("{} cycles in {} instructions; at most {} bytes of stack and {} of frames per node",
+                                 time.cycles, *time.instructions, time.max_stack_bytes.value_or(0), time.max_frame_bytes));
+  }
+
+  void task(const scenario::TaskFigures& each) {
+    line("task", fmt::format("{}: worst response {:.1f} us, {}, deadline {:.1f}; jitter {:.1f}; {} jobs, {} missed", each.name,
+                             each.worst_response_ns / 1e3,
+                             each.bound_ns ? fmt::format("bound {:.1f}", *each.bound_ns / 1e3) : "no bound",
+                             each.deadline_ns / 1e3, each.jitter_ns / 1e3, each.jobs, each.missed));
   }
 
   void slots(const scenario::SlotFigures& ns) {

@@ -10,7 +10,7 @@
 
 namespace lightloom::report {
 
-/// Holds a probe's data for each message in flight, in one FIFO per service and pair of nodes. An event
+/// Holds a probe's data for each message in flight, in one FIFO per service, stream and pair of nodes. An event
 /// refers to the oldest message of its pair.
 template <class Note>
 class PairQueues {
@@ -50,10 +50,10 @@ class PairQueues {
     std::size_t unsent = 0;
   };
 
-  using Key = std::tuple<core::NodeId, core::NodeId, std::uint8_t>;
+  using Key = std::tuple<core::NodeId, core::NodeId, std::uint8_t, std::uint8_t>;
 
   static Key key_of(const core::MessageEvent& event) {
-    return {event.source, event.destination, event.service};
+    return {event.source, event.destination, event.service, event.stream};
   }
 
   std::map<Key, Pair> pairs_;

@@ -5,25 +5,15 @@
 
 #include "lightloom/models/node/cortex_m/elf_image.hpp"
 #include "lightloom/models/node/cortex_m/firmware_processor.hpp"
-#include "lightloom/models/node/cortex_m/loader.hpp"
-#include "lightloom/platforms/systems/system.hpp"
 #include "lightloom/testbench/models/node/elf_builder.hpp"
 #include "lightloom/testbench/models/node/firmware/preemption.hpp"
-#include "lightloom/testbench/support/in_process.hpp"
+#include "lightloom/testbench/models/node/firmware_support.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
 BOOST_AUTO_TEST_SUITE(firmware)
 
 using namespace lightloom;
 using namespace lightloom::testbench;
-
-const std::filesystem::path images = LIGHTLOOM_BUILD_DIR "/share/lightloom/firmware";
-
-scenario::Registry registry_with_unicorn() {
-  scenario::Registry registry = systems::built_in_registry();
-  registry.cortex_m3 = cortex_m::firmware_loader(images);
-  return registry;
-}
 
 void check_same_as_native(const std::string& settings, bool counts_slots) {
   const Outcome native = run_verified(settings + " workload.output=native.csv");
@@ -52,25 +42,15 @@ BOOST_AUTO_TEST_CASE(sort_on_the_highway_matches_the_native_run) {
 /// Runs an ELF file on two nodes, and returns the data at the start of the second node's memory.
 template <class Job>
 Job job_after(const std::filesystem::path& elf) {
-  Job job{};
-  auto kernel = std::make_unique<BareKernel>(nullptr);
-  kernel->inspect = [&job](std::span<node::NodeMemory> memories) {
-    job = memories[1].view().job<Job>();
-    return std::string();
-  };
-  systems::System system(
-      "system",
-      plan_with("fabric.kind=pops fabric.d=1 fabric.g=2 node.cpu=cortex-m3 node.firmware=" + elf.string(),
-                std::move(kernel), registry_with_unicorn()));
+  BareSystem run(two_nodes + as_firmware(elf.string()));
   systems::simulate();
-  const scenario::Result result = system.result();
-  BOOST_TEST_REQUIRE(result.passed(), (result.passed() ? "" : result.failures.front()));
-  return job;
+  run.require_passed();
+  return run.job<Job>(1);
 }
 
 BOOST_AUTO_TEST_CASE(a_timer_preempts_tasks_two_deep) {
   using Log = PreemptionLog;
-  const Log log = job_after<Log>(LIGHTLOOM_BUILD_DIR "/testbench/preemption.elf");
+  const Log log = job_after<Log>(test_image("preemption"));
   BOOST_TEST_REQUIRE(std::string(log.marks.data(), log.count) == "LMHhHhHhml");
   BOOST_TEST(log.low_result == churn(Log::low_steps));
   BOOST_TEST(log.middle_result == churn(Log::middle_steps));
@@ -134,7 +114,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_runs_in_small_memory) {
       stack = std::max(stack, processor->stack_bytes());
       frames = std::max(frames, processor->frame_bytes());
     }
-    const std::size_t flash = cortex_m::read_flash_image(images / (kernel + ".elf")).size();
+    const std::size_t flash = cortex_m::read_flash_image(built_in_images / (kernel + ".elf")).size();
     BOOST_TEST_MESSAGE("| `" << kernel << "` | " << flash << " | " << stack << " | " << frames << " |");
     BOOST_TEST(flash <= (kernel.ends_with("sum") ? 16U : 32U) * 1024);
     BOOST_TEST((stack > 0 && frames > 0 && stack + frames <= 4096));

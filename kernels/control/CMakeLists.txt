@@ -1,0 +1,1 @@
+lightloom_layer(SOURCES periodic.cpp USES lightloom_sum)

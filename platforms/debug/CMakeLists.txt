@@ -1,0 +1,4 @@
+lightloom_layer(NOT_PERFORMANCE_CRITICAL
+  SOURCES gdb_connection.cpp gdb_server.cpp kernel_console.cpp
+  USES lightloom_systems
+  PRIVATE Boost::headers)

@@ -1,0 +1,126 @@
+#include "lightloom/platforms/workloads/periodic/response_bounds.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lightloom/models/planning/arithmetic.hpp"
+
+namespace lightloom::workloads {
+namespace {
+
+using hal::Cycles;
+
+/// The executive's and the drivers' costs, with a margin for the error of the cost table.
+struct Overheads {
+  Overheads(const hal::CostTable& costs, std::uint32_t words) {
+    const auto with_margin = [](Cycles cycles) { return cycles + cycles / 4; };
+    const Cycles per_word = sum::max_cycles_per_word(costs);
+    const Cycles driver_call = costs.call + Cycles{8} * costs.register_access;
+    interrupt = with_margin(Cycles{costs.interrupt} + Cycles{2} * costs.retry + costs.job);
+    masked = with_margin(driver_call + costs.task_switch);
+    job = with_margin(Cycles{2} * costs.task_switch + Cycles{4} * costs.service + costs.job);
+    local_sum = with_margin(Cycles{3} * costs.routine + Cycles{4} * costs.loop + driver_call + 2 * words * per_word);
+    message = with_margin(Cycles{costs.routine} + Cycles{2} * (costs.loop + driver_call + costs.task_switch) +
+                          words * per_word) + interrupt;
+  }
+
+  Cycles interrupt;  ///< One interrupt, with its checks of the waiting tasks.
+  Cycles masked;     ///< The longest that a less urgent task keeps interrupts masked.
+  Cycles job;        ///< Switching to and from a job, and taking the lock.
+  Cycles local_sum;  ///< Reading the sensors, and starting and ending the sum.
+  Cycles message;    ///< Sending or receiving one of the sum's messages.
+};
+
+class Analysis {
+ public:
+  Analysis(std::span<const control::PeriodicTask> tasks, const FabricSum& sum, const hal::CostTable& costs)
+      : tasks_(tasks),
+        overheads_(costs, sum.words),
+        hops_(2 * Cycles{planning::ceil_log2(sum.nodes)}),
+        message_latency_(sum.message_latency),
+        bounds_(tasks.size()) {}
+
+  std::vector<std::optional<Cycles>> run() {
+    std::vector<std::size_t> by_urgency(tasks_.size());
+    std::iota(by_urgency.begin(), by_urgency.end(), 0);
+    std::ranges::stable_sort(by_urgency, std::greater(), [this](std::size_t task) { return tasks_[task].priority; });
+    for (const std::size_t task : by_urgency) bounds_[task] = solve(task);
+    return bounds_;
+  }
+
+ private:
+  static constexpr std::size_t control_loop = 0;
+  /// While the bulk task cannot run, its one transfer can interrupt for a send, an arrival and a receive.
+  static constexpr Cycles bulk_interrupts = 3;
+
+  /// The processor time of one job on the busiest node, which for the sum is the root of its tree.
+  Cycles execution(std::size_t task) const {
+    const Cycles sum = task == control_loop ? overheads_.local_sum + hops_ * overheads_.message : 0;
+    return tasks_[task].work + overheads_.job + sum;
+  }
+
+  /// The most that less urgent work can delay a task each time that it becomes ready.
+  Cycles blocking(std::size_t task) const {
+    Cycles section = 0;
+    bool ceiling_reaches_task = false;
+    for (const control::PeriodicTask& other : tasks_) {
+      if (other.locked_work == 0) continue;
+      if (other.priority < tasks_[task].priority) section = std::max(section, other.locked_work + overheads_.job);
+      ceiling_reaches_task = ceiling_reaches_task || other.priority >= tasks_[task].priority;
+    }
+    return std::max(ceiling_reaches_task ? section : 0, overheads_.masked) + bulk_interrupts * overheads_.interrupt;
+  }
+
+  /// The time that `other` can take from `task` within a window; nothing if that is unbounded.
+  std::optional<Cycles> interference(std::size_t task, std::size_t other, Cycles window) const {
+    const Cycles period = tasks_[other].period;
+    const Cycles timer_interrupts = planning::ceil_div(window, period) + (other == task ? 0 : 1);
+    const Cycles interrupts = timer_interrupts * overheads_.interrupt;
+    if (other == task) return interrupts;
+    if (tasks_[other].priority < tasks_[task].priority)
+      return interrupts + (other == control_loop ? hops_ * overheads_.interrupt : 0);
+    // A task of equal priority may not have been analysed yet, and is then assumed to meet its deadline.
+    const bool is_peer = tasks_[other].priority == tasks_[task].priority;
+    const std::optional<Cycles> response = is_peer ? bounds_[other].value_or(tasks_[other].deadline) : bounds_[other];
+    if (task != control_loop && other != control_loop)
+      return interrupts + planning::ceil_div(window, period) * execution(other);
+    if (!response) return std::nullopt;
+    // The sum's path crosses nodes, on any of which `other` may run until its response time has passed.
+    if (task == control_loop) return interrupts + planning::ceil_div(window + *response, period) * *response;
+    // The control loop suspends itself, which acts as release jitter.
+    const Cycles jitter = *response - std::min(*response, execution(other));
+    return interrupts + planning::ceil_div(window + jitter, period) * execution(other);
+  }
+
+  std::optional<Cycles> solve(std::size_t task) const {
+    Cycles own = execution(task) + blocking(task);
+    // Each hop of the sum's longest path adds a message's latency, its other end's work, and new blocking.
+    if (task == control_loop) own += hops_ * (message_latency_ + overheads_.message + blocking(task));
+    for (Cycles window = own; window <= tasks_[task].period;) {
+      Cycles demand = own;
+      for (std::size_t other = 0; other < tasks_.size(); ++other) {
+        const std::optional<Cycles> taken = interference(task, other, window);
+        if (!taken) return std::nullopt;
+        demand += *taken;
+      }
+      if (demand == window) return window;
+      window = demand;
+    }
+    return std::nullopt;
+  }
+
+  std::span<const control::PeriodicTask> tasks_;
+  Overheads overheads_;
+  Cycles hops_;
+  Cycles message_latency_;
+  std::vector<std::optional<Cycles>> bounds_;
+};
+
+}  // namespace
+
+std::vector<std::optional<Cycles>> response_bounds(std::span<const control::PeriodicTask> tasks,
+                                                   const FabricSum& sum, const hal::CostTable& costs) {
+  return Analysis(tasks, sum, costs).run();
+}
+
+}  // namespace lightloom::workloads

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lightloom/kernels/control/periodic.hpp"
+
+namespace lightloom::workloads {
+
+/// The control loop's sum across the fabric.
+struct FabricSum {
+  std::uint32_t nodes = 1;
+  std::uint32_t words = 1;
+  hal::Cycles message_latency = 0;  ///< The most that any of its messages takes.
+};
+
+/// Fixed-priority response-time analysis of the `periodic` kernel; see docs/reference/periodic.md. Returns each
+/// task's bound in cycles, or nothing if the analysis finds none within the task's period.
+std::vector<std::optional<hal::Cycles>> response_bounds(std::span<const control::PeriodicTask> tasks,
+                                                        const FabricSum& sum, const hal::CostTable& costs);
+
+}  // namespace lightloom::workloads
