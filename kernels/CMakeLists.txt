@@ -8,7 +8,8 @@ target_compile_features(lightloom_kernel_api INTERFACE cxx_std_20)
 lightloom_export(lightloom_kernel_api kernels)
 
 # For lightloom_add_firmware.
-set(sources ports/cortex_m/newlib.cpp ports/cortex_m/startup.cpp)
+set(sources alarm_interrupt.cpp newlib.cpp startup.cpp user_interrupt.cpp)
+list(TRANSFORM sources PREPEND ports/cortex_m/)
 foreach(layer hal rt comm sum route sort control)
   get_target_property(files lightloom_${layer} SOURCES)
   list(TRANSFORM files PREPEND ${layer}/)

@@ -43,7 +43,7 @@ void Bsp::append(BspRecord record, std::span<const std::byte> data) {
   outbox_used_ += record.stride();
   if (record.kind != BspRecord::Kind::staged) vote_ |= bsp_vote::batches;
   if (record.kind == BspRecord::Kind::get) vote_ |= bsp_vote::gets;
-  task().charge(task().costs().call);
+  task().charge(task().costs().call + task().costs().loop);
 }
 
 void Bsp::append_range(BspRecord record, std::span<const std::byte> range) {
@@ -111,6 +111,7 @@ rt::Routine Bsp::receive(Message& message) {
   for (;;) {
     co_await await_messages(std::min(reader_.needs(), inbox_messages_));
     const InboxReader::Entry entry = reader_.next();
+    task().charge(hal::Cycles{4} * task().costs().loop);
     if (entry.record.kind != BspRecord::Kind::send) continue;
     message = {entry.record.peer, entry.record.place, entry.data};
     co_return;
@@ -126,6 +127,7 @@ rt::Routine Bsp::await_messages(std::uint32_t count) {
 }
 
 rt::Routine Bsp::exchange(std::span<std::byte> inbox, InboxReader& reader) {
+  task().charge(hal::Cycles{10} * task().costs().loop);
   co_await messenger_.open_inbox(inbox);
   co_await post_outbox();
   co_await messenger_.exchange(vote_);
@@ -159,6 +161,7 @@ rt::Routine Bsp::post_outbox() {
   for (std::size_t index = 0; index < order.size(); ++index) {
     const std::byte* const place = memory[buffers_.outbox].data() + static_cast<std::uint32_t>(order[index]);
     const auto record = load_from<BspRecord>(place);
+    task().charge(hal::Cycles{3} * task().costs().loop);
     if (record.kind == BspRecord::Kind::staged) {
       const auto range = load_from<BspRecord::Range>(place + sizeof record);
       const std::span<const std::byte> data = memory[hal::Array<std::byte>{range.address, range.bytes}];
@@ -191,7 +194,7 @@ std::byte* Bsp::answer_gets(InboxReader reader) {
 void Bsp::apply(InboxReader reader) {
   while (!reader.done()) {
     const auto [record, data] = reader.next();
-    task().charge(task().costs().call);
+    task().charge(task().costs().call + hal::Cycles{2} * task().costs().loop);
     if (record.kind == BspRecord::Kind::send) {
       ++messages_left_;
     } else if (record.kind == BspRecord::Kind::reply) {

@@ -9,7 +9,7 @@ namespace lightloom::comm {
 using hal::Register;
 
 Messenger::Messenger(rt::Task& task, std::uint8_t stream)
-    : Request(&task.executive().event(hal::Irq::message), nullptr),
+    : Request(&task.executive().event(hal::Irq::message), "the NIC"),
       task_(task),
       context_(hal::context::of(task.number(), stream)),
       node_(task.port().read(Register::node)),
@@ -25,7 +25,11 @@ bool Messenger::submit(Operation& operation) {
       (operation.command_ != no_command ? 6 : 0) + (operation.completion_ != Completion::none ? 2 : 0);
   task_.charge(task_.costs().call + accesses * task_.costs().register_access);
   operation_ = &operation;
-  return task_.submit(*this);
+  if constexpr (hal::charges_cycles) return task_.submit(*this);
+  // This is Task::submit without its virtual call.
+  task_.port().mask_interrupts();
+  if (!Messenger::attempt()) task_.wait_for(*this);
+  return task_.keeps_processor();
 }
 
 // The executive calls this with interrupts masked, so no other task can use the registers meanwhile.
@@ -48,7 +52,7 @@ void Messenger::abandon() {
   port.write(Register::command, hal::command::cancel_receive);
 }
 
-bool Messenger::issue(const Operation& operation) {
+[[gnu::always_inline]] inline bool Messenger::issue(const Operation& operation) {
   namespace command = hal::command;
   constexpr std::uint32_t sends = 1U << command::send | 1U << command::post | 1U << command::post_staged;
   rt::Port& port = task_.port();
@@ -67,7 +71,7 @@ bool Messenger::issue(const Operation& operation) {
   return true;
 }
 
-bool Messenger::is_complete(Operation& operation) {
+[[gnu::always_inline]] inline bool Messenger::is_complete(Operation& operation) {
   rt::Port& port = task_.port();
   switch (operation.completion_) {
     case Completion::found:
@@ -93,7 +97,7 @@ bool Messenger::is_complete(Operation& operation) {
   }
 }
 
-bool Messenger::has_failed(Operation& operation) {
+[[gnu::always_inline]] inline bool Messenger::has_failed(Operation& operation) {
   rt::Port& port = task_.port();
   const std::uint32_t errors = port.read(Register::error_status);
   if (errors == 0) return false;
@@ -105,7 +109,8 @@ bool Messenger::has_failed(Operation& operation) {
 }
 
 bool Messenger::waits_for(const char* description) {
-  what = description;
+  // Only a native run reports stalls, so firmware leaves out the text.
+  if constexpr (hal::charges_cycles) what = description;
   return false;
 }
 

@@ -30,7 +30,7 @@ class Messenger : rt::Request {
   /// A command and a wait for its completion, which happen when this is awaited.
   class [[nodiscard]] Operation {
    public:
-    bool await_ready() { return messenger_->submit(*this); }
+    [[gnu::always_inline]] bool await_ready() { return messenger_->submit(*this); }
     void await_suspend(std::coroutine_handle<> /*frame*/) const {}
     Status await_resume() const { return status_; }
     /// For code that needs a coroutine, which drops the status.

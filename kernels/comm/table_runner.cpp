@@ -16,10 +16,22 @@ Steps first_slot_of(Steps steps) {
   return steps.first(count);
 }
 
-/// The cycles per cell of a step, excluding register accesses. A cell is two words.
+/// A predecoded step's `reserved` byte is one of these, plus `slot_continues` if the next step is in the same slot.
+enum Opcode : std::uint8_t { not_decoded, take_store_word, take_add_word, send_word, listen_on_channel, other_step };
+constexpr std::uint8_t slot_continues = 0x80;
+
+Opcode opcode_of(const hal::Step& step) {
+  if (step.action == hal::Action::listen) return listen_on_channel;
+  if (step.words != 1 || hal::is_local(step.action)) return other_step;
+  if (step.action == hal::Action::send) return send_word;
+  return step.action == hal::Action::take_add ? take_add_word : take_store_word;
+}
+
+/// The cycles per cell of a step, excluding register accesses.
 hal::Cycles cell_cycles(hal::Action action, const hal::CostTable& costs) {
-  if (hal::adds(action) || hal::is_local(action)) return costs.add;
-  return action == hal::Action::take_store ? 2 * costs.move : 0;
+  if (hal::is_local(action)) return costs.add;
+  if (action == hal::Action::send) return costs.loop / 16;
+  return hal::adds(action) ? (costs.add + costs.move) / 2 : costs.move;
 }
 
 hal::Cycles job_cycles(Steps job, const hal::CostTable& costs) {
@@ -27,60 +39,58 @@ hal::Cycles job_cycles(Steps job, const hal::CostTable& costs) {
   hal::Cycles cycles = costs.job;
   for (const hal::Step& step : job) {
     cycles += costs.step + step.words * cell_cycles(step.action, costs);
+    if (opcode_of(step) == other_step) cycles += costs.loop / 2;
     if (!hal::is_local(step.action))
       accesses += 2U * step.words + (step.action == hal::Action::send ? 2U : 1U);
   }
   return cycles + accesses * costs.register_access;
 }
 
-/// A predecoded step's `reserved` byte is one of these, plus `slot_continues` if the next step is in the same
-/// slot. The value 0 is right for any step.
-enum Opcode : std::uint8_t { any_step, take_store_word, take_add_word, send_word, listen_on_channel };
-constexpr std::uint8_t slot_continues = 0x80;
-
-Opcode opcode_of(const hal::Step& step) {
-  if (step.action == hal::Action::listen) return listen_on_channel;
-  if (step.words != 1 || hal::is_local(step.action)) return any_step;
-  if (step.action == hal::Action::send) return send_word;
-  return step.action == hal::Action::take_add ? take_add_word : take_store_word;
-}
-
-/// With the action and the word count fixed, the compiler reduces hal::perform to its loads and stores.
+/// With the action fixed, the compiler reduces hal::perform to its loads and stores.
 template <hal::Action Known>
-[[gnu::always_inline]] inline void perform_word(rt::Port& port, const hal::Step& step, fixed::Wide* cells) {
+[[gnu::always_inline]] inline void perform_as(rt::Port& port, const hal::Step& step, fixed::Wide* cells, std::size_t words) {
   hal::perform(port, {.operand = step.operand, .tag = step.tag, .channel = step.channel, .action = Known},
-               {cells + step.cell, 1}, nullptr);
+               {cells + step.cell, words}, hal::is_local(Known) ? cells + step.operand : nullptr);
 }
 
-/// Runs the steps of one slot, requests the next slot's interrupt, and returns that slot's first step.
-[[gnu::always_inline]] inline const hal::Step* run_slot(rt::Port& port, const hal::Step* step,
-                                                      const hal::Step* end, fixed::Wide* cells) {
-  for (;;) {
-    const hal::Step& current = *step++;
-    const std::uint8_t decoded = current.reserved;
+[[gnu::noinline]] void perform_other(rt::Port& port, const hal::Step& step, fixed::Wide* cells) {
+  using enum hal::Action;
+  switch (step.action) {
+    case take_store:
+      return perform_as<take_store>(port, step, cells, step.words);
+    case take_add:
+      return perform_as<take_add>(port, step, cells, step.words);
+    case copy:
+      return perform_as<copy>(port, step, cells, step.words);
+    case add:
+      return perform_as<add>(port, step, cells, step.words);
+    default:
+      return perform_as<send>(port, step, cells, step.words);
+  }
+}
+
+/// Runs the steps of one slot, and returns the step after them.
+[[gnu::always_inline]] inline const hal::Step* run_slot(rt::Port& port, const hal::Step* step, fixed::Wide* cells) {
+  for (std::uint8_t decoded = slot_continues; (decoded & slot_continues) != 0; ++step) {
+    decoded = step->reserved;
     switch (decoded & ~slot_continues) {
       case take_store_word:
-        perform_word<hal::Action::take_store>(port, current, cells);
+        perform_as<hal::Action::take_store>(port, *step, cells, 1);
         break;
       case take_add_word:
-        perform_word<hal::Action::take_add>(port, current, cells);
+        perform_as<hal::Action::take_add>(port, *step, cells, 1);
         break;
       case send_word:
-        perform_word<hal::Action::send>(port, current, cells);
+        perform_as<hal::Action::send>(port, *step, cells, 1);
         break;
       case listen_on_channel:
-        port.write(Register::listen, current.channel);
+        port.write(Register::listen, step->channel);
         break;
       default:
-        hal::perform(port, current, {cells + current.cell, current.words},
-                     hal::is_local(current.action) ? cells + current.operand : nullptr);
+        perform_other(port, *step, cells);
     }
-    if ((decoded & slot_continues) != 0) continue;
-    if (step == end) return end;
-    if (step->slot == current.slot) continue;
-    port.write(Register::slot, step->slot);
-    return step;
   }
+  return step;
 }
 
 }  // namespace
@@ -107,29 +117,41 @@ rt::Routine run_table(rt::Task& task, Table table) {
     co_return;
   }
 
-  const Steps steps = task.memory()[table.steps];
+  const std::span<hal::Step> steps = task.memory()[table.steps];
+  const bool decodes_here = !steps.empty() && steps.front().reserved == not_decoded;
+  if (decodes_here) {
+    predecode(steps);
+    if constexpr (hal::charges_cycles) co_await rt::spend(task, steps.size() * (task.costs().loop / 2));
+  }
   fixed::Wide* const cells = task.memory()[table.cells].data();
   const hal::Cycles own_deadline = task.deadline();
   task.set_deadline(port.read(Register::slot_window));
   task.executive().enable(hal::Irq::slot);
-  if (!steps.empty()) port.write(Register::slot, steps.front().slot);
-  port.write(Register::slot_control, hal::slot_control::ready);
-
   rt::Event& slot_began = task.executive().event(hal::Irq::slot);
   const hal::Step* const end = steps.data() + steps.size();
-  for (const hal::Step* step = steps.data(); step != end; step = run_slot(port, step, end, cells)) {
+  if (!steps.empty()) port.write(Register::slot, steps.front().slot);
+  // The last node to be ready starts slot 0 at once. The next await unmasks, so that interrupt finds the task
+  // waiting, as the others do.
+  port.mask_interrupts();
+  port.write(Register::slot_control, hal::slot_control::ready);
+
+  for (const hal::Step* step = steps.data(); step != end;) {
     co_await slot_began.next(task, "its next slot");
     if constexpr (hal::charges_cycles) co_await rt::spend(task, job_cycles(first_slot_of({step, end}), task.costs()));
+    step = run_slot(port, step, cells);
+    if (step != end) port.write(Register::slot, step->slot);
   }
   co_await rt::atomically(task, [&task] { task.executive().end_job(task); });
   task.set_deadline(own_deadline);
+  // The caller may change a table of its own before running it again.
+  if (decodes_here) steps.front().reserved = not_decoded;
 }
 
 hal::Cycles worst_response(Steps steps, const hal::CostTable& costs) {
   hal::Cycles worst = 0;
   while (!steps.empty()) {
     const Steps job = first_slot_of(steps);
-    worst = std::max(worst, costs.interrupt + costs.task_switch + costs.service + job_cycles(job, costs));
+    worst = std::max(worst, costs.interrupt + costs.task_switch + job_cycles(job, costs) + costs.suspend);
     steps = steps.subspan(job.size());
   }
   return worst;

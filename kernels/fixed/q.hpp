@@ -19,9 +19,11 @@ class Q {
                                  std::conditional_t<I + F == 16, std::int16_t, std::int32_t>>;
   static constexpr Format format{I + F, F};
 
-  static constexpr Q from_raw(Wide raw) {
+  /// This is inlined, so that a word that is already in range costs nothing to convert.
+  [[gnu::always_inline]] static constexpr Q from_raw(Wide raw) {
+    constexpr Wide max = format.max_raw();
     Q number;
-    number.raw_ = static_cast<Raw>(saturate(raw, format).raw);
+    number.raw_ = static_cast<Raw>(raw > max ? max : raw < -max - 1 ? -max - 1 : raw);
     return number;
   }
   static constexpr Q from_integer(std::int32_t value) { return from_raw(Wide{value} * (Wide{1} << F)); }
@@ -46,8 +48,17 @@ class Accumulator {
   constexpr void add(Number number) { total_ += number.raw(); }
   constexpr void add(const Accumulator& other) { total_ += other.total_; }
   /// Adds the product, rounded to the format's resolution but not saturated.
-  constexpr void add_product(Number left, Number right) {
-    total_ += round_off(Wide{left.raw()} * right.raw(), Number::format.fraction_bits);
+  [[gnu::always_inline]] constexpr void add_product(Number left, Number right) {
+    // A product is far enough from the ends of its type to round without a branch: adding a half rounds ties
+    // up, and one less rounds them down.
+    using Product = std::conditional_t<(Number::format.bits > 16), Wide, std::int32_t>;
+    constexpr unsigned bits = Number::format.fraction_bits;
+    const Product product = Product{left.raw()} * right.raw();
+    if constexpr (bits == 0) {
+      total_ += product;
+    } else {
+      total_ += (product + (Product{1} << (bits - 1)) + (product >> (8 * sizeof product - 1))) >> bits;
+    }
   }
 
   constexpr Wide wide() const { return total_; }

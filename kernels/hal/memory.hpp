@@ -16,7 +16,7 @@ struct Array {
 /// A node's memory, shared by its kernel and its DMA engine. The kernel's job is at offset 0.
 class Memory {
  public:
-  explicit Memory(std::byte* base) : base_(base) {}
+  constexpr explicit Memory(std::byte* base) : base_(base) {}
 
   template <class Job>
   Job& job() const {

@@ -50,6 +50,27 @@ static inline uint32_t lightloom_acknowledge(const struct lightloom_nic* nic) {
   return pending;
 }
 
+/* Contexts and errors */
+
+/* Selects the caller's context, which has its own counts of pending buffers and its own errors. If several tasks
+   use the NIC, each calls this and then the other functions inside one critical section. With `reports_errors`, a
+   lost message or a bad frame does not end the run, and a send is done only when its message has arrived. */
+static inline void lightloom_select_context(const struct lightloom_nic* nic, uint8_t context, uint8_t stream,
+                                            bool reports_errors) {
+  lightloom_write(nic, LIGHTLOOM_REG_CONTEXT,
+                  context | (uint32_t)stream << LIGHTLOOM_CONTEXT_STREAM_SHIFT |
+                      (reports_errors ? LIGHTLOOM_CONTEXT_REPORTS_ERRORS : 0U));
+}
+
+/* Clears and returns the context's LIGHTLOOM_ERROR_ bits. If there are any, sets `peer` from the latest. */
+static inline uint32_t lightloom_take_errors(const struct lightloom_nic* nic, uint32_t* peer) {
+  const uint32_t errors = lightloom_read(nic, LIGHTLOOM_REG_ERROR_STATUS);
+  if (errors == 0) return 0;
+  *peer = lightloom_read(nic, LIGHTLOOM_REG_ERROR_PEER);
+  lightloom_write(nic, LIGHTLOOM_REG_ERROR_STATUS, errors);
+  return errors;
+}
+
 /* Messages */
 
 static inline bool lightloom_status_has(const struct lightloom_nic* nic, uint32_t mask) {
@@ -81,6 +102,11 @@ static inline bool lightloom_receive(const struct lightloom_nic* nic, uint32_t s
   return true;
 }
 
+/* Withdraws the context's latest receive from `source`, unless its message has begun to arrive. */
+static inline void lightloom_cancel_receive(const struct lightloom_nic* nic, uint32_t source) {
+  lightloom_post(nic, LIGHTLOOM_COMMAND_CANCEL_RECEIVE, source, 0, 0);
+}
+
 static inline bool lightloom_sends_done(const struct lightloom_nic* nic) {
   return lightloom_read(nic, LIGHTLOOM_REG_SENDS_PENDING) == 0;
 }
@@ -106,6 +132,55 @@ static inline void lightloom_enter_barrier(const struct lightloom_nic* nic) {
 
 static inline bool lightloom_barrier_passed(const struct lightloom_nic* nic) {
   return !lightloom_status_has(nic, LIGHTLOOM_STATUS_IN_BARRIER);
+}
+
+/* BSP exchanges. In each superstep, every node opens its inbox, posts to other inboxes, and enters the exchange. Once
+   lightloom_barrier_passed returns true, its posted buffers are free and its inbox is announced. */
+
+/* Starts copying data to the fabric's buffer for this node, if the fabric has one. */
+static inline void lightloom_stage(const struct lightloom_nic* nic, uint32_t address, uint32_t bytes) {
+  lightloom_post(nic, LIGHTLOOM_COMMAND_STAGE, 0, address, bytes);
+}
+
+static inline void lightloom_unstage(const struct lightloom_nic* nic) {
+  lightloom_write(nic, LIGHTLOOM_REG_COMMAND, LIGHTLOOM_COMMAND_UNSTAGE);
+}
+
+/* The inbox must be aligned to 8 bytes, and the previous one must be complete. */
+static inline void lightloom_open_inbox(const struct lightloom_nic* nic, uint32_t address, uint32_t bytes) {
+  lightloom_post(nic, LIGHTLOOM_COMMAND_OPEN_INBOX, 0, address, bytes);
+}
+
+static inline bool lightloom_post_to_inbox(const struct lightloom_nic* nic, uint32_t destination, uint32_t address,
+                                           uint32_t bytes, uint32_t tag, bool staged) {
+  if (!lightloom_status_has(nic, LIGHTLOOM_STATUS_CAN_SEND)) return false;
+  lightloom_write(nic, LIGHTLOOM_REG_TAG, tag);
+  lightloom_post(nic, staged ? LIGHTLOOM_COMMAND_POST_STAGED : LIGHTLOOM_COMMAND_POST, destination, address, bytes);
+  return true;
+}
+
+static inline void lightloom_enter_exchange(const struct lightloom_nic* nic, uint8_t vote) {
+  lightloom_write(nic, LIGHTLOOM_REG_TAG, vote);
+  lightloom_write(nic, LIGHTLOOM_REG_COMMAND, LIGHTLOOM_COMMAND_EXCHANGE);
+}
+
+/* The bitwise OR of all nodes' votes. */
+static inline uint32_t lightloom_votes(const struct lightloom_nic* nic) {
+  return lightloom_read(nic, LIGHTLOOM_REG_VOTES);
+}
+
+static inline uint32_t lightloom_inbox_messages(const struct lightloom_nic* nic) {
+  return lightloom_read(nic, LIGHTLOOM_REG_INBOX_MESSAGES);
+}
+
+/* True once the first `messages` messages of the inbox are completely in memory. */
+static inline bool lightloom_inbox_holds(const struct lightloom_nic* nic, uint32_t messages) {
+  return lightloom_read(nic, LIGHTLOOM_REG_INBOX_READY) >= messages;
+}
+
+/* A message's data follows its envelope, and the next envelope follows the data, padded to 8 bytes. */
+static inline const struct lightloom_envelope* lightloom_next_envelope(const struct lightloom_envelope* envelope) {
+  return (const struct lightloom_envelope*)((const uint64_t*)(envelope + 1) + (envelope->bytes + 7U) / 8U);
 }
 
 /* Fixed schedules */

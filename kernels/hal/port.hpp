@@ -30,6 +30,13 @@ class Port {
   virtual std::uint32_t read(Register source) = 0;
   virtual void write(Register target, std::uint32_t value) = 0;
 
+  /// A port sets this if the alarm interrupts only for the latest request, and never early.
+  static constexpr bool alarm_is_exact = false;
+  /// The executive's code for timers and for the user's lines calls these, so that a firmware port can leave
+  /// its handlers out of an image that uses neither.
+  static void link_alarm_handler() {}
+  static void link_user_handler() {}
+
   virtual Cycles now() = 0;
   /// Requests one interrupt at or after `when`, replacing any earlier request. `never` cancels the request.
   virtual void set_alarm(Cycles when) = 0;

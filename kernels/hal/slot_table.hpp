@@ -39,18 +39,22 @@ constexpr bool adds(Action action) { return action == Action::take_add || action
 /// use this function. `operands` are the source cells of a local step.
 template <class Bus>
 [[gnu::always_inline]] inline void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
+  // At -Os, GCC would call the span's iterators instead of inlining them.
+  fixed::Wide* cell = cells.data();
+  fixed::Wide* const end = cell + cells.size();
   if (step.action == Action::listen) {
     bus.write(Register::listen, step.channel);
   } else if (step.action == Action::send) {
-    for (const fixed::Wide cell : cells) {
-      bus.write(Register::data_low, static_cast<std::uint32_t>(cell));
-      bus.write(Register::data_high, static_cast<std::uint32_t>(cell >> 32));
+    for (; cell != end; ++cell) {
+      const fixed::Wide word = *cell;
+      bus.write(Register::data_low, static_cast<std::uint32_t>(word));
+      bus.write(Register::data_high, static_cast<std::uint32_t>(word >> 32));
     }
     bus.write(Register::label, step.operand);
     bus.write(Register::send, std::uint32_t{step.tag} << 16 | step.channel);
   } else {
     if (!is_local(step.action)) bus.write(Register::take, step.operand);
-    for (fixed::Wide& cell : cells) {
+    for (; cell != end; ++cell) {
       fixed::Wide word = 0;
       if (is_local(step.action)) {
         word = *operands++;
@@ -58,7 +62,7 @@ template <class Bus>
         const std::uint64_t low = bus.read(Register::data_low);
         word = static_cast<fixed::Wide>(std::uint64_t{bus.read(Register::data_high)} << 32 | low);
       }
-      cell = adds(step.action) ? fixed::wrapping_add(cell, word) : word;
+      *cell = adds(step.action) ? fixed::wrapping_add(*cell, word) : word;
     }
   }
 }

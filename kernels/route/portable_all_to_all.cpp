@@ -13,6 +13,7 @@ rt::Routine portable_all_to_all(rt::Task& task) {
   for (std::uint32_t shift = 1; shift < nodes; ++shift) {
     const std::uint32_t source = (node + nodes - shift) % nodes;
     const std::uint32_t destination = (node + shift) % nodes;
+    task.charge(task.costs().loop / 2);
     co_await messenger.post_receive(source, job.row(task, nodes + source));
     co_await messenger.post_send(destination, job.row(task, destination));
   }

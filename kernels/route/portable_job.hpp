@@ -19,9 +19,12 @@ struct PortableJob {
   }
 
   void copy_row(rt::Task& task, std::uint32_t from, std::uint32_t to) const {
-    auto next = row(task, to).begin();
-    for (const std::byte part : row(task, from)) *next++ = part;
-    task.charge(hal::Cycles{(row_bytes + 3) / 4} * task.costs().move);
+    const std::byte* source = row(task, from).data();
+    std::byte* target = row(task, to).data();
+    std::uint32_t left = row_bytes;
+    for (; left >= 4; left -= 4, source += 4, target += 4) __builtin_memcpy(target, source, 4);
+    for (; left > 0; --left) *target++ = *source++;
+    task.charge(hal::Cycles{(row_bytes + 3) / 4} * (task.costs().move + task.costs().loop / 20));
   }
 };
 

@@ -24,7 +24,7 @@ class MemoryStepper {
  private:
   static constexpr std::uint32_t write_flag = 1U << 31;
 
-  std::span<std::uint32_t> batch(hal::Array<std::uint32_t> buffer, std::uint32_t node) const {
+  [[gnu::always_inline]] std::span<std::uint32_t> batch(hal::Array<std::uint32_t> buffer, std::uint32_t node) const {
     return memory_[buffer].subspan(std::size_t{node} * job_.batch_words, job_.batch_words);
   }
   std::uint32_t after(std::uint32_t shift) const { return (messenger_.node() + shift) % messenger_.nodes(); }
@@ -53,13 +53,14 @@ class MemoryStepper {
     }
     const hal::Cycles local_work = hal::Cycles{job_.interval - 1} * costs.add;
     const hal::Cycles hashing = hal::Cycles{AddressHash::rounds + 1} * costs.multiply;
-    task().charge(accesses.size() * (local_work + hashing + 3 * costs.move));
+    task().charge(accesses.size() * (local_work + hashing + 2 * costs.divide + 3 * costs.move + costs.loop / 2));
   }
 
   /// Empty batches are sent too, so the step's requests are complete once a batch has come from every node.
   rt::Routine exchange_requests() {
     for (std::uint32_t shift = 1; shift < messenger_.nodes(); ++shift) {
       const std::span<std::uint32_t> requests = batch(job_.outbox, after(shift));
+      task().charge(task().costs().loop / 2);
       co_await messenger_.post_receive(before(shift), batch(job_.inbox, before(shift)));
       co_await messenger_.post_send(after(shift), requests.first(requests[0]));
     }
@@ -82,14 +83,14 @@ class MemoryStepper {
       task().charge(task().costs().compare + 2 * task().costs().move);
     }
     memory_[job_.replies][source] = replies;
-    task().charge(2 * task().costs().move);
+    task().charge(2 * task().costs().move + task().costs().loop / 2);
   }
 
   rt::Routine exchange_replies() {
     for (std::uint32_t shift = 1; shift < messenger_.nodes(); ++shift) {
       const std::uint32_t replies_expected = memory_[job_.reads][after(shift)];
       const std::uint32_t replies_to_send = memory_[job_.replies][before(shift)];
-      task().charge(2 * task().costs().compare);
+      task().charge(2 * task().costs().compare + task().costs().loop / 2);
       if (replies_expected > 0)
         co_await messenger_.post_receive(after(shift),
                                          batch(job_.outbox, after(shift)).first(replies_expected));

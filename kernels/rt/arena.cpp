@@ -14,7 +14,8 @@ void* Arena::allocate(std::size_t bytes) {
     *link = block->next_free;
   } else {
     if (needed > storage_.size() - used_) return nullptr;
-    block = new (storage_.data() + used_) Block{.bytes = needed};
+    block = new (storage_.data() + used_) Block;
+    block->bytes = needed;
     used_ += needed;
   }
   block->owner = this;

@@ -10,7 +10,7 @@ namespace lightloom::rt {
 class Arena {
  public:
   /// `storage` must be aligned to 16 bytes.
-  explicit Arena(std::span<std::byte> storage) : storage_(storage) {}
+  constexpr explicit Arena(std::span<std::byte> storage) : storage_(storage) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 

@@ -14,6 +14,7 @@ class CeilingLock {
   explicit CeilingLock(Priority ceiling) : ceiling_(ceiling) {}
 
   auto acquire(Task& task) {
+    task.charge_service();
     return Until(task, this, "a lock", [this, &task] {
       if (held_) return false;
       held_ = true;
@@ -24,6 +25,7 @@ class CeilingLock {
   }
 
   auto release(Task& task) {
+    task.charge_service();
     return atomically(task, [this, &task] {
       held_ = false;
       task.executive().set_rank(task, saved_rank_);

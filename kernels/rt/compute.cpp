@@ -26,7 +26,7 @@ void spin(Port& port, std::uint32_t cycles) {
   // The rest of this function costs about as much as the trials.
   const auto spent = static_cast<std::uint32_t>(2 * (port.now() - began));
   port.unmask_interrupts();
-  if (cycles > spent) timed_loop(port, (cycles - spent) / (trial / trial_turns) + 1);
+  if (cycles > spent) timed_loop(port, (cycles - spent) / trial * trial_turns + 1);
 }
 
 }  // namespace lightloom::rt

@@ -7,8 +7,13 @@ namespace lightloom::rt {
 void Event::signal(Executive& executive, Cycles when) {
   if (Task* const task = waiters_) {
     waiters_ = task->next_in_queue_;
-    executive.make_ready(*task);
-    executive.begin_job(*task, when);
+    task->released_at_ = when;
+    task->state_ = Task::State::ready;
+    Executive::enqueue(&executive.ready_, *task, task->rank_);
+    // This is the test that `wake` makes, and it also covers the hooks.
+    if (!executive.is_watched(this)) [[likely]]
+      return;
+    if (executive.hooks_ != nullptr) executive.hooks_->released(*task);
   } else if (pending_++ == 0) {
     oldest_signal_ = when;
   }
@@ -30,19 +35,6 @@ bool Event::start_job_or_wait(Task& task, const char* what) {
   executive.begin_job(task, oldest_signal_);
   oldest_signal_ += period;
   return task.keeps_processor();
-}
-
-void Timer::arm(Executive& executive, Cycles when, Cycles repeat) {
-  period = repeat;
-  executive.reschedule(*this, when);
-}
-
-void Timer::disarm() {
-  Executive* const executive = executive_;
-  if (executive == nullptr) return;
-  executive->port().mask_interrupts();
-  executive->reschedule(*this, hal::never);
-  executive->port().unmask_interrupts();
 }
 
 }  // namespace lightloom::rt

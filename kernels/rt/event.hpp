@@ -14,6 +14,7 @@ class Event {
 
   /// Signals from a task.
   auto raise(Task& task) {
+    task.charge_service();
     return atomically(task, [this, &task] { signal(task.executive(), task.port().now()); });
   }
 
@@ -61,11 +62,13 @@ class Timer : public Event {
 
   /// Expires `delay` cycles from now, then every `repeat` cycles unless that is 0.
   auto start(Task& task, Cycles delay, Cycles repeat = 0) {
+    task.charge_service();
     return atomically(
         task, [=, this, &task] { arm(task.executive(), hal::after(task.port().now(), delay), repeat); });
   }
   /// Like `start`, but at an absolute time, which keeps several tasks in phase.
   auto start_at(Task& task, Cycles when, Cycles repeat = 0) {
+    task.charge_service();
     return atomically(task, [=, this, &task] { arm(task.executive(), when, repeat); });
   }
   auto stop(Task& task) { return start_at(task, hal::never); }

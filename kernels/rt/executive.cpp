@@ -17,8 +17,16 @@ const hal::CostTable& Task::costs() const { return executive_.costs(); }
 
 bool Task::attempt_now(Request& request) {
   port().mask_interrupts();
-  executive_.attempt(*this, request);
+  if (!request.attempt()) wait_for(request);
   return keeps_processor();
+}
+
+void Task::wait_for(Request& request) {
+  request_ = &request;
+  if (!executive_.block(*this, request.what)) return;
+  queue_ = nullptr;
+  executive_.watched_sources_ |= 1U << Executive::bit_of(request.source);
+  ++executive_.blocked_requests_;
 }
 
 bool Task::keeps_processor() {
@@ -26,10 +34,6 @@ bool Task::keeps_processor() {
   if (hal::charges_cycles || executive_.ready_ != this || timeout_ != nullptr) return false;
   port().unmask_interrupts();
   return true;
-}
-
-Executive::~Executive() {
-  for (Timer* timer = timers_; timer != nullptr; timer = timer->next_) timer->executive_ = nullptr;
 }
 
 void Executive::start(Task& task, Routine body) {
@@ -48,46 +52,12 @@ void Executive::enable(hal::Irq irq) {
   port().unmask_interrupts();
 }
 
-bool Executive::attach(std::uint32_t number, Line line) {
-  if (number < hal::first_user_line || number >= hal::line_count) return false;
-  port().enable_line(number, false);
-  lines_[number - hal::first_user_line] = line;
-  if (line.handler != nullptr || line.event != nullptr) port().enable_line(number, true);
-  return true;
-}
-
-void Executive::handle_interrupt() {
-  handle_nic_interrupt();
-  while (timers_ != nullptr && timers_->due_ <= port().now()) handle_alarm();
-  check_deadlines();
-}
-
 void Executive::handle_nic_interrupt() {
   const Cycles now = port().now();
   std::uint32_t pending = port().read(hal::Register::irq_pending) & port().read(hal::Register::irq_enable);
   port().write(hal::Register::irq_pending, pending);
   for (; pending != 0; pending &= pending - 1)
     irq_events_[static_cast<std::size_t>(std::countr_zero(pending))].signal(*this, now);
-}
-
-// This expires one timer. If another is due, the alarm interrupts again at once.
-void Executive::handle_alarm() {
-  Timer* const timer = timers_;
-  if (timer == nullptr || timer->due_ > port().now()) return update_alarm();
-  const Cycles due = timer->due_;
-  reschedule(*timer, timer->period != 0 ? due + timer->period : hal::never);
-  if (timer->on_expiry_ != nullptr) return timer->on_expiry_(*timer);
-  // If no task waits, its last job has not ended, and it may be starved.
-  if (timer->waiters_ == nullptr) check_deadlines();
-  timer->signal(*this, due);
-}
-
-std::uint32_t Executive::handle_user_interrupt(std::uint32_t line) {
-  const auto [handler, event] = lines_[line - hal::first_user_line];
-  if (event != nullptr) event->signal(*this, port().now());
-  if (handler == nullptr) return 0;
-  handler->handle(*this);
-  return handler->cycles;
 }
 
 void* Executive::preempt() {
@@ -106,12 +76,13 @@ void Executive::check_deadlines() {
 }
 
 void Executive::dispatch_above(Task* interrupted) {
-  for (Task* task = ready_; task != interrupted; task = ready_) {
+  for (;;) {
+    Task* const task = ready_;
     switch_to(task);
+    if (task == interrupted) break;
     resume(*task);
   }
   executing_ = interrupted;
-  switch_to(interrupted);
 }
 
 Task* Executive::choose() {
@@ -131,7 +102,8 @@ void Executive::step(Task& task) {
 
 [[gnu::always_inline]] inline void Executive::resume(Task& task) {
   if (task.request_ != nullptr) [[unlikely]] {
-    attempt(task, *std::exchange(task.request_, nullptr));
+    Request& request = *std::exchange(task.request_, nullptr);
+    if (!request.attempt()) task.wait_for(request);
   } else if (!task.frame_) [[unlikely]] {
     end_job(task);
     dequeue(&ready_, task);
@@ -142,15 +114,6 @@ void Executive::step(Task& task) {
     task.frame_.resume();
     port().mask_interrupts();
   }
-}
-
-void Executive::attempt(Task& task, Request& request) {
-  if (request.attempt()) return;
-  task.request_ = &request;
-  if (!block(task, request.what)) return;
-  task.queue_ = nullptr;
-  watched_sources_ |= 1U << bit_of(request.source);
-  ++blocked_requests_;
 }
 
 void Executive::retry_requests(const void* source) {
@@ -218,17 +181,6 @@ void Executive::miss_deadline(Task& task) {
   ++task.missed_deadlines_;
   if (hooks_ != nullptr) hooks_->missed_deadline(task);
   port().deadline_missed(task.name_, task.deadline_);
-}
-
-void Executive::reschedule(Timer& timer, Cycles due) {
-  if (timer.executive_ != nullptr) {
-    Timer** link = &timers_;
-    while (*link != &timer) link = &(*link)->next_;
-    *link = timer.next_;
-  }
-  timer.executive_ = due != hal::never ? this : nullptr;
-  if (due != hal::never) insert(timer, due);
-  update_alarm();
 }
 
 }  // namespace lightloom::rt

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <memory>
 #include <span>
 
 #include "lightloom/kernels/rt/arena.hpp"
@@ -46,10 +47,22 @@ class Executive {
  public:
   /// `frames` must lie inside `memory` if routines send or receive their local variables.
   Executive(hal::Port& port, hal::Memory memory, std::span<std::byte> frames, const hal::CostTable& costs)
-      : port_(static_cast<Port&>(port)), memory_(memory), costs_(costs), arena_(frames) {}
+      : costs_(&costs) {
+    initialise(port, memory, frames);
+  }
+  /// For a firmware port, whose executive is a zeroed global until `initialise` is called.
+  constexpr Executive() = default;
+  void initialise(hal::Port& port, hal::Memory memory, std::span<std::byte> frames) {
+    port_ = &static_cast<Port&>(port);
+    memory_ = memory;
+    std::construct_at(&arena_, frames);
+  }
   Executive(const Executive&) = delete;
   Executive& operator=(const Executive&) = delete;
+#ifndef __ARM_ARCH_7M__
+  /// On the host, a timer may outlive its executive.
   ~Executive();
+#endif
 
   /// Makes `task` ready to run `body`. Call it before the first dispatch, or from a task, which keeps the
   /// processor until its next await. The frame is never freed.
@@ -70,9 +83,9 @@ class Executive {
   /// Makes a line signal `event` with no handler, which releases the task soonest.
   bool attach(std::uint32_t line, Event& event) { return attach(line, {nullptr, &event}); }
 
-  Port& port() const { return port_; }
+  Port& port() const { return *port_; }
   hal::Memory memory() const { return memory_; }
-  const hal::CostTable& costs() const { return costs_; }
+  const hal::CostTable& costs() const { return costs_ != nullptr ? *costs_ : hal::cortex_m3_costs; }
   Arena& arena() { return arena_; }
   const Arena& arena() const { return arena_; }
   const Task* first_task() const { return tasks_; }
@@ -93,6 +106,8 @@ class Executive {
   /// Runs tasks of higher priority than the interrupted task until none is ready.
   void dispatch() { dispatch_above(executing_); }
   void dispatch_above(Task* interrupted);
+  /// `dispatch_above(nullptr)` for a port's idle loop, which is quicker if no task is ready.
+  void dispatch_or_idle();
   /// For a port that resumes a released task straight from the handler: returns the task's coroutine, or null
   /// if the interrupted task continues. Once the coroutine has suspended, call `dispatch_above`.
   void* preempt();
@@ -145,7 +160,6 @@ class Executive {
   void set_rank(Task& task, unsigned rank);
   void switch_to(Task* task);
   void resume(Task& task);
-  void attempt(Task& task, Request& request);
   void retry_requests(const void* source);
   void insert(Timer& timer, Cycles due);
   void advance(Timer& timer);
@@ -166,10 +180,10 @@ class Executive {
   bool (*timeout_check_)(Timeout&) = nullptr;
   std::array<Line, hal::line_count - hal::first_user_line> lines_{};
   std::uint8_t task_count_ = 0;
-  Port& port_;
-  hal::Memory memory_;
-  const hal::CostTable& costs_;
-  Arena arena_;
+  Port* port_ = nullptr;
+  hal::Memory memory_{nullptr};
+  const hal::CostTable* costs_ = nullptr;
+  Arena arena_{std::span<std::byte>()};
 };
 
 }  // namespace lightloom::rt

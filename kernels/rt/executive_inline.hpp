@@ -30,18 +30,18 @@ namespace lightloom::rt {
   task->next_in_queue_ = ready_;
   ready_ = executing_ = current_ = task;
   port().task_switched(task->name_);
-  void* const frame = task->frame_.address();
-  if (frame == nullptr) __builtin_unreachable();
-  return frame;
+  return task->frame_.address();
 }
 
 [[gnu::always_inline]] inline void* Executive::preempt_for_nic() {
   const std::uint32_t pending = port().read(hal::Register::irq_pending) & port().read(hal::Register::irq_enable);
   const auto irq = static_cast<std::uint32_t>(31 - std::countl_zero(pending | 1U));
-  if (pending != 1U << irq || !waiter_preempts(irq_events_[irq])) [[unlikely]]
+  Event* event = &irq_events_[irq];
+  asm("" : "+r"(event));  // Otherwise the compiler computes this address three times.
+  if (pending != 1U << irq || !waiter_preempts(*event)) [[unlikely]]
     return nullptr;
   port().write(hal::Register::irq_pending, pending);
-  return run_waiter(irq_events_[irq], port().now());
+  return run_waiter(*event, port().now());
 }
 
 [[gnu::always_inline]] inline void Executive::insert(Timer& timer, Cycles due) {
@@ -70,7 +70,8 @@ namespace lightloom::rt {
 
 [[gnu::always_inline]] inline void* Executive::preempt_for_alarm() {
   Timer* const timer = timers_;
-  if (timer == nullptr || !waiter_preempts(*timer) || timer->due_ > port().now()) [[unlikely]]
+  const bool is_due = Port::alarm_is_exact || (timer != nullptr && timer->due_ <= port().now());
+  if (!is_due || !waiter_preempts(*timer)) [[unlikely]]
     return nullptr;
   void* const frame = run_waiter(*timer, timer->due_);
   advance(*timer);
@@ -117,6 +118,13 @@ namespace lightloom::rt {
   port().task_switched(task != nullptr ? task->name_ : nullptr);
   if (hooks_ != nullptr) [[unlikely]]
     hooks_->switched_to(task);
+}
+
+[[gnu::always_inline]] inline void Executive::dispatch_or_idle() {
+  if (ready_ != nullptr || hooks_ != nullptr) [[unlikely]]
+    return dispatch_above(nullptr);
+  executing_ = current_ = nullptr;
+  port().task_switched(nullptr);
 }
 
 }  // namespace lightloom::rt

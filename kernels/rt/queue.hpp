@@ -13,10 +13,12 @@ template <class T, std::size_t Capacity>
 class Queue {
  public:
   auto push(Task& task, T item) {
+    task.charge_service();
     return Until(task, this, "space in a queue", [this, &task, item] { return try_push(task.executive(), item); });
   }
 
   auto pop(Task& task, T& item) {
+    task.charge_service();
     return Until(task, this, "an item in a queue",
                  [this, &task, &item] { return try_pop(task.executive(), item); });
   }

@@ -50,6 +50,8 @@ class Task {
   void charge(Cycles cycles) {
     if constexpr (hal::charges_cycles) pending_cycles_ += cycles;
   }
+  /// Charges for one use of a lock, a queue, an event or a timer.
+  void charge_service() { charge(costs().service); }
   Cycles pending_cycles() const { return hal::charges_cycles ? pending_cycles_ : 0; }
   [[deprecated("use pending_cycles")]] Cycles owed() const { return pending_cycles_; }
   void pay(Cycles cycles) { pending_cycles_ -= cycles; }
@@ -81,6 +83,8 @@ class Task {
     suspend_for(request);
     return false;
   }
+  /// Blocks the task for a request whose attempt has just failed. Call it with interrupts masked.
+  void wait_for(Request& request);
   /// Ends an operation that masked interrupts. If the task must now suspend, this returns false, and interrupts
   /// stay masked until its coroutine has returned to the executive.
   bool keeps_processor();
@@ -128,10 +132,7 @@ class [[nodiscard]] Until final : Request {
   Until(Task& task, const void* wake_source, const char* description, Condition condition)
       : Request(wake_source, description), task_(task), condition_(condition) {}
 
-  bool await_ready() {
-    task_.charge(task_.costs().service);
-    return task_.submit(*this);
-  }
+  bool await_ready() { return task_.submit(*this); }
   void await_suspend(std::coroutine_handle<> /*frame*/) const {}
   void await_resume() const {}
 

@@ -30,7 +30,7 @@ class Quicksort {
     while (depth_ > 0 && sorted_ - first < count) {
       Range& range = pending_[depth_ - 1];
       const std::span<Key> keys(keys_ + sorted_, range.end - sorted_);
-      ++work.loops;
+      work.loops += 2;
       if (keys.size() > insertion_sort_limit && range.splits_left > 0) {
         pending_[depth_++] = {sorted_ + partition(keys, work), --range.splits_left};
         continue;

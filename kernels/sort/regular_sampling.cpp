@@ -61,6 +61,7 @@ class Sorter {
     for (std::uint32_t sample = 0; sample < samples.size(); ++sample)
       samples[sample] = keys_[sample_position(sample, job_.key_count, bsp_.nodes())];
     work_.moves += samples.size();
+    work_.loops += 2 * samples.size();  // Each position takes a 64-bit division.
     work_.charge_to(task());
     if (uses_staging()) co_await bsp_.stage(samples);
     for (std::uint32_t node = 0; node < bsp_.nodes(); ++node) bsp_.send_staged(node, job_.key_count, samples);
@@ -91,6 +92,8 @@ class Sorter {
           node + 1 < nodes ? std::min(splitters[node + 1].own_samples_before, nodes) : nodes;
       const std::uint32_t first = block_start(first_block, job_.key_count, nodes);
       const std::uint32_t end = block_start(end_block, job_.key_count, nodes);
+      work_.loops += 3;
+      work_.charge_to(task());
       if (first < end) bsp_.send_staged(node, first, keys_.subspan(first, end - first));
     }
   }
@@ -106,6 +109,7 @@ class Sorter {
       const std::size_t first = keys_before(splitters[node], message);
       const std::size_t end =
           node + 1 < bsp_.nodes() ? keys_before(splitters[node + 1], message) : blocks.size();
+      work_.loops += 4;
       merger.add(blocks.subspan(first, end - first), work_);
       work_.charge_to(task());
     }

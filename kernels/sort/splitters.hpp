@@ -66,7 +66,7 @@ class SampleMerger {
     }
     work.wide_compares += matches;
     work.moves += matches;
-    work.loops += rank + nodes_;
+    work.loops += rank + 4 * nodes_;
   }
 
  private:

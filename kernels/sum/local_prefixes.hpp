@@ -22,7 +22,7 @@ void fill_prefixes(rt::Task& task, const Row& last, std::size_t row_words,
     }
   }
   const hal::CostTable& costs = task.costs();
-  task.charge(hal::Cycles{items.size()} * (2 * costs.compare + 2 * costs.move));
+  task.charge(hal::Cycles{items.size()} * (costs.compare + 2 * costs.move) + hal::Cycles{row_words} * (costs.loop / 2));
 }
 
 }  // namespace lightloom::sum

@@ -17,11 +17,12 @@ PartialSums::PartialSums(comm::Messenger& messenger, const PortableJob& job)
     add(word, total);
   }
   task().charge(hal::Cycles{items.size()} * task().costs().move +
-                hal::Cycles{words_} * 3 * task().costs().loop);
+                words_ * (2 * cycles_per_word() + task().costs().loop / 2));
 }
 
 PartialSums::Part PartialSums::pieces(std::uint32_t peer, std::uint32_t first, std::uint32_t count,
                                       std::uint32_t pieces) const {
+  task().charge(task().costs().loop);
   const auto start_of = [this, pieces](std::uint32_t piece) {
     return piece * (words_ / pieces) + std::min(piece, words_ % pieces);
   };
@@ -31,13 +32,14 @@ PartialSums::Part PartialSums::pieces(std::uint32_t peer, std::uint32_t first, s
 rt::Routine PartialSums::exchange(Part out, Part in, Take take) {
   task().charge(task().costs().loop);
   if (out.words == 0 && in.words == 0) co_return;
+  task().charge(hal::Cycles{2} * task().costs().loop);
   const std::span<std::byte> place = bytes_of(take == Take::add ? incoming_ : sums_, in);
   if (in.words > 0) co_await messenger_.post_receive(in.peer, place);
   if (out.words > 0) co_await messenger_.post_send(out.peer, bytes_of(sums_, out));
   co_await messenger_.flush();
   if (take == Take::store) co_return;
   for (std::size_t word = in.first; word < in.first + in.words; ++word) add(word, load(incoming_, word));
-  task().charge(hal::Cycles{in.words} * (task().costs().add + 3 * task().costs().loop));
+  task().charge(in.words * (task().costs().add + 3 * cycles_per_word()));
 }
 
 fixed::Wide PartialSums::load(std::span<const std::byte> row, std::size_t word) const {

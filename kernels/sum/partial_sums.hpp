@@ -27,9 +27,9 @@ struct PortableJob {
   Method method = Method::tree;  ///< Ignored by prefix sums.
 };
 
-/// The most that starting a word's sum, or adding a received word to it, is charged.
-constexpr hal::Cycles max_cycles_per_word(const hal::CostTable& costs) {
-  return hal::Cycles{costs.add} + hal::Cycles{3} * costs.loop;
+/// The cost of unpacking one word from a row of PartialSums, or of packing one.
+constexpr hal::Cycles packing_cycles(const hal::CostTable& costs, std::uint32_t word_bytes) {
+  return hal::Cycles{costs.loop} * (word_bytes + 3) / 6;
 }
 
 /// A node's row of partial sums. They are stored in wire format, so a send needs no packing.
@@ -50,6 +50,7 @@ class PartialSums {
   std::uint32_t node() const { return messenger_.node(); }
   std::uint32_t nodes() const { return messenger_.nodes(); }
   std::uint32_t words() const { return words_; }
+  hal::Cycles cycles_per_word() const { return packing_cycles(task().costs(), word_bytes_); }
   std::span<std::byte> bytes() const { return sums_; }
   fixed::Wide operator[](std::size_t word) const { return load(sums_, word); }
 

@@ -18,6 +18,7 @@ rt::Routine portable_prefix_sum(rt::Task& task) {
     co_await sums.exchange(out, in, PartialSums::Take::add);
   }
   fill_prefixes(task, sums, sums.words(), memory[job.items], job.format, memory[job.results]);
+  task.charge(sums.words() * sums.cycles_per_word());
 }
 
 }  // namespace lightloom::sum

@@ -4,6 +4,8 @@
 
 #include "lightloom/kernels/comm/tree_broadcast.hpp"
 
+#include "lightloom/kernels/sum/saturation_cost.hpp"
+
 namespace lightloom::sum {
 namespace {
 
@@ -89,7 +91,7 @@ rt::Routine portable_sum(rt::Task& task) {
   const std::span<fixed::Narrowed> totals = task.memory()[job.results];
   for (std::size_t word = 0; word < totals.size(); ++word)
     totals[word] = fixed::saturate(sums[word], job.format);
-  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().add));
+  task.charge(totals.size() * (sums.cycles_per_word() + saturation_cycles(task.costs())));
 }
 
 }  // namespace lightloom::sum

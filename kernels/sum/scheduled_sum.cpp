@@ -1,5 +1,7 @@
 #include "lightloom/kernels/sum/scheduled_sum.hpp"
 
+#include "lightloom/kernels/sum/saturation_cost.hpp"
+
 namespace lightloom::sum {
 
 rt::Routine scheduled_sum(rt::Task& task) {
@@ -19,7 +21,7 @@ rt::Routine scheduled_sum(rt::Task& task) {
 
   for (std::size_t word = 0; word < totals.size(); ++word)
     totals[word] = fixed::saturate(cells[word], job.format);
-  task.charge(hal::Cycles{totals.size()} * (2 * task.costs().compare + task.costs().add));
+  task.charge(task.costs().loop + totals.size() * saturation_cycles(task.costs()));
 }
 
 }  // namespace lightloom::sum

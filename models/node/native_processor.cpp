@@ -167,7 +167,7 @@ void NativeProcessor::run() {
 bool NativeProcessor::take_interrupt() {
   std::uint32_t lines = pending_lines_ & enabled_lines_;
   if (lines == 0) return false;
-  overhead_ += config_.costs.interrupt;
+  overhead_ += config_.costs.interrupt + (running_ != nullptr ? config_.costs.preemption : 0);
   if ((lines & (nic_bit | alarm_bit)) != 0) {
     lines &= nic_bit | alarm_bit;
     pending_lines_ &= ~alarm_bit;
@@ -204,6 +204,7 @@ void NativeProcessor::step(rt::Task& task) {
                     task.name(), interface_.node(), max_polls));
   }
   check_frames(task);
+  if (task.state() == rt::Task::State::blocked) overhead_ += config_.costs.suspend;
   if (task.state() != rt::Task::State::finished || &task != &tasks_.front()) return;
   console_.flush(context_, interface_.node());
   if (on_finish_) on_finish_();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lightloom/models/node/cortex_m/elf_image.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
 
 namespace lightloom::systems {
@@ -44,7 +45,7 @@ constexpr Key cycles(std::string_view name, std::string_view help) {
   return Key::integer(name, "auto", 0, 1e6, help, "auto");
 }
 
-constexpr std::array<Cost, 13> costs{{
+constexpr std::array<Cost, 23> costs{{
     {cycles("node.interrupt_cycles", "Cycles per interrupt; auto, here and below, uses node.cost_table"),
      &hal::CostTable::interrupt},
     {cycles("node.task_switch_cycles", "Cycles per task switch"), &hal::CostTable::task_switch},
@@ -59,6 +60,16 @@ constexpr std::array<Cost, 13> costs{{
     {cycles("node.routine_cycles", "Cycles per coroutine call"), &hal::CostTable::routine},
     {cycles("node.loop_cycles", "Cycles to set up a loop over data"), &hal::CostTable::loop},
     {cycles("node.reset_cycles", "Cycles to start and stop the executive"), &hal::CostTable::reset},
+    {cycles("node.service_cycles", "Cycles per use of a lock, a queue, an event or a timer"), &hal::CostTable::service},
+    {cycles("node.suspend_cycles", "Cycles to block a task"), &hal::CostTable::suspend},
+    {cycles("node.retry_cycles", "Cycles to check whether a blocked task can continue"), &hal::CostTable::retry},
+    {cycles("node.preemption_cycles", "Extra cycles per interrupt of a running task"), &hal::CostTable::preemption},
+    {cycles("node.timeout_cycles", "Cycles to start and cancel a timeout"), &hal::CostTable::timeout},
+    {cycles("node.mac_cycles", "Cycles per turn of a 32-bit multiply-accumulate loop"), &hal::CostTable::multiply_accumulate},
+    {cycles("node.wide_mac_cycles", "Cycles per turn of a 64-bit multiply-accumulate loop"), &hal::CostTable::wide_multiply_accumulate},
+    {cycles("node.product_cycles", "Cycles per rounded 8-bit or 16-bit fixed-point product accumulated"), &hal::CostTable::rounded_product},
+    {cycles("node.wide_product_cycles", "Cycles per rounded 32-bit fixed-point product accumulated"), &hal::CostTable::wide_rounded_product},
+    {cycles("node.divide_cycles", "Cycles per division"), &hal::CostTable::divide},
 }};
 
 constexpr Key queue = Key::integer("messages.queue", "auto", 1, 1 << 24,
@@ -96,8 +107,10 @@ node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenari
 
   hal::FetchTiming fetch;
   if (!is_pc || !is_native) fetch = {scenario.count(node_key::refill), scenario.count(node_key::wait_states)};
+  const std::optional<std::filesystem::path> image = is_native ? std::nullopt : scenario.input_file(node_key::firmware);
+  const bool other_runtime = image && cortex_m::has_other_runtime(*image);
   node::ProcessorConfig processor{core::from_ns(1e3 / clock_mhz),
-                                  is_pc ? hal::pc_costs : hal::cortex_m3_costs,
+                                  is_pc ? hal::pc_costs : hal::scaled(other_runtime ? hal::first_executive_costs : hal::cortex_m3_costs, fetch),
                                   scenario.count(node_key::frames), fetch};
   for (const auto& [key, field] : node_key::costs) {
     if (!scenario.is_unset(key)) processor.costs.*field = scenario.count(key);

@@ -29,15 +29,15 @@ set(images share/lightloom/firmware)
 set(LIGHTLOOM_IMAGE_DIR ${PROJECT_BINARY_DIR}/${images} CACHE INTERNAL "")
 add_subdirectory(kernels/ports/cortex_m)
 
-set(sources cpu.cpp cpu_state.cpp elf_image.cpp firmware_devices.cpp firmware_processor.cpp instruction.cpp loader.cpp
-  nvic.cpp pipeline.cpp semihosting.cpp symbol_table.cpp sys_tick.cpp system_control.cpp)
+set(sources cpu.cpp cpu_state.cpp firmware_devices.cpp firmware_processor.cpp instruction.cpp loader.cpp
+  nvic.cpp pipeline.cpp semihosting.cpp sys_tick.cpp system_control.cpp)
 list(TRANSFORM sources PREPEND models/node/cortex_m/)
 add_library(lightloom_emulator STATIC ${sources})
 add_library(Lightloom::emulator ALIAS lightloom_emulator)
 set_target_properties(lightloom_emulator PROPERTIES EXPORT_NAME emulator)
 lightloom_compile_options(lightloom_emulator)
 lightloom_use_common_headers(lightloom_emulator)
-target_link_libraries(lightloom_emulator PUBLIC lightloom_node PRIVATE PkgConfig::Unicorn fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
+target_link_libraries(lightloom_emulator PUBLIC lightloom_node PRIVATE PkgConfig::Unicorn fmt::fmt)
 target_compile_definitions(lightloom_emulator INTERFACE
   LIGHTLOOM_CORTEX_M3
   $<BUILD_INTERFACE:LIGHTLOOM_IMAGE_DIR="${LIGHTLOOM_IMAGE_DIR}">

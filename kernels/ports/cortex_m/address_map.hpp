@@ -19,7 +19,7 @@ enum class BoardRegister : std::uint32_t {
   cycles_low = 0x00,  ///< Reading it latches `cycles_high`.
   cycles_high = 0x04,
   alarm_low = 0x08,
-  alarm_high = 0x0c,  ///< Writing it arms the alarm.
+  alarm_high = 0x0c,  ///< Writing it arms the alarm, and withdraws an interrupt that is still pending.
   frames_offset = 0x10,
   frames_bytes = 0x14,
   exit = 0x18,  ///< Takes an ExitCode, and ends the node's run.
@@ -30,6 +30,10 @@ enum class BoardRegister : std::uint32_t {
   late_task = 0x2c,  ///< Takes the address of the name of a task that has missed a deadline, and fails the run.
   clock_khz = 0x30,
 };
+
+/// An image that has this release's executive holds `runtime_mark` at this reserved entry of its vector table.
+inline constexpr std::uint32_t runtime_mark_address = 0x20;
+inline constexpr std::uint32_t runtime_mark = 0x4c4c'0002;
 
 /// Any other code is a firmware-defined failure.
 enum class ExitCode : std::uint32_t { success = 0, out_of_frames = 0xffff'ffff };

@@ -12,6 +12,11 @@ namespace lightloom::cortex_m {
 
 class Port final : public hal::Port {
  public:
+  static constexpr bool alarm_is_exact = board::alarm_is_exact;
+  // Naming a symbol makes the linker take its file from the archive.
+  [[gnu::always_inline]] static void link_alarm_handler() { asm(".globl lightloom_on_alarm"); }
+  [[gnu::always_inline]] static void link_user_handler() { asm(".globl lightloom_on_user_interrupt"); }
+
   [[gnu::always_inline]] std::uint32_t read(hal::Register source) override {
     if constexpr (!board::has_nic) return 0;
     const std::uint32_t value = word(interface_base, source);

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <ranges>
 #include <span>
 #include <string>
 
 #include <elf.h>
 #include <fmt/core.h>
 
-#include "lightloom/kernels/ports/cortex_m/board.hpp"
+#include "lightloom/kernels/ports/cortex_m/address_map.hpp"
 #include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::cortex_m {
@@ -113,6 +114,16 @@ std::vector<std::byte> read_flash_image(const std::filesystem::path& elf_file) {
   }
   if (!has_vectors) cannot_start(header.e_entry, "it has no vector table at address 0");
   return flash;
+}
+
+bool has_other_runtime(const std::filesystem::path& elf_file) {
+  try {
+    const std::vector<std::byte> flash = read_flash_image(elf_file);
+    const auto mark = std::as_bytes(std::span(&runtime_mark, 1));
+    return !std::ranges::equal(flash | std::views::drop(runtime_mark_address) | std::views::take(mark.size()), mark);
+  } catch (const BadInput&) {
+    return false;  // Loading it reports the cause.
+  }
 }
 
 SymbolTable read_symbols(const std::filesystem::path& elf_file) {

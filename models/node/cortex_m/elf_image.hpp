@@ -14,6 +14,9 @@ inline constexpr std::byte erased_flash{0xff};
 /// Throws BadInput, with the cause, if a node cannot run the file.
 std::vector<std::byte> read_flash_image(const std::filesystem::path& elf_file);
 
+/// True if the file is a valid image that was not built on this release's executive.
+bool has_other_runtime(const std::filesystem::path& elf_file);
+
 /// Returns the file's functions, or none if it is stripped. Throws BadInput if the file is truncated.
 SymbolTable read_symbols(const std::filesystem::path& elf_file);
 

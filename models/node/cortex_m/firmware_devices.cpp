@@ -70,6 +70,7 @@ bool FirmwareProcessor::write(BoardRegister target, std::uint32_t value) {
       alarm_low_ = value;
       return true;
     case BoardRegister::alarm_high:
+      system_.nvic.clear_pending(Nvic::bit(exception::first_interrupt + hal::alarm_line));
       arm<&FirmwareProcessor::on_alarm>(alarm_, hal::Cycles{value} << 32 | alarm_low_);
       return true;
     case BoardRegister::exit:

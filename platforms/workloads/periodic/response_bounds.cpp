@@ -14,13 +14,14 @@ using hal::Cycles;
 struct Overheads {
   Overheads(const hal::CostTable& costs, std::uint32_t words) {
     const auto with_margin = [](Cycles cycles) { return cycles + cycles / 4; };
-    const Cycles per_word = sum::max_cycles_per_word(costs);
+    const Cycles per_word = costs.add + 3 * sum::packing_cycles(costs, sizeof(fixed::Wide));
     const Cycles driver_call = costs.call + Cycles{8} * costs.register_access;
-    interrupt = with_margin(Cycles{costs.interrupt} + Cycles{2} * costs.retry + costs.job);
-    masked = with_margin(driver_call + costs.task_switch);
-    job = with_margin(Cycles{2} * costs.task_switch + Cycles{4} * costs.service + costs.job);
+    const Cycles task_switch = Cycles{costs.task_switch} + costs.suspend;
+    interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + Cycles{2} * costs.retry + costs.job);
+    masked = with_margin(driver_call + task_switch);
+    job = with_margin(Cycles{2} * task_switch + Cycles{4} * costs.service + costs.job);
     local_sum = with_margin(Cycles{3} * costs.routine + Cycles{4} * costs.loop + driver_call + 2 * words * per_word);
-    message = with_margin(Cycles{costs.routine} + Cycles{2} * (costs.loop + driver_call + costs.task_switch) +
+    message = with_margin(Cycles{costs.routine} + Cycles{2} * (Cycles{2} * costs.loop + driver_call + task_switch) +
                           words * per_word) + interrupt;
   }
 

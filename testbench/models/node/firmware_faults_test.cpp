@@ -55,8 +55,8 @@ BOOST_AUTO_TEST_CASE(bad_addresses_are_named) {
 BOOST_AUTO_TEST_CASE(misused_registers_are_named) {
   // ldrb r1, [r0]
   check_fault({r0_is_1, shift_r0_by_30, 0x7801}, {"at 0x00000084", "0x40000000", "32-bit word"});
-  // movw r0, #0xe010; movt r0, #0xe000: SysTick
-  check_fault({0xf24e, 0x0010, 0xf2ce, 0x0000, store_r1}, {"at 0x00000088", "0xe000e010", "no register"});
+  // movw r0, #0xed94; movt r0, #0xe000: the MPU
+  check_fault({0xf64e, 0x5094, 0xf2ce, 0x0000, store_r1}, {"at 0x00000088", "0xe000ed94", "no register"});
   check_fault({r0_is_1, shift_r0_by_30, store_r1, spin}, {"node 0", "register 0x0"});
 }
 
@@ -70,6 +70,18 @@ BOOST_AUTO_TEST_CASE(other_processors_instructions_and_bad_exceptions_are_named)
   TinyElf arm_state({spin});
   arm_state.vectors[1] = TinyElf::entry;
   check_ends(arm_state, "firmware-fault", {"at 0x00000080", "Thumb bit"});
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_that_its_handler_does_not_recover_from_is_reported_with_its_registers) {
+  // movs r0, #1; ldm r0!, {r1, r2}; then the handler
+  for (const std::uint16_t handler : {std::uint16_t{0xbe00}, std::uint16_t{0xbf30}, spin, undefined}) {
+    TinyElf elf({r0_is_1, 0xc806, handler});
+    elf.vectors[3] = (TinyElf::entry + 4) | 1;
+    check_ends(elf, "firmware-fault", {"at 0x00000082", "unaligned address 0x00000001", "r0=0x1 ", "sp=0x20004000"},
+               "node.max_instructions=1000");
+  }
+  // cmp r0, r0; it eq; uxtabeq r2, r2, r3
+  check_fault({0x4280, 0xbf08, 0xfa52, 0xf283, spin}, {"at 0x00000084", "0xfa52f283 is undefined"});
 }
 
 BOOST_AUTO_TEST_CASE(firmware_that_never_ends_is_stopped) {

@@ -55,10 +55,37 @@ BOOST_AUTO_TEST_CASE(a_timer_preempts_tasks_two_deep) {
   BOOST_TEST(log.low_result == churn(Log::low_steps));
   BOOST_TEST(log.middle_result == churn(Log::middle_steps));
 
-  constexpr std::uint32_t max_latency = 600;
+  constexpr std::uint32_t max_latency = 300;
   BOOST_TEST(log.cycles[1] - Log::middle_due < max_latency);
   for (std::uint32_t job = 0; job < Log::high_jobs; ++job)
     BOOST_TEST(log.cycles[2 + 2 * job] - (Log::high_due + job * Log::high_period) < max_latency);
+}
+
+// Their executive is several times slower than today's, so the default slot must be longer for them.
+BOOST_AUTO_TEST_CASE(images_of_the_first_release_still_run) {
+  const auto image = [](const std::string& name) {
+    return as_firmware(source_path("testbench/compatibility/release-0.1.0/stored/" + name + ".elf").string());
+  };
+  const std::string pops = "fabric.kind=pops fabric.d=4 fabric.g=4 node.clock_mhz=1 ";
+  BOOST_TEST(run_verified(pops + image("scheduled_sum")).number("slots") == 4);
+  run_verified(pops + "workload.problems=3 workload.vector_length=6" + image("scheduled_sum"));
+  run_verified(pops + "workload.kind=all-to-all workload.format=int8 workload.vector_length=32" + image("scheduled_route"));
+  run_verified("fabric.kind=sparse-torus fabric.side=3 fabric.dims=4 workload.kind=all-to-all" + image("scheduled_route"));
+  run_verified(pops + "workload.kind=all-reduce workload.algorithm=ring" + image("portable_sum"));
+}
+
+BOOST_AUTO_TEST_CASE(results_give_each_nodes_cycles_stack_and_frames) {
+  const Outcome outcome = run_verified("fabric.kind=pops fabric.d=2 fabric.g=2 node.cpu=cortex-m3");
+  double cycles = 0;
+  for (const scenario::Value& node : outcome.list("processors.nodes")) {
+    cycles += *node.number("cycles");
+    BOOST_TEST((*node.number("stack_bytes") > 0 && *node.number("frame_bytes") > 0));
+  }
+  BOOST_TEST(outcome.list("processors.nodes").size() == 4U);
+  BOOST_TEST(cycles == outcome.number("processors.cycles"));
+  // Traces of such code take 1.4 to 2 cycles per instruction by the manual's table.
+  const double per_instruction = cycles / outcome.number("processors.instructions");
+  BOOST_TEST((per_instruction > 1.4 && per_instruction < 2));
 }
 
 BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {
@@ -67,7 +94,7 @@ BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {
       0xf850, 0x1b10,                  // ldr r1, [r0], #16: reads the cycle counter in cycle 2
       0x2400, 0x2c00,                  // movs r4, #0; cmp r4, #0
       0xbf04,                          // itt eq
-      0xf850, 0x2c10,                  // ldreq r2, [r0, #-16]: reads the cycle counter in cycle 6
+      0xf850, 0x2c10,                  // ldreq r2, [r0, #-16]: reads the cycle counter in cycle 7
       0x3405,                          // addeq r4, #5
       0x2503, 0x076d,                  // movs r5, #3; lsls r5, r5, #29: the node's memory
       0xc517,                          // stmia r5!, {r0, r1, r2, r4}
@@ -75,7 +102,7 @@ BOOST_AUTO_TEST_CASE(a_register_access_happens_once_at_its_own_cycle) {
   });
   write_file("own.elf", elf.bytes());
   using Registers = std::array<std::uint32_t, 4>;
-  const Registers expected{0x4000'1010, 2, 6, 5};
+  const Registers expected{0x4000'1010, 2, 7, 5};
   BOOST_TEST(job_after<Registers>(scratch() / "own.elf") == expected, boost::test_tools::per_element());
 }
 
@@ -91,7 +118,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_runs_in_small_memory) {
   for (const std::string workload :
        {"sum", "prefix-sum", "all-to-all", "sum workload.algorithm=tree",
         "prefix-sum workload.algorithm=doubling", "all-to-all workload.algorithm=shifts",
-        "broadcast workload.algorithm=tree", "permute workload.algorithm=send", "shared-memory", "sort"})
+        "broadcast workload.algorithm=tree", "permute workload.algorithm=send", "shared-memory", "sort", "periodic workload.periods=2"})
     samples.push_back(
         {"fabric.kind=pops fabric.d=2 fabric.g=2 node.cpu=cortex-m3 workload.kind=" + workload});
   for (Sample& sample : samples) {

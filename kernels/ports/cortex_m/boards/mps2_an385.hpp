@@ -16,6 +16,7 @@
 namespace lightloom::cortex_m::board {
 
 inline constexpr bool has_nic = false;
+inline constexpr bool alarm_is_exact = false;
 inline constexpr std::uint32_t alarm_line = 8;
 inline constexpr std::uint32_t memory_address = 0x2100'0000;
 

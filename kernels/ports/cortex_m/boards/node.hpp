@@ -13,6 +13,7 @@
 namespace lightloom::cortex_m::board {
 
 inline constexpr bool has_nic = true;
+inline constexpr bool alarm_is_exact = true;
 inline constexpr std::uint32_t alarm_line = hal::alarm_line;
 inline constexpr std::uint32_t memory_address = memory_base;
 
