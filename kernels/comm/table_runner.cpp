@@ -29,9 +29,9 @@ Opcode opcode_of(const hal::Step& step) {
 
 /// The cycles per cell of a step, excluding register accesses.
 hal::Cycles cell_cycles(hal::Action action, const hal::CostTable& costs) {
-  if (hal::is_local(action)) return costs.add;
+  if (hal::is_local(action)) return costs.add + costs.loop / 4;
   if (action == hal::Action::send) return costs.loop / 16;
-  return hal::adds(action) ? (costs.add + costs.move) / 2 : costs.move;
+  return hal::adds(action) ? costs.add + costs.loop / 8 : costs.move;
 }
 
 hal::Cycles job_cycles(Steps job, const hal::CostTable& costs) {

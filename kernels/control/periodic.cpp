@@ -61,7 +61,7 @@ void read_sensors(rt::Task& task, const PeriodicJob& job, std::uint32_t period) 
   const std::span<std::int32_t> words = task.memory()[job.sum.items];
   for (std::uint32_t word = 0; word < words.size(); ++word) words[word] = sensor_word(job.sensor_seed, period, word);
   for (std::byte& part : task.memory()[job.sum.sums]) part = {};
-  task.charge(task.costs().loop + words.size() * task.costs().add + hal::Cycles{job.sum.sums.count} * task.costs().move);
+  task.charge(task.costs().loop + words.size() * 2 * task.costs().add + hal::Cycles{job.sum.sums.count} * task.costs().move);
 }
 
 void log_totals(rt::Task& task, const PeriodicJob& job, std::uint32_t period) {

@@ -19,7 +19,7 @@ struct CostTable {
   std::uint32_t call = 0;         ///< A driver call.
   std::uint32_t register_access = 0;
   std::uint32_t add = 0;  ///< Loading a word and adding it to a wide sum.
-  std::uint32_t multiply = 0;
+  std::uint32_t multiply = 0;  ///< A rounded product of two 32-bit words.
   std::uint32_t compare = 0;
   std::uint32_t move = 0;
   std::uint32_t step = 0;     ///< Decoding a step of a schedule table.

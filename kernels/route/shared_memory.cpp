@@ -53,7 +53,7 @@ class MemoryStepper {
     }
     const hal::Cycles local_work = hal::Cycles{job_.interval - 1} * costs.add;
     const hal::Cycles hashing = hal::Cycles{AddressHash::rounds + 1} * costs.multiply;
-    task().charge(accesses.size() * (local_work + hashing + 2 * costs.divide + 3 * costs.move + costs.loop / 2));
+    task().charge(accesses.size() * (local_work + hashing + 2 * costs.divide + 3 * costs.move));
   }
 
   /// Empty batches are sent too, so the step's requests are complete once a batch has come from every node.

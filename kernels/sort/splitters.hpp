@@ -66,7 +66,7 @@ class SampleMerger {
     }
     work.wide_compares += matches;
     work.moves += matches;
-    work.loops += rank + 4 * nodes_;
+    work.loops += rank + std::uint64_t{4} * nodes_ + matches / 4;
   }
 
  private:

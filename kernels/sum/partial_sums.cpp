@@ -39,7 +39,7 @@ rt::Routine PartialSums::exchange(Part out, Part in, Take take) {
   co_await messenger_.flush();
   if (take == Take::store) co_return;
   for (std::size_t word = in.first; word < in.first + in.words; ++word) add(word, load(incoming_, word));
-  task().charge(in.words * (task().costs().add + 3 * cycles_per_word()));
+  task().charge(in.words * (task().costs().add + task().costs().loop / 4 + 3 * cycles_per_word()));
 }
 
 fixed::Wide PartialSums::load(std::span<const std::byte> row, std::size_t word) const {

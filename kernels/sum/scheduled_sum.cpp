@@ -15,7 +15,7 @@ rt::Routine scheduled_sum(rt::Task& task) {
     cells[cell] += word;
     if (++cell == job.cell_rows * totals.size()) cell = 0;
   }
-  task.charge(hal::Cycles{job.items.count} * task.costs().add);
+  task.charge(hal::Cycles{job.items.count} * (task.costs().add + task.costs().loop / 4));
 
   co_await comm::run_table(task, job.table);
 

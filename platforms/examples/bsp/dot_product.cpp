@@ -1,42 +1,13 @@
-#include <lightloom/kernels/comm/bsp.hpp>
-#include <lightloom/kernels/fixed/q.hpp>
 #include <lightloom/platforms/cli/main.hpp>
 #include <lightloom/platforms/workloads/bsp/bsp_program.hpp>
 #include <lightloom/platforms/workloads/items.hpp>
+
+#include "kernel.hpp"
 
 using namespace lightloom;
 using namespace lightloom::workloads;
 
 namespace dot {
-
-using Number = fixed::Q<16, 16>;
-
-struct Job {
-  comm::BspBuffers bsp;              // The library's memory comes first.
-  hal::Array<std::int32_t> pairs;    // This node's rows: x, y, x, y and so on.
-  hal::Array<fixed::Wide> partials;  // One for each node.
-  fixed::Wide total = 0;
-};
-
-rt::Routine kernel(rt::Task& task) {
-  const hal::Memory memory = task.memory();
-  Job& job = memory.job<Job>();
-  comm::Bsp bsp(task, job.bsp);
-  const auto partials = bsp.share(memory[job.partials]);
-
-  const std::span<const std::int32_t> pairs = memory[job.pairs];
-  fixed::Accumulator<Number> sum;
-  for (std::size_t index = 0; index < pairs.size(); index += 2)
-    sum.add_product(Number::from_raw(pairs[index]), Number::from_raw(pairs[index + 1]));
-  task.charge(pairs.size() / 2 * (task.costs().multiply + task.costs().add));
-
-  const fixed::Wide partial = sum.wide();
-  for (std::uint32_t node = 0; node < bsp.nodes(); ++node) bsp.put(node, {&partial, 1}, partials, bsp.node());
-  co_await bsp.sync();
-
-  for (const fixed::Wide each : memory[job.partials]) job.total += each;
-  task.charge(bsp.nodes() * task.costs().add);
-}
 
 class Workload final : public BspProgram {
  public:

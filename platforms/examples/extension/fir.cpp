@@ -14,8 +14,9 @@ lightloom::rt::Routine fir::kernel(lightloom::rt::Task& task) {
   co_await messenger.flush();
 
   for (std::size_t index = 0; index < filtered.size(); ++index) {
-    for (std::size_t tap = 0; tap < taps.size(); ++tap)
-      filtered[index] += taps[tap] * samples[index + history - tap];
+    std::int32_t sum = 0;
+    for (std::size_t tap = 0; tap < taps.size(); ++tap) sum += taps[tap] * samples[index + history - tap];
+    filtered[index] = sum;
   }
-  task.charge(filtered.size() * taps.size() * (task.costs().multiply + task.costs().add));
+  task.charge(filtered.size() * (taps.size() * task.costs().multiply_accumulate + 2 * task.costs().move));
 }

@@ -13,7 +13,7 @@ namespace periodic_key {
 
 using scenario::Key;
 
-constexpr Key periods = Key::integer("workload.periods", "20", 1, 1e6, "Periods of the control loop to run");
+constexpr Key periods = Key::integer("workload.periods", "10", 1, 1e6, "Periods of the control loop to run");
 constexpr Key sensor_words =
     Key::integer("workload.sensor_words", "4", 1, 1024, "Words that the control loop sums in each period");
 constexpr Key bulk_bytes =
@@ -47,6 +47,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
         seed_(scenario.integer(scenario::seed_key)),
         periods_(scenario.count(periodic_key::periods)),
         words_(scenario.count(periodic_key::sensor_words)),
+        word_bytes_(word_bytes_for(sensor_format, nodes)),
         bulk_words_((scenario.count(periodic_key::bulk_bytes) + 3) / 4),
         given_latency_us_(scenario.optional_number(periodic_key::latency)),
         specifications_(read_task_set(scenario)) {
@@ -82,16 +83,14 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   void observe(core::Context& context) override { context.probes.push_back(&probe_); }
 
   node::NodeMemory load(core::NodeId node) const override {
-    constexpr fixed::Format sensor_format{16, 0};
-    const std::uint32_t word_bytes = word_bytes_for(sensor_format, nodes_);
     const hal::CostTable& costs = processor_.costs;
     const hal::Cycles task_start = hal::Cycles{costs.routine} + costs.call + costs.task_switch + costs.service;
     auto memory = node::NodeMemory::for_job<PeriodicJob>();
     memory.set_job(PeriodicJob{.sum = {.items = memory.reserve<std::int32_t>(words_),
                                        .results = memory.reserve<fixed::Narrowed>(words_),
-                                       .sums = memory.reserve<std::byte>(words_ * word_bytes),
-                                       .incoming = memory.reserve<std::byte>(words_ * word_bytes),
-                                       .word_bytes = word_bytes,
+                                       .sums = memory.reserve<std::byte>(words_ * word_bytes_),
+                                       .incoming = memory.reserve<std::byte>(words_ * word_bytes_),
+                                       .word_bytes = word_bytes_,
                                        .format = total_format},
                                .tasks = memory.place(tasks_),
                                .totals = memory.reserve<fixed::Wide>(std::size_t{periods_} * words_),
@@ -106,7 +105,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   void add_figures(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
     const core::Time latency = given_latency_us_ ? core::from_ns(1e3 * *given_latency_us_) : probe_.worst;
     const auto bounds = response_bounds(
-        tasks_, {nodes_, words_, (latency + processor_.cycle - 1) / processor_.cycle}, processor_.costs);
+        tasks_, {nodes_, words_, word_bytes_, (latency + processor_.cycle - 1) / processor_.cycle}, processor_.costs);
     for (std::size_t index = 0; index < tasks_.size(); ++index) {
       scenario::TaskFigures& task = result.tasks.emplace_back(measured(index, memories));
       if (bounds[index]) task.bound_ns = ns_of(*bounds[index]);
@@ -147,6 +146,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   }
 
  private:
+  static constexpr fixed::Format sensor_format{16, 0};
   static constexpr fixed::Format total_format{32, 0};
 
   std::uint32_t cycles_of(double us, const TaskSpecification& task) const {
@@ -192,6 +192,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   std::uint64_t seed_;
   std::uint32_t periods_;
   std::uint32_t words_;
+  std::uint32_t word_bytes_;
   std::uint32_t bulk_words_;
   std::optional<double> given_latency_us_;
   std::vector<TaskSpecification> specifications_;

@@ -12,32 +12,40 @@ using hal::Cycles;
 
 /// The executive's and the drivers' costs, with a margin for the error of the cost table.
 struct Overheads {
-  Overheads(const hal::CostTable& costs, std::uint32_t words) {
+  Overheads(const hal::CostTable& costs, const FabricSum& sum) {
     const auto with_margin = [](Cycles cycles) { return cycles + cycles / 4; };
-    const Cycles per_word = costs.add + 3 * sum::packing_cycles(costs, sizeof(fixed::Wide));
-    const Cycles driver_call = costs.call + Cycles{8} * costs.register_access;
+    const Cycles loop = costs.loop;
     const Cycles task_switch = Cycles{costs.task_switch} + costs.suspend;
-    interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + Cycles{2} * costs.retry + costs.job);
+    const Cycles driver_call = costs.call + Cycles{8} * costs.register_access;
+    const Cycles row = sum.words * (costs.add + loop / 4 + 3 * sum::packing_cycles(costs, sum.word_bytes));
+    timer_interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + costs.retry / 2);
+    message_interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + costs.retry);
     masked = with_margin(driver_call + task_switch);
-    job = with_margin(Cycles{2} * task_switch + Cycles{4} * costs.service + costs.job);
-    local_sum = with_margin(Cycles{3} * costs.routine + Cycles{4} * costs.loop + driver_call + 2 * words * per_word);
-    message = with_margin(Cycles{costs.routine} + Cycles{2} * (Cycles{2} * costs.loop + driver_call + task_switch) +
-                          words * per_word) + interrupt;
+    locking = with_margin(Cycles{2} * costs.service + task_switch);
+    job = with_margin(task_switch + costs.job + 2 * loop) + locking;
+    local_sum = with_margin(Cycles{3} * costs.routine + 4 * loop + 2 * row);
+    exchange = with_margin(costs.routine + 3 * loop + 2 * driver_call + task_switch);
+    add_row = with_margin(row);
+    broadcast_step = with_margin(loop + driver_call + task_switch);
   }
 
-  Cycles interrupt;  ///< One interrupt, with its checks of the waiting tasks.
-  Cycles masked;     ///< The longest that a less urgent task keeps interrupts masked.
-  Cycles job;        ///< Switching to and from a job, and taking the lock.
-  Cycles local_sum;  ///< Reading the sensors, and starting and ending the sum.
-  Cycles message;    ///< Sending or receiving one of the sum's messages.
+  Cycles timer_interrupt;
+  Cycles message_interrupt;
+  Cycles masked;          ///< The longest that a less urgent task keeps interrupts masked.
+  Cycles locking;         ///< Taking and releasing the lock.
+  Cycles job;             ///< Starting and ending a job, with its locking.
+  Cycles local_sum;       ///< Reading the sensors, and starting and ending the sum.
+  Cycles exchange;        ///< Sending or receiving a row on its way to the root.
+  Cycles add_row;
+  Cycles broadcast_step;  ///< Sending or receiving the totals.
 };
 
 class Analysis {
  public:
   Analysis(std::span<const control::PeriodicTask> tasks, const FabricSum& sum, const hal::CostTable& costs)
       : tasks_(tasks),
-        overheads_(costs, sum.words),
-        hops_(2 * Cycles{planning::ceil_log2(sum.nodes)}),
+        overheads_(costs, sum),
+        levels_(planning::ceil_log2(sum.nodes)),
         message_latency_(sum.message_latency),
         bounds_(tasks.size()) {}
 
@@ -56,7 +64,8 @@ class Analysis {
 
   /// The processor time of one job on the busiest node, which for the sum is the root of its tree.
   Cycles execution(std::size_t task) const {
-    const Cycles sum = task == control_loop ? overheads_.local_sum + hops_ * overheads_.message : 0;
+    const Cycles level = overheads_.exchange + overheads_.add_row + overheads_.broadcast_step + 2 * overheads_.message_interrupt;
+    const Cycles sum = task == control_loop ? overheads_.local_sum + levels_ * level : 0;
     return tasks_[task].work + overheads_.job + sum;
   }
 
@@ -66,20 +75,20 @@ class Analysis {
     bool ceiling_reaches_task = false;
     for (const control::PeriodicTask& other : tasks_) {
       if (other.locked_work == 0) continue;
-      if (other.priority < tasks_[task].priority) section = std::max(section, other.locked_work + overheads_.job);
+      if (other.priority < tasks_[task].priority) section = std::max(section, other.locked_work + overheads_.locking);
       ceiling_reaches_task = ceiling_reaches_task || other.priority >= tasks_[task].priority;
     }
-    return std::max(ceiling_reaches_task ? section : 0, overheads_.masked) + bulk_interrupts * overheads_.interrupt;
+    return std::max(ceiling_reaches_task ? section : 0, overheads_.masked) + bulk_interrupts * overheads_.message_interrupt;
   }
 
   /// The time that `other` can take from `task` within a window; nothing if that is unbounded.
   std::optional<Cycles> interference(std::size_t task, std::size_t other, Cycles window) const {
     const Cycles period = tasks_[other].period;
-    const Cycles timer_interrupts = planning::ceil_div(window, period) + (other == task ? 0 : 1);
-    const Cycles interrupts = timer_interrupts * overheads_.interrupt;
+    const Cycles interrupts = planning::ceil_div(window, period) * overheads_.timer_interrupt;
     if (other == task) return interrupts;
+    // A less urgent control loop cannot run, but its children's and its parent's messages still interrupt.
     if (tasks_[other].priority < tasks_[task].priority)
-      return interrupts + (other == control_loop ? hops_ * overheads_.interrupt : 0);
+      return interrupts + (other == control_loop ? (levels_ + 1) * overheads_.message_interrupt : 0);
     // A task of equal priority may not have been analysed yet, and is then assumed to meet its deadline.
     const bool is_peer = tasks_[other].priority == tasks_[task].priority;
     const std::optional<Cycles> response = is_peer ? bounds_[other].value_or(tasks_[other].deadline) : bounds_[other];
@@ -95,8 +104,10 @@ class Analysis {
 
   std::optional<Cycles> solve(std::size_t task) const {
     Cycles own = execution(task) + blocking(task);
-    // Each hop of the sum's longest path adds a message's latency, its other end's work, and new blocking.
-    if (task == control_loop) own += hops_ * (message_latency_ + overheads_.message + blocking(task));
+    // The sum's longest path crosses each level twice. A hop adds a message's latency, the work at its other
+    // end, and new blocking when the receiver wakes.
+    if (task == control_loop)
+      own += levels_ * (2 * (message_latency_ + blocking(task)) + overheads_.exchange + overheads_.broadcast_step);
     for (Cycles window = own; window <= tasks_[task].period;) {
       Cycles demand = own;
       for (std::size_t other = 0; other < tasks_.size(); ++other) {
@@ -112,7 +123,7 @@ class Analysis {
 
   std::span<const control::PeriodicTask> tasks_;
   Overheads overheads_;
-  Cycles hops_;
+  Cycles levels_;  ///< Of the sum's tree.
   Cycles message_latency_;
   std::vector<std::optional<Cycles>> bounds_;
 };

@@ -13,6 +13,7 @@ namespace lightloom::workloads {
 struct FabricSum {
   std::uint32_t nodes = 1;
   std::uint32_t words = 1;
+  std::uint32_t word_bytes = 8;
   hal::Cycles message_latency = 0;  ///< The most that any of its messages takes.
 };
 

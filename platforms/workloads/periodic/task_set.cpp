@@ -16,8 +16,8 @@ constexpr double max_task_priority = 100;
 
 /// The tasks of the default set, whose figures are assumed.
 TaskSpecification default_task(const std::string& name) {
-  if (name == "control") return {name, 200, 20, 2};
-  return name == "monitor" ? TaskSpecification{name, 500, 100, 2} : TaskSpecification{name};
+  if (name == "control") return {name, 500, 50, 2};
+  return name == "monitor" ? TaskSpecification{name, 1200, 300, 2} : TaskSpecification{name};
 }
 
 std::vector<std::string> given_task_names(const scenario::Scenario& scenario) {

@@ -63,6 +63,7 @@ BOOST_AUTO_TEST_CASE(misused_registers_are_named) {
 BOOST_AUTO_TEST_CASE(other_processors_instructions_and_bad_exceptions_are_named) {
   check_fault({0xee30, 0x0a00}, {"at 0x00000080", "coprocessor"});  // vadd.f32
   check_fault({0xfa80, 0xf040}, {"at 0x00000080", "undefined"});    // uadd8, of a Cortex-M4
+  check_fault({0xfa52, 0xf283}, {"at 0x00000080", "undefined"});    // uxtab, which QEMU accepts
   check_fault({0xbe00}, {"at 0x00000080", "breakpoint"});
   check_fault({service_call}, {"at 0x00000080", "exception 11 has no handler"});
   check_fault({0xb672, service_call}, {"at 0x00000082", "masked"});  // cpsid i

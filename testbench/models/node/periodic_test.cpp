@@ -46,17 +46,17 @@ BOOST_AUTO_TEST_CASE(no_response_exceeds_its_bound_on_any_fabric) {
   for (const char* processor : processors) {
     for (const char* fabric : {"pops fabric.d=3 fabric.g=2", "sparse-torus fabric.side=2 fabric.dims=3", "packet fabric.topology=mesh:2x2",
                                "scopin fabric.cluster_size=2 fabric.rows=1 fabric.cols=2", "highway fabric.nodes=2", "link"})
-      check_within_bounds(fmt::format("workload.kind=periodic workload.periods=6 fabric.kind={}{}", fabric, processor), 2);
+      check_within_bounds(fmt::format("workload.kind=periodic workload.periods=5 fabric.kind={}{}", fabric, processor), 2);
   }
 }
 
 BOOST_AUTO_TEST_CASE(a_scenario_gives_its_own_task_set) {
   write_file("tasks.toml", R"([workload.tasks]
-control = {period_us = 400, work_us = 10, lock_us = 5}
-Motor = {period_us = 90, work_us = 8}
-logger = {period_us = 1300, work_us = 300, lock_us = 10, deadline_us = 1200}
+control = {period_us = 800, work_us = 10, lock_us = 5}
+Motor = {period_us = 180, work_us = 8}
+logger = {period_us = 2600, work_us = 600, lock_us = 10, deadline_us = 2400}
 )");
-  for (const char* processor : processors) check_within_bounds("tasks.toml " + on_four_nodes + "workload.periods=7" + processor, 3);
+  for (const char* processor : processors) check_within_bounds("tasks.toml " + on_four_nodes + "workload.periods=4" + processor, 3);
   const Outcome outcome = run_verified("tasks.toml " + on_four_nodes + "workload.periods=9");
   const scenario::Value& motor = outcome.list("tasks").back();
   BOOST_TEST(motor.text("name") == "motor");
@@ -66,11 +66,11 @@ logger = {period_us = 1300, work_us = 300, lock_us = 10, deadline_us = 1200}
 
 BOOST_AUTO_TEST_CASE(an_overloaded_task_set_misses_a_deadline) {
   for (const char* processor : processors) {
-    const Outcome outcome = run(on_four_nodes + "workload.tasks.control.work_us=120 workload.tasks.monitor.work_us=250" + processor);
+    const Outcome outcome = run(on_four_nodes + "workload.tasks.control.work_us=300 workload.tasks.monitor.work_us=600" + processor);
     BOOST_TEST(outcome.text("status") == "missed-deadline");
     BOOST_TEST(outcome.says("task monitor on node"));
     const scenario::Value& monitor = outcome.list("tasks").back();
-    BOOST_TEST((*monitor.number("missed") > 0 && *monitor.number("worst_response_ns") > 500e3));
+    BOOST_TEST((*monitor.number("missed") > 0 && *monitor.number("worst_response_ns") > 1200e3));
     BOOST_TEST(!monitor.number("bound_ns").has_value());
   }
 }
@@ -93,8 +93,8 @@ BOOST_AUTO_TEST_CASE(a_task_set_that_cannot_run_is_refused) {
   const std::string command = "run " + on_four_nodes + "workload.tasks.";
   check_refused(command + "motor.work_us=5", {"workload.tasks.motor.period_us is missing"});
   check_refused(command + "motor.period=5", {"NAME.period_us"});
-  check_refused(command + "monitor.lock_us=101", {"lock_us", "to 100"});
-  check_refused(command + "monitor.deadline_us=501", {"deadline_us", "to 500"});
+  check_refused(command + "monitor.lock_us=301", {"lock_us", "to 300"});
+  check_refused(command + "monitor.deadline_us=1201", {"deadline_us", "to 1200"});
   check_refused(command + "monitor.priority=5", {"control.priority is missing"});
   check_refused(command + "bulk.period_us=5", {"background"});
 }

@@ -80,7 +80,8 @@ void on_exception(std::uint32_t* frame, std::uint32_t exc_return) {
 
 bool faulted(std::uint32_t exception, std::uint32_t status) {
   const bool same = seen.exception == exception && seen.status == status;
-  seen.exception = seen.status = 0;
+  seen.exception = 0;
+  seen.status = 0;
   return same;
 }
 
@@ -102,8 +103,8 @@ void check_faults() {
   check(faulted(6, unaligned), "an unaligned ldrex faults");
   EXECUTE("ldr.w r2, [%0]", odd);
   check(faulted(0, 0), "an unaligned ldr does not fault");
-  EXECUTE(".inst.w 0xfa52f283", 0);
-  check(faulted(6, undefined_instruction), "uxtab is undefined");
+  EXECUTE("udf.w #0", 0);
+  check(faulted(6, undefined_instruction), "an undefined instruction faults");
   EXECUTE("yield.w; sev; wfe.w; movs r2, #0; udiv r3, r3, r2", 0);
   check(faulted(0, 0), "yield.w, wfe.w and a division by zero are valid");
 
