@@ -84,9 +84,9 @@ void Messenger::abandon() {
       return true;
     case Completion::barrier:
       in_barrier_ = (port.read(Register::message_status) & hal::message_status::in_barrier) != 0;
-      return !in_barrier_ || waits_for(operation.command_ == hal::command::barrier
-                                           ? "the other nodes at a barrier"
-                                           : "the other nodes at a sync");
+      return !in_barrier_ ||
+             waits_for(operation.command_ == hal::command::barrier ? "the other nodes at a barrier"
+                                                                   : "the other nodes at a sync");
     case Completion::inbox:
       return port.read(Register::inbox_ready) >= operation.tag_ || waits_for("its inbox to fill");
     default:

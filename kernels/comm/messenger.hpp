@@ -120,7 +120,9 @@ class Messenger : rt::Request {
   // The exchange primitives that Bsp uses. Each node calls open_inbox, post_to_inbox, then exchange.
 
   /// Starts copying data to the fabric's buffer for this node, if the fabric has one.
-  Operation stage(std::span<const std::byte> data) { return {this, hal::command::stage, Completion::none, 0, data}; }
+  Operation stage(std::span<const std::byte> data) {
+    return {this, hal::command::stage, Completion::none, 0, data};
+  }
   Operation unstage() { return {this, hal::command::unstage, Completion::none}; }
   /// `inbox` must be aligned to 8 bytes. Each message in it is preceded by a hal::Envelope.
   Operation open_inbox(std::span<std::byte> inbox) {
@@ -129,12 +131,18 @@ class Messenger : rt::Request {
   /// The data must not change until `exchange` ends.
   Operation post_to_inbox(std::uint32_t destination, std::span<const std::byte> data, std::uint32_t tag,
                           bool staged) {
-    return {this, staged ? hal::command::post_staged : hal::command::post, Completion::none, destination, data, tag};
+    return {
+        this, staged ? hal::command::post_staged : hal::command::post, Completion::none, destination, data,
+        tag};
   }
   /// Waits until every node's posted messages have reached their destinations or the destinations' buffers.
-  Operation exchange(std::uint8_t vote) { return {this, hal::command::exchange, Completion::barrier, 0, {}, vote}; }
+  Operation exchange(std::uint8_t vote) {
+    return {this, hal::command::exchange, Completion::barrier, 0, {}, vote};
+  }
   /// Waits until the first `messages` messages of the inbox are completely in memory.
-  Operation await_inbox(std::uint32_t messages) { return {this, no_command, Completion::inbox, 0, {}, messages}; }
+  Operation await_inbox(std::uint32_t messages) {
+    return {this, no_command, Completion::inbox, 0, {}, messages};
+  }
 
  private:
   static constexpr std::uint32_t no_command = 0;

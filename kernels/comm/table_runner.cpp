@@ -16,8 +16,16 @@ Steps first_slot_of(Steps steps) {
   return steps.first(count);
 }
 
-/// A predecoded step's `reserved` byte is one of these, plus `slot_continues` if the next step is in the same slot.
-enum Opcode : std::uint8_t { not_decoded, take_store_word, take_add_word, send_word, listen_on_channel, other_step };
+/// A predecoded step's `reserved` byte is one of these, plus `slot_continues` if the next step is in the same
+/// slot.
+enum Opcode : std::uint8_t {
+  not_decoded,
+  take_store_word,
+  take_add_word,
+  send_word,
+  listen_on_channel,
+  other_step
+};
 constexpr std::uint8_t slot_continues = 0x80;
 
 Opcode opcode_of(const hal::Step& step) {
@@ -48,7 +56,8 @@ hal::Cycles job_cycles(Steps job, const hal::CostTable& costs) {
 
 /// With the action fixed, the compiler reduces hal::perform to its loads and stores.
 template <hal::Action Known>
-[[gnu::always_inline]] inline void perform_as(rt::Port& port, const hal::Step& step, fixed::Wide* cells, std::size_t words) {
+[[gnu::always_inline]] inline void perform_as(rt::Port& port, const hal::Step& step, fixed::Wide* cells,
+                                              std::size_t words) {
   hal::perform(port, {.operand = step.operand, .tag = step.tag, .channel = step.channel, .action = Known},
                {cells + step.cell, words}, hal::is_local(Known) ? cells + step.operand : nullptr);
 }
@@ -70,7 +79,8 @@ template <hal::Action Known>
 }
 
 /// Runs the steps of one slot, and returns the step after them.
-[[gnu::always_inline]] inline const hal::Step* run_slot(rt::Port& port, const hal::Step* step, fixed::Wide* cells) {
+[[gnu::always_inline]] inline const hal::Step* run_slot(rt::Port& port, const hal::Step* step,
+                                                        fixed::Wide* cells) {
   for (std::uint8_t decoded = slot_continues; (decoded & slot_continues) != 0; ++step) {
     decoded = step->reserved;
     switch (decoded & ~slot_continues) {
@@ -137,10 +147,12 @@ rt::Routine run_table(rt::Task& task, Table table) {
 
   for (const hal::Step* step = steps.data(); step != end;) {
     co_await slot_began.next(task, "its next slot");
-    if constexpr (hal::charges_cycles) co_await rt::spend(task, job_cycles(first_slot_of({step, end}), task.costs()));
+    if constexpr (hal::charges_cycles)
+      co_await rt::spend(task, job_cycles(first_slot_of({step, end}), task.costs()));
     step = run_slot(port, step, cells);
     if (step != end) port.write(Register::slot, step->slot);
   }
+  if (!steps.empty()) task.charge(task.costs().suspend);
   co_await rt::atomically(task, [&task] { task.executive().end_job(task); });
   task.set_deadline(own_deadline);
   // The caller may change a table of its own before running it again.

@@ -59,9 +59,11 @@ struct Node final : rt::TraceHooks {
 
 void read_sensors(rt::Task& task, const PeriodicJob& job, std::uint32_t period) {
   const std::span<std::int32_t> words = task.memory()[job.sum.items];
-  for (std::uint32_t word = 0; word < words.size(); ++word) words[word] = sensor_word(job.sensor_seed, period, word);
+  for (std::uint32_t word = 0; word < words.size(); ++word)
+    words[word] = sensor_word(job.sensor_seed, period, word);
   for (std::byte& part : task.memory()[job.sum.sums]) part = {};
-  task.charge(task.costs().loop + words.size() * 2 * task.costs().add + hal::Cycles{job.sum.sums.count} * task.costs().move);
+  task.charge(task.costs().loop + words.size() * 2 * task.costs().add +
+              hal::Cycles{job.sum.sums.count} * task.costs().move);
 }
 
 void log_totals(rt::Task& task, const PeriodicJob& job, std::uint32_t period) {
@@ -131,7 +133,8 @@ rt::Routine periodic(rt::Task& task) {
   Node node(task);
   for (std::size_t index = 0; index < node.parameters.size(); ++index) {
     const PeriodicTask& each = node.parameters[index];
-    rt::Task& started = node.tasks[index].emplace(executive, each.name.data(), priority_of(each), each.deadline);
+    rt::Task& started =
+        node.tasks[index].emplace(executive, each.name.data(), priority_of(each), each.deadline);
     executive.start(started, run_jobs(started, node));
   }
   rt::Task bulk(executive, "bulk", rt::kernel_priority + 1);

@@ -18,20 +18,20 @@ struct CostTable {
   std::uint32_t task_switch = 0;  ///< Choosing a task and resuming it.
   std::uint32_t call = 0;         ///< A driver call.
   std::uint32_t register_access = 0;
-  std::uint32_t add = 0;  ///< Loading a word and adding it to a wide sum.
+  std::uint32_t add = 0;       ///< Loading a word and adding it to a wide sum.
   std::uint32_t multiply = 0;  ///< A rounded product of two 32-bit words.
   std::uint32_t compare = 0;
   std::uint32_t move = 0;
-  std::uint32_t step = 0;     ///< Decoding a step of a schedule table.
-  std::uint32_t job = 0;      ///< Releasing and ending the job of one slot.
-  std::uint32_t routine = 0;  ///< Allocating a coroutine's frame, entering, returning and freeing.
-  std::uint32_t loop = 0;     ///< Setting up a pass over a range of data.
-  std::uint32_t reset = 0;    ///< From reset to the first task, and from its end to the exit.
-  std::uint32_t service = 0;  ///< A call of the executive: a lock, a queue, an event or a timer.
-  std::uint32_t suspend = 0;  ///< Blocking a task, which comes after its job has ended.
-  std::uint32_t retry = 0;    ///< Checking again whether a blocked task can continue.
+  std::uint32_t step = 0;        ///< Decoding a step of a schedule table.
+  std::uint32_t job = 0;         ///< Releasing and ending the job of one slot.
+  std::uint32_t routine = 0;     ///< Allocating a coroutine's frame, entering, returning and freeing.
+  std::uint32_t loop = 0;        ///< Setting up a pass over a range of data.
+  std::uint32_t reset = 0;       ///< From reset to the first task, and from its end to the exit.
+  std::uint32_t service = 0;     ///< A call of the executive: a lock, a queue, an event or a timer.
+  std::uint32_t suspend = 0;     ///< Blocking a task, or ending its job.
+  std::uint32_t retry = 0;       ///< Checking again whether a blocked task can continue.
   std::uint32_t preemption = 0;  ///< What an interrupt costs more if a task is running.
-  std::uint32_t timeout = 0;  ///< Starting and cancelling a timeout.
+  std::uint32_t timeout = 0;     ///< Starting and cancelling a timeout.
 
   // One turn of a loop over two arrays, with its loads and its branch.
   std::uint32_t multiply_accumulate = 0;       ///< `sum += a[i] * b[i]`, with a 32-bit sum.

@@ -54,6 +54,8 @@ class Port {
   /// The executive reports these events. `name` is the task's, or null when the processor goes idle.
   virtual void task_switched(const char* /*name*/) {}
   virtual void deadline_missed(const char* /*name*/, Cycles /*deadline*/) {}
+  virtual void out_of_frames(const char* /*name*/) {}
+  virtual void request_blocked() {}
   virtual void request_retried() {}
 
  protected:

@@ -38,7 +38,8 @@ constexpr bool adds(Action action) { return action == Action::take_add || action
 /// Executes a step through `bus`, which reads and writes registers. The processor and the offload engine both
 /// use this function. `operands` are the source cells of a local step.
 template <class Bus>
-[[gnu::always_inline]] inline void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells, const fixed::Wide* operands) {
+[[gnu::always_inline]] inline void perform(Bus& bus, const Step& step, std::span<fixed::Wide> cells,
+                                           const fixed::Wide* operands) {
   // At -Os, GCC would call the span's iterators instead of inlining them.
   fixed::Wide* cell = cells.data();
   fixed::Wide* const end = cell + cells.size();

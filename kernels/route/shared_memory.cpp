@@ -24,7 +24,8 @@ class MemoryStepper {
  private:
   static constexpr std::uint32_t write_flag = 1U << 31;
 
-  [[gnu::always_inline]] std::span<std::uint32_t> batch(hal::Array<std::uint32_t> buffer, std::uint32_t node) const {
+  [[gnu::always_inline]] std::span<std::uint32_t> batch(hal::Array<std::uint32_t> buffer,
+                                                        std::uint32_t node) const {
     return memory_[buffer].subspan(std::size_t{node} * job_.batch_words, job_.batch_words);
   }
   std::uint32_t after(std::uint32_t shift) const { return (messenger_.node() + shift) % messenger_.nodes(); }

@@ -21,6 +21,7 @@ class Event {
   /// Ends the task's current job, and starts the next job when the event is signalled.
   auto next(Task& task, const char* what = "an event") {
     if constexpr (hal::charges_cycles) {
+      if (task.released_at_ != hal::never) task.charge(task.costs().suspend);
       return atomically(task, [this, &task, what] { start_job_or_wait(task, what); });
     } else {
       return Next{{}, *this, task, what};
@@ -54,7 +55,8 @@ class Timer : public Event {
  public:
   Timer() = default;
   Timer(const Timer& /*other*/) : Event() {}
-  Timer& operator=(const Timer& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment): nothing is copied.
+  Timer& operator=(
+      const Timer& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment): nothing is copied.
     disarm();
     return *this;
   }

@@ -24,6 +24,7 @@ bool Task::attempt_now(Request& request) {
 void Task::wait_for(Request& request) {
   request_ = &request;
   if (!executive_.block(*this, request.what)) return;
+  port().request_blocked();
   queue_ = nullptr;
   executive_.watched_sources_ |= 1U << Executive::bit_of(request.source);
   ++executive_.blocked_requests_;

@@ -111,8 +111,8 @@ class Executive {
   /// For a port that resumes a released task straight from the handler: returns the task's coroutine, or null
   /// if the interrupted task continues. Once the coroutine has suspended, call `dispatch_above`.
   void* preempt();
-  /// Each does the work of its `handle_` function and of `preempt` in the usual case, in which one waiting task
-  /// becomes the most urgent. In any other case it changes nothing, and returns null.
+  /// Each does the work of its `handle_` function and of `preempt` in the usual case, in which one waiting
+  /// task becomes the most urgent. In any other case it changes nothing, and returns null.
   void* preempt_for_nic();
   void* preempt_for_alarm();
   void* preempt_for_user(std::uint32_t line);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The paths from an interrupt to a task, and from the end of a job to the next task. Each cycle counts here, so
-// they are inlined into their callers.
+// The paths from an interrupt to a task, and from the end of a job to the next task. Each cycle counts here,
+// so they are inlined into their callers.
 
 #include "lightloom/kernels/rt/executive.hpp"
 
@@ -34,7 +34,8 @@ namespace lightloom::rt {
 }
 
 [[gnu::always_inline]] inline void* Executive::preempt_for_nic() {
-  const std::uint32_t pending = port().read(hal::Register::irq_pending) & port().read(hal::Register::irq_enable);
+  const std::uint32_t pending =
+      port().read(hal::Register::irq_pending) & port().read(hal::Register::irq_enable);
   const auto irq = static_cast<std::uint32_t>(31 - std::countl_zero(pending | 1U));
   Event* event = &irq_events_[irq];
   asm("" : "+r"(event));  // Otherwise the compiler computes this address three times.

@@ -14,7 +14,8 @@ class Queue {
  public:
   auto push(Task& task, T item) {
     task.charge_service();
-    return Until(task, this, "space in a queue", [this, &task, item] { return try_push(task.executive(), item); });
+    return Until(task, this, "space in a queue",
+                 [this, &task, item] { return try_push(task.executive(), item); });
   }
 
   auto pop(Task& task, T& item) {

@@ -19,6 +19,7 @@ void* Routine::Frame::allocate(Task& task, std::size_t bytes) {
   task.port().unmask_interrupts();
   if (prefix == nullptr) {
     task.stop_out_of_frames();
+    task.port().out_of_frames(task.name());
     return nullptr;
   }
   prefix->executive = &task.executive();

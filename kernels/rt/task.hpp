@@ -85,8 +85,8 @@ class Task {
   }
   /// Blocks the task for a request whose attempt has just failed. Call it with interrupts masked.
   void wait_for(Request& request);
-  /// Ends an operation that masked interrupts. If the task must now suspend, this returns false, and interrupts
-  /// stay masked until its coroutine has returned to the executive.
+  /// Ends an operation that masked interrupts. If the task must now suspend, this returns false, and
+  /// interrupts stay masked until its coroutine has returned to the executive.
   bool keeps_processor();
   void stop_out_of_frames() {
     state_ = State::out_of_frames;

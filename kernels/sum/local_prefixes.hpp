@@ -22,7 +22,8 @@ void fill_prefixes(rt::Task& task, const Row& last, std::size_t row_words,
     }
   }
   const hal::CostTable& costs = task.costs();
-  task.charge(hal::Cycles{items.size()} * (costs.compare + 2 * costs.move) + hal::Cycles{row_words} * (costs.loop / 2));
+  task.charge(hal::Cycles{items.size()} * (costs.compare + 2 * costs.move) +
+              hal::Cycles{row_words} * (costs.loop / 2));
 }
 
 }  // namespace lightloom::sum

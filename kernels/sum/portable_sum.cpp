@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "lightloom/kernels/comm/tree_broadcast.hpp"
-
 #include "lightloom/kernels/sum/saturation_cost.hpp"
 
 namespace lightloom::sum {

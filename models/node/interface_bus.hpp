@@ -73,7 +73,8 @@ class InterfaceBus {
 
   /// Reports a firmware fault. `action` completes the sentence "node N ...".
   void misuse(const std::string& action) {
-    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + action + (line_ != nullptr ? line_->describe_misuse() : ""));
+    context.report(core::fault::firmware, "node " + std::to_string(node) + " " + action +
+                                              (line_ != nullptr ? line_->describe_misuse() : ""));
   }
 
  private:

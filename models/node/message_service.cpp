@@ -15,7 +15,8 @@ using MessageStep = core::MessageEvent::Step;
 constexpr unsigned node_bits = 27;
 
 std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool control, std::uint8_t stream) {
-  return ((std::uint64_t{stream} << node_bits | source) << node_bits | destination) << 1 | (control ? 1U : 0U);
+  return ((std::uint64_t{stream} << node_bits | source) << node_bits | destination) << 1 |
+         (control ? 1U : 0U);
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ bool MessageService::send(const Message& message) {
   return true;
 }
 
-void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note, std::uint8_t stream) {
+void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note,
+                            std::uint8_t stream) {
   const std::uint32_t flow = flows_.index_of(pair_key(source, destination, false, stream));
   Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
   transfer.accepted = true;
@@ -101,13 +103,16 @@ void MessageService::notify_probes(MessageStep step, const Message& message, cor
 
 void MessageService::enqueue(const Message& message, bool control) {
   const std::uint32_t flow = open_flow(message, control);
-  const std::uint32_t packets = message.wants_confirmation ? (std::max(message.bytes, 1U) - 1) / segment_bytes_ + 1 : 0;
-  flows_[flow].unsent.push(transfers_.put({.message = message, .unsettled_packets = packets, .announced = control, .accepted = control}));
+  const std::uint32_t packets =
+      message.wants_confirmation ? (std::max(message.bytes, 1U) - 1) / segment_bytes_ + 1 : 0;
+  flows_[flow].unsent.push(transfers_.put(
+      {.message = message, .unsettled_packets = packets, .announced = control, .accepted = control}));
   send_segments(flow);
 }
 
 std::uint32_t MessageService::open_flow(const Message& message, bool control) {
-  const auto [index, is_new] = flows_.open(pair_key(message.source, message.destination, control, message.stream));
+  const auto [index, is_new] =
+      flows_.open(pair_key(message.source, message.destination, control, message.stream));
   if (is_new) {
     Flow& flow = flows_[index];
     flow.source = message.source;

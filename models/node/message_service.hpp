@@ -58,7 +58,8 @@ class MessageService final : core::PacketSink {
   /// Returns false, and does nothing, if the sender's queue is full.
   bool send(const Message& message);
   /// Accepts the message that was announced from `source`, so that its data can be stored.
-  void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0, std::uint8_t stream = 0);
+  void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0,
+              std::uint8_t stream = 0);
 
   /// Calls the client's `barrier_passed` once every node has entered.
   void enter_barrier(core::NodeId node, std::uint8_t vote = 0);

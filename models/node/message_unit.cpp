@@ -11,7 +11,9 @@ namespace {
 
 // A message's two notes each hold a buffer's address in the low half, and its context in the high half.
 
-std::uint64_t note_of(std::uint32_t address, NicContext owner) { return std::uint64_t{owner.bits} << 32 | address; }
+std::uint64_t note_of(std::uint32_t address, NicContext owner) {
+  return std::uint64_t{owner.bits} << 32 | address;
+}
 std::uint64_t address_in(std::uint64_t note) { return note & 0xffff'ffff; }
 NicContext owner_in(std::uint64_t note) { return {static_cast<std::uint32_t>(note >> 32)}; }
 
@@ -160,8 +162,9 @@ void MessageUnit::post_receive() {
   ++bus_.registers_of(bus_.selected).receives_pending;
   const SourceAndStream origin{peer_, bus_.selected.stream()};
   const Buffer buffer{address_, length_, bus_.selected};
-  const auto waiting = std::ranges::find(
-      unexpected_, origin, [](const Message& message) { return SourceAndStream{message.source, message.stream}; });
+  const auto waiting = std::ranges::find(unexpected_, origin, [](const Message& message) {
+    return SourceAndStream{message.source, message.stream};
+  });
   if (waiting == unexpected_.end()) {
     posted_.emplace(origin, buffer);
     return service_.note_awaited_source(bus_.node, awaited_source());
@@ -202,7 +205,8 @@ void MessageUnit::place(const Message& message, Buffer buffer) {
 
 void MessageUnit::fetch(const Message& message, std::uint32_t offset, std::span<std::byte> into) {
   const std::uint64_t address = address_in(message.sender_note) + offset;
-  if (!bus_.dma.read(address, into)) bus_.misuse(fmt::format("sends from {:#x}, outside its memory", address));
+  if (!bus_.dma.read(address, into))
+    bus_.misuse(fmt::format("sends from {:#x}, outside its memory", address));
 }
 
 void MessageUnit::fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) {
@@ -258,7 +262,8 @@ void MessageUnit::announced(const Message& message) {
 
 void MessageUnit::store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) {
   const std::uint64_t address = address_in(message.receiver_note) + offset;
-  if (!bus_.dma.write(address, from)) bus_.misuse(fmt::format("receives into {:#x}, outside its memory", address));
+  if (!bus_.dma.write(address, from))
+    bus_.misuse(fmt::format("receives into {:#x}, outside its memory", address));
 }
 
 void MessageUnit::delivered(const Message& message, core::Time /*arrival*/) {
@@ -273,9 +278,10 @@ void MessageUnit::dropped(const Message& message) {
     bus_.raise_error(owner, hal::error::receive_failed, message.source);
     end_receive(owner);
   } else if (message.wants_confirmation) {
-    bus_.context.report(core::fault::link_down,
-                        fmt::format("node {} lost part of a message from node {}, and only the sender handles errors",
-                                    bus_.node, message.source));
+    bus_.context.report(
+        core::fault::link_down,
+        fmt::format("node {} lost part of a message from node {}, and only the sender handles errors",
+                    bus_.node, message.source));
   }
 }
 

@@ -40,7 +40,6 @@ NativeProcessor::NativeProcessor(core::Context& context, NetworkInterface& inter
 
 void NativeProcessor::start(std::function<void()> on_finish) {
   on_finish_ = std::move(on_finish);
-  for (const rt::Task& task : tasks_) check_frames(task);
   overhead_ += config_.costs.reset;
   accounted_until_ = context_.now();
   wake();
@@ -113,8 +112,9 @@ void NativeProcessor::task_switched(const char* name) {
 }
 
 void NativeProcessor::deadline_missed(const char* name, hal::Cycles deadline) {
-  context_.report(core::fault::missed_deadline,
-                  fmt::format("task {} on node {} missed its deadline of {} cycles", name, interface_.node(), deadline));
+  context_.report(
+      core::fault::missed_deadline,
+      fmt::format("task {} on node {} missed its deadline of {} cycles", name, interface_.node(), deadline));
 }
 
 void NativeProcessor::wake() {
@@ -180,7 +180,8 @@ bool NativeProcessor::take_interrupt() {
   }
   if (!context_.probes.empty()) {
     trace_interrupts(lines);
-    context_.wheel.early_at<&NativeProcessor::trace_interrupts>(context_.now() + config_.costs.interrupt * config_.cycle, *this, 0);
+    context_.wheel.early_at<&NativeProcessor::trace_interrupts>(
+        context_.now() + config_.costs.interrupt * config_.cycle, *this, 0);
   }
   return true;
 }
@@ -199,22 +200,20 @@ void NativeProcessor::step(rt::Task& task) {
     polls_ = 0;
     return context_.report(
         core::fault::firmware,
-        fmt::format("task {} on node {} read the clock or the NIC {} times without an await. In a native run "
-                    "nothing else happens until a task awaits, so put co_await rt::spend(task, cycles) in the loop",
-                    task.name(), interface_.node(), max_polls));
+        fmt::format(
+            "task {} on node {} read the clock or the NIC {} times without an await. In a native run "
+            "nothing else happens until a task awaits, so put co_await rt::spend(task, cycles) in the loop",
+            task.name(), interface_.node(), max_polls));
   }
-  check_frames(task);
-  if (task.state() == rt::Task::State::blocked) overhead_ += config_.costs.suspend;
   if (task.state() != rt::Task::State::finished || &task != &tasks_.front()) return;
   console_.flush(context_, interface_.node());
   if (on_finish_) on_finish_();
 }
 
-void NativeProcessor::check_frames(const rt::Task& task) {
-  if (task.state() != rt::Task::State::out_of_frames) return;
+void NativeProcessor::out_of_frames(const char* name) {
   context_.report(core::fault::firmware,
-                  fmt::format("task {} on node {} needs more than the {} bytes of its frame arena",
-                              task.name(), interface_.node(), config_.frame_bytes));
+                  fmt::format("task {} on node {} needs more than the {} bytes of its frame arena", name,
+                              interface_.node(), config_.frame_bytes));
 }
 
 }  // namespace lightloom::node

@@ -44,6 +44,8 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, core::
   void trigger_line(std::uint32_t line) override { raise_interrupt(line); }
   void task_switched(const char* name) override;
   void deadline_missed(const char* name, hal::Cycles deadline) override;
+  void out_of_frames(const char* name) override;
+  void request_blocked() override { overhead_ += config_.costs.suspend; }
   void request_retried() override { overhead_ += config_.costs.retry; }
 
   void set_interrupt(bool level) override;
@@ -58,7 +60,6 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, core::
   void account_elapsed_time();
   void run();
   void step(rt::Task& task);
-  void check_frames(const rt::Task& task);
 
   core::Context& context_;
   NetworkInterface& interface_;

@@ -25,7 +25,7 @@ struct ProcessorConfig {
   core::Time cycle = 5000;
   hal::CostTable costs = hal::cortex_m3_costs;
   std::size_t frame_bytes = 4096;  ///< The arena for all tasks' coroutine frames.
-  hal::FetchTiming fetch;           ///< Used only by an instruction-set simulator.
+  hal::FetchTiming fetch;          ///< Used only by an instruction-set simulator.
 };
 
 /// What one processor has used so far. Only an instruction-set simulator knows the optional figures.

@@ -27,8 +27,8 @@ int run_command(const scenario::Registry& registry, int argc, char* argv[], cons
   app.require_subcommand(1);
   Commands commands{app, registry, outputs};
   for (const auto add :
-       {add_budget_command, add_calibrate_command, add_compare_command, add_list_command, add_run_command, add_sweep_command,
-        add_synth_command, add_tables_command, add_topology_command, add_validate_command})
+       {add_budget_command, add_calibrate_command, add_compare_command, add_list_command, add_run_command,
+        add_sweep_command, add_synth_command, add_tables_command, add_topology_command, add_validate_command})
     add(commands);
   try {
     app.parse(argc, argv);

@@ -38,7 +38,8 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
   std::optional<debug::GdbServer> gdb;
   if (options.gdb_port) {
     gdb.emplace(system, *options.gdb_port);
-    std::cerr << program_name() << ": waiting for a debugger: target remote 127.0.0.1:" << gdb->port() << '\n';
+    std::cerr << program_name() << ": waiting for a debugger: target remote 127.0.0.1:" << gdb->port()
+              << '\n';
     gdb->wait_for_debugger();
   }
 
@@ -62,7 +63,9 @@ void add_run_command(Commands& all) {
   auto [command, options] = all.add("run", "Simulate one scenario", run_scenario);
   command.add_option("scenario", options.arguments, "A TOML file, and key=value settings that override it");
   command.add_flag("--json", options.json, "Print the result as JSON");
-  command.add_option("--gdb", options.gdb_port, "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
+  command
+      .add_option("--gdb", options.gdb_port,
+                  "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
       ->type_name("PORT");
   options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());

@@ -67,7 +67,8 @@ std::optional<std::string> GdbConnection::receive() {
     } else if (character != '#') {
       if (packet->size() < max_packet_bytes) *packet += *character;
     } else {
-      const std::string checksum{sockets_->read_character().value_or(0), sockets_->read_character().value_or(0)};
+      const std::string checksum{sockets_->read_character().value_or(0),
+                                 sockets_->read_character().value_or(0)};
       const bool is_intact = scenario::lower_case(checksum) == checksum_of(*packet);
       sockets_->write(is_intact ? "+" : "-");
       if (is_intact) return packet;

@@ -28,7 +28,8 @@ std::string text_to_hex(std::string_view text) { return to_hex(std::as_bytes(std
 
 /// Returns false unless `text` has exactly the bytes of `into`.
 bool from_hex(std::string_view text, std::span<std::byte> into) {
-  if (text.size() != 2 * into.size() || text.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos)
+  if (text.size() != 2 * into.size() ||
+      text.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos)
     return false;
   boost::algorithm::unhex(text.begin(), text.end(), reinterpret_cast<unsigned char*>(into.data()));
   return true;
@@ -55,11 +56,14 @@ std::string target_description() {
 
 }  // namespace
 
-GdbServer::GdbServer(systems::System& system, std::uint16_t port) : context_(system.context()), connection_(port) {
-  for (const auto& processor : system.processors()) cores_.push_back({processor ? processor->attach(*this) : nullptr});
+GdbServer::GdbServer(systems::System& system, std::uint16_t port)
+    : context_(system.context()), connection_(port) {
+  for (const auto& processor : system.processors())
+    cores_.push_back({processor ? processor->attach(*this) : nullptr});
   if (cores_.empty() || std::ranges::count(cores_, nullptr, &Core::target) > 0) {
     scenario::refuse(
-        "--gdb needs a workload with kernels, and node.cpu=cortex-m3. To debug a native kernel, run this program "
+        "--gdb needs a workload with kernels, and node.cpu=cortex-m3. To debug a native kernel, run this "
+        "program "
         "itself under gdb");
   }
 }
@@ -142,7 +146,8 @@ std::optional<std::string> GdbServer::answer(std::string_view packet) {
     case 'Z':
     case 'z':
       if (take_number(arguments) > 1) return unsupported;  // A watchpoint.
-      if (const std::uint32_t address = take_number(arguments); breakpoints_.erase(address), packet.front() == 'Z')
+      if (const std::uint32_t address = take_number(arguments);
+          breakpoints_.erase(address), packet.front() == 'Z')
         breakpoints_.insert(address);
       return done;
     case 'v':
@@ -176,7 +181,8 @@ std::string GdbServer::answer_query(std::string_view query) {
     return true;
   };
   if (take_prefix("Supported"))
-    return fmt::format("PacketSize={:x};qXfer:features:read+;vContSupported+", GdbConnection::max_packet_bytes);
+    return fmt::format("PacketSize={:x};qXfer:features:read+;vContSupported+",
+                       GdbConnection::max_packet_bytes);
   if (take_prefix("Xfer:features:read:target.xml:")) {
     const std::string description = target_description();
     const std::size_t offset = std::min<std::size_t>(take_number(query), description.size());
@@ -204,7 +210,8 @@ std::string GdbServer::access_registers(char command, std::string_view arguments
   if (command == 'g') return to_hex(std::as_bytes(std::span(registers)));
   const std::uint32_t index = take_number(arguments);
   std::uint32_t value = 0;
-  if (index >= registers.size() || !from_hex(arguments, std::as_writable_bytes(std::span(&value, 1)))) return refused;
+  if (index >= registers.size() || !from_hex(arguments, std::as_writable_bytes(std::span(&value, 1))))
+    return refused;
   target.set_register(index, value);
   return done;
 }
@@ -212,7 +219,8 @@ std::string GdbServer::access_registers(char command, std::string_view arguments
 std::string GdbServer::access_memory(char command, std::string_view arguments) {
   DebugTarget& target = *cores_[selected_].target;
   const std::uint32_t address = take_number(arguments);
-  std::vector<std::byte> bytes(std::min<std::size_t>(take_number(arguments), GdbConnection::max_packet_bytes / 2));
+  std::vector<std::byte> bytes(
+      std::min<std::size_t>(take_number(arguments), GdbConnection::max_packet_bytes / 2));
   if (command == 'm') return target.read_memory(address, bytes) ? to_hex(bytes) : refused;
   return from_hex(arguments, bytes) && target.write_memory(address, bytes) ? done : refused;
 }
@@ -224,7 +232,9 @@ void GdbServer::resume(std::string_view actions) {
   for (const std::string& action : scenario::split(actions, ";")) {
     const std::size_t colon = action.find(':');
     const bool steps = action.starts_with('s') || action.starts_with('S');
-    if (steps) stepping_ = (colon == std::string::npos ? std::nullopt : node_of(action.substr(colon + 1))).value_or(selected_);
+    if (steps)
+      stepping_ =
+          (colon == std::string::npos ? std::nullopt : node_of(action.substr(colon + 1))).value_or(selected_);
     others_may_halt_ = others_may_halt_ || !steps;
   }
 }

@@ -15,7 +15,8 @@ KernelConsole::KernelConsole(std::ostream& out) : out_(out), original_stdout_(st
     return static_cast<ssize_t>(bytes);
   };
   std::FILE* const stream = fopencookie(this, "w", {.write = write_text});
-  if (stream == nullptr) throw std::system_error(errno, std::generic_category(), "cannot open the kernels' console");
+  if (stream == nullptr)
+    throw std::system_error(errno, std::generic_category(), "cannot open the kernels' console");
   // A shared buffer would mix the text of several nodes.
   std::setvbuf(stream, nullptr, _IONBF, 0);
   stdout = stream;
@@ -29,7 +30,7 @@ KernelConsole::~KernelConsole() {
 void KernelConsole::watch(core::Context& context) {
   contexts_.push_back(&context);
   context.console = [this](core::Time time, core::NodeId node, std::string_view line) {
-  out_ << fmt::format("[node {} at {:.1f} ns] {}\n", node, core::to_ns(time), line) << std::flush;
+    out_ << fmt::format("[node {} at {:.1f} ns] {}\n", node, core::to_ns(time), line) << std::flush;
   };
 }
 

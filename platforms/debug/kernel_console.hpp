@@ -8,8 +8,9 @@
 
 namespace lightloom::debug {
 
-/// While it exists, each line that a kernel prints goes to `out`, marked with its node and time. Native kernels
-/// call the C library's printf, so this replaces the process's `stdout`. Other code's output passes through.
+/// While it exists, each line that a kernel prints goes to `out`, marked with its node and time. Native
+/// kernels call the C library's printf, so this replaces the process's `stdout`. Other code's output passes
+/// through.
 class KernelConsole {
  public:
   explicit KernelConsole(std::ostream& out);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-
 #include <iostream>
 
 #include "lightloom/platforms/debug/kernel_console.hpp"

@@ -100,7 +100,7 @@ struct TaskFigures {
   std::uint32_t priority = 0;
   double period_ns = 0, deadline_ns = 0, work_ns = 0;
   double best_response_ns = 0, worst_response_ns = 0, jitter_ns = 0;
-  std::optional<double> bound_ns;  ///< Empty if the analysis finds no bound within the period.
+  std::optional<double> bound_ns;  ///< Empty if more urgent tasks take all the time.
   std::uint64_t jobs = 0, missed = 0;
 };
 

@@ -60,15 +60,22 @@ constexpr std::array<Cost, 23> costs{{
     {cycles("node.routine_cycles", "Cycles per coroutine call"), &hal::CostTable::routine},
     {cycles("node.loop_cycles", "Cycles to set up a loop over data"), &hal::CostTable::loop},
     {cycles("node.reset_cycles", "Cycles to start and stop the executive"), &hal::CostTable::reset},
-    {cycles("node.service_cycles", "Cycles per use of a lock, a queue, an event or a timer"), &hal::CostTable::service},
+    {cycles("node.service_cycles", "Cycles per use of a lock, a queue, an event or a timer"),
+     &hal::CostTable::service},
     {cycles("node.suspend_cycles", "Cycles to block a task"), &hal::CostTable::suspend},
-    {cycles("node.retry_cycles", "Cycles to check whether a blocked task can continue"), &hal::CostTable::retry},
-    {cycles("node.preemption_cycles", "Extra cycles per interrupt of a running task"), &hal::CostTable::preemption},
+    {cycles("node.retry_cycles", "Cycles to check whether a blocked task can continue"),
+     &hal::CostTable::retry},
+    {cycles("node.preemption_cycles", "Extra cycles per interrupt of a running task"),
+     &hal::CostTable::preemption},
     {cycles("node.timeout_cycles", "Cycles to start and cancel a timeout"), &hal::CostTable::timeout},
-    {cycles("node.mac_cycles", "Cycles per turn of a 32-bit multiply-accumulate loop"), &hal::CostTable::multiply_accumulate},
-    {cycles("node.wide_mac_cycles", "Cycles per turn of a 64-bit multiply-accumulate loop"), &hal::CostTable::wide_multiply_accumulate},
-    {cycles("node.product_cycles", "Cycles per rounded 8-bit or 16-bit fixed-point product accumulated"), &hal::CostTable::rounded_product},
-    {cycles("node.wide_product_cycles", "Cycles per rounded 32-bit fixed-point product accumulated"), &hal::CostTable::wide_rounded_product},
+    {cycles("node.mac_cycles", "Cycles per turn of a 32-bit multiply-accumulate loop"),
+     &hal::CostTable::multiply_accumulate},
+    {cycles("node.wide_mac_cycles", "Cycles per turn of a 64-bit multiply-accumulate loop"),
+     &hal::CostTable::wide_multiply_accumulate},
+    {cycles("node.product_cycles", "Cycles per rounded 8-bit or 16-bit fixed-point product accumulated"),
+     &hal::CostTable::rounded_product},
+    {cycles("node.wide_product_cycles", "Cycles per rounded 32-bit fixed-point product accumulated"),
+     &hal::CostTable::wide_rounded_product},
     {cycles("node.divide_cycles", "Cycles per division"), &hal::CostTable::divide},
 }};
 
@@ -86,10 +93,11 @@ constexpr Key retries = Key::integer("messages.retries", "16", 0, 10000,
 }  // namespace node_key
 
 scenario::KeyGroup node_keys() {
-  scenario::KeyGroup group{"node",
-                           "Workloads that run on processors",
-                           {node_key::cpu, node_key::firmware, node_key::max_instructions,
-                            node_key::cost_table, node_key::clock, node_key::refill, node_key::wait_states, node_key::frames, node_key::offload}};
+  scenario::KeyGroup group{
+      "node",
+      "Workloads that run on processors",
+      {node_key::cpu, node_key::firmware, node_key::max_instructions, node_key::cost_table, node_key::clock,
+       node_key::refill, node_key::wait_states, node_key::frames, node_key::offload}};
   for (const node_key::Cost& cost : node_key::costs) group.keys.push_back(cost.key);
   return group;
 }
@@ -107,11 +115,14 @@ node::ProcessorConfig read_processor(scenario::Scenario& scenario, const scenari
 
   hal::FetchTiming fetch;
   if (!is_pc || !is_native) fetch = {scenario.count(node_key::refill), scenario.count(node_key::wait_states)};
-  const std::optional<std::filesystem::path> image = is_native ? std::nullopt : scenario.input_file(node_key::firmware);
+  const std::optional<std::filesystem::path> image =
+      is_native ? std::nullopt : scenario.input_file(node_key::firmware);
   const bool other_runtime = image && cortex_m::has_other_runtime(*image);
-  node::ProcessorConfig processor{core::from_ns(1e3 / clock_mhz),
-                                  is_pc ? hal::pc_costs : hal::scaled(other_runtime ? hal::first_executive_costs : hal::cortex_m3_costs, fetch),
-                                  scenario.count(node_key::frames), fetch};
+  node::ProcessorConfig processor{
+      core::from_ns(1e3 / clock_mhz),
+      is_pc ? hal::pc_costs
+            : hal::scaled(other_runtime ? hal::first_executive_costs : hal::cortex_m3_costs, fetch),
+      scenario.count(node_key::frames), fetch};
   for (const auto& [key, field] : node_key::costs) {
     if (!scenario.is_unset(key)) processor.costs.*field = scenario.count(key);
     scenario.resolve(key, processor.costs.*field);
@@ -141,7 +152,8 @@ node::ProcessorFactory read_firmware(scenario::Scenario& scenario, const scenari
   }
   scenario::require_memory(nodes * 0x1p21, fmt::format("node.cpu=cortex-m3 on {} nodes", nodes),
                            nodes * 0x1p30);
-  node::FirmwareConfig firmware{program.name, scenario.input_file(node_key::firmware), {}, program.timed_cycles};
+  node::FirmwareConfig firmware{
+      program.name, scenario.input_file(node_key::firmware), {}, program.timed_cycles};
   if (!scenario.is_unset(node_key::max_instructions))
     firmware.max_instructions = scenario.integer(node_key::max_instructions);
   try {

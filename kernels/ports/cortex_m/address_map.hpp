@@ -26,12 +26,14 @@ enum class BoardRegister : std::uint32_t {
   frames_used = 0x1c,
   worst_response = 0x20,
   missed_deadlines = 0x24,  ///< A non-zero count fails the run.
-  running_task = 0x28,  ///< Takes the address of the running task's name, or 0 when idle, for traces.
-  late_task = 0x2c,  ///< Takes the address of the name of a task that has missed a deadline, and fails the run.
+  running_task = 0x28,      ///< Takes the address of the running task's name, or 0 when idle, for traces.
+  late_task =
+      0x2c,  ///< Takes the address of the name of a task that has missed a deadline, and fails the run.
   clock_khz = 0x30,
 };
 
-/// An image that has this release's executive holds `runtime_mark` at this reserved entry of its vector table.
+/// An image that has this release's executive holds `runtime_mark` at this reserved entry of its vector
+/// table.
 inline constexpr std::uint32_t runtime_mark_address = 0x20;
 inline constexpr std::uint32_t runtime_mark = 0x4c4c'0002;
 
@@ -40,29 +42,29 @@ enum class ExitCode : std::uint32_t { success = 0, out_of_frames = 0xffff'ffff }
 
 /// The implemented registers of the system control space, with their names in the Arm manuals.
 enum class SystemRegister : std::uint32_t {
-  controller_type = 0x004,  ///< ICTR
-  sys_tick = 0x010,  ///< SYST_CSR, followed by SYST_RVR, SYST_CVR and SYST_CALIB
-  set_enable = 0x100,  ///< ISER0
-  clear_enable = 0x180,  ///< ICER0
-  set_pending = 0x200,  ///< ISPR0
-  clear_pending = 0x280,  ///< ICPR0
-  active = 0x300,  ///< IABR0
+  controller_type = 0x004,       ///< ICTR
+  sys_tick = 0x010,              ///< SYST_CSR, followed by SYST_RVR, SYST_CVR and SYST_CALIB
+  set_enable = 0x100,            ///< ISER0
+  clear_enable = 0x180,          ///< ICER0
+  set_pending = 0x200,           ///< ISPR0
+  clear_pending = 0x280,         ///< ICPR0
+  active = 0x300,                ///< IABR0
   interrupt_priorities = 0x400,  ///< IPR0 to IPR7
-  cpu_id = 0xd00,  ///< CPUID
-  interrupt_control = 0xd04,  ///< ICSR
-  vector_table = 0xd08,  ///< VTOR
-  application_control = 0xd0c,  ///< AIRCR
-  sleep_control = 0xd10,  ///< SCR
-  configuration = 0xd14,  ///< CCR
-  handler_priorities = 0xd18,  ///< SHPR1 to SHPR3
-  handler_control = 0xd24,  ///< SHCSR
-  fault_status = 0xd28,  ///< CFSR
-  hard_fault_status = 0xd2c,  ///< HFSR
+  cpu_id = 0xd00,                ///< CPUID
+  interrupt_control = 0xd04,     ///< ICSR
+  vector_table = 0xd08,          ///< VTOR
+  application_control = 0xd0c,   ///< AIRCR
+  sleep_control = 0xd10,         ///< SCR
+  configuration = 0xd14,         ///< CCR
+  handler_priorities = 0xd18,    ///< SHPR1 to SHPR3
+  handler_control = 0xd24,       ///< SHCSR
+  fault_status = 0xd28,          ///< CFSR
+  hard_fault_status = 0xd2c,     ///< HFSR
   memory_fault_address = 0xd34,  ///< MMFAR
-  bus_fault_address = 0xd38,  ///< BFAR
-  mpu_type = 0xd90,  ///< MPU_TYPE
-  debug_control = 0xdfc,  ///< DEMCR
-  trigger_interrupt = 0xf00,  ///< STIR
+  bus_fault_address = 0xd38,     ///< BFAR
+  mpu_type = 0xd90,              ///< MPU_TYPE
+  debug_control = 0xdfc,         ///< DEMCR
+  trigger_interrupt = 0xf00,     ///< STIR
 };
 
 constexpr std::uint32_t address_of(SystemRegister name) {

@@ -18,5 +18,7 @@ extern "C" {
   return preemption(interrupted, executive.preempt());
 }
 
-[[gnu::naked]] void lightloom_on_alarm() { LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_alarm, lightloom_handle_alarm); }
+[[gnu::naked]] void lightloom_on_alarm() {
+  LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_alarm, lightloom_handle_alarm);
+}
 }

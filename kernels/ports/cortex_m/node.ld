@@ -21,13 +21,13 @@ SECTIONS {
   .data : ALIGN(4) {
     lightloom_data = .;
     *(.data*)
-    . = ALIGN(4);
+    . = ALIGN(16);
     lightloom_data_end = .;
   } > data AT > flash
   lightloom_data_image = LOADADDR(.data);
   .bss (NOLOAD) : {
     *(.bss* COMMON)
-    . = ALIGN(4);
+    . = ALIGN(16);
     lightloom_bss_end = .;
   } > data
   .noinit (NOLOAD) : {

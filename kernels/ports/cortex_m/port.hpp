@@ -26,7 +26,8 @@ class Port final : public hal::Port {
   }
   [[gnu::always_inline]] void write(hal::Register target, std::uint32_t value) override {
     // These two may start DMA.
-    if (target == hal::Register::command || target == hal::Register::slot_control) asm volatile("" ::: "memory");
+    if (target == hal::Register::command || target == hal::Register::slot_control)
+      asm volatile("" ::: "memory");
     if constexpr (board::has_nic) word(interface_base, target) = value;
   }
 
@@ -36,7 +37,8 @@ class Port final : public hal::Port {
   [[gnu::always_inline]] void unmask_interrupts() override { asm volatile("cpsie i" ::: "memory"); }
 
   void enable_line(std::uint32_t line, bool enabled) override {
-    word(system_control_base, enabled ? SystemRegister::set_enable : SystemRegister::clear_enable) = 1U << line;
+    word(system_control_base, enabled ? SystemRegister::set_enable : SystemRegister::clear_enable) = 1U
+                                                                                                     << line;
   }
   void trigger_line(std::uint32_t line) override {
     word(system_control_base, SystemRegister::trigger_interrupt) = line;
@@ -49,7 +51,9 @@ class Port final : public hal::Port {
   void deadline_missed(const char* name, hal::Cycles /*deadline*/) override {
     board::report(BoardRegister::late_task, reinterpret_cast<std::uintptr_t>(name));
   }
-  [[gnu::always_inline]] void request_retried() override {}
+  void out_of_frames(const char* /*name*/) override {
+    board::report(BoardRegister::exit, static_cast<std::uint32_t>(ExitCode::out_of_frames));
+  }
 };
 
 }  // namespace lightloom::cortex_m

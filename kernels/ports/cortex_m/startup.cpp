@@ -43,9 +43,12 @@ constinit rt::Executive executive;
 
 namespace {
 
-constexpr std::uint32_t line_count = board::alarm_line < hal::line_count ? hal::line_count : board::alarm_line + 1;
+constexpr std::uint32_t line_count =
+    board::alarm_line < hal::line_count ? hal::line_count : board::alarm_line + 1;
 
-[[gnu::naked]] void on_nic_interrupt() { LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_nic, lightloom_handle_nic); }
+[[gnu::naked]] void on_nic_interrupt() {
+  LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_nic, lightloom_handle_nic);
+}
 
 /// Discards its own exception frame, so that it returns through the original frame to the interrupted code.
 [[gnu::naked]] void on_service_call() {
@@ -58,9 +61,10 @@ void initialise_globals() {
   const std::uint32_t* value = lightloom_data_image;
   std::uint32_t* global = lightloom_data;
   while (global < lightloom_data_end) *global++ = *value++;
-  // The executive is always there, so this need not test first.
+  // node.ld pads the rest to 16 bytes, and it always holds the executive.
   do {
-    *global++ = 0;
+    global[0] = global[1] = global[2] = global[3] = 0;
+    global += 4;
   } while (global < lightloom_bss_end);
   for (const auto* construct = lightloom_constructors; construct < lightloom_constructors_end; ++construct)
     (*construct)();
@@ -76,7 +80,8 @@ void initialise_globals() {
     frame = static_cast<std::uint32_t>(lightloom_preempt_for_nic());
     if (frame == 0) executive.handle_nic_interrupt();
     word(system_control_base, SystemRegister::clear_pending) = pending;
-  } else if (board::alarm_is_exact && pending == 1U << board::alarm_line && lightloom_preempt_for_alarm != nullptr) {
+  } else if (board::alarm_is_exact && pending == 1U << board::alarm_line &&
+             lightloom_preempt_for_alarm != nullptr) {
     frame = static_cast<std::uint32_t>(lightloom_preempt_for_alarm());
   }
   // Any other interrupt is taken here.
@@ -92,13 +97,9 @@ void initialise_globals() {
 [[noreturn]] void report_and_exit(const rt::Task& kernel) {
   if (lightloom_flush_streams != nullptr) lightloom_flush_streams();
   executive.check_deadlines();
-  ExitCode code = ExitCode::success;
-  for (const rt::Task* task = executive.first_task(); task != nullptr; task = task->next()) {
-    if (task->state() == rt::Task::State::out_of_frames) code = ExitCode::out_of_frames;
-  }
   board::report(BoardRegister::frames_used, executive.arena().used_bytes());
   board::report(BoardRegister::worst_response, static_cast<std::uint32_t>(kernel.worst_response()));
-  board::report(BoardRegister::exit, static_cast<std::uint32_t>(code));
+  board::report(BoardRegister::exit, static_cast<std::uint32_t>(ExitCode::success));
   for (;;) asm volatile("wfi");
 }
 
@@ -140,7 +141,8 @@ extern "C" {
   for (std::uint32_t line = 0; line < line_count; line += 4)
     word(address_of(SystemRegister::interrupt_priorities), line) = ~0U;
   word(system_control_base, SystemRegister::set_enable) =
-      (board::has_nic ? interface_interrupt : 0) | (lightloom_on_alarm != nullptr ? 1U << board::alarm_line : 0);
+      (board::has_nic ? interface_interrupt : 0) |
+      (lightloom_on_alarm != nullptr ? 1U << board::alarm_line : 0);
   for (;; idle()) {
     executive.dispatch_or_idle();
     if (task.state() != rt::Task::State::blocked) report_and_exit(task);
@@ -162,11 +164,13 @@ struct VectorTable {
 static_assert(offsetof(VectorTable, mark) + 4 == runtime_mark_address);
 
 [[gnu::section(".vectors"), gnu::used]] constexpr VectorTable vectors = [] {
-  VectorTable table{{lightloom_reset, NMI_Handler, HardFault_Handler, MemManage_Handler, BusFault_Handler, UsageFault_Handler},
+  VectorTable table{{lightloom_reset, NMI_Handler, HardFault_Handler, MemManage_Handler, BusFault_Handler,
+                     UsageFault_Handler},
                     runtime_mark,
                     {nullptr, nullptr, on_service_call, nullptr, nullptr, PendSV_Handler, SysTick_Handler},
                     {}};
-  for (std::uint32_t line = hal::first_user_line; line < hal::line_count; ++line) table.interrupts[line] = lightloom_on_user_interrupt;
+  for (std::uint32_t line = hal::first_user_line; line < hal::line_count; ++line)
+    table.interrupts[line] = lightloom_on_user_interrupt;
   table.interrupts[hal::nic_line] = on_nic_interrupt;
   table.interrupts[board::alarm_line] = lightloom_on_alarm;
   return table;

@@ -28,5 +28,7 @@ extern "C" {
   return preemption(interrupted, executive.preempt());
 }
 
-[[gnu::naked]] void lightloom_on_user_interrupt() { LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_user, lightloom_handle_user); }
+[[gnu::naked]] void lightloom_on_user_interrupt() {
+  LIGHTLOOM_CALL_AND_PREEMPT(lightloom_preempt_for_user, lightloom_handle_user);
+}
 }

@@ -111,8 +111,10 @@ Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devic
       sram_(sram_storage_),
       memory_(memory),
       devices_(devices),
-      device_pages_{
-          {{this, interface_base}, {this, board_base}, {this, cycle_counter_base}, {this, system_control_base}}},
+      device_pages_{{{this, interface_base},
+                     {this, board_base},
+                     {this, cycle_counter_base},
+                     {this, system_control_base}}},
       pipeline_(timing),
       before_instruction_(timing) {
   // UC_MODE_MCLASS would override the model with a Cortex-M33.
@@ -186,7 +188,8 @@ const Instruction& Cpu::instruction_at(std::uint32_t address) {
 void Cpu::complete_instruction(std::uint32_t next_address) {
   // Unicorn does not report the instructions of an IT block whose condition fails. Only the block's last
   // instruction may branch, so all that lie before `next_address` were skipped.
-  const std::uint32_t skipped_end = next_address >= it_next_ && next_address < it_end_ ? next_address : it_end_;
+  const std::uint32_t skipped_end =
+      next_address >= it_next_ && next_address < it_end_ ? next_address : it_end_;
   for (; it_next_ < skipped_end; it_next_ += instruction_at(it_next_).bytes) {
     pipeline_.skip(it_next_, instruction_at(it_next_).bytes);
     ++executed_;
@@ -206,8 +209,8 @@ void Cpu::before_instruction(std::uint32_t address) {
   if (address >= flash_.size()) return stop(Stop::paused);
   complete_instruction(address);
   const bool can_stop = address <= it_begin_ || address >= it_end_;
-  if (can_stop && (cycles() >= budget_ ||
-                   (breakpoints_ != nullptr && executed_ > 0 && breakpoints_->contains(address))))
+  if (can_stop &&
+      (cycles() >= budget_ || (breakpoints_ != nullptr && executed_ > 0 && breakpoints_->contains(address))))
     return stop(Stop::paused);
 
   using enum Instruction::Kind;
@@ -229,7 +232,8 @@ void Cpu::before_instruction(std::uint32_t address) {
     case store_exclusive:
     case transfer_multiple:
       // The stack pointer is always aligned, and a literal's address is rounded.
-      if (instruction.first != sp && instruction.first != pc) first = get(unicorn_registers[instruction.first]);
+      if (instruction.first != sp && instruction.first != pc)
+        first = get(unicorn_registers[instruction.first]);
       monitor_may_be_set_ = monitor_may_be_set_ || instruction.kind == load_exclusive;
       [[fallthrough]];
     case undefined:
@@ -255,7 +259,9 @@ void Cpu::before_instruction(std::uint32_t address) {
 bool Cpu::check_instruction(const Instruction& instruction, std::uint32_t first, std::uint32_t second) {
   using enum Instruction::Kind;
   const bool is_exclusive = instruction.kind == load_exclusive || instruction.kind == store_exclusive;
-  const std::uint32_t alignment = is_exclusive ? instruction.count : instruction.kind == transfer_multiple ? 4 : 1;
+  const std::uint32_t alignment = is_exclusive                            ? instruction.count
+                                  : instruction.kind == transfer_multiple ? 4
+                                                                          : 1;
   if (instruction.kind == undefined) {
     const auto [high, low] = peek<std::array<std::uint16_t, 2>>(address_);
     fail(fmt::format("instruction {:#06x}{} is undefined on a Cortex-M3", high,
@@ -307,8 +313,8 @@ void Cpu::transfer(std::uint32_t address, unsigned bytes, bool writes, std::uint
   };
   const bool is_system = address >= cycle_counter_base;
   if (address % bytes != 0 || (bytes != 4 && !is_system)) {
-    bus_error(fmt::format("it used the register at {:#010x} with an access that is not an aligned 32-bit word",
-                          address));
+    bus_error(fmt::format(
+        "it used the register at {:#010x} with an access that is not an aligned 32-bit word", address));
   } else if (is_system && !is_privileged() &&
              (address != address_of(SystemRegister::trigger_interrupt) || !settings_.anyone_may_trigger)) {
     bus_error(fmt::format("it used the system register at {:#010x} without privilege", address));
@@ -330,7 +336,8 @@ void Cpu::stop(Stop reason) {
 
 void Cpu::fail(std::string cause, std::uint32_t status, std::uint32_t data_address) {
   // Unicorn cannot stop inside an IT block, so a handler would not see the state at the fault.
-  if (!fault_) fault_ = Fault{address_, std::move(cause), in_it_block() ? 0 : status, data_address, registers()};
+  if (!fault_)
+    fault_ = Fault{address_, std::move(cause), in_it_block() ? 0 : status, data_address, registers()};
   stop(Stop::faults);
 }
 

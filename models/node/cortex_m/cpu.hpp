@@ -52,7 +52,8 @@ class Cpu final : public node::DebugTarget {
 
   /// Starts in the reset state. `flash` and `memory` must be whole pages, and outlive the Cpu. `flash` is
   /// never written.
-  Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devices, hal::FetchTiming timing = {});
+  Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devices,
+      hal::FetchTiming timing = {});
   Cpu(const Cpu&) = delete;
   Cpu& operator=(const Cpu&) = delete;
 

@@ -120,7 +120,8 @@ bool has_other_runtime(const std::filesystem::path& elf_file) {
   try {
     const std::vector<std::byte> flash = read_flash_image(elf_file);
     const auto mark = std::as_bytes(std::span(&runtime_mark, 1));
-    return !std::ranges::equal(flash | std::views::drop(runtime_mark_address) | std::views::take(mark.size()), mark);
+    return !std::ranges::equal(flash | std::views::drop(runtime_mark_address) | std::views::take(mark.size()),
+                               mark);
   } catch (const BadInput&) {
     return false;  // Loading it reports the cause.
   }

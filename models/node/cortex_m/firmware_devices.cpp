@@ -11,7 +11,8 @@ namespace lightloom::cortex_m {
 
 template <auto OnExpiry>
 void FirmwareProcessor::arm(Timer& timer, hal::Cycles when) {
-  const core::Time due = when < core::never / cycle_ / 2 ? std::max(when * cycle_, context_.now()) : core::never;
+  const core::Time due =
+      when < core::never / cycle_ / 2 ? std::max(when * cycle_, context_.now()) : core::never;
   if (std::exchange(timer.due, due) == due) return;
   ++timer.generation;
   if (due != core::never) context_.wheel.early_at<OnExpiry>(due, *this, timer.generation);

@@ -25,7 +25,8 @@ std::uint64_t default_max_instructions(std::uint64_t nodes, std::uint64_t data_b
 
 std::string list_registers(const Cpu::Registers& registers) {
   std::string list;
-  for (std::size_t index = 0; index < Cpu::sp; ++index) list += fmt::format("r{}={:#x} ", index, registers[index]);
+  for (std::size_t index = 0; index < Cpu::sp; ++index)
+    list += fmt::format("r{}={:#x} ", index, registers[index]);
   return fmt::format("{}sp={:#x} lr={:#x} pc={:#x} xpsr={:#x}", list, registers[Cpu::sp], registers[Cpu::lr],
                      registers[Cpu::pc], registers[Cpu::xpsr]);
 }
@@ -124,8 +125,9 @@ hal::Cycles FirmwareProcessor::advance() {
     if (state_ != State::running) return 0;
   }
   if (instructions_ >= max_instructions_) {
-    fail(fault_here(fmt::format(
-        "it has not ended after {} instructions; if it needs more, raise node.max_instructions", instructions_)));
+    fail(fault_here(
+        fmt::format("it has not ended after {} instructions; if it needs more, raise node.max_instructions",
+                    instructions_)));
     return 0;
   }
   const std::uint32_t number = exception_to_take();
@@ -191,7 +193,8 @@ void FirmwareProcessor::exit(std::uint32_t code) {
   if (state_ == State::ended) return;
   if (ExitCode{code} == ExitCode::out_of_frames)
     return fail(fault_here(fmt::format("it needs more than the {} bytes of its frame arena", frames_.count)));
-  if (ExitCode{code} != ExitCode::success) return fail(fault_here(fmt::format("it exited with code {}", code)));
+  if (ExitCode{code} != ExitCode::success)
+    return fail(fault_here(fmt::format("it exited with code {}", code)));
   state_ = State::ended;
   console_.flush(context_, interface_.node());
   if (on_finish_) on_finish_();
@@ -203,10 +206,11 @@ void FirmwareProcessor::trace_task(const char* name) {
 
 void FirmwareProcessor::trace_interrupts() {
   if (context_.probes.empty()) return;
-  const auto lines =
-      static_cast<std::uint32_t>((system_.nvic.pending() | system_.nvic.active()) >> exception::first_interrupt);
+  const auto lines = static_cast<std::uint32_t>((system_.nvic.pending() | system_.nvic.active()) >>
+                                                exception::first_interrupt);
   if (std::exchange(traced_interrupts_, lines) == lines) return;
-  for (core::Probe* probe : context_.probes) probe->interrupts_changed(context_.now(), interface_.node(), lines);
+  for (core::Probe* probe : context_.probes)
+    probe->interrupts_changed(context_.now(), interface_.node(), lines);
 }
 
 Cpu::Fault FirmwareProcessor::fault_here(std::string cause) const {
@@ -220,7 +224,8 @@ std::string FirmwareProcessor::place_of(std::uint32_t address) const {
 
 std::string FirmwareProcessor::describe_misuse() const {
   if (!in_nic_access_)
-    return fmt::format("; firmware {} gave its latest command at {}", image_->name, place_of(last_nic_command_));
+    return fmt::format("; firmware {} gave its latest command at {}", image_->name,
+                       place_of(last_nic_command_));
   return fmt::format("; firmware {} was at {}; {}", image_->name, place_of(cpu_.address()),
                      list_registers(cpu_.registers()));
 }

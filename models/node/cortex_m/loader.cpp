@@ -18,7 +18,8 @@ std::shared_ptr<Image> load_image(const std::filesystem::path& images, const nod
                                file.string()));
   }
   auto image =
-      std::make_shared<Image>(Image{file.stem().string(), read_flash_image(file), firmware.max_instructions, read_symbols(file), firmware.timed_cycles});
+      std::make_shared<Image>(Image{file.stem().string(), read_flash_image(file), firmware.max_instructions,
+                                    read_symbols(file), firmware.timed_cycles});
   image->flash.resize(flash_bytes, erased_flash);
   return image;
 }

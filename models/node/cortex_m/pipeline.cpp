@@ -18,7 +18,8 @@ std::uint32_t magnitude_bits(std::uint32_t operand, bool is_signed) {
 // rules within the ranges are assumed.
 
 std::uint32_t long_operands(std::uint32_t first, std::uint32_t second, bool is_signed) {
-  return (magnitude_bits(first, is_signed) > 16 ? 1U : 0U) + (magnitude_bits(second, is_signed) > 16 ? 1U : 0U);
+  return (magnitude_bits(first, is_signed) > 16 ? 1U : 0U) +
+         (magnitude_bits(second, is_signed) > 16 ? 1U : 0U);
 }
 
 std::uint32_t divide_cycles(std::uint32_t dividend, std::uint32_t divisor, bool is_signed) {

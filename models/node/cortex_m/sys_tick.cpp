@@ -56,7 +56,8 @@ bool SysTick::write(std::uint32_t offset, std::uint32_t value, hal::Cycles now) 
 hal::Cycles SysTick::next_interrupt(hal::Cycles now) {
   advance_to(now);
   const hal::Cycles remaining = cycles_to_zero();
-  return (control_ & sys_tick::interrupts) == 0 || remaining == hal::never ? hal::never : updated_ + remaining;
+  return (control_ & sys_tick::interrupts) == 0 || remaining == hal::never ? hal::never
+                                                                           : updated_ + remaining;
 }
 
 void SysTick::advance_to(hal::Cycles now) {

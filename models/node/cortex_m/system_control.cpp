@@ -24,7 +24,8 @@ using ExceptionBits = std::span<const ExceptionBit>;
 
 constexpr std::array<ExceptionBit, 3> icsr_set_pending{
     {{26, exception::sys_tick}, {28, exception::pend_sv}, {31, exception::nmi}}};
-constexpr std::array<ExceptionBit, 2> icsr_clear_pending{{{25, exception::sys_tick}, {27, exception::pend_sv}}};
+constexpr std::array<ExceptionBit, 2> icsr_clear_pending{
+    {{25, exception::sys_tick}, {27, exception::pend_sv}}};
 constexpr std::array<ExceptionBit, 3> shcsr_enabled{
     {{16, exception::memory_management}, {17, exception::bus_fault}, {18, exception::usage_fault}}};
 constexpr std::array<ExceptionBit, 6> shcsr_active{{{0, exception::memory_management},
@@ -36,7 +37,8 @@ constexpr std::array<ExceptionBit, 6> shcsr_active{{{0, exception::memory_manage
 
 std::uint32_t to_register(Nvic::Mask exceptions, ExceptionBits bits) {
   std::uint32_t value = 0;
-  for (const auto& [position, number] : bits) value |= static_cast<std::uint32_t>(exceptions >> number & 1) << position;
+  for (const auto& [position, number] : bits)
+    value |= static_cast<std::uint32_t>(exceptions >> number & 1) << position;
   return value;
 }
 
@@ -54,7 +56,8 @@ std::uint32_t interrupts_in(Nvic::Mask exceptions) {
 std::uint32_t priority_owner(std::uint32_t address) {
   const std::uint32_t interrupt = address - address_of(SystemRegister::interrupt_priorities);
   const std::uint32_t handler = address - address_of(SystemRegister::handler_priorities);
-  if (interrupt < exception::count - exception::first_interrupt) return exception::first_interrupt + interrupt;
+  if (interrupt < exception::count - exception::first_interrupt)
+    return exception::first_interrupt + interrupt;
   return handler < exception::first_interrupt - exception::memory_management
              ? exception::memory_management + handler
              : 0;
@@ -178,7 +181,8 @@ bool SystemControl::write(SystemRegister target, std::uint32_t value) {
       configure(value);
       return true;
     case handler_control:
-      nvic.enabled = (nvic.enabled & ~to_exceptions(~0U, shcsr_enabled)) | to_exceptions(value, shcsr_enabled);
+      nvic.enabled =
+          (nvic.enabled & ~to_exceptions(~0U, shcsr_enabled)) | to_exceptions(value, shcsr_enabled);
       return true;
     case hard_fault_status:
       hard_fault_status_ &= ~value;

@@ -13,7 +13,8 @@ std::string calibration_text(const scenario::Value& fields) {
   const auto number = [&fields](const std::string& name) { return fields.number(name).value_or(0); };
   const auto row = [&number](const char* title, const std::string& figure, const std::string& error) {
     return TextRow{title, fmt::format("{:.0f}", number("native." + figure)),
-                   fmt::format("{:.0f}", number("firmware." + figure)), fmt::format("{:+.1f}%", 100 * number(error))};
+                   fmt::format("{:.0f}", number("firmware." + figure)),
+                   fmt::format("{:+.1f}%", 100 * number(error))};
   };
   std::vector<TextRow> functions{{"Firmware function", "Cycles", "Share"}};
   for (const scenario::Value& each : fields.find("profile")->list()) {
@@ -28,7 +29,8 @@ std::string calibration_text(const scenario::Value& fields) {
                                           row("Cycles of all nodes", "cycles", "error.cycles")},
                                          1, 3),
                                  aligned(functions, 1, 2));
-  for (const scenario::Value& failure : fields.find("failures")->list()) text += fmt::format("FAILED: {}\n", failure.text());
+  for (const scenario::Value& failure : fields.find("failures")->list())
+    text += fmt::format("FAILED: {}\n", failure.text());
   return text;
 }
 

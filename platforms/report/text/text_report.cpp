@@ -56,15 +56,18 @@ class Summary {
                  "= {:.1f} computing + {:.1f} waiting for the network + {:.1f} waiting for peers, on node {}",
                  time.computing_ns, time.network_wait_ns, time.peer_wait_ns, time.busiest));
     if (!time.instructions) return;
-    line("firmware", fmt::format("{} cycles in {} instructions; at most {} bytes of stack and {} of frames per node",
-                                 time.cycles, *time.instructions, time.max_stack_bytes.value_or(0), time.max_frame_bytes));
+    line(
+        "firmware",
+        fmt::format("{} cycles in {} instructions; at most {} bytes of stack and {} of frames per node",
+                    time.cycles, *time.instructions, time.max_stack_bytes.value_or(0), time.max_frame_bytes));
   }
 
   void task(const scenario::TaskFigures& each) {
-    line("task", fmt::format("{}: worst response {:.1f} us, {}, deadline {:.1f}; jitter {:.1f}; {} jobs, {} missed", each.name,
-                             each.worst_response_ns / 1e3,
-                             each.bound_ns ? fmt::format("bound {:.1f}", *each.bound_ns / 1e3) : "no bound",
-                             each.deadline_ns / 1e3, each.jitter_ns / 1e3, each.jobs, each.missed));
+    line("task",
+         fmt::format("{}: worst response {:.1f} us, {}, deadline {:.1f}; jitter {:.1f}; {} jobs, {} missed",
+                     each.name, each.worst_response_ns / 1e3,
+                     each.bound_ns ? fmt::format("bound {:.1f}", *each.bound_ns / 1e3) : "no bound",
+                     each.deadline_ns / 1e3, each.jitter_ns / 1e3, each.jobs, each.missed));
   }
 
   void slots(const scenario::SlotFigures& ns) {

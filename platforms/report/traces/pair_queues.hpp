@@ -10,8 +10,8 @@
 
 namespace lightloom::report {
 
-/// Holds a probe's data for each message in flight, in one FIFO per service, stream and pair of nodes. An event
-/// refers to the oldest message of its pair.
+/// Holds a probe's data for each message in flight, in one FIFO per service, stream and pair of nodes. An
+/// event refers to the oldest message of its pair.
 template <class Note>
 class PairQueues {
  public:

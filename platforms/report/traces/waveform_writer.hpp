@@ -13,7 +13,8 @@ class sc_trace_file;
 
 namespace lightloom::report {
 
-/// Writes a VCD file through SystemC, with the slot number, each node's task and interrupt lines, and the last packet to reach each place (a node or a router). Construct the writer before sc_start().
+/// Writes a VCD file through SystemC, with the slot number, each node's task and interrupt lines, and the
+/// last packet to reach each place (a node or a router). Construct the writer before sc_start().
 class WaveformWriter final : public RunWriter {
  public:
   static constexpr std::size_t max_places = 1024;

@@ -71,8 +71,8 @@ std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {
 comm::Table ScheduledPlan::place(node::NodeMemory& memory, core::NodeId node, std::size_t min_cells) const {
   const hal::Array<hal::Step> steps = memory.place(plan.schedule.table(node));
   comm::predecode(memory.view()[steps]);
-  return {steps,
-          memory.reserve<fixed::Wide>(std::max<std::size_t>(min_cells, plan.schedule.cells())), word_bytes};
+  return {steps, memory.reserve<fixed::Wide>(std::max<std::size_t>(min_cells, plan.schedule.cells())),
+          word_bytes};
 }
 
 ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoice& choice,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "lightloom/models/core/random.hpp"
 #include "lightloom/platforms/workloads/collectives/scheduling.hpp"
@@ -13,7 +14,7 @@ namespace periodic_key {
 
 using scenario::Key;
 
-constexpr Key periods = Key::integer("workload.periods", "10", 1, 1e6, "Periods of the control loop to run");
+constexpr Key periods = Key::integer("workload.periods", "5", 1, 1e6, "Periods of the control loop to run");
 constexpr Key sensor_words =
     Key::integer("workload.sensor_words", "4", 1, 1024, "Words that the control loop sums in each period");
 constexpr Key bulk_bytes =
@@ -32,12 +33,24 @@ namespace {
 using control::PeriodicJob;
 using control::PeriodicTask;
 
+/// Measures the latency of the control loop's messages.
 struct ControlLatencyProbe final : core::Probe {
   void message_moved(const core::MessageEvent& event) override {
-    if (event.step == core::MessageEvent::Step::delivered && event.stream != PeriodicJob::bulk_stream)
-      worst = std::max(worst, event.arrival - event.created);
+    using enum core::MessageEvent::Step;
+    if (event.stream == PeriodicJob::bulk_stream) return;
+    if (event.step == sent) in_flight.insert(event.created);
+    if (event.step != delivered) return;
+    in_flight.erase(in_flight.find(event.created));
+    worst_delivered = std::max(worst_delivered, event.arrival - event.created);
   }
-  core::Time worst = 0;
+
+  /// A run that misses a deadline may end with its slowest message still on the way.
+  core::Time worst(core::Time end) const {
+    return std::max(worst_delivered, in_flight.empty() ? 0 : end - std::min(end, *in_flight.begin()));
+  }
+
+  std::multiset<core::Time> in_flight;
+  core::Time worst_delivered = 0;
 };
 
 class PeriodicWorkload final : public scenario::KernelWorkload {
@@ -48,7 +61,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
         periods_(scenario.count(periodic_key::periods)),
         words_(scenario.count(periodic_key::sensor_words)),
         word_bytes_(word_bytes_for(sensor_format, nodes)),
-        bulk_words_((scenario.count(periodic_key::bulk_bytes) + 3) / 4),
+        bulk_words_(nodes > 1 ? (scenario.count(periodic_key::bulk_bytes) + 3) / 4 : 0),
         given_latency_us_(scenario.optional_number(periodic_key::latency)),
         specifications_(read_task_set(scenario)) {
     check_words_held(nodes, std::uint64_t{2} * periods_ * words_ + std::uint64_t{2} * bulk_words_);
@@ -66,7 +79,8 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
       constexpr double max_jobs = 1e7;
       const double jobs = std::max(1.0, std::round(duration_us / given.period_us));
       if (jobs > max_jobs)
-        scenario::refuse("task {} would run {:.0f} jobs, and the limit is {:.0f}", given.name, jobs, max_jobs);
+        scenario::refuse("task {} would run {:.0f} jobs, and the limit is {:.0f}", given.name, jobs,
+                         max_jobs);
       // The bulk task is 1 above the kernel's own.
       PeriodicTask task{.priority = given.priority + 1,
                         .period = std::max(cycles_of(given.period_us, given), 1U),
@@ -84,7 +98,8 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
 
   node::NodeMemory load(core::NodeId node) const override {
     const hal::CostTable& costs = processor_.costs;
-    const hal::Cycles task_start = hal::Cycles{costs.routine} + costs.call + costs.task_switch + costs.service;
+    const hal::Cycles task_start =
+        hal::Cycles{costs.routine} + costs.call + costs.task_switch + costs.service;
     auto memory = node::NodeMemory::for_job<PeriodicJob>();
     memory.set_job(PeriodicJob{.sum = {.items = memory.reserve<std::int32_t>(words_),
                                        .results = memory.reserve<fixed::Narrowed>(words_),
@@ -103,25 +118,30 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   }
 
   void add_figures(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
-    const core::Time latency = given_latency_us_ ? core::from_ns(1e3 * *given_latency_us_) : probe_.worst;
+    const core::Time observed = probe_.worst(core::from_ns(result.time_ns));
+    const core::Time latency = given_latency_us_ ? core::from_ns(1e3 * *given_latency_us_) : observed;
     const auto bounds = response_bounds(
-        tasks_, {nodes_, words_, word_bytes_, (latency + processor_.cycle - 1) / processor_.cycle}, processor_.costs);
+        tasks_, {nodes_, words_, word_bytes_, (latency + processor_.cycle - 1) / processor_.cycle},
+        processor_.costs);
     for (std::size_t index = 0; index < tasks_.size(); ++index) {
       scenario::TaskFigures& task = result.tasks.emplace_back(measured(index, memories));
       if (bounds[index]) task.bound_ns = ns_of(*bounds[index]);
-      if (task.missed == 0 && task.bound_ns.value_or(task.deadline_ns + 1) > task.deadline_ns)
-        result.warn(fmt::format("the analysis cannot show that task {} always meets its deadline", task.name));
+      if (task.bound_ns.value_or(task.deadline_ns + 1) > task.deadline_ns)
+        result.warn(fmt::format(
+            "the analysis finds no bound within the deadline of task {}, so it may miss it", task.name));
     }
-    if (probe_.worst > latency) {
+    if (observed > latency) {
       result.warn(fmt::format("a control message took {:.3f} us, more than {}, so the bounds do not hold",
-                              core::to_ns(probe_.worst) / 1e3, periodic_key::latency.name));
+                              core::to_ns(observed) / 1e3, periodic_key::latency.name));
     }
     std::uint64_t bulk_bytes = 0;
     for (node::NodeMemory& memory : memories)
       bulk_bytes += std::uint64_t{4} * bulk_words_ * memory.view().job<PeriodicJob>().bulk_messages;
-    result.own_fields.set("periodic.message_latency_ns", core::to_ns(latency)).set("periodic.bulk_bytes", bulk_bytes);
-    result.remarks.push_back({"bounds", fmt::format("for control messages that take at most {:.1f} ns{}", core::to_ns(latency),
-                                                    given_latency_us_ ? "" : ", the worst in this run")});
+    result.own_fields.set("periodic.message_latency_ns", core::to_ns(latency))
+        .set("periodic.bulk_bytes", bulk_bytes);
+    result.remarks.push_back(
+        {"bounds", fmt::format("for control messages that take at most {:.1f} ns{}", core::to_ns(latency),
+                               given_latency_us_ ? "" : ", the worst in this run")});
     result.remarks.push_back({"bulk", fmt::format("{} bytes delivered in the background", bulk_bytes)});
   }
 
@@ -136,8 +156,10 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
     for (core::NodeId node = 0; node < nodes_; ++node) {
       const hal::Memory memory = memories[node].view();
       const auto& job = memory.job<PeriodicJob>();
-      if (!std::ranges::equal(memory[job.totals], totals)) return fmt::format("node {} has a wrong sensor total", node);
-      if (job.errors > 0) return fmt::format("node {} saw a broken lock, or a bulk message out of order", node);
+      if (!std::ranges::equal(memory[job.totals], totals))
+        return fmt::format("node {} has a wrong sensor total", node);
+      if (job.errors > 0)
+        return fmt::format("node {} saw a broken lock, or a bulk message out of order", node);
       const std::vector<std::uint32_t> sent = bulk_data((node + nodes_ - 1) % nodes_);
       if (!sent.empty() && !std::ranges::equal(memory[job.bulk_in].subspan(1), std::span(sent).subspan(1)))
         return fmt::format("node {} received wrong bulk data", node);
@@ -169,8 +191,8 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
 
   scenario::TaskFigures measured(std::size_t index, std::span<node::NodeMemory> memories) const {
     const PeriodicTask& given = tasks_[index];
-    scenario::TaskFigures task{specifications_[index].name, specifications_[index].priority, ns_of(given.period),
-                               ns_of(given.deadline), ns_of(given.work)};
+    scenario::TaskFigures task{specifications_[index].name, specifications_[index].priority,
+                               ns_of(given.period), ns_of(given.deadline), ns_of(given.work)};
     hal::Cycles best = hal::never;
     hal::Cycles worst = 0;
     hal::Cycles jitter = 0;
@@ -209,7 +231,8 @@ void add_periodic_workload(scenario::Registry& all) {
       {{"periodic",
         "Real-time tasks on each node: a control loop, tasks that share its lock, and bulk transfers. Any "
         "fabric: fixed-priority",
-        {periodic_key::periods, periodic_key::sensor_words, periodic_key::bulk_bytes, periodic_key::latency, tasks_key}},
+        {periodic_key::periods, periodic_key::sensor_words, periodic_key::bulk_bytes, periodic_key::latency,
+         tasks_key}},
        [](scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {
          scenario.choice(algorithm_key, std::vector<std::string>{"auto", "fixed-priority"});
          return std::make_unique<PeriodicWorkload>(scenario, fabric.nodes());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lightloom/kernels/sum/saturation_cost.hpp"
 #include "lightloom/models/planning/arithmetic.hpp"
 
 namespace lightloom::workloads {
@@ -15,27 +16,29 @@ struct Overheads {
   Overheads(const hal::CostTable& costs, const FabricSum& sum) {
     const auto with_margin = [](Cycles cycles) { return cycles + cycles / 4; };
     const Cycles loop = costs.loop;
-    const Cycles task_switch = Cycles{costs.task_switch} + costs.suspend;
+    const Cycles task_switch = Cycles{2} * costs.task_switch + costs.suspend;
     const Cycles driver_call = costs.call + Cycles{8} * costs.register_access;
-    const Cycles row = sum.words * (costs.add + loop / 4 + 3 * sum::packing_cycles(costs, sum.word_bytes));
+    const Cycles packing = sum::packing_cycles(costs, sum.word_bytes);
+    const Cycles local_word = 3 * packing + loop / 2 + sum::saturation_cycles(costs) + Cycles{2} * costs.add +
+                              Cycles{3 + sum.word_bytes} * costs.move;
     timer_interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + costs.retry / 2);
-    message_interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption + costs.retry);
+    message_interrupt = with_margin(Cycles{costs.interrupt} + costs.preemption) + Cycles{2} * costs.retry;
     masked = with_margin(driver_call + task_switch);
     locking = with_margin(Cycles{2} * costs.service + task_switch);
     job = with_margin(task_switch + costs.job + 2 * loop) + locking;
-    local_sum = with_margin(Cycles{3} * costs.routine + 4 * loop + 2 * row);
+    local_sum = with_margin(Cycles{3} * costs.routine + 3 * loop + driver_call + sum.words * local_word);
     exchange = with_margin(costs.routine + 3 * loop + 2 * driver_call + task_switch);
-    add_row = with_margin(row);
+    add_row = with_margin(sum.words * (costs.add + loop / 4 + 3 * packing));
     broadcast_step = with_margin(loop + driver_call + task_switch);
   }
 
   Cycles timer_interrupt;
-  Cycles message_interrupt;
-  Cycles masked;          ///< The longest that a less urgent task keeps interrupts masked.
-  Cycles locking;         ///< Taking and releasing the lock.
-  Cycles job;             ///< Starting and ending a job, with its locking.
-  Cycles local_sum;       ///< Reading the sensors, and starting and ending the sum.
-  Cycles exchange;        ///< Sending or receiving a row on its way to the root.
+  Cycles message_interrupt;  ///< It checks both the control loop and the bulk task.
+  Cycles masked;             ///< The longest that a less urgent task keeps interrupts masked.
+  Cycles locking;            ///< Taking and releasing the lock.
+  Cycles job;                ///< Starting and ending a job, with its locking.
+  Cycles local_sum;          ///< Reading the sensors, and starting and ending the sum.
+  Cycles exchange;           ///< Sending or receiving a row on its way to the root.
   Cycles add_row;
   Cycles broadcast_step;  ///< Sending or receiving the totals.
 };
@@ -52,19 +55,23 @@ class Analysis {
   std::vector<std::optional<Cycles>> run() {
     std::vector<std::size_t> by_urgency(tasks_.size());
     std::iota(by_urgency.begin(), by_urgency.end(), 0);
-    std::ranges::stable_sort(by_urgency, std::greater(), [this](std::size_t task) { return tasks_[task].priority; });
+    std::ranges::stable_sort(by_urgency, std::greater(),
+                             [this](std::size_t task) { return tasks_[task].priority; });
     for (const std::size_t task : by_urgency) bounds_[task] = solve(task);
     return bounds_;
   }
 
  private:
   static constexpr std::size_t control_loop = 0;
+  /// A window this long is taken as a sign that the iteration diverges.
+  static constexpr Cycles max_periods = 100;
   /// While the bulk task cannot run, its one transfer can interrupt for a send, an arrival and a receive.
   static constexpr Cycles bulk_interrupts = 3;
 
   /// The processor time of one job on the busiest node, which for the sum is the root of its tree.
   Cycles execution(std::size_t task) const {
-    const Cycles level = overheads_.exchange + overheads_.add_row + overheads_.broadcast_step + 2 * overheads_.message_interrupt;
+    const Cycles level = overheads_.exchange + overheads_.add_row + overheads_.broadcast_step +
+                         2 * overheads_.message_interrupt;
     const Cycles sum = task == control_loop ? overheads_.local_sum + levels_ * level : 0;
     return tasks_[task].work + overheads_.job + sum;
   }
@@ -75,10 +82,12 @@ class Analysis {
     bool ceiling_reaches_task = false;
     for (const control::PeriodicTask& other : tasks_) {
       if (other.locked_work == 0) continue;
-      if (other.priority < tasks_[task].priority) section = std::max(section, other.locked_work + overheads_.locking);
+      if (other.priority < tasks_[task].priority)
+        section = std::max(section, other.locked_work + overheads_.locking);
       ceiling_reaches_task = ceiling_reaches_task || other.priority >= tasks_[task].priority;
     }
-    return std::max(ceiling_reaches_task ? section : 0, overheads_.masked) + bulk_interrupts * overheads_.message_interrupt;
+    return std::max(ceiling_reaches_task ? section : 0, overheads_.masked) +
+           bulk_interrupts * overheads_.message_interrupt;
   }
 
   /// The time that `other` can take from `task` within a window; nothing if that is unbounded.
@@ -91,7 +100,8 @@ class Analysis {
       return interrupts + (other == control_loop ? (levels_ + 1) * overheads_.message_interrupt : 0);
     // A task of equal priority may not have been analysed yet, and is then assumed to meet its deadline.
     const bool is_peer = tasks_[other].priority == tasks_[task].priority;
-    const std::optional<Cycles> response = is_peer ? bounds_[other].value_or(tasks_[other].deadline) : bounds_[other];
+    const std::optional<Cycles> response =
+        is_peer ? bounds_[other].value_or(tasks_[other].deadline) : bounds_[other];
     if (task != control_loop && other != control_loop)
       return interrupts + planning::ceil_div(window, period) * execution(other);
     if (!response) return std::nullopt;
@@ -107,8 +117,9 @@ class Analysis {
     // The sum's longest path crosses each level twice. A hop adds a message's latency, the work at its other
     // end, and new blocking when the receiver wakes.
     if (task == control_loop)
-      own += levels_ * (2 * (message_latency_ + blocking(task)) + overheads_.exchange + overheads_.broadcast_step);
-    for (Cycles window = own; window <= tasks_[task].period;) {
+      own += levels_ *
+             (2 * (message_latency_ + blocking(task)) + overheads_.exchange + overheads_.broadcast_step);
+    for (Cycles window = own; window <= max_periods * tasks_[task].period;) {
       Cycles demand = own;
       for (std::size_t other = 0; other < tasks_.size(); ++other) {
         const std::optional<Cycles> taken = interference(task, other, window);

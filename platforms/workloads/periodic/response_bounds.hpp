@@ -17,8 +17,9 @@ struct FabricSum {
   hal::Cycles message_latency = 0;  ///< The most that any of its messages takes.
 };
 
-/// Fixed-priority response-time analysis of the `periodic` kernel; see docs/reference/periodic.md. Returns each
-/// task's bound in cycles, or nothing if the analysis finds none within the task's period.
+/// Fixed-priority response-time analysis of the `periodic` kernel; see docs/reference/periodic.md. Returns
+/// each task's bound in cycles, or nothing if the more urgent tasks leave it no time. A bound beyond a task's
+/// period holds only until that task first overruns.
 std::vector<std::optional<hal::Cycles>> response_bounds(std::span<const control::PeriodicTask> tasks,
                                                         const FabricSum& sum, const hal::CostTable& costs);
 

@@ -289,7 +289,7 @@ BOOST_FIXTURE_TEST_CASE(bad_accesses_get_an_error_status, TwoBoards) {
     std::uint64_t word = LIGHTLOOM_COMMAND_SEND;
     lightloom_write(&left.nic, LIGHTLOOM_REG_ADDRESS, 0x3ff0);
     lightloom_write(&left.nic, LIGHTLOOM_REG_LENGTH, 0xffffffff);
-    statuses = {left.cpu.transport(tlm::TLM_READ_COMMAND, 0x14, &word, 4),
+    statuses = {left.cpu.transport(tlm::TLM_READ_COMMAND, 0xfc, &word, 4),
                 left.cpu.transport(tlm::TLM_READ_COMMAND, LIGHTLOOM_REG_SLOT, &word, 4),
                 left.cpu.transport(tlm::TLM_WRITE_COMMAND, LIGHTLOOM_REG_NODE, &word, 4),
                 left.cpu.transport(tlm::TLM_READ_COMMAND, LIGHTLOOM_REG_NODE, &word, 8),

@@ -15,7 +15,8 @@ using namespace lightloom;
 using namespace lightloom::testbench;
 
 /// Runs the program under gdb-multiarch. The outcome's `err` is what GDB printed.
-Outcome debug_run(const std::string& settings, const std::filesystem::path& image, const std::string& commands) {
+Outcome debug_run(const std::string& settings, const std::filesystem::path& image,
+                  const std::string& commands) {
   write_file("commands.gdb", commands);
   write_file("session.sh", fmt::format(R"(cd '{}'
 rm -f run.err
@@ -24,8 +25,10 @@ until address=$(grep -so '127.0.0.1:[0-9]*' run.err); do kill -0 $! || exit 9; s
 timeout 100 gdb-multiarch -nx -batch -ex "target remote $address" -x commands.gdb '{}' >gdb.txt 2>&1
 wait $!
 echo $? >status.txt
-)", scratch().string(), LIGHTLOOM_BUILD_DIR, settings, image.string()));
-  BOOST_TEST_REQUIRE(std::system(("sh " + (scratch() / "session.sh").string()).c_str()) == 0, read_file("run.err"));
+)",
+                                       scratch().string(), LIGHTLOOM_BUILD_DIR, settings, image.string()));
+  BOOST_TEST_REQUIRE(std::system(("sh " + (scratch() / "session.sh").string()).c_str()) == 0,
+                     read_file("run.err"));
   const std::string result = read_file("run.json");
   return {std::stoi(read_file("status.txt")), result, read_file("gdb.txt"), report::from_json(result)};
 }
@@ -38,7 +41,8 @@ void check_printed(const Outcome& outcome, std::initializer_list<const char*> pa
 const std::string tree_sum = "fabric.kind=pops fabric.d=2 fabric.g=2 workload.algorithm=tree";
 
 BOOST_AUTO_TEST_CASE(gdb_stops_in_a_kernel_and_reads_a_variable) {
-  const Outcome outcome = debug_run(tree_sum + " workload.vector_length=3", built_in_images / "portable_sum.elf", R"(
+  const Outcome outcome =
+      debug_run(tree_sum + " workload.vector_length=3", built_in_images / "portable_sum.elf", R"(
 info threads
 break lightloom::sum::PartialSums::load thread 3
 continue
@@ -54,14 +58,17 @@ next
 delete
 continue
 )");
-  check_printed(outcome, {R"(4 +Thread 4 \(node 3\))", "Thread 3 hit Breakpoint 1", "words=3 node=2", "#1 .*PartialSums::add",
-                          R"(([0-9.]+ ns\n)\1)", "stepped=[24]\n", "exited normally"});
+  check_printed(outcome,
+                {R"(4 +Thread 4 \(node 3\))", "Thread 3 hit Breakpoint 1", "words=3 node=2",
+                 "#1 .*PartialSums::add", R"(([0-9.]+ ns\n)\1)", "stepped=[24]\n", "exited normally"});
   BOOST_TEST(outcome.exit_status == 0);
-  BOOST_TEST(outcome.number("time_ns") == run_verified(tree_sum + " workload.vector_length=3 node.cpu=cortex-m3").number("time_ns"));
+  BOOST_TEST(outcome.number("time_ns") ==
+             run_verified(tree_sum + " workload.vector_length=3 node.cpu=cortex-m3").number("time_ns"));
 }
 
 BOOST_AUTO_TEST_CASE(every_node_hits_a_breakpoint_as_often_as_it_passes) {
-  const Outcome outcome = debug_run(tree_sum + " workload.vector_length=3", built_in_images / "portable_sum.elf", R"(
+  const Outcome outcome =
+      debug_run(tree_sum + " workload.vector_length=3", built_in_images / "portable_sum.elf", R"(
 break *'lightloom::sum::PartialSums::add'
 ignore 1 1000
 continue
@@ -89,7 +96,8 @@ continue
 printf "pc=%x\n", $pc
 continue
 )");
-  check_printed(faulted, {"node 1 stopped at 0x00000080: it read 0x10000000", "Thread 2 received signal SIGSEGV", "pc=80", "exited with code 01"});
+  check_printed(faulted, {"node 1 stopped at 0x00000080: it read 0x10000000",
+                          "Thread 2 received signal SIGSEGV", "pc=80", "exited with code 01"});
 }
 
 BOOST_AUTO_TEST_CASE(a_native_run_is_refused) {

@@ -78,7 +78,8 @@ BOOST_AUTO_TEST_CASE(a_fault_that_its_handler_does_not_recover_from_is_reported_
   for (const std::uint16_t handler : {std::uint16_t{0xbe00}, std::uint16_t{0xbf30}, spin, undefined}) {
     TinyElf elf({r0_is_1, 0xc806, handler});
     elf.vectors[3] = (TinyElf::entry + 4) | 1;
-    check_ends(elf, "firmware-fault", {"at 0x00000082", "unaligned address 0x00000001", "r0=0x1 ", "sp=0x20004000"},
+    check_ends(elf, "firmware-fault",
+               {"at 0x00000082", "unaligned address 0x00000001", "r0=0x1 ", "sp=0x20004000"},
                "node.max_instructions=1000");
   }
   // cmp r0, r0; it eq; uxtabeq r2, r2, r3

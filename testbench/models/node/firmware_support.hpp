@@ -16,7 +16,9 @@ namespace lightloom::testbench {
 inline const std::filesystem::path built_in_images = LIGHTLOOM_BUILD_DIR "/share/lightloom/firmware";
 
 /// The path of an image that testbench/CMakeLists.txt builds.
-inline std::string test_image(const std::string& name) { return LIGHTLOOM_BUILD_DIR "/testbench/" + name + ".elf"; }
+inline std::string test_image(const std::string& name) {
+  return LIGHTLOOM_BUILD_DIR "/testbench/" + name + ".elf";
+}
 
 inline scenario::Registry registry_with_unicorn() {
   scenario::Registry registry = systems::built_in_registry();

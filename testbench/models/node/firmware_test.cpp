@@ -69,8 +69,10 @@ BOOST_AUTO_TEST_CASE(images_of_the_first_release_still_run) {
   const std::string pops = "fabric.kind=pops fabric.d=4 fabric.g=4 node.clock_mhz=1 ";
   BOOST_TEST(run_verified(pops + image("scheduled_sum")).number("slots") == 4);
   run_verified(pops + "workload.problems=3 workload.vector_length=6" + image("scheduled_sum"));
-  run_verified(pops + "workload.kind=all-to-all workload.format=int8 workload.vector_length=32" + image("scheduled_route"));
-  run_verified("fabric.kind=sparse-torus fabric.side=3 fabric.dims=4 workload.kind=all-to-all" + image("scheduled_route"));
+  run_verified(pops + "workload.kind=all-to-all workload.format=int8 workload.vector_length=32" +
+               image("scheduled_route"));
+  run_verified("fabric.kind=sparse-torus fabric.side=3 fabric.dims=4 workload.kind=all-to-all" +
+               image("scheduled_route"));
   run_verified(pops + "workload.kind=all-reduce workload.algorithm=ring" + image("portable_sum"));
 }
 
@@ -118,7 +120,8 @@ BOOST_AUTO_TEST_CASE(every_kernel_runs_in_small_memory) {
   for (const std::string workload :
        {"sum", "prefix-sum", "all-to-all", "sum workload.algorithm=tree",
         "prefix-sum workload.algorithm=doubling", "all-to-all workload.algorithm=shifts",
-        "broadcast workload.algorithm=tree", "permute workload.algorithm=send", "shared-memory", "sort", "periodic workload.periods=2"})
+        "broadcast workload.algorithm=tree", "permute workload.algorithm=send", "shared-memory", "sort",
+        "periodic workload.periods=2"})
     samples.push_back(
         {"fabric.kind=pops fabric.d=2 fabric.g=2 node.cpu=cortex-m3 workload.kind=" + workload});
   for (Sample& sample : samples) {

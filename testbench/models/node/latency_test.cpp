@@ -1,6 +1,7 @@
+#include "lightloom/testbench/models/node/firmware/latency.hpp"
+
 #include <boost/test/unit_test.hpp>
 
-#include "lightloom/testbench/models/node/firmware/latency.hpp"
 #include "lightloom/testbench/models/node/firmware_support.hpp"
 #include "lightloom/testbench/support/program.hpp"
 
@@ -42,16 +43,20 @@ BOOST_AUTO_TEST_CASE(a_released_task_starts_within_150_cycles) {
 
 /// The most cycles that any node spends from one slot's interrupt to the next: all of its work for that slot.
 struct SlotWorkProbe final : core::Probe {
-  explicit SlotWorkProbe(systems::System& watched) : system(watched), busy_at_interrupt(watched.processors().size()) {}
+  explicit SlotWorkProbe(systems::System& watched)
+      : system(watched), busy_at_interrupt(watched.processors().size()) {}
 
   void interrupts_changed(core::Time /*time*/, core::NodeId node, std::uint32_t lines) override {
     // Slot 0 interrupts a node that is still starting its table.
     if (lines == 0 || !is_idle[node]) return;
     const hal::Cycles busy = system.processors()[node]->busy_cycles();
-    if (const auto before = std::exchange(busy_at_interrupt[node], busy)) worst = std::max(worst, busy - *before);
+    if (const auto before = std::exchange(busy_at_interrupt[node], busy))
+      worst = std::max(worst, busy - *before);
   }
 
-  void task_switched(core::Time /*time*/, core::NodeId node, const char* task) override { is_idle[node] = task == nullptr; }
+  void task_switched(core::Time /*time*/, core::NodeId node, const char* task) override {
+    is_idle[node] = task == nullptr;
+  }
 
   systems::System& system;
   std::vector<bool> is_idle = std::vector<bool>(system.processors().size());

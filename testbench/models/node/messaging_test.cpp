@@ -22,7 +22,8 @@ std::deque<BareSystem> on_both_processors(const std::string& fabric, Scenario sc
   runs.emplace_back(fabric + " node.cost_table=cortex-m3", use_network);
   runs.emplace_back(fabric + as_firmware(test_image("messaging")));
   for (BareSystem& run : runs) {
-    for (core::NodeId node = 0; node < run.system.processors().size(); ++node) run.job<MessagingJob>(node).scenario = scenario;
+    for (core::NodeId node = 0; node < run.system.processors().size(); ++node)
+      run.job<MessagingJob>(node).scenario = scenario;
   }
   return runs;
 }
@@ -47,13 +48,18 @@ BOOST_AUTO_TEST_CASE(a_message_overtakes_one_on_another_stream) {
 }
 
 BOOST_AUTO_TEST_CASE(a_kernel_survives_a_dead_link_by_its_error_path) {
-  std::deque<BareSystem> runs = on_both_processors("fabric.kind=scopin fabric.cluster_size=2 fabric.rows=1 fabric.cols=2 faults.fibres=0-1 messages.retries=5", Scenario::dead_link);
+  std::deque<BareSystem> runs = on_both_processors(
+      "fabric.kind=scopin fabric.cluster_size=2 fabric.rows=1 fabric.cols=2 faults.fibres=0-1 "
+      "messages.retries=5",
+      Scenario::dead_link);
   systems::simulate();
   for (BareSystem& run : runs) {
     const scenario::Result result = run.require_passed();
     BOOST_TEST(result.messages.dropped == 1U);
     const auto& sender = run.job<MessagingJob>(0).values;
-    const std::array expected{42U, static_cast<unsigned>(comm::Status::link_down), 2U, 5U, 1U, unsigned{LIGHTLOOM_IRQ_ERROR}, 0U, 0U};
+    const std::array expected{
+        42U, static_cast<unsigned>(comm::Status::link_down), 2U, 5U, 1U, unsigned{LIGHTLOOM_IRQ_ERROR}, 0U,
+        0U};
     BOOST_TEST(sender == expected, boost::test_tools::per_element());
     BOOST_TEST(run.job<MessagingJob>(1).values[0] == 42U);
     // The timeout has withdrawn node 2's receive.
@@ -63,7 +69,8 @@ BOOST_AUTO_TEST_CASE(a_kernel_survives_a_dead_link_by_its_error_path) {
 }
 
 BOOST_AUTO_TEST_CASE(the_c_driver_runs_a_bsp_exchange) {
-  std::deque<BareSystem> runs = on_both_processors("fabric.kind=highway fabric.nodes=5 messages.queue=2", Scenario::c_exchange);
+  std::deque<BareSystem> runs =
+      on_both_processors("fabric.kind=highway fabric.nodes=5 messages.queue=2", Scenario::c_exchange);
   systems::simulate();
   for (BareSystem& run : runs) {
     run.require_passed();

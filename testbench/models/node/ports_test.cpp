@@ -33,8 +33,10 @@ std::string transcript_on_node(const std::string& settings, rt::Kernel kernel = 
 
 std::string transcript_on_qemu(const std::string& image) {
   const std::string command = fmt::format(
-      "timeout 60 qemu-system-arm -machine mps2-an385 -nodefaults -nic none -display none -icount shift=5,sleep=off "
-      "-chardev file,id=console,path='{}' -semihosting-config enable=on,chardev=console -kernel '{}' 2>/dev/null",
+      "timeout 60 qemu-system-arm -machine mps2-an385 -nodefaults -nic none -display none -icount "
+      "shift=5,sleep=off "
+      "-chardev file,id=console,path='{}' -semihosting-config enable=on,chardev=console -kernel '{}' "
+      "2>/dev/null",
       (scratch() / "qemu.txt").string(), test_image(image));
   BOOST_TEST(std::system(command.c_str()) == 0, command);
   return read_file("qemu.txt");

@@ -25,7 +25,8 @@ BOOST_AUTO_TEST_CASE(hand_counted_sequences_take_the_cycles_of_the_manual) {
     BOOST_TEST(log.count == 34U);
     for (const TimingLog::Sequence& sequence : std::span(log.sequences).first(log.count)) {
       BOOST_TEST(sequence.measured == sequence.cycles + refill * sequence.refills,
-                 sequence.text.data() << " takes " << sequence.measured << " cycles at a refill of " << refill);
+                 sequence.text.data()
+                     << " takes " << sequence.measured << " cycles at a refill of " << refill);
     }
   }
 }

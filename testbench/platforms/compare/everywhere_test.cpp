@@ -28,10 +28,11 @@ constexpr std::array<Sample, 7> fabric_samples{
      {"link", ""},
      {"cluster", "fabric.nodes=16"},
      {"packet", "fabric.topology=torus:4x4"}}};
-constexpr std::array<Sample, 10> workload_samples{{{"sum", "workload.items=100 workload.problems=3"},
+constexpr std::array<Sample, 11> workload_samples{{{"sum", "workload.items=100 workload.problems=3"},
                                                    {"all-reduce", "workload.vector_length=20"},
                                                    {"prefix-sum", "workload.items=100"},
                                                    {"broadcast", "workload.vector_length=20"},
+                                                   {"periodic", "workload.periods=2"},
                                                    {"permute", ""},
                                                    {"all-to-all", ""},
                                                    {"sort", "workload.items=5000"},

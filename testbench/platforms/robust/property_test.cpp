@@ -36,6 +36,7 @@ class InvariantCheck {
     check_status();
     check_messages();
     check_figures();
+    check_tasks();
   }
 
   std::vector<std::string> violations;
@@ -77,7 +78,9 @@ class InvariantCheck {
     if (status == "stall") return replays("steps.csv");
     if (status == "corruption") return bit_errors;
     if (status == "conflict" || status == "misdelivery") return stuck;
-    if (status == "missed-deadline") return given("fabric.slot_ns") || firmware;
+    if (status == "missed-deadline")
+      return given("fabric.slot_ns") || firmware || outcome_.warns("may miss") ||
+             outcome_.warns("bounds do not hold");
     if (status == "firmware-fault") return given("node.frame_bytes") || given("node.max_instructions");
     if (status == "link-down") {
       const bool contention =
@@ -114,6 +117,15 @@ class InvariantCheck {
       require(
           count("delivered") == *each * senders * static_cast<double>(outcome_.list("phase_ends_ns").size()),
           "a batch delivers exactly the requested messages");
+    }
+  }
+
+  void check_tasks() {
+    if (!outcome_.flag("verified") || outcome_.warns("bounds do not hold")) return;
+    const scenario::Value* tasks = outcome_.json.find("tasks");
+    for (const scenario::Value& task : tasks != nullptr ? tasks->list() : scenario::Value::List()) {
+      require(task.number("worst_response_ns") <= task.number("bound_ns").value_or(1e300),
+              "no response exceeds its bound");
     }
   }
 

@@ -63,6 +63,12 @@ class ScenarioDraw {
 
   void draw_value(const scenario::Key& key) {
     std::string name(key.name);
+    if (name == "workload.tasks.*") {
+      values_["workload.tasks.drawn.period_us"] = fmt::format("{:.0f}", draw_.between(20, 3000));
+      values_["workload.tasks.drawn.work_us"] = fmt::format("{:.1f}", draw_.between(3, 100));
+      values_["workload.tasks.drawn.lock_us"] = fmt::format("{:.1f}", draw_.between(0, 3));
+      return;
+    }
     if (name.ends_with('*')) name.replace(name.size() - 1, 1, "drawn");
     values_[name] = name == "workload.algorithm" ? any_algorithm() : draw_.value_for(key);
   }

@@ -23,7 +23,10 @@ BOOST_AUTO_TEST_CASE(the_page_shows_the_code_that_is_compiled) {
     at += opening.size();
     code += (code.empty() ? "" : "\n") + page.substr(at, page.find("```", at) - at);
   }
-  BOOST_TEST(code == testbench::read_file(testbench::source_path("platforms/examples/bsp/dot_product.cpp")));
+  const auto source = [](const char* name) {
+    return testbench::read_file(testbench::source_path("platforms/examples/bsp") / name);
+  };
+  BOOST_TEST(code == source("kernel.hpp") + "\n" + source("kernel.cpp") + "\n" + source("dot_product.cpp"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -123,15 +123,20 @@ void check_privilege_and_stacks() {
   std::uint32_t stack_after = 0;
   asm volatile(
       "msr psp, %1; movs r2, #2; msr control, r2; isb; svc 0; mov %0, sp; movs r2, #0; msr control, r2; isb"
-      : "=r"(stack_after) : "r"(top - 1) : "r2", "cc", "memory");
+      : "=r"(stack_after)
+      : "r"(top - 1)
+      : "r2", "cc", "memory");
   check(seen.exc_return == 0xffff'fffd && seen.stack == reinterpret_cast<std::uintptr_t>(top - 10) &&
             stack_after == reinterpret_cast<std::uintptr_t>(top - 1) && faulted(11, 0),
         "an exception uses the process stack, and aligns it");
 
   std::uint32_t status = 0;
   asm volatile(
-      "movs r2, #3; msr control, r2; isb; str.w r2, [%1]; ldr %0, [%2]; cpsid i; svc 0; movs r2, #0; msr control, r2; isb"
-      : "=&r"(status) : "r"(&system(set_enable)), "r"(&seen.status) : "r2", "cc", "memory");
+      "movs r2, #3; msr control, r2; isb; str.w r2, [%1]; ldr %0, [%2]; cpsid i; svc 0; movs r2, #0; msr "
+      "control, r2; isb"
+      : "=&r"(status)
+      : "r"(&system(set_enable)), "r"(&seen.status)
+      : "r2", "cc", "memory");
   check(status == precise_bus_error, "an unprivileged write to the NVIC faults");
   check(faulted(11, 0), "unprivileged code cannot mask interrupts");
 }
@@ -176,9 +181,15 @@ void check_priorities() {
 void check_exclusives() {
   std::uint32_t value = 1;
   std::uint32_t failed = 0;
-  asm volatile("ldrex r2, [%1]; svc 0; adds r2, #1; strex %0, r2, [%1]" : "=&r"(failed) : "r"(&value) : "r2", "cc", "memory");
+  asm volatile("ldrex r2, [%1]; svc 0; adds r2, #1; strex %0, r2, [%1]"
+               : "=&r"(failed)
+               : "r"(&value)
+               : "r2", "cc", "memory");
   check(failed == 1 && value == 1, "an exception makes strex fail");
-  asm volatile("ldrex r2, [%1]; adds r2, #1; strex %0, r2, [%1]" : "=&r"(failed) : "r"(&value) : "r2", "cc", "memory");
+  asm volatile("ldrex r2, [%1]; adds r2, #1; strex %0, r2, [%1]"
+               : "=&r"(failed)
+               : "r"(&value)
+               : "r2", "cc", "memory");
   check(failed == 0 && value == 2, "strex succeeds without one");
 }
 

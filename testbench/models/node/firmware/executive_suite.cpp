@@ -28,8 +28,10 @@ struct Bench {
 
   /// Starts a task that is more urgent than the kernel's by `rank`.
   template <class... Parameters, class... Arguments>
-  Task& start(Task& parent, int rank, Routine (*body)(Task&, Bench&, Parameters...), Arguments&&... arguments) {
-    Task& task = *new (&tasks[started++]) Task(parent.executive(), "helper", static_cast<rt::Priority>(rt::kernel_priority + rank));
+  Task& start(Task& parent, int rank, Routine (*body)(Task&, Bench&, Parameters...),
+              Arguments&&... arguments) {
+    Task& task = *new (&tasks[started++]) Task(parent.executive(), "helper",
+                                               static_cast<rt::Priority>(rt::kernel_priority + rank));
     parent.executive().start(task, body(task, *this, arguments...));
     return task;
   }
@@ -49,7 +51,8 @@ Routine sleep(Task& task, std::uint32_t ticks) {
 }
 
 /// Marks the start of its work with `letter`, and the end with the lower case.
-Routine work(Task& task, Bench& bench, char letter, std::uint32_t release, std::uint32_t ticks, rt::CeilingLock* lock) {
+Routine work(Task& task, Bench& bench, char letter, std::uint32_t release, std::uint32_t ticks,
+             rt::CeilingLock* lock) {
   co_await sleep(task, release);
   if (lock != nullptr) co_await lock->acquire(task);
   bench.mark(letter);
@@ -91,7 +94,8 @@ Routine check_timers(Task& task, Bench& /*bench*/) {
 
   co_await rt::compute(task, 5 * tick);
   int backlog = 0;
-  for (bool released = true; released; backlog += released ? 1 : 0) released = co_await rt::within(task, 0, timer.next(task));
+  for (bool released = true; released; backlog += released ? 1 : 0)
+    released = co_await rt::within(task, 0, timer.next(task));
   check(backlog == 2, "expiries during a long job are counted");
 }
 
@@ -122,7 +126,8 @@ Routine check_timeouts(Task& task, Bench& bench) {
   const bool pushed = co_await rt::within(task, tick, queue.push(task, 7));
   const bool pushed_full = co_await rt::within(task, tick, queue.push(task, 8));
   co_await queue.pop(task, item);
-  check(!popped_empty && pushed && !pushed_full && item == 7 && queue.size() == 0, "a queue's waits time out");
+  check(!popped_empty && pushed && !pushed_full && item == 7 && queue.size() == 0,
+        "a queue's waits time out");
 
   rt::CeilingLock lock(rt::kernel_priority);
   co_await lock.acquire(task);

@@ -15,7 +15,9 @@ using comm::Status;
 using rt::Routine;
 using rt::Task;
 
-std::span<std::uint32_t> value(MessagingJob& job, std::size_t index) { return std::span(job.values).subspan(index, 1); }
+std::span<std::uint32_t> value(MessagingJob& job, std::size_t index) {
+  return std::span(job.values).subspan(index, 1);
+}
 
 Routine receive_one(Task& task, MessagingJob& job, std::uint8_t stream, rt::Event& done) {
   comm::Messenger messenger(task, stream);
@@ -80,7 +82,9 @@ Routine dead_link(Task& task, MessagingJob& job) {
 
 /// Every node posts its number plus 1 to every inbox through the C driver, and adds up what it receives.
 Routine c_exchange(Task& task, MessagingJob& job) {
-  const auto read = [](void* port, std::uint32_t offset) { return static_cast<hal::Port*>(port)->read(hal::Register{offset}); };
+  const auto read = [](void* port, std::uint32_t offset) {
+    return static_cast<hal::Port*>(port)->read(hal::Register{offset});
+  };
   const auto write = [](void* port, std::uint32_t offset, std::uint32_t word) {
     static_cast<hal::Port*>(port)->write(hal::Register{offset}, word);
   };
@@ -92,14 +96,17 @@ Routine c_exchange(Task& task, MessagingJob& job) {
   lightloom_stage(&nic, own_word, 4);
   lightloom_open_inbox(&nic, task.memory().offset_of(job.buffer.data()), sizeof job.buffer);
   for (std::uint32_t peer = 0; peer < nodes; ++peer) {
-    while (!lightloom_post_to_inbox(&nic, peer, own_word, 4, 7, peer % 2 == 0)) co_await rt::compute(task, 200);
+    while (!lightloom_post_to_inbox(&nic, peer, own_word, 4, 7, peer % 2 == 0))
+      co_await rt::compute(task, 200);
   }
   lightloom_enter_exchange(&nic, static_cast<std::uint8_t>(1U << node));
-  while (!lightloom_barrier_passed(&nic) || !lightloom_inbox_holds(&nic, nodes)) co_await rt::compute(task, 200);
+  while (!lightloom_barrier_passed(&nic) || !lightloom_inbox_holds(&nic, nodes))
+    co_await rt::compute(task, 200);
   lightloom_unstage(&nic);
 
   const auto* envelope = reinterpret_cast<const lightloom_envelope*>(job.buffer.data());
-  for (std::uint32_t left = lightloom_inbox_messages(&nic); left > 0; --left, envelope = lightloom_next_envelope(envelope))
+  for (std::uint32_t left = lightloom_inbox_messages(&nic); left > 0;
+       --left, envelope = lightloom_next_envelope(envelope))
     job.values[1] += envelope->tag * *reinterpret_cast<const std::uint32_t*>(envelope + 1);
   job.values[2] = lightloom_votes(&nic);
 }
@@ -115,7 +122,8 @@ Routine prints(Task& task) {
   std::printf("node %u says ", static_cast<unsigned>(task.port().read(hal::Register::node)));
   co_await rt::compute(task, 200'000);
   void* const block = std::malloc(1000);
-  std::printf("%d\n%s", initialised_global + zeroed_global + constructed_global.value, block != nullptr ? "unfinished" : "");
+  std::printf("%d\n%s", initialised_global + zeroed_global + constructed_global.value,
+              block != nullptr ? "unfinished" : "");
   std::free(block);
 }
 
