@@ -9,8 +9,8 @@ namespace lightloom::comm {
 using hal::Register;
 
 Messenger::Messenger(rt::Task& task, std::uint8_t stream)
-    : Request(&task.executive().event(hal::Irq::message), "the NIC"),
-      task_(task),
+    : task_(task),
+      wait_(&task.executive().event(hal::Irq::message), "the NIC"),
       context_(hal::context::of(task.number(), stream)),
       node_(task.port().read(Register::node)),
       nodes_(task.port().read(Register::nodes)) {
@@ -24,17 +24,16 @@ bool Messenger::submit(Operation& operation) {
   const std::uint32_t accesses =
       (operation.command_ != no_command ? 6 : 0) + (operation.completion_ != Completion::none ? 2 : 0);
   task_.charge(task_.costs().call + accesses * task_.costs().register_access);
-  operation_ = &operation;
-  if constexpr (hal::charges_cycles) return task_.submit(*this);
+  wait_.operation = &operation;
+  if constexpr (hal::charges_cycles) return task_.submit(wait_);
   // This is Task::submit without its virtual call.
   task_.port().mask_interrupts();
-  if (!Messenger::attempt()) task_.wait_for(*this);
+  if (!attempt(operation)) task_.wait_for(wait_);
   return task_.keeps_processor();
 }
 
 // The executive calls this with interrupts masked, so no other task can use the registers meanwhile.
-bool Messenger::attempt() {
-  Operation& operation = *operation_;
+bool Messenger::attempt(Operation& operation) {
   task_.port().write(Register::context, context_);
   if (operation.command_ != no_command && !operation.issued_) {
     if (!issue(operation)) return waits_for("space in the network interface's queue");
@@ -43,8 +42,7 @@ bool Messenger::attempt() {
   return operation.completion_ == Completion::none || is_complete(operation);
 }
 
-void Messenger::abandon() {
-  const Operation& operation = *operation_;
+void Messenger::abandon(const Operation& operation) {
   if (operation.command_ != hal::command::receive || !operation.issued_) return;
   rt::Port& port = task_.port();
   port.write(Register::context, context_);
@@ -104,13 +102,13 @@ void Messenger::abandon() {
   failed_peer_ = port.read(Register::error_peer);
   port.write(Register::error_status, errors);
   operation.status_ = Status::link_down;
-  abandon();
+  abandon(operation);
   return true;
 }
 
 bool Messenger::waits_for(const char* description) {
   // Only a native run reports stalls, so firmware leaves out the text.
-  if constexpr (hal::charges_cycles) what = description;
+  if constexpr (hal::charges_cycles) wait_.what = description;
   return false;
 }
 

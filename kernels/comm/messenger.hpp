@@ -18,7 +18,7 @@ enum class Status : std::uint8_t {
 /// The message service's driver for one task. Buffers must be in the node's memory: in the job's arrays or in
 /// a routine's local variables. Several tasks may each have one, but only one task per node may use barriers
 /// and exchanges.
-class Messenger : rt::Request {
+class Messenger {
   enum class Completion : std::uint8_t { none, receives, transfers, found, barrier, inbox };
 
  public:
@@ -147,17 +147,26 @@ class Messenger : rt::Request {
  private:
   static constexpr std::uint32_t no_command = 0;
 
+  /// The operation that the task is awaiting.
+  struct Wait final : rt::Request {
+    using Request::Request;
+    bool attempt() override { return operation->messenger_->attempt(*operation); }
+    void abandon() override { operation->messenger_->abandon(*operation); }
+
+    Operation* operation = nullptr;
+  };
+
   rt::Routine as_routine(Operation operation);
   bool submit(Operation& operation);
-  bool attempt() override;
-  void abandon() override;
+  bool attempt(Operation& operation);
+  void abandon(const Operation& operation);
   bool issue(const Operation& operation);
   bool is_complete(Operation& operation);
   bool has_failed(Operation& operation);
   bool waits_for(const char* description);
 
   rt::Task& task_;
-  Operation* operation_ = nullptr;
+  Wait wait_;
   std::uint32_t context_;
   std::uint32_t node_;
   std::uint32_t nodes_;

@@ -52,9 +52,10 @@ static inline uint32_t lightloom_acknowledge(const struct lightloom_nic* nic) {
 
 /* Contexts and errors */
 
-/* Selects the caller's context, which has its own counts of pending buffers and its own errors. If several tasks
-   use the NIC, each calls this and then the other functions inside one critical section. With `reports_errors`, a
-   lost message or a bad frame does not end the run, and a send is done only when its message has arrived. */
+/* Selects the caller's context, which has its own counts of pending buffers and its own errors. If several
+   tasks use the NIC, each calls this and then the other functions inside one critical section. With
+   `reports_errors`, a lost message or a bad frame does not end the run, and a send is done only when its
+   message has arrived. */
 static inline void lightloom_select_context(const struct lightloom_nic* nic, uint8_t context, uint8_t stream,
                                             bool reports_errors) {
   lightloom_write(nic, LIGHTLOOM_REG_CONTEXT,
@@ -134,8 +135,9 @@ static inline bool lightloom_barrier_passed(const struct lightloom_nic* nic) {
   return !lightloom_status_has(nic, LIGHTLOOM_STATUS_IN_BARRIER);
 }
 
-/* BSP exchanges. In each superstep, every node opens its inbox, posts to other inboxes, and enters the exchange. Once
-   lightloom_barrier_passed returns true, its posted buffers are free and its inbox is announced. */
+/* BSP exchanges. In each superstep, every node opens its inbox, posts to other inboxes, and enters the
+   exchange. Once lightloom_barrier_passed returns true, its posted buffers are free and its inbox is
+   announced. */
 
 /* Starts copying data to the fabric's buffer for this node, if the fabric has one. */
 static inline void lightloom_stage(const struct lightloom_nic* nic, uint32_t address, uint32_t bytes) {
@@ -151,11 +153,12 @@ static inline void lightloom_open_inbox(const struct lightloom_nic* nic, uint32_
   lightloom_post(nic, LIGHTLOOM_COMMAND_OPEN_INBOX, 0, address, bytes);
 }
 
-static inline bool lightloom_post_to_inbox(const struct lightloom_nic* nic, uint32_t destination, uint32_t address,
-                                           uint32_t bytes, uint32_t tag, bool staged) {
+static inline bool lightloom_post_to_inbox(const struct lightloom_nic* nic, uint32_t destination,
+                                           uint32_t address, uint32_t bytes, uint32_t tag, bool staged) {
   if (!lightloom_status_has(nic, LIGHTLOOM_STATUS_CAN_SEND)) return false;
   lightloom_write(nic, LIGHTLOOM_REG_TAG, tag);
-  lightloom_post(nic, staged ? LIGHTLOOM_COMMAND_POST_STAGED : LIGHTLOOM_COMMAND_POST, destination, address, bytes);
+  lightloom_post(nic, staged ? LIGHTLOOM_COMMAND_POST_STAGED : LIGHTLOOM_COMMAND_POST, destination, address,
+                 bytes);
   return true;
 }
 
@@ -179,7 +182,8 @@ static inline bool lightloom_inbox_holds(const struct lightloom_nic* nic, uint32
 }
 
 /* A message's data follows its envelope, and the next envelope follows the data, padded to 8 bytes. */
-static inline const struct lightloom_envelope* lightloom_next_envelope(const struct lightloom_envelope* envelope) {
+static inline const struct lightloom_envelope* lightloom_next_envelope(
+    const struct lightloom_envelope* envelope) {
   return (const struct lightloom_envelope*)((const uint64_t*)(envelope + 1) + (envelope->bytes + 7U) / 8U);
 }
 

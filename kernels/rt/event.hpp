@@ -54,12 +54,13 @@ class Event {
 class Timer : public Event {
  public:
   Timer() = default;
+  // NOLINTBEGIN(bugprone-copy-constructor-init,bugprone-unhandled-self-assignment): nothing is copied.
   Timer(const Timer& /*other*/) : Event() {}
-  Timer& operator=(
-      const Timer& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment): nothing is copied.
+  Timer& operator=(const Timer& /*other*/) {
     disarm();
     return *this;
   }
+  // NOLINTEND(bugprone-copy-constructor-init,bugprone-unhandled-self-assignment)
   ~Timer() { disarm(); }
 
   /// Expires `delay` cycles from now, then every `repeat` cycles unless that is 0.

@@ -117,6 +117,10 @@ void Executive::step(Task& task) {
   }
 }
 
+[[gnu::always_inline]] inline void Executive::forget_request() {
+  if (--blocked_requests_ == 0 && hooks_ == nullptr) watched_sources_ = 0;
+}
+
 void Executive::retry_requests(const void* source) {
   for (Task* task = tasks_; task != nullptr; task = task->next_) {
     Request* const request = task->request_;
@@ -126,7 +130,8 @@ void Executive::retry_requests(const void* source) {
     task->state_ = Task::State::ready;
     if (request->attempt()) {
       task->request_ = nullptr;
-      unblock(*task);
+      forget_request();
+      enqueue(&ready_, *task, task->rank_);
     } else {
       task->state_ = Task::State::blocked;
       task->waits_for_ = request->what;
@@ -143,8 +148,8 @@ void Executive::make_ready(Task& task) {
 void Executive::unblock(Task& task) {
   if (task.queue_ != nullptr) {
     dequeue(task.queue_, task);
-  } else if (--blocked_requests_ == 0 && hooks_ == nullptr) {
-    watched_sources_ = 0;
+  } else {
+    forget_request();
   }
   make_ready(task);
 }

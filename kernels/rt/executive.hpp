@@ -70,7 +70,7 @@ class Executive {
   /// Hooks take interrupts off their fast path.
   void set_hooks(TraceHooks* hooks) {
     hooks_ = hooks;
-    watched_sources_ = all_sources;
+    watched_sources_ = hooks != nullptr || blocked_requests_ != 0 ? all_sources : 0;
   }
 
   /// Signalled by the network interface's interrupt.
@@ -160,19 +160,21 @@ class Executive {
   void set_rank(Task& task, unsigned rank);
   void switch_to(Task* task);
   void resume(Task& task);
+  void forget_request();
   void retry_requests(const void* source);
   void insert(Timer& timer, Cycles due);
   void advance(Timer& timer);
   void update_alarm();
   void miss_deadline(Task& task);
 
+  // An interrupt writes the three task pointers. Kept apart, they take three pipelined stores and no STRD.
   Task* ready_ = nullptr;  ///< By rank, and then in order of arrival. It includes the running task.
+  Timer* timers_ = nullptr;
   Task* executing_ = nullptr;
-  Task* current_ = nullptr;  ///< The task that traces show as running.
-  TraceHooks* hooks_ = nullptr;
   /// A Bloom filter of the sources that blocked requests wait on. It lets a signal skip the search for them.
   std::uint32_t watched_sources_ = 0;
-  Timer* timers_ = nullptr;
+  Task* current_ = nullptr;  ///< The task that traces show as running.
+  TraceHooks* hooks_ = nullptr;
   std::array<Event, hal::irq_count> irq_events_;
   Task* tasks_ = nullptr;
   std::uint32_t blocked_requests_ = 0;

@@ -32,6 +32,7 @@ std::string simulated_record(const scenario::Registry& registry, const scenario:
   systems::simulate();
   scenario::Result result = system.result();
   result.utilisation.resources.clear();
+  if (result.processors) result.processors->nodes.clear();
   return report::to_json(result);
 }
 

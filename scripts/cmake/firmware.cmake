@@ -21,7 +21,7 @@ function(lightloom_cross_compile folder board sources options)
     list(LENGTH objects index)
     set(object ${folder}/${stem}_${index}.o)
     add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
-      COMMAND ${LIGHTLOOM_ARM_CXX} -mcpu=cortex-m3 -mthumb -std=c++20 -Os -g -DNDEBUG -ffreestanding -fno-exceptions
+      COMMAND ${LIGHTLOOM_ARM_CXX} -mcpu=cortex-m3 -mthumb -std=c++20 -g -DNDEBUG -ffreestanding -fno-exceptions
         -fno-rtti -fno-threadsafe-statics -ffunction-sections -fdata-sections -Wno-psabi --specs=nano.specs
         "-DLIGHTLOOM_PORT_HEADER=<${port}/port.hpp>" "-DLIGHTLOOM_BOARD_HEADER=<${port}/boards/${board}.hpp>"
         ${options} ${includes}
@@ -36,7 +36,7 @@ function(lightloom_add_firmware_runtime target folder board)
   get_property(kernels GLOBAL PROPERTY LIGHTLOOM_KERNEL_DIR)
   get_property(sources GLOBAL PROPERTY LIGHTLOOM_KERNEL_SOURCES)
   list(TRANSFORM sources PREPEND ${kernels}/)
-  lightloom_cross_compile(${folder} ${board} "${sources}" "")
+  lightloom_cross_compile(${folder} ${board} "${sources}" -Os)
   add_custom_command(OUTPUT ${folder}/libruntime.a DEPENDS ${objects} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E rm -f ${folder}/libruntime.a
     COMMAND ${LIGHTLOOM_ARM_AR} rcs ${folder}/libruntime.a ${objects})
@@ -74,7 +74,8 @@ const lightloom::cortex_m::Firmware lightloom::cortex_m::firmware{"@name@", ::@A
     cmake_path(ABSOLUTE_PATH include)
     list(APPEND ARG_OPTIONS -I${include})
   endforeach()
-  lightloom_cross_compile(${folder} ${board} "${folder}/entry.cpp;${ARG_SOURCES}" "${ARG_OPTIONS}")
+  # At -Os, a loop inside a coroutine keeps its variables in memory, and takes up to half as long again.
+  lightloom_cross_compile(${folder} ${board} "${folder}/entry.cpp;${ARG_SOURCES}" "-O2;${ARG_OPTIONS}")
 
   get_property(kernels GLOBAL PROPERTY LIGHTLOOM_KERNEL_DIR)
   set(script ${kernels}/ports/cortex_m/node.ld)

@@ -16,15 +16,25 @@ rt::Routine run_own_table(rt::Task& task) {
   co_await comm::run_table(task, task.memory().job<comm::Table>());
 }
 
+/// Leaves the NIC's error bits and its count of bad frames in the table's cell.
+rt::Routine run_table_and_report_errors(rt::Task& task) {
+  const auto table = task.memory().job<comm::Table>();
+  task.port().write(hal::Register::context, hal::context::reports_errors);
+  co_await comm::run_table(task, table);
+  task.memory()[table.cells][0] =
+      task.port().read(hal::Register::error_status) << 8 | task.port().read(hal::Register::bad_frames);
+}
+
 /// A workload that runs any schedule, valid or not.
 class OwnSchedule final : public scenario::KernelWorkload {
  public:
-  explicit OwnSchedule(planning::Schedule schedule) : plan_{"own", std::move(schedule)} {
+  explicit OwnSchedule(planning::Schedule schedule, rt::Kernel kernel = run_own_table)
+      : plan_{"own", std::move(schedule)}, kernel_(kernel) {
     plan_.schedule.finish();
   }
 
   std::string algorithm() const override { return plan_.algorithm; }
-  scenario::Program program() const override { return {"own", run_own_table}; }
+  scenario::Program program() const override { return {"own", kernel_}; }
   const planning::Plan* plan() const override { return &plan_; }
   node::NodeMemory load(core::NodeId node) const override {
     auto memory = node::NodeMemory::for_job<comm::Table>();
@@ -37,6 +47,7 @@ class OwnSchedule final : public scenario::KernelWorkload {
 
  private:
   planning::Plan plan_;
+  rt::Kernel kernel_;
 };
 
 void check_fault(const planning::Schedule& schedule, const std::string& status, const std::string& message) {
@@ -77,6 +88,24 @@ BOOST_AUTO_TEST_CASE(listening_to_the_wrong_coupler_receives_nothing) {
   schedule.send(0, 0, 1, {}, 9);
   schedule.receive(4, 0, 2, {}, 9, hal::Action::take_add);
   check_fault(schedule, "misdelivery", "slot 1: node 4 expects packet 9, but nothing arrived");
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_that_handles_errors_is_told_of_corrupt_and_missing_frames) {
+  planning::Schedule schedule(shape.nodes());
+  shape.join(schedule, 0, 0, 4, {});
+  schedule.receive(5, 0, 2, {}, 99, hal::Action::take_add);
+  systems::System system(
+      "system", testbench::plan_with("fabric.kind=pops fabric.d=4 fabric.g=4 faults.ber=0.3",
+                                     std::make_unique<OwnSchedule>(schedule, run_table_and_report_errors)));
+  systems::simulate();
+  BOOST_TEST(system.result().passed());
+  const auto errors_of = [&system](core::NodeId node) {
+    const hal::Memory memory = system.memory(node).view();
+    return memory[memory.job<comm::Table>().cells][0];
+  };
+  BOOST_TEST(errors_of(0) == 0);
+  BOOST_TEST(errors_of(4) == (hal::error::frame_corrupt << 8 | 1));
+  BOOST_TEST(errors_of(5) == (hal::error::frame_missing << 8 | 1));
 }
 
 BOOST_AUTO_TEST_CASE(a_short_slot_misses_its_deadline_and_the_advice_is_tight) {

@@ -62,6 +62,7 @@ await check('scopin', example('scopin_testbench', 'optics.laser_dbm=2 workload.m
 await check('highway', example('highway_sort', 'fabric.nodes=8 workload.items=9999'), {charts: [...anyRun, ...optical, 'Parts of the critical path']});
 await check('packet', example('packet_two_phases', 'workload.messages=20'), {charts: [...anyRun, 'Packets over time', 'Utilisation: link']});
 await check('cluster', example('cluster_sort', 'fabric.nodes=8 workload.items=9999'), {charts: anyRun});
+await check('periodic', example('periodic', 'workload.periods=3'), {charts: [...anyRun, 'Tasks on node 0', 'Response times']});
 await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['and 32 nodes']});
 await check('large-mesh', words('run fabric.kind=packet fabric.topology=mesh:20x16 workload.kind=traffic workload.messages=1'), {charts: anyRun});
 await check('silent', words('run fabric.kind=pops fabric.d=1 fabric.g=1 workload.kind=sum'), {charts: ['Topology', ...optical]});

@@ -7,7 +7,8 @@ using namespace lightloom::cortex_m;
 
 extern "C" {
 
-[[gnu::used]] std::uint64_t lightloom_preempt_for_alarm() {
+// At -Os, the usual case would take two more branches.
+[[gnu::used, gnu::optimize("O2")]] std::uint64_t lightloom_preempt_for_alarm() {
   const rt::Task* const interrupted = executive.executing();
   return preemption(interrupted, executive.preempt_for_alarm());
 }

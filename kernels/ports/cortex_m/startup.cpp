@@ -28,6 +28,7 @@ void lightloom_unhandled_exception() {
 // NOLINTEND(readability-identifier-naming)
 
 std::uint64_t lightloom_preempt_for_nic();
+std::uint64_t lightloom_handle_nic();
 // These are null in an image without timers, or without the user's interrupts.
 [[gnu::weak]] std::uint64_t lightloom_preempt_for_alarm();
 [[gnu::weak]] void lightloom_on_alarm();
@@ -78,7 +79,7 @@ void initialise_globals() {
   std::uint32_t frame = 0;
   if (board::has_nic && pending == interface_interrupt) [[likely]] {
     frame = static_cast<std::uint32_t>(lightloom_preempt_for_nic());
-    if (frame == 0) executive.handle_nic_interrupt();
+    if (frame == 0) frame = static_cast<std::uint32_t>(lightloom_handle_nic());
     word(system_control_base, SystemRegister::clear_pending) = pending;
   } else if (board::alarm_is_exact && pending == 1U << board::alarm_line &&
              lightloom_preempt_for_alarm != nullptr) {

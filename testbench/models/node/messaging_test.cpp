@@ -3,6 +3,7 @@
 #include <deque>
 #include <regex>
 #include <sstream>
+#include <systemc>
 
 #include <boost/test/unit_test.hpp>
 
@@ -65,6 +66,36 @@ BOOST_AUTO_TEST_CASE(a_kernel_survives_a_dead_link_by_its_error_path) {
     // The timeout has withdrawn node 2's receive.
     BOOST_TEST(run.job<MessagingJob>(2).values[1] == static_cast<unsigned>(comm::Status::timed_out));
     BOOST_TEST(run.job<MessagingJob>(2).values[2] == 0U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(both_ends_learn_of_a_message_that_fails_part_way) {
+  std::deque<BareSystem> runs =
+      on_both_processors(two_nodes + " faults.ber=2e-4 messages.retries=0", Scenario::noisy_link);
+  systems::simulate();
+  for (BareSystem& run : runs) {
+    BOOST_TEST(run.require_passed().messages.dropped == 1U);
+    for (const core::NodeId node : {0U, 1U}) {
+      const auto& values = run.job<MessagingJob>(node).values;
+      BOOST_TEST(values[0] == static_cast<unsigned>(comm::Status::link_down));
+      BOOST_TEST((values[1] > 0) == (node == 1));
+      BOOST_TEST(values[2] == node);
+      BOOST_TEST(values[3] == static_cast<unsigned>(comm::Status::ok));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_model_raises_one_of_the_users_interrupts) {
+  std::deque<BareSystem> runs = on_both_processors(two_nodes, Scenario::device_interrupt);
+  sc_core::sc_start(50, sc_core::SC_US);
+  for (BareSystem& run : runs) {
+    for (const auto& processor : run.system.processors()) processor->raise_interrupt(hal::first_user_line);
+  }
+  systems::simulate();
+  for (BareSystem& run : runs) {
+    run.require_passed();
+    const std::uint32_t latency = run.job<MessagingJob>(1).values[0] - 10'000;
+    BOOST_TEST((latency > 100 && latency < 170), latency);
   }
 }
 

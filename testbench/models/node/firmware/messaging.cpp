@@ -80,6 +80,26 @@ Routine dead_link(Task& task, MessagingJob& job) {
   job.values[1] = static_cast<std::uint32_t>(status);
 }
 
+/// Node 0 sends a message of many packets, over a link that corrupts some.
+Routine noisy_link(Task& task, MessagingJob& job) {
+  comm::Messenger messenger(task);
+  messenger.report_errors();
+  const bool sends = messenger.node() == 0;
+  const std::span buffer(job.buffer);
+  comm::Messenger::Operation transfer = sends ? messenger.send(1, buffer) : messenger.receive(0, buffer);
+  job.values[0] = static_cast<std::uint32_t>(co_await transfer);
+  job.values[1] = task.port().read(hal::Register::crc_errors);
+  job.values[2] = task.port().read(hal::Register::failed_receives);
+  job.values[3] = static_cast<std::uint32_t>(co_await messenger.flush());
+}
+
+Routine device_interrupt(Task& task, MessagingJob& job) {
+  rt::Event raised;
+  task.executive().attach(hal::first_user_line, raised);
+  co_await raised.next(task);
+  job.values[0] = static_cast<std::uint32_t>(task.port().now());
+}
+
 /// Every node posts its number plus 1 to every inbox through the C driver, and adds up what it receives.
 Routine c_exchange(Task& task, MessagingJob& job) {
   const auto read = [](void* port, std::uint32_t offset) {
@@ -137,6 +157,8 @@ rt::Routine use_network(rt::Task& task) {
   if (job.scenario == two_tasks) co_await messaging::two_tasks(task, job);
   if (job.scenario == two_streams) co_await messaging::two_streams(task, job);
   if (job.scenario == dead_link) co_await messaging::dead_link(task, job);
+  if (job.scenario == noisy_link) co_await messaging::noisy_link(task, job);
+  if (job.scenario == device_interrupt) co_await messaging::device_interrupt(task, job);
   if (job.scenario == c_exchange) co_await messaging::c_exchange(task, job);
   if (job.scenario == prints) co_await messaging::prints(task);
   if (job.scenario == misuses) messaging::give_unknown_command(task);

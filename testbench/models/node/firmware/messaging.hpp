@@ -9,7 +9,16 @@ namespace lightloom::testbench {
 
 /// Kernels that use the NIC in one of several ways. The host sets `scenario`, and reads the rest.
 struct MessagingJob {
-  enum class Scenario : std::uint32_t { two_tasks, two_streams, dead_link, c_exchange, prints, misuses };
+  enum class Scenario : std::uint32_t {
+    two_tasks,
+    two_streams,
+    dead_link,
+    noisy_link,
+    device_interrupt,
+    c_exchange,
+    prints,
+    misuses
+  };
 
   Scenario scenario;
   std::array<std::uint32_t, 8> values;
