@@ -43,7 +43,16 @@ class Routine::Frame {
   explicit Frame(Task& task) : task_(task) {}
 
   static Routine get_return_object_on_allocation_failure() { return {}; }
-  std::suspend_always initial_suspend() const { return {}; }
+  /// Always suspends, but firmware hides that from the compiler. GCC 12 would otherwise inline the start of
+  /// the body into its caller, and GDB would then misplace every breakpoint in the body.
+  struct Start : std::suspend_always {
+    [[gnu::always_inline]] bool await_ready() const {
+      bool ready = false;
+      if constexpr (!hal::charges_cycles) asm("" : "+r"(ready));
+      return ready;
+    }
+  };
+  Start initial_suspend() const { return {}; }
   std::suspend_always final_suspend() const noexcept {
     task_.continue_at(caller_);
     return {};

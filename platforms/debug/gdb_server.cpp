@@ -87,8 +87,10 @@ void GdbServer::reached(core::NodeId node) {
   const Core& core = cores_[node];
   const bool has_stepped = stepping_ == node && step_has_begun_;
   const bool may_break = !breakpoints_.empty() && !core.reported && (others_may_halt_ || stepping_ == node);
-  if (has_stepped || (may_break && breakpoints_.contains(core.target->registers()[DebugTarget::pc]))) {
+  if (has_stepped) {
     halt(node, Signal::trap);
+  } else if (may_break && breakpoints_.contains(core.target->registers()[DebugTarget::pc])) {
+    halt(node, Signal::trap, "swbreak:;");
   } else if (++calls_since_poll_ % poll_interval == 0 && connection_.wants_attention()) {
     halt(node, Signal::interrupt);
   }
@@ -106,10 +108,10 @@ void GdbServer::faulted(core::NodeId node, const std::string& message) {
   halt(node, Signal::fault);
 }
 
-void GdbServer::halt(core::NodeId node, Signal signal) {
+void GdbServer::halt(core::NodeId node, Signal signal, std::string_view reason) {
   cores_[node].reported = true;
   selected_ = node;
-  stop_reply_ = fmt::format("T{:02x}thread:{:x};", static_cast<unsigned>(signal), node + 1);
+  stop_reply_ = fmt::format("T{:02x}thread:{:x};{}", static_cast<unsigned>(signal), node + 1, reason);
   connection_.send(stop_reply_);
   serve();
 }
@@ -181,7 +183,7 @@ std::string GdbServer::answer_query(std::string_view query) {
     return true;
   };
   if (take_prefix("Supported"))
-    return fmt::format("PacketSize={:x};qXfer:features:read+;vContSupported+",
+    return fmt::format("PacketSize={:x};qXfer:features:read+;swbreak+;vContSupported+",
                        GdbConnection::max_packet_bytes);
   if (take_prefix("Xfer:features:read:target.xml:")) {
     const std::string description = target_description();

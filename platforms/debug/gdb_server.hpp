@@ -35,7 +35,7 @@ class GdbServer final : node::Debugger {
   bool resumes(core::NodeId node) override;
   void faulted(core::NodeId node, const std::string& message) override;
 
-  void halt(core::NodeId node, Signal signal);
+  void halt(core::NodeId node, Signal signal, std::string_view reason = {});
   void serve();
   /// Returns the reply, or nothing if the packet resumes the nodes.
   std::optional<std::string> answer(std::string_view packet);

@@ -11,6 +11,8 @@ find_program(LIGHTLOOM_ARM_AR arm-none-eabi-ar)
 # Sets `objects` in the caller.
 function(lightloom_cross_compile folder board sources options)
   set(port lightloom/kernels/ports/cortex_m)
+  # GCC 12 does not mark a co_await as a statement, so GDB could otherwise not stop at one.
+  set(debug -g -gno-statement-frontiers)
   get_property(includes GLOBAL PROPERTY LIGHTLOOM_KERNEL_INCLUDES)
   list(TRANSFORM includes PREPEND -I)
   file(MAKE_DIRECTORY ${folder})
@@ -21,7 +23,7 @@ function(lightloom_cross_compile folder board sources options)
     list(LENGTH objects index)
     set(object ${folder}/${stem}_${index}.o)
     add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
-      COMMAND ${LIGHTLOOM_ARM_CXX} -mcpu=cortex-m3 -mthumb -std=c++20 -g -DNDEBUG -ffreestanding -fno-exceptions
+      COMMAND ${LIGHTLOOM_ARM_CXX} -mcpu=cortex-m3 -mthumb -std=c++20 ${debug} -DNDEBUG -ffreestanding -fno-exceptions
         -fno-rtti -fno-threadsafe-statics -ffunction-sections -fdata-sections -Wno-psabi --specs=nano.specs
         "-DLIGHTLOOM_PORT_HEADER=<${port}/port.hpp>" "-DLIGHTLOOM_BOARD_HEADER=<${port}/boards/${board}.hpp>"
         ${options} ${includes}

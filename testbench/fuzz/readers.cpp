@@ -105,7 +105,10 @@ const std::map<std::string_view, void (*)(const path&)> readers{
     {"matrix", read_topology<scenario::read_adjacency_matrix>},
     {"graphml", read_topology<scenario::read_graphml>},
     {"dot", read_topology<scenario::read_dot>},
-    {"elf", [](const path& file) { cortex_m::read_flash_image(file); }}};
+    {"elf", [](const path& file) {
+       cortex_m::read_flash_image(file);
+       cortex_m::read_symbols(file);
+     }}};
 
 }  // namespace
 }  // namespace lightloom::fuzz

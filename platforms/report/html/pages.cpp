@@ -42,6 +42,7 @@ scenario::Value shown_run(const scenario::Value& result, scenario::Value design)
       .set("warnings", result.list("warnings"))
       .set("design", std::move(design));
   if (const scenario::Value* yield = result.find("yield")) run.set("yield", *yield);
+  if (const scenario::Value* tasks = result.find("tasks")) run.set("tasks", *tasks);
   if (const scenario::Value* keys = result.find("scenario")) run.set("scenario_file", scenario_file(*keys));
   return run;
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "lightloom/models/core/random.hpp"
+#include "lightloom/models/planning/arithmetic.hpp"
 #include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 #include "lightloom/platforms/workloads/periodic/response_bounds.hpp"
 #include "lightloom/platforms/workloads/periodic/task_set.hpp"
@@ -133,6 +134,13 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
     if (observed > latency) {
       result.warn(fmt::format("a control message took {:.3f} us, more than {}, so the bounds do not hold",
                               core::to_ns(observed) / 1e3, periodic_key::latency.name));
+    }
+    // A bulk task can get as far ahead of its successor as the ring is long.
+    const double queue_needed = (bulk_words_ > 0 ? nodes_ : 0) + planning::ceil_log2(nodes_) + 1;
+    if (result.scenario.number("messages.queue").value_or(queue_needed) < queue_needed) {
+      result.warn(fmt::format(
+          "messages.queue is below {}, so the control loop may wait for it and the bounds do not hold",
+          queue_needed));
     }
     std::uint64_t bulk_bytes = 0;
     for (node::NodeMemory& memory : memories)

@@ -66,6 +66,34 @@ continue
              run_verified(tree_sum + " workload.vector_length=3 node.cpu=cortex-m3").number("time_ns"));
 }
 
+BOOST_AUTO_TEST_CASE(gdb_stops_at_an_await_in_a_coroutine_and_reads_its_locals) {
+  const std::string source = read_file(source_path("kernels/route/portable_all_to_all.cpp"));
+  const auto line = 1 + std::ranges::count(source.substr(0, source.find("co_await messenger.flush()")), '\n');
+  const Outcome outcome =
+      debug_run("fabric.kind=pops fabric.d=2 fabric.g=2 workload.kind=all-to-all workload.algorithm=shifts",
+                built_in_images / "portable_all_to_all.elf",
+                fmt::format(R"(
+break portable_all_to_all.cpp:{} thread 4
+continue
+printf "node=%u nodes=%u\n", node, nodes
+)",
+                            line));
+  check_printed(outcome, {R"(co_await messenger\.flush\(\))", "node=3 nodes=4"});
+  BOOST_TEST(outcome.flag("verified"));
+}
+
+BOOST_AUTO_TEST_CASE(gdb_steps_over_a_call_while_other_nodes_pass_its_breakpoint) {
+  const Outcome outcome =
+      debug_run("fabric.kind=pops fabric.d=2 fabric.g=2 workload.kind=periodic workload.periods=1",
+                built_in_images / "periodic.elf", R"(
+break lightloom::rt::spin thread 2
+continue
+next 12
+)");
+  BOOST_TEST(!outcome.says("SIGTRAP"), outcome.err);
+  BOOST_TEST(outcome.flag("verified"));
+}
+
 BOOST_AUTO_TEST_CASE(every_node_hits_a_breakpoint_as_often_as_it_passes) {
   const Outcome outcome =
       debug_run(tree_sum + " workload.vector_length=3", built_in_images / "portable_sum.elf", R"(

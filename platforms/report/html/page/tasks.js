@@ -31,7 +31,7 @@ function taskChartCard(tasks, slices) {
       data: slices.map(({task, start_ns, end_ns}) => ({y: task, x: [start_ns / size, end_ns / size]})),
       backgroundColor: slices.map(({task}) => colourOf(names.indexOf(task))), maxBarThickness: 20, minBarLength: 1,
     }],
-    scales: {x: axis(titled('Time', name), {min: 0, max: end / size}), y: namesAxis()},
+    scales: {x: axis(titled('Time', name), {min: 0, max: end / size, ticks: {includeBounds: false}}), y: namesAxis()},
     tooltip: {label: ({raw: {x: [from, to]}}) => `${quantity(from * size, 'ns')} to ${quantity(to * size, 'ns')}`},
     more: {indexAxis: 'y'},
   });

@@ -57,7 +57,7 @@ rt::Routine run_loop(rt::Task& task) {
       job.checksum = filter_rounded<Q16>(long_words, job.taps);
       task.charge(turns * costs.add_product<Q16>());
   }
-  task.charge(outputs * 2 * costs.move);
+  task.charge(outputs * costs.add);
   co_return;
 }
 
