@@ -6,10 +6,10 @@ namespace lightloom::rt {
 namespace {
 
 /// Returns the cycles that `turns` of the loop took, plus a constant.
-[[gnu::noipa]] std::uint32_t timed_loop(Port& port, std::uint32_t turns) {
+[[gnu::noinline]] std::uint32_t timed_loop(Port& port, std::uint32_t turns) {
   const Cycles began = port.now();
   do {
-    asm volatile("");
+    asm volatile("" : "+r"(turns));  // keeps the compiler from unrolling the loop for a known count
   } while (--turns > 0);
   return static_cast<std::uint32_t>(port.now() - began);
 }

@@ -8,6 +8,7 @@ using namespace lightloom::cortex_m;
 extern "C" {
 
 // At -Os, the usual case would take two more branches.
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC builds the port.
 [[gnu::used, gnu::optimize("O2")]] std::uint64_t lightloom_preempt_for_alarm() {
   const rt::Task* const interrupted = executive.executing();
   return preemption(interrupted, executive.preempt_for_alarm());

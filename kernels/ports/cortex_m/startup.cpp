@@ -75,7 +75,7 @@ void initialise_globals() {
 /// alarm's are handled here, which saves two exception entries and returns.
 [[gnu::always_inline]] inline void idle() {
   asm volatile("wfi" ::: "memory");
-  const std::uint32_t pending = word(system_control_base, SystemRegister::set_pending);
+  [[maybe_unused]] const std::uint32_t pending = word(system_control_base, SystemRegister::set_pending);
   std::uint32_t frame = 0;
   if (board::has_nic && pending == interface_interrupt) [[likely]] {
     frame = static_cast<std::uint32_t>(lightloom_preempt_for_nic());

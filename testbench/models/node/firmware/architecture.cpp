@@ -85,6 +85,7 @@ bool faulted(std::uint32_t exception, std::uint32_t status) {
   return same;
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): asm takes only a bare string literal.
 #define EXECUTE(text, address) asm volatile(text : : "r"(address) : "r2", "r3", "cc", "memory")
 
 void check_faults() {

@@ -18,12 +18,12 @@ void record(TimingLog& log, const char* text, std::uint32_t cycles, std::uint32_
   sequence.measured = elapsed - 4;  // The first read of the counter, and the two NOPs.
 }
 
-// Each sequence starts with r0 pointing to words that hold their own address, r1 = 3, r2 = 4 and r3 = 2^31
-// - 1. The NOPs keep it from overlapping with the reads of the counter.
+// Each sequence starts with r0 pointing to words that hold their own address, r1 = 3, r2 = 4 and
+// r3 = 2^31 - 1. The NOPs keep it from overlapping with the reads of the counter.
 #define SEQUENCE(text, cycles, refills)                                                               \
   {                                                                                                   \
     std::array<void*, 8> words;                                                                       \
-    words.fill(words.data());                                                                         \
+    words.fill(static_cast<void*>(words.data()));                                                     \
     std::uint32_t elapsed = 0;                                                                        \
     asm volatile("mov r0, %1; movs r1, #3; movs r2, #4; mvn r3, #0x80000000; ldr r8, [%2]; nop;" text \
                  "; nop; ldr %0, [%2]; sub %0, r8"                                                    \
