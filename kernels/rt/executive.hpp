@@ -162,7 +162,7 @@ class Executive {
   void resume(Task& task);
   void forget_request();
   void retry_requests(const void* source);
-  void insert(Timer& timer, Cycles due);
+  static void insert(Timer** link, Timer& timer, Cycles due);
   void advance(Timer& timer);
   void update_alarm();
   void miss_deadline(Task& task);

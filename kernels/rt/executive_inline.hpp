@@ -45,8 +45,7 @@ namespace lightloom::rt {
   return run_waiter(*event, port().now());
 }
 
-[[gnu::always_inline]] inline void Executive::insert(Timer& timer, Cycles due) {
-  Timer** link = &timers_;
+[[gnu::always_inline]] inline void Executive::insert(Timer** link, Timer& timer, Cycles due) {
   while (*link != nullptr && (*link)->due_ <= due) [[unlikely]]
     link = &(*link)->next_;
   timer.due_ = due;
@@ -60,12 +59,18 @@ namespace lightloom::rt {
 
 /// Moves the first timer to its next expiry, if it has one.
 [[gnu::always_inline]] inline void Executive::advance(Timer& timer) {
-  timers_ = timer.next_;
-  if (timer.period != 0) [[likely]] {
-    insert(timer, timer.due_ + timer.period);
-  } else {
+  Timer* const next = timer.next_;
+  const Cycles due = timer.due_ + timer.period;
+  if (timer.period == 0) [[unlikely]] {
     timer.executive_ = nullptr;
+  } else if (next == nullptr || due < next->due_) [[likely]] {
+    timer.due_ = due;
+    port().set_alarm(due);
+    return;
+  } else {
+    insert(&next->next_, timer, due);
   }
+  timers_ = next;
   update_alarm();
 }
 

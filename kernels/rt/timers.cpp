@@ -48,7 +48,7 @@ void Executive::reschedule(Timer& timer, Cycles due) {
     *link = timer.next_;
   }
   timer.executive_ = due != hal::never ? this : nullptr;
-  if (due != hal::never) insert(timer, due);
+  if (due != hal::never) insert(&timers_, timer, due);
   Port::link_alarm_handler();
   update_alarm();
 }

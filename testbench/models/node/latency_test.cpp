@@ -36,6 +36,7 @@ BOOST_AUTO_TEST_CASE(a_released_task_starts_within_150_cycles) {
   check_cycles("Timer, idle", log.timer_idle, 150);
   check_cycles("Timer, busy", log.timer_busy, 150);
   check_cycles("Periodic timer, busy", log.periodic_timer_busy, 150);
+  check_cycles("Periodic timer that passes another, busy", log.passing_timer_busy, 170);
   check_cycles("User's line, busy", log.user_line_busy, 150);
   check_cycles("User's line with a handler, busy", log.user_handler_busy, 250);
   check_cycles("Event from a task", log.event_from_task, 170);

@@ -1,5 +1,7 @@
 #include "lightloom/testbench/models/node/firmware/latency.hpp"
 
+#include <algorithm>
+
 #include "lightloom/kernels/ports/cortex_m/port.hpp"
 #include "lightloom/kernels/rt/compute.hpp"
 #include "lightloom/kernels/rt/executive.hpp"
@@ -74,13 +76,22 @@ rt::Routine measure_latencies(rt::Task& task) {
   co_await signaller.event.raise(task);
   log.event_from_task = on_line.released - cause;
 
-  co_await timer.start_at(task, cause += 2000);
-  rt::spin(port, 3000);
-  log.timer_busy = on_timer.released - cause;
+  // The interrupted instruction finishes first, so the timers expire at each cycle of the busy loop in turn.
+  log.timer_busy = log.periodic_timer_busy = 0;
+  for (std::uint32_t phase = 0; phase < 8; ++phase) {
+    for (const std::uint32_t period : {0U, 100'000U}) {
+      cause = cycle() + 2000 + phase;
+      co_await timer.start_at(task, cause, period);
+      rt::spin(port, 3000);
+      std::uint32_t& worst = period == 0 ? log.timer_busy : log.periodic_timer_busy;
+      worst = std::max(worst, on_timer.released - cause);
+    }
+  }
 
-  co_await timer.start_at(task, cause += 5000, 100'000);
-  rt::spin(port, 6000);
-  log.periodic_timer_busy = on_timer.released - cause;
+  co_await pause.start(task, 50'000);
+  co_await timer.start_at(task, cause = cycle() + 2000, 100'000);
+  rt::spin(port, 3000);
+  log.passing_timer_busy = on_timer.released - cause;
 
   co_await timer.start_at(task, cause += 8000);
   co_await pause.start_at(task, cause + 2000);

@@ -15,6 +15,7 @@ struct LatencyLog {
   std::uint32_t timer_busy;
   std::uint32_t timer_idle;
   std::uint32_t periodic_timer_busy;
+  std::uint32_t passing_timer_busy;  ///< A periodic timer whose next expiry is after another timer's.
   std::uint32_t event_from_task;
   std::uint32_t nic_idle_at;  ///< The cycle of the first statement. Only the host knows when the line rose.
 };
