@@ -162,7 +162,7 @@ Arguments output_options() {
 }
 
 BOOST_AUTO_TEST_CASE(each_scenario_is_refused_or_satisfies_the_invariants) {
-  const DrawRange draws = draw_range(500, 60);
+  const DrawRange draws = draw_range(500, 100);
   const scenario::Registry registry = registry_for_planning();
   const Arguments outputs = output_options();
   BOOST_REQUIRE(!outputs.empty());

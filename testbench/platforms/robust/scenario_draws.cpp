@@ -54,8 +54,12 @@ class ScenarioDraw {
         if (draw_.chance(share) || key.name == wanted) keys.push_back(&key);
       }
     };
-    for (const scenario::KeyGroup& group : registry_.shared)
-      choose_from(group, group.name == "data" ? 0.3 : shared_density);
+    // Many of these values end a run early, before most of the invariants can be checked.
+    const bool may_fail = draw_.chance(0.6);
+    for (const scenario::KeyGroup& group : registry_.shared) {
+      const bool is_risky = group.name == "optics" || group.name == "expect" || group.name == "faults";
+      choose_from(group, group.name == "data" ? 0.3 : is_risky && !may_fail ? 0 : shared_density);
+    }
     choose_from(fabric_, 0.3);
     choose_from(workload_, 0.35);
     return keys;

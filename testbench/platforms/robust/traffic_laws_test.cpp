@@ -80,6 +80,16 @@ std::string status_of(const Assignments& settings) {
   return outcome ? outcome->text("status") : "refused";
 }
 
+/// The automatic window has a maximum. If a run warns that this is too short, it is repeated with a longer
+/// one.
+std::string decided_status_of(const Assignments& settings) {
+  const std::optional<ConfinedOutcome> outcome = run_drawn(settings);
+  if (!outcome) return "refused";
+  if (!outcome->warns("rule out saturation")) return outcome->text("status");
+  const std::string window_ns = text_of(4 * outcome->number("scenario.workload.duration_ns"));
+  return status_of(with(settings, {{"workload.duration_ns", window_ns}, {"workload.drain_ns", "0"}}));
+}
+
 /// The sources count the backlog, and the message service measures the latencies. The two may differ by the
 /// messages in flight at either end of the window. If the run gives no warning, each of those messages takes
 /// less than a twentieth of the window.
@@ -131,7 +141,7 @@ bool check_overload(DrawnFabric& fabric) {
   for (const double messages : {2e4, 5e5}) {
     const std::optional<double> limit =
         status == "ok" ? traffic.resource_limit(*carried / 4, messages) : std::nullopt;
-    if (limit) status = status_of(overload = traffic.at(1.1 * *limit));
+    if (limit) status = decided_status_of(overload = traffic.at(1.1 * *limit));
   }
   if (overload.empty() || status == "refused" || status == "link-down") return false;
   BOOST_TEST(status == "saturated", command_of(overload) << " is " << status);
