@@ -240,8 +240,8 @@ bool cortex_m3() {
   bool finished = false;
   cpu.start([&] { finished = true; });
   sc_core::sc_start();
-  // Two instructions of 5 ns each precede the store to the exit register.
-  return finished && context.now() == core::from_ns(10);
+  // A load of 2 cycles and a move of 1 precede the store to the exit register, and a cycle is 5 ns.
+  return finished && context.now() == core::from_ns(15);
 }
 #endif
 
