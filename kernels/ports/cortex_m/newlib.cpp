@@ -39,6 +39,7 @@ extern std::byte lightloom_heap[], lightloom_heap_end[];
 
 [[gnu::weak]] void* _sbrk(std::ptrdiff_t bytes) {
   static std::byte* end = lightloom_heap;
+  // NOLINTNEXTLINE(clang-analyzer-security.PointerSub): the linker script puts both symbols in one region.
   if (bytes <= lightloom_heap_end - end) return std::exchange(end, end + bytes);
   errno = ENOMEM;
   return at<void>(~0U);

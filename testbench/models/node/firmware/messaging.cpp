@@ -134,15 +134,15 @@ Routine c_exchange(Task& task, MessagingJob& job) {
 int initialised_global = 40;
 int zeroed_global;
 struct Constructed {
-  Constructed() noexcept : value(std::atoi("2")) {}
-  int value;
+  Constructed() noexcept : value(std::strtol("2", nullptr, 10)) {}
+  long value;
 } constructed_global;
 
 Routine prints(Task& task) {
   std::printf("node %u says ", static_cast<unsigned>(task.port().read(hal::Register::node)));
   co_await rt::compute(task, 200'000);
   void* const block = std::malloc(1000);
-  std::printf("%d\n%s", initialised_global + zeroed_global + constructed_global.value,
+  std::printf("%ld\n%s", initialised_global + zeroed_global + constructed_global.value,
               block != nullptr ? "unfinished" : "");
   std::free(block);
 }
