@@ -21,9 +21,10 @@ class Q {
 
   /// This is inlined, so that a word that is already in range costs nothing to convert.
   [[gnu::always_inline]] static constexpr Q from_raw(Wide raw) {
+    constexpr Wide min = format.min_raw();
     constexpr Wide max = format.max_raw();
     Q number;
-    number.raw_ = static_cast<Raw>(raw > max ? max : raw < -max - 1 ? -max - 1 : raw);
+    number.raw_ = static_cast<Raw>(raw > max ? max : raw < min ? min : raw);
     return number;
   }
   static constexpr Q from_integer(std::int32_t value) { return from_raw(Wide{value} * (Wide{1} << F)); }

@@ -43,9 +43,7 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
     gdb->wait_for_debugger();
   }
 
-  debug::KernelConsole console(std::cerr);
-  console.watch(system.context());
-  systems::simulate();
+  debug::simulate_with_console(std::cerr, {&system});
   const scenario::Result result = system.result();
 
   const bool has_data = data && result.output;

@@ -63,8 +63,7 @@ GdbServer::GdbServer(systems::System& system, std::uint16_t port)
   if (cores_.empty() || std::ranges::count(cores_, nullptr, &Core::target) > 0) {
     scenario::refuse(
         "--gdb needs a workload with kernels, and node.cpu=cortex-m3. To debug a native kernel, run this "
-        "program "
-        "itself under gdb");
+        "program itself under gdb");
   }
 }
 
@@ -148,9 +147,11 @@ std::optional<std::string> GdbServer::answer(std::string_view packet) {
     case 'Z':
     case 'z':
       if (take_number(arguments) > 1) return unsupported;  // A watchpoint.
-      if (const std::uint32_t address = take_number(arguments);
-          breakpoints_.erase(address), packet.front() == 'Z')
-        breakpoints_.insert(address);
+      if (packet.front() == 'Z') {
+        breakpoints_.insert(take_number(arguments));
+      } else {
+        breakpoints_.erase(take_number(arguments));
+      }
       return done;
     case 'v':
       if (arguments == "Cont?") return "vCont;c;C;s;S";

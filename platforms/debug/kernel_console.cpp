@@ -41,4 +41,10 @@ void KernelConsole::write(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), original_stdout_);
 }
 
+void simulate_with_console(std::ostream& out, const std::vector<systems::System*>& watched) {
+  KernelConsole console(out);
+  for (systems::System* system : watched) console.watch(system->context());
+  systems::simulate();
+}
+
 }  // namespace lightloom::debug

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <vector>
 
-#include "lightloom/models/core/context.hpp"
+#include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::debug {
 
@@ -28,5 +28,8 @@ class KernelConsole {
   std::vector<core::Context*> contexts_;
   std::FILE* original_stdout_;
 };
+
+/// Calls systems::simulate, with a KernelConsole on `out` for the kernels of `watched`.
+void simulate_with_console(std::ostream& out, const std::vector<systems::System*>& watched);
 
 }  // namespace lightloom::debug

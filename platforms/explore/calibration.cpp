@@ -52,12 +52,7 @@ scenario::Value calibrate(const scenario::Registry& registry, const scenario::Se
   systems::System native_system("native", plan_on_cpu(registry, settings, "native"));
   systems::System firmware_system("firmware", std::move(firmware_plan));
   for (const auto& processor : firmware_system.processors()) processor->start_profile();
-  {
-    debug::KernelConsole console(std::cerr);
-    console.watch(native_system.context());
-    console.watch(firmware_system.context());
-    systems::simulate();
-  }
+  debug::simulate_with_console(std::cerr, {&native_system, &firmware_system});
   const scenario::Result native = native_system.result();
   const scenario::Result firmware = firmware_system.result();
 

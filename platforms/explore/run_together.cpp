@@ -12,13 +12,11 @@ namespace lightloom::explore {
 std::vector<scenario::Result> run_together(std::vector<systems::RunPlan> plans) {
   systems::require_memory_for(plans);
   std::deque<systems::System> built;
+  std::vector<systems::System*> watched;
+  watched.reserve(plans.size());
   for (systems::RunPlan& plan : plans)
-    built.emplace_back(fmt::format("system_{}", built.size()).c_str(), std::move(plan));
-  {
-    debug::KernelConsole console(std::cerr);
-    for (systems::System& system : built) console.watch(system.context());
-    systems::simulate();
-  }
+    watched.push_back(&built.emplace_back(fmt::format("system_{}", built.size()).c_str(), std::move(plan)));
+  debug::simulate_with_console(std::cerr, watched);
 
   // Destroy the systems in reverse order, because SystemC takes quadratic time to destroy modules in creation
   // order.

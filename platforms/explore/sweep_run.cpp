@@ -27,9 +27,7 @@ std::string record_or_failure(const std::function<std::string()>& work) {
 
 std::string simulated_record(const scenario::Registry& registry, const scenario::Settings& settings) {
   systems::System system("system", systems::plan_run(registry, settings));
-  debug::KernelConsole console(std::cerr);
-  console.watch(system.context());
-  systems::simulate();
+  debug::simulate_with_console(std::cerr, {&system});
   scenario::Result result = system.result();
   result.utilisation.resources.clear();
   if (result.processors) result.processors->nodes.clear();

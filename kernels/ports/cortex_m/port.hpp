@@ -37,8 +37,8 @@ class Port final : public hal::Port {
   [[gnu::always_inline]] void unmask_interrupts() override { asm volatile("cpsie i" ::: "memory"); }
 
   void enable_line(std::uint32_t line, bool enabled) override {
-    word(system_control_base, enabled ? SystemRegister::set_enable : SystemRegister::clear_enable) = 1U
-                                                                                                     << line;
+    const SystemRegister target = enabled ? SystemRegister::set_enable : SystemRegister::clear_enable;
+    word(system_control_base, target) = 1U << line;
   }
   void trigger_line(std::uint32_t line) override {
     word(system_control_base, SystemRegister::trigger_interrupt) = line;

@@ -121,9 +121,9 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   void add_figures(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
     const core::Time observed = probe_.worst(core::from_ns(result.time_ns));
     const core::Time latency = given_latency_us_ ? core::from_ns(1e3 * *given_latency_us_) : observed;
-    const auto bounds = response_bounds(
-        tasks_, {nodes_, words_, word_bytes_, (latency + processor_.cycle - 1) / processor_.cycle},
-        processor_.costs);
+    const auto bounds =
+        response_bounds(tasks_, {nodes_, words_, word_bytes_, planning::ceil_div(latency, processor_.cycle)},
+                        processor_.costs);
     for (std::size_t index = 0; index < tasks_.size(); ++index) {
       scenario::TaskFigures& task = result.tasks.emplace_back(measured(index, memories));
       if (bounds[index]) task.bound_ns = ns_of(*bounds[index]);

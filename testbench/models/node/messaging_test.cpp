@@ -115,11 +115,7 @@ BOOST_AUTO_TEST_CASE(the_c_driver_runs_a_bsp_exchange) {
 BOOST_AUTO_TEST_CASE(kernels_print_whole_lines_with_their_node_and_time) {
   std::deque<BareSystem> runs = on_both_processors(two_nodes, Scenario::prints);
   std::ostringstream printed;
-  {
-    debug::KernelConsole console(printed);
-    for (BareSystem& run : runs) console.watch(run.system.context());
-    systems::simulate();
-  }
+  debug::simulate_with_console(printed, {&runs.front().system, &runs.back().system});
   for (BareSystem& run : runs) run.require_passed();
   // The 200,000 cycles between the two parts of the first line take 1 ms.
   const std::regex line(R"(\[node ([01]) at 10\d{5}\.0 ns\] (node \1 says 42|unfinished)\n)");

@@ -21,11 +21,7 @@ const std::string one_node = "fabric.kind=pops fabric.d=1 fabric.g=1 node.frame_
 std::string transcript_on_node(const std::string& settings, rt::Kernel kernel = nullptr) {
   BareSystem run(settings, kernel);
   std::ostringstream printed;
-  {
-    debug::KernelConsole console(printed);
-    console.watch(run.system.context());
-    systems::simulate();
-  }
+  debug::simulate_with_console(printed, {&run.system});
   BOOST_TEST_INFO(printed.str());
   run.require_passed();
   return std::regex_replace(printed.str(), std::regex(R"(\[node 0 at [0-9.]+ ns\] )"), "");

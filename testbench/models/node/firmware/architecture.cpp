@@ -1,7 +1,6 @@
 #include "lightloom/testbench/models/node/firmware/architecture.hpp"
 
 #include <array>
-#include <cstring>
 
 #include "lightloom/kernels/ports/cortex_m/address_map.hpp"
 #include "lightloom/kernels/ports/cortex_m/registers.hpp"
@@ -29,20 +28,12 @@ volatile std::uint32_t& system(SystemRegister name, std::uint32_t offset = 0) {
 
 alignas(256) std::array<void (*)(), 48> vectors;
 alignas(8) std::array<std::uint32_t, 64> process_stack;
-std::array<char, 16> order;
+EventOrder order;
 void (*in_low_handler)();
 
 struct Seen {
   std::uint32_t exception, status, hard_status, address, exc_return, stack;
 } volatile seen;
-
-void mark(char letter) { order[std::strlen(order.data())] = letter; }
-
-bool order_was(const char* expected) {
-  const bool same = std::strcmp(order.data(), expected) == 0;
-  order = {};
-  return same;
-}
 
 void trigger(std::uint32_t line) {
   system(trigger_interrupt) = line;
@@ -50,11 +41,11 @@ void trigger(std::uint32_t line) {
 }
 
 void on_low_line() {
-  mark('L');
+  order.mark('L');
   if (in_low_handler != nullptr) in_low_handler();
-  mark('l');
+  order.mark('l');
 }
-void on_high_line() { mark('H'); }
+void on_high_line() { order.mark('H'); }
 
 /// Records a fault or a service call. Every faulting instruction here has 32 bits, and is skipped.
 [[gnu::used]] void on_exception(std::uint32_t* frame, std::uint32_t exc_return) asm("on_exception");
@@ -149,34 +140,34 @@ void check_priorities() {
   system(set_enable) = 1U << low_line | 1U << high_line;
   in_low_handler = [] { trigger(high_line); };
   trigger(low_line);
-  check(order_was("LHl"), "a more urgent interrupt nests");
+  check(order.was("LHl"), "a more urgent interrupt nests");
   system(application_control) = 0x05fa'0700;
   trigger(low_line);
   system(application_control) = 0x05fa'0000;
-  check(order_was("LlH"), "a subpriority does not preempt");
+  check(order.was("LlH"), "a subpriority does not preempt");
 
   in_low_handler = nullptr;
   asm volatile("msr basepri, %0" : : "r"(0x80) : "memory");
   trigger(low_line);
   trigger(high_line);
-  mark('-');
+  order.mark('-');
   asm volatile("msr basepri, %0; isb" : : "r"(0) : "memory");
-  check(order_was("H-Ll"), "BASEPRI holds back only the less urgent interrupt");
+  check(order.was("H-Ll"), "BASEPRI holds back only the less urgent interrupt");
 
   asm volatile("cpsid i" ::: "memory");
   trigger(low_line);
   trigger(high_line);
   asm volatile("wfi" ::: "memory");
-  mark('-');
+  order.mark('-');
   asm volatile("cpsie i; isb" ::: "memory");
-  check(order_was("-HLl"), "masked interrupts wake wfi, and are then taken by priority");
+  check(order.was("-HLl"), "masked interrupts wake wfi, and are then taken by priority");
 
   in_low_handler = [] { asm volatile("cpsid f"); };
   trigger(low_line);
   in_low_handler = nullptr;
   std::uint32_t faultmask = 1;
   asm volatile("mrs %0, faultmask" : "=r"(faultmask));
-  check(faultmask == 0 && order_was("Ll"), "exception return clears FAULTMASK");
+  check(faultmask == 0 && order.was("Ll"), "exception return clears FAULTMASK");
 }
 
 void check_exclusives() {
@@ -196,7 +187,7 @@ void check_exclusives() {
 
 void check_sys_tick() {
   constexpr std::uint32_t count_flag = 1U << 16;
-  vectors[15] = [] { mark('T'); };
+  vectors[15] = [] { order.mark('T'); };
   system(sys_tick, 4) = 9999;
   system(sys_tick, 8) = 0;
   system(sys_tick) = 0b111;
@@ -205,7 +196,7 @@ void check_sys_tick() {
   const bool flag_cleared = (system(sys_tick) & count_flag) == 0;
   const std::uint32_t value = system(sys_tick, 8);
   system(sys_tick) = 0b100;
-  check(order_was("TTT") && value > 9000 && value < 9999, "SysTick interrupts and reloads");
+  check(order.was("TTT") && value > 9000 && value < 9999, "SysTick interrupts and reloads");
   check(has_counted && flag_cleared, "reading SysTick clears COUNTFLAG");
 }
 

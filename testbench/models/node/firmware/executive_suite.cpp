@@ -1,7 +1,6 @@
 #include "lightloom/testbench/models/node/firmware/executive_suite.hpp"
 
 #include <array>
-#include <cstring>
 
 #include "lightloom/kernels/rt/ceiling_lock.hpp"
 #include "lightloom/kernels/rt/compute.hpp"
@@ -19,13 +18,6 @@ constexpr std::uint32_t tick = 10'000;
 
 /// What the checks share. It is in the node's memory, because a task must outlive the executive.
 struct Bench {
-  void mark(char letter) { order[std::strlen(order.data())] = letter; }
-  bool order_was(const char* expected) {
-    const bool same = std::strcmp(order.data(), expected) == 0;
-    order = {};
-    return same;
-  }
-
   /// Starts a task that is more urgent than the kernel's by `rank`.
   template <class... Parameters, class... Arguments>
   Task& start(Task& parent, int rank, Routine (*body)(Task&, Bench&, Parameters...),
@@ -41,7 +33,7 @@ struct Bench {
   };
   std::array<Storage, 16> tasks;
   std::size_t started;
-  std::array<char, 24> order;
+  EventOrder order;
 };
 
 Routine sleep(Task& task, std::uint32_t ticks) {
@@ -55,9 +47,9 @@ Routine work(Task& task, Bench& bench, char letter, std::uint32_t release, std::
              rt::CeilingLock* lock) {
   co_await sleep(task, release);
   if (lock != nullptr) co_await lock->acquire(task);
-  bench.mark(letter);
+  bench.order.mark(letter);
   co_await rt::compute(task, ticks * tick);
-  bench.mark(static_cast<char>(letter + 'a' - 'A'));
+  bench.order.mark(static_cast<char>(letter + 'a' - 'A'));
   if (lock != nullptr) co_await lock->release(task);
 }
 
@@ -67,14 +59,14 @@ Routine check_scheduling(Task& task, Bench& bench) {
   bench.start(task, 3, work, 'H', 3, 1, nullptr);
   bench.start(task, 2, work, 'E', 4, 1, nullptr);
   co_await sleep(task, 20);
-  check(bench.order_was("LMHhmEel"), "urgent tasks preempt, and equal ones do not");
+  check(bench.order.was("LMHhmEel"), "urgent tasks preempt, and equal ones do not");
 
   rt::CeilingLock lock(rt::kernel_priority + 3);
   bench.start(task, 1, work, 'L', 1, 4, &lock);
   bench.start(task, 2, work, 'M', 2, 1, nullptr);
   bench.start(task, 3, work, 'H', 3, 1, &lock);
   co_await sleep(task, 10);
-  check(bench.order_was("LlHhMm"), "a lock's ceiling prevents inversion");
+  check(bench.order.was("LlHhMm"), "a lock's ceiling prevents inversion");
 }
 
 Routine abandon_timer(Task& task) {
@@ -107,7 +99,7 @@ Routine raise_later(Task& task, Bench& /*bench*/, std::uint32_t ticks, rt::Event
 Routine wait_twice(Task& task, Bench& bench, rt::Event& event) {
   for (;;) {
     const bool signalled = co_await rt::within(task, 2 * tick, event.next(task));
-    bench.mark(signalled ? '+' : '-');
+    bench.order.mark(signalled ? '+' : '-');
   }
 }
 
@@ -137,7 +129,7 @@ Routine check_timeouts(Task& task, Bench& bench) {
 
   const bool ended = co_await rt::within(task, 5 * tick, wait_twice(task, bench, event));
   co_await sleep(task, 3);
-  check(!ended && bench.order_was("--"), "a timeout ends a routine, and the timeout inside it");
+  check(!ended && bench.order.was("--"), "a timeout ends a routine, and the timeout inside it");
 }
 
 struct Sensor final : rt::InterruptHandler {
@@ -153,9 +145,9 @@ struct Sensor final : rt::InterruptHandler {
 Routine take_samples(Task& task, Bench& bench, Sensor& sensor, rt::Event& button) {
   int sample = 0;
   co_await sensor.samples.pop(task, sample);
-  bench.mark(static_cast<char>('0' + sample));
+  bench.order.mark(static_cast<char>('0' + sample));
   co_await button.next(task);
-  bench.mark('B');
+  bench.order.mark('B');
 }
 
 Routine check_interrupts(Task& task, Bench& bench) {
@@ -172,9 +164,9 @@ Routine check_interrupts(Task& task, Bench& bench) {
   for (const std::uint32_t line : {sensor_line, sensor_line, sensor_line, sensor_line, button_line}) {
     task.port().trigger_line(line);
     co_await rt::compute(task, tick);
-    bench.mark('.');
+    bench.order.mark('.');
   }
-  check(bench.order_was("1....B.") && sensor.overruns == 1, "handlers fill a queue and signal an event");
+  check(bench.order.was("1....B.") && sensor.overruns == 1, "handlers fill a queue and signal an event");
   executive.attach(sensor_line, nullptr);
   executive.attach(button_line, nullptr);
 }

@@ -19,8 +19,8 @@ std::span<std::uint32_t> value(MessagingJob& job, std::size_t index) {
   return std::span(job.values).subspan(index, 1);
 }
 
-Routine receive_one(Task& task, MessagingJob& job, std::uint8_t stream, rt::Event& done) {
-  comm::Messenger messenger(task, stream);
+Routine receive_one(Task& task, MessagingJob& job, rt::Event& done) {
+  comm::Messenger messenger(task);
   co_await messenger.receive(1 - messenger.node(), value(job, 0));
   co_await done.raise(task);
 }
@@ -37,7 +37,7 @@ Routine two_tasks(Task& task, MessagingJob& job) {
   }
   rt::Event done;
   Task& receiver = *new (job.buffer.data()) Task(task.executive(), "receiver", rt::kernel_priority + 1);
-  task.executive().start(receiver, receive_one(receiver, job, 0, done));
+  task.executive().start(receiver, receive_one(receiver, job, done));
   for (const std::uint32_t term : {20U, 22U}) {
     job.values[1] = term;
     co_await messenger.send(1, value(job, 1));
