@@ -48,21 +48,23 @@ lightloom_tests(models/fabrics/highway bsp_test.cpp highway_closed_forms_test.cp
   highway_fabric_test.cpp smart_pixel_array_test.cpp sort_test.cpp tutorial_test.cpp)
 lightloom_tests(models/fabrics/link fec_test.cpp link_budget_test.cpp link_run_test.cpp parts_file_test.cpp
   yield_test.cpp)
-lightloom_tests(models/fabrics/packet booksim_test.cpp packet_conformance_test.cpp packet_devices_test.cpp
-  packet_fabric_test.cpp reconfiguration_test.cpp routing_test.cpp)
+lightloom_tests(models/fabrics/packet adaptive_routing_test.cpp booksim_test.cpp packet_conformance_test.cpp
+  packet_devices_test.cpp packet_fabric_test.cpp packet_links_test.cpp reconfiguration_test.cpp routing_test.cpp)
 lightloom_tests(models/fabrics/scopin bit_errors_test.cpp budget_test.cpp effect_test.cpp energy_test.cpp
   scopin_conformance_test.cpp scopin_test.cpp tunable_test.cpp)
 lightloom_tests(models/fabrics/sparse_torus torus_all_to_all_test.cpp torus_budget_test.cpp torus_hardware_test.cpp
   torus_messages_test.cpp torus_planning_test.cpp)
-lightloom_tests(models/planning synth_command_test.cpp synthesis_test.cpp topology_files_test.cpp topology_test.cpp)
+lightloom_tests(models/planning switch_passes_test.cpp synth_command_test.cpp synthesis_test.cpp topology_files_test.cpp
+  topology_test.cpp)
 lightloom_tests(platforms data_file_test.cpp docs_test.cpp extension_test.cpp pops_sums_test.cpp program_test.cpp spelling_test.cpp
   traffic_test.cpp)
 lightloom_tests(platforms/compare compare_test.cpp everywhere_test.cpp validate_test.cpp)
+lightloom_tests(platforms/failures failure_script_test.cpp recovery_test.cpp)
 lightloom_tests(platforms/pages pages_test.cpp)
 lightloom_tests(platforms/replay noxim_test.cpp record_test.cpp replay_test.cpp timeline_test.cpp)
-lightloom_tests(platforms/robust bad_files_test.cpp bad_values_test.cpp budget_laws_test.cpp drawn_fabric.cpp
-  file_draws.cpp limits_test.cpp outputs_test.cpp property_test.cpp scenario_draws.cpp traffic_laws_test.cpp
-  value_draws.cpp)
+lightloom_tests(platforms/robust bad_files_test.cpp bad_values_test.cpp budget_laws_test.cpp deadlock_test.cpp
+  drawn_fabric.cpp file_draws.cpp limits_test.cpp outputs_test.cpp property_test.cpp scenario_draws.cpp
+  traffic_laws_test.cpp value_draws.cpp)
 lightloom_tests(platforms/sweep folder_test.cpp points_test.cpp slurm_test.cpp sweep_support.cpp)
 lightloom_tests(platforms/verdicts bottleneck_test.cpp budget_test.cpp fairness_test.cpp saturation_test.cpp
   verification_test.cpp)

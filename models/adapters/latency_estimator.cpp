@@ -15,10 +15,10 @@ std::unique_ptr<core::Fabric> build_replica(const Medium& medium, core::Context&
   if (!medium.build_replica) throw BadInput("a loosely timed Interconnect needs a Medium with build_replica");
   context.warns_of_faults = false;
   std::unique_ptr<core::Fabric> replica = medium.build_replica(context);
-  if (context.wheel.next() != core::never) {
+  if (context.wheel.next() != core::never || medium.context.failures.any()) {
     throw BadInput(
         "a loosely timed Interconnect cannot estimate a fabric that changes with time, as a reconfiguration "
-        "does; set loosely_timed to false");
+        "or a failure does; set loosely_timed to false");
   }
   return replica;
 }

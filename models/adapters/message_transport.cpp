@@ -60,4 +60,8 @@ void MessageTransport::lost(core::PacketPtr packet, const std::string& reason) {
   watch_for_drop(packet->tag, [&] { sink().lost(packet, reason); });
 }
 
+void MessageTransport::no_path(core::PacketPtr packet, const std::string& reason) {
+  watch_for_drop(packet->tag, [&] { sink().no_path(packet, reason); });
+}
+
 }  // namespace lightloom::adapters

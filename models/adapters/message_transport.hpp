@@ -37,6 +37,7 @@ class MessageTransport final : core::FabricProxy, core::PacketSink, node::Messag
   void arrived_at(core::NodeId node, core::PacketPtr packet) override;
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
+  void no_path(core::PacketPtr packet, const std::string& reason) override;
   /// Calls `notify_service`, and fails the transfer if the service then drops its message.
   void watch_for_drop(std::uint32_t transfer, const auto& notify_service);
 

@@ -12,6 +12,7 @@
 
 #include "lightloom/models/core/activity.hpp"
 #include "lightloom/models/core/bit_errors.hpp"
+#include "lightloom/models/core/failures.hpp"
 #include "lightloom/models/core/histogram.hpp"
 #include "lightloom/models/core/probe.hpp"
 #include "lightloom/models/core/timing_wheel.hpp"
@@ -68,6 +69,7 @@ class Context {
   LatencyStatistics latency;
   std::vector<Probe*> probes;
   BitErrors bit_errors{seed, packets, activity};
+  Failures failures{wheel};
   /// The worst budget that any detector has derived from a signal. The built-in fabrics use error rates
   /// instead.
   std::optional<optics::LinkBudget> worst_budget;

@@ -39,6 +39,9 @@ class PacketSink {
   /// Called for a packet that will never arrive.
   virtual void lost(PacketPtr packet, const std::string& reason) = 0;
 
+  /// As `lost`, if the fabric knows that failures have left no path to the packet's destination.
+  virtual void no_path(PacketPtr packet, const std::string& reason) { lost(std::move(packet), reason); }
+
  protected:
   ~PacketSink() = default;
 };
@@ -70,6 +73,10 @@ class Fabric {
   virtual Clocking clocking() const { return {}; }
   /// The total time for which injection has been paused, for example by reconfiguration.
   virtual Time paused_time() const { return 0; }
+  /// False if a known failure is on the fabric's only path between two nodes. A RelayedFabric then sends
+  /// their packets through other nodes. A fabric that routes around failures itself does not override this.
+  virtual bool has_direct_path(NodeId /*source*/, NodeId /*destination*/) const { return true; }
+
   /// Returns null if the fabric has no per-node buffers. Staging then does nothing, and no packet is held.
   virtual NodeBuffer* buffer(NodeId /*node*/) { return nullptr; }
 
@@ -90,6 +97,9 @@ struct SlotRef {
 class FrameSink {
  public:
   virtual void frame_arrived(NodeId node, PacketPtr frame) = 0;
+
+  /// A failure has destroyed the frame in `slot`. `event` is an index into Failures::events.
+  virtual void frame_lost(const PacketPtr& /*frame*/, std::uint64_t /*slot*/, std::uint32_t /*event*/) {}
 
  protected:
   ~FrameSink() = default;

@@ -61,6 +61,9 @@ class FabricMultiplexer final : PacketSink {
   void arrived_at(NodeId node, PacketPtr packet) override { sink_of(*packet).arrived_at(node, packet); }
   void arrived(PacketPtr packet) override { sink_of(*packet).arrived(packet); }
   void lost(PacketPtr packet, const std::string& reason) override { sink_of(*packet).lost(packet, reason); }
+  void no_path(PacketPtr packet, const std::string& reason) override {
+    sink_of(*packet).no_path(packet, reason);
+  }
 
   Fabric& fabric_;
   std::deque<Port> ports_;

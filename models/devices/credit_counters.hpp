@@ -47,13 +47,17 @@ class CreditCounters {
   LIGHTLOOM_RENAMED_TO(free_flits) std::uint32_t room(std::uint32_t buffer) const {
     return free_flits(buffer);
   }
-  /// The credits that `buffer` would have after `settle(now)`, without changing any state.
-  std::uint32_t available_at(core::Time now, std::uint32_t buffer) const {
-    std::uint32_t flits = free_flits_[buffer];
+  /// The credits that `count` buffers from `first` would have after `settle(now)`, without changing any
+  /// state.
+  std::uint32_t available_at(core::Time now, std::uint32_t first, std::uint32_t count = 1) const {
+    std::uint32_t flits = 0;
+    for (std::uint32_t buffer = first; buffer < first + count; ++buffer) flits += free_flits_[buffer];
+    if (next_return_ > now) return flits;
     for (const Returning& credit : returning_)
-      flits += credit.buffer == buffer && credit.time <= now ? credit.flits : 0;
+      flits += credit.buffer - first < count && credit.time <= now ? credit.flits : 0;
     return flits;
   }
+
   /// Returns the buffer with the most free space among `count` from `first`, skipping `except`. Returns
   /// `no_buffer` if none can hold `flits`.
   std::uint32_t emptiest(std::uint32_t first, std::uint32_t count, std::uint32_t flits,

@@ -48,6 +48,7 @@ void Crosspoint::shine(std::uint32_t port, const Light& light) {
     return;
   }
   busy_until_[port] = std::max(busy_until_[port], light.end());
+  if (config_.passive) return pass_through(partner, light);
   context_.activity.regenerated_bits += light.bits;
 
   // Regeneration commits the bit errors of the previous span, and the next span starts with a clean signal.
@@ -58,6 +59,14 @@ void Crosspoint::shine(std::uint32_t port, const Light& light) {
   regenerated.signal = transmitted_;
   regenerated.start += config_.latency;
   out.emit(config_.first_address + partner, regenerated);
+}
+
+void Crosspoint::pass_through(std::uint32_t output, const Light& light) {
+  Light passed = light;
+  passed.start += config_.latency;
+  passed.attenuate(config_.passive->loss.max);
+  if (passed.signal) passed.signal->crosstalk += static_cast<float>(config_.passive->crosstalk.ratio());
+  out.emit(config_.first_address + output, passed);
 }
 
 std::optional<std::uint32_t> Crosspoint::read_register(std::uint64_t offset, core::Time when) const {

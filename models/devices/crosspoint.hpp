@@ -23,8 +23,14 @@ inline constexpr std::uint64_t active = 0x20000;  ///< The same layout as `stage
 inline constexpr std::uint32_t open = 0xffff'ffff;
 }  // namespace crosspoint_register
 
-/// A regenerating switch that connects left ports to right ports bidirectionally. Left port l has address l,
-/// and right port r has address radix + r. See docs/datasheets/crosspoint.md.
+/// What one pass through a passive switch does to light. The defaults are assumed.
+struct PassiveSwitching {
+  optics::Loss loss = optics::Loss::exactly({2});
+  optics::Decibels crosstalk{-40};  ///< From all other ports together, relative to the signal.
+};
+
+/// A regenerating or passive switch that connects left ports to right ports bidirectionally. Left port l has
+/// address l, and right port r has address radix + r. See docs/datasheets/crosspoint.md.
 class Crosspoint final : public sc_core::sc_module, public LightSink, public RegisterFile {
  public:
   static constexpr std::uint32_t max_radix = 16384;
@@ -40,6 +46,7 @@ class Crosspoint final : public sc_core::sc_module, public LightSink, public Reg
     std::vector<std::uint32_t> setting;
     std::uint32_t first_address = 0;  ///< Light that leaves port p has address first_address + p.
     OpticalParts optics;              ///< Its receivers and transmitters. If given, it replaces `rate_gbps`.
+    std::optional<PassiveSwitching> passive;  ///< If given, light passes through without being detected.
   };
 
   Crosspoint(const sc_core::sc_module_name& name, core::Context& context, Config config);
@@ -60,6 +67,7 @@ class Crosspoint final : public sc_core::sc_module, public LightSink, public Reg
   core::Time settled() const { return change_end_; }
 
  private:
+  void pass_through(std::uint32_t output, const Light& light);
   void transport(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay);
   unsigned debug_transport(tlm::tlm_generic_payload& transaction);
 

@@ -34,6 +34,10 @@ PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& c
 void PacketRouter::receive(std::uint32_t port, Flits&& flits) {
   Buffer& buffer = buffer_of(port, flits.vc);
   if (buffer.flits + flits.count > config_.link.buffer_flits) return report_overflow(port, flits);
+  enqueue(buffer, port, std::move(flits));
+}
+
+inline void PacketRouter::enqueue(Buffer& buffer, std::uint32_t port, Flits&& flits) {
   buffer.flits += flits.count;
   if (store_->free_ == none) {
     store_->free_ = static_cast<std::uint32_t>(store_->entries_.size());
@@ -53,8 +57,7 @@ void PacketRouter::receive(std::uint32_t port, Flits&& flits) {
 inline void PacketRouter::request(std::uint32_t index, core::Time buffer_free) {
   Entry& waiting = entry(index);
   const Turn turn = waiting.turn = routes_.route(config_.number, waiting.flits);
-  if (turn.port >= config_.ports || turn.vcs == 0 || turn.first_vc + turn.vcs > config_.link.vcs)
-    return report_bad_turn(waiting);
+  if (!exists(turn)) return report_bad_turn(waiting);
   waiting.ready = std::max(std::max(waiting.flits.head, buffer_free), context_.now()) + config_.link.cycle;
   config_.arbitration == Arbitration::age ? insert_request_by_age(index) : append_request(index);
   wake_at(waiting.ready);
@@ -87,6 +90,7 @@ void PacketRouter::allocate() {
     return previous == none ? first_request_ : entry(previous).next_request;
   };
   for (std::uint32_t index = first_request_; index != none; index = next_after_previous()) {
+    if (entry(index).turn.is_provisional) route_again(entry(index));
     const Grant grant = try_to_grant(entry(index));
     if (grant.channel == none) {
       previous = index;
@@ -104,6 +108,15 @@ void PacketRouter::allocate() {
   if (short_of_credit_) wake_at(credits_.next_return());
   allocating_ = false;
   if (wake_ != core::never) context_.wheel.at<&PacketRouter::allocate>(wake_, *this);
+}
+
+void PacketRouter::route_again(Entry& waiting) {
+  const core::Time earliest = std::max(waiting.ready, ports_[waiting.input].input_free);
+  if (earliest > context_.now()) return wake_at(earliest);
+  const Turn previous = std::exchange(waiting.turn, routes_.route(config_.number, waiting.flits));
+  if (exists(waiting.turn)) return;
+  report_bad_turn(waiting);
+  waiting.turn = previous;
 }
 
 inline PacketRouter::Grant PacketRouter::try_to_grant(const Entry& waiting) {
@@ -171,7 +184,7 @@ inline void PacketRouter::forward(std::uint32_t index, Grant grant) {
   flits.head = grant.start + (config_.pipeline_cycles - 1) * link.cycle;
   flits.flight += config_.pipeline_cycles * link.cycle;
   flits.vc = static_cast<std::uint8_t>(grant.channel - output * link.vcs);
-  out.emit(config_.first_address + input, credit);
+  if (credit.vc < link.vcs) out.emit(config_.first_address + input, credit);
   out.emit(config_.first_address + output, std::move(flits));
 }
 
@@ -186,6 +199,49 @@ std::uint32_t PacketRouter::queued_flits(std::uint32_t port) const {
     if (entry(index).turn.port == port) flits += entry(index).flits.count;
   }
   return flits;
+}
+
+std::uint32_t PacketRouter::outstanding_flits(std::uint32_t port) const {
+  if (port >= config_.ports) return 0;
+  const LinkFormat& link = config_.link;
+  return link.vcs * link.buffer_flits - credits_.available_at(context_.now(), port * link.vcs, link.vcs);
+}
+
+std::uint32_t PacketRouter::busy_cycles(std::uint32_t port) const {
+  if (port >= config_.ports || ports_[port].output_free <= context_.now()) return 0;
+  return static_cast<std::uint32_t>((ports_[port].output_free - context_.now()) / config_.link.cycle);
+}
+
+std::vector<PacketRouter::Withdrawn> PacketRouter::withdraw() {
+  std::vector<Withdrawn> packets;
+  for (std::uint32_t head = std::exchange(first_request_, none); head != none;
+       head = entry(head).next_request) {
+    Buffer& buffer = buffer_of(entry(head).input, entry(head).flits.vc);
+    buffer.last = none;
+    buffer.flits = 0;
+    for (std::uint32_t index = head; index != none;) {
+      Entry& stored = entry(index);
+      packets.push_back({stored.input, std::move(stored.flits)});
+      index = std::exchange(stored.next, std::exchange(store_->free_, index));
+    }
+  }
+  last_request_ = none;
+  const LinkFormat& link = config_.link;
+  for (const auto& [port, flits] : packets) {
+    const core::Time moved = std::max(flits.head, link.next_edge(context_.now()));
+    if (flits.vc < link.vcs)
+      out.emit(config_.first_address + port,
+               Credit{moved + (1 + config_.credit_cycles) * link.cycle, flits.count, flits.vc});
+  }
+  return packets;
+}
+
+void PacketRouter::readmit(Withdrawn&& packet) {
+  buffers_.resize(std::size_t{config_.ports} * (config_.link.vcs + 1));
+  packet.flits.vc = static_cast<std::uint8_t>(config_.link.vcs);
+  Buffer& queue = buffer_of(packet.port, packet.flits.vc);
+  queue.free = std::max(queue.free, config_.link.next_edge(context_.now()));
+  enqueue(queue, packet.port, std::move(packet.flits));
 }
 
 void PacketRouter::report_overflow(std::uint32_t port, const Flits& flits) {

@@ -15,6 +15,8 @@ struct Turn {
   std::uint16_t port = 0;
   std::uint8_t first_vc = 0;
   std::uint8_t vcs = 1;
+  /// The router asks again each time that it tries to send the packet, and follows the latest answer.
+  bool is_provisional = false;
 };
 
 /// Which of the packets that compete in a router goes first.
@@ -25,7 +27,7 @@ enum class Arbitration : std::uint8_t {
 
 class RouteFunction {
  public:
-  /// Called once per packet at each router. It may change `route_state`.
+  /// Called once per packet at each router, unless the turn is provisional. It may change `route_state`.
   virtual Turn route(std::uint32_t router, Flits& flits) = 0;
 
  protected:
@@ -81,6 +83,21 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   std::uint32_t credits(std::uint32_t port, std::uint32_t vc) const;
   /// The total flits of the head-of-line packets that are routed to an output.
   std::uint32_t queued_flits(std::uint32_t port) const;
+  /// The flits sent on an output whose credits have not yet come back.
+  std::uint32_t outstanding_flits(std::uint32_t port) const;
+  /// The cycles until an output has sent the packets that it has been granted to.
+  std::uint32_t busy_cycles(std::uint32_t port) const;
+
+  struct Withdrawn {
+    std::uint32_t port = 0;  ///< The input.
+    Flits flits;
+  };
+
+  /// Empties every buffer, and returns its credits upstream. A network does this to change its routing,
+  /// because packets that wait under two routing functions can deadlock.
+  std::vector<Withdrawn> withdraw();
+  /// Routes a withdrawn packet afresh from its input's holding queue, for which no other packet ever waits.
+  void readmit(Withdrawn&& packet);
 
  private:
   using Entry = Store::Entry;
@@ -107,8 +124,14 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
 
   Entry& entry(std::uint32_t index) const { return store_->entries_[index]; }
   /// A lightly loaded network uses only the lowest virtual channels, so those are adjacent in memory.
+  /// The holding queues follow the last virtual channel, once they have been used.
   Buffer& buffer_of(std::uint32_t input, std::uint32_t vc) { return buffers_[vc * config_.ports + input]; }
 
+  void enqueue(Buffer& buffer, std::uint32_t port, Flits&& flits);
+  bool exists(Turn turn) const {
+    return turn.port < config_.ports && turn.vcs != 0 && turn.first_vc + turn.vcs <= config_.link.vcs;
+  }
+  void route_again(Entry& waiting);
   void request(std::uint32_t index, core::Time buffer_free);
   void append_request(std::uint32_t index);
   void insert_request_by_age(std::uint32_t index);

@@ -237,6 +237,12 @@ void SmartPixelArray::light_arrives(std::uint32_t source, const Light& light) {
                                               pending_.put(light));
 }
 
+void SmartPixelArray::light_lost(const Light& light) {
+  if (!has_flow_control()) return;
+  context_.wheel.at<&SmartPixelArray::free_inbound>(std::max(light.end(), context_.now()), *this,
+                                                    size_of(*light.packet));
+}
+
 void SmartPixelArray::detect(std::uint64_t pending) {
   Light light = pending_.take(pending);
   if (!light.error_rate.is_set() && light.signal) {

@@ -70,6 +70,9 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer, Buff
   void host_sends(std::uint32_t destination, const Light& light);
   void light_arrives(std::uint32_t source, const Light& light);
 
+  /// Frees the buffer space that was granted for light that will not arrive.
+  void light_lost(const Light& light);
+
   /// Enables flow control without sockets, given all arrays of the highway indexed by node.
   void connect_credits(std::span<SmartPixelArray* const> arrays) { peers_ = arrays; }
 

@@ -24,6 +24,7 @@ std::vector<TorusLinks::Burst>& TorusLinks::bursts_ending_at(core::Time slot_end
 }
 
 inline bool TorusLinks::cross(Burst& burst) {
+  if (survives && !survives(burst.router->config_.position, burst.output, burst.light)) return false;
   burst.router->finish(burst.output, burst.light);
   if (TorusRouter* far_end = burst.router->far_end(burst.output)) {
     burst.router = far_end;

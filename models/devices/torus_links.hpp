@@ -23,6 +23,10 @@ class TorusLinks {
   /// least as long as any shortest path.
   std::function<void(core::PacketPtr)> on_stray;
 
+  /// Optional. Called as light is about to leave the link from `position` along `dim`. It returns false if a
+  /// failure has destroyed the light.
+  std::function<bool(std::uint32_t position, std::uint32_t dim, const Light&)> survives;
+
   /// Takes light that `router` has steered to `output`.
   void carry(TorusRouter& router, std::uint32_t output, Light&& light);
 

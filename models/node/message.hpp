@@ -49,6 +49,13 @@ class MessageClient {
   /// Called in place of `delivered` for an accepted message that has lost a packet.
   virtual void dropped(const Message& /*message*/) {}
 
+  /// True if a receiver would mistake the next message for one that was dropped. The service then drops only
+  /// the messages that want confirmation.
+  virtual bool needs_every_message() const { return false; }
+
+  /// Tells the sender that one of its messages will never be delivered.
+  virtual void abandoned(const Message& /*message*/) {}
+
   virtual void barrier_passed(core::NodeId /*node*/) {}
 
   /// The service calls these two. Override them to access the packets, as a core::NodeBuffer requires.

@@ -200,6 +200,7 @@ void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
   Transfer& transfer = transfers_[segment.transfer];
   transfer.arrival = segment.arrival = context_.now();
   transfer.delays = packet->delays;
+  if (segment.retries > 0) context_.failures.settle(packet->id);
   segment.received = std::move(packet);
   in_flight_.leave(context_.now());
   if (transfer.message.wants_confirmation) settle_packet(transfer);
@@ -207,24 +208,44 @@ void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
 }
 
 void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
-  Segment& segment = segment_of(packet->handle);
-  if (segment.retries++ < config_.retries) {
-    context_.wheel.at<&MessageService::retransmit>(
-        context_.now() + fabric_.reply_delay(packet->source, packet->destination), *this, packet->handle);
-    return;
-  }
+  retry_or_abandon(*packet, 0, reason);
+}
+
+bool MessageService::may_drop(const core::Packet& packet) {
+  const Flow& flow = flows_[packet.handle >> 32];
+  if (!config_.drops_unreachable || flow.control) return false;
+  return !endpoints_[flow.source].client->needs_every_message() ||
+         transfers_[segment_of(packet.handle).transfer].message.wants_confirmation;
+}
+
+// A repair may yet restore the path, and routing needs one detection delay to learn of that.
+void MessageService::no_path(core::PacketPtr packet, const std::string& reason) {
+  if (may_drop(*packet)) return abandon(*packet, reason);
+  retry_or_abandon(*packet, context_.failures.detection(), reason);
+}
+
+void MessageService::retry_or_abandon(const core::Packet& packet, core::Time wait,
+                                      const std::string& reason) {
+  if (segment_of(packet.handle).retries++ >= config_.retries) return abandon(packet, reason);
+  context_.wheel.at<&MessageService::retransmit>(
+      context_.now() + wait + fabric_.reply_delay(packet.source, packet.destination), *this, packet.handle);
+}
+
+void MessageService::abandon(const core::Packet& packet, const std::string& reason) {
+  Segment& segment = segment_of(packet.handle);
+  context_.failures.settle(packet.id);
   segment.abandoned = true;
   in_flight_.leave(context_.now());
   segment.arrival = context_.now();
-  const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
+  const auto flow = static_cast<std::uint32_t>(packet.handle >> 32);
   Transfer& transfer = transfers_[segment.transfer];
   if (!std::exchange(transfer.dropped, true) && !flows_[flow].control) ++context_.activity.messages.dropped;
   if (transfer.message.wants_confirmation) {
     settle_packet(transfer);
-  } else {
+  } else if (!may_drop(packet)) {
     context_.report(core::fault::link_down,
-                    fmt::format("the path from node {} to node {} lost a packet {} times: {}", packet->source,
-                                packet->destination, segment.retries, reason));
+                    fmt::format("the path from node {} to node {} lost a packet {} times: {}", packet.source,
+                                packet.destination, segment.retries, reason));
   }
   drain(flow);
 }
@@ -302,6 +323,7 @@ void MessageService::finish(const Transfer& transfer, core::Time in_order_arriva
   if (transfer.dropped) {
     trace(MessageStep::dropped, message);
     if (transfer.accepted) endpoints_[message.destination].client->dropped(message);
+    if (MessageClient* sender = endpoints_[message.source].client) sender->abandoned(message);
     return;
   }
   ++context_.activity.messages.delivered;

@@ -23,6 +23,8 @@ class MessageService final : core::PacketSink {
     std::uint32_t window_packets = 32;   ///< Maximum segments per pair in flight or waiting at the receiver.
     std::uint32_t retries = 16;          ///< Maximum retries per segment.
     std::uint8_t number = 0;             ///< Identifies the service to probes, if a fabric has several.
+    /// A message with no path, or out of retries, is dropped without a fault.
+    bool drops_unreachable = false;
   };
 
   /// Statistics on what limited one sender. Barrier traffic is excluded.
@@ -134,6 +136,10 @@ class MessageService final : core::PacketSink {
   void arrived_at(core::NodeId node, core::PacketPtr packet) override;
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
+  void no_path(core::PacketPtr packet, const std::string& reason) override;
+  bool may_drop(const core::Packet& packet);
+  void retry_or_abandon(const core::Packet& packet, core::Time wait, const std::string& reason);
+  void abandon(const core::Packet& packet, const std::string& reason);
 
   void trace(core::MessageEvent::Step step, const Message& message, core::Time arrival = 0) const {
     if (!context_.probes.empty()) notify_probes(step, message, arrival);

@@ -49,6 +49,7 @@ class MessageUnit final : MessageClient {
   void store(const Message& message, std::uint32_t offset, std::span<const std::byte> from) override;
   void delivered(const Message& message, core::Time arrival) override;
   void dropped(const Message& message) override;
+  bool needs_every_message() const override { return true; }
   void barrier_passed(core::NodeId node) override;
   void fetch_packet(const Message& message, std::uint32_t offset, core::Packet& packet) override;
   void store_packet(const Message& message, std::uint32_t offset, const core::PacketPtr& packet) override;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "lightloom/models/node/slot_unit.hpp"
 
 namespace lightloom::node {
@@ -31,6 +33,16 @@ void SlotClock::forget(SlotUnit& unit) {
 
 void SlotClock::frame_arrived(core::NodeId node, core::PacketPtr frame) {
   units_[node]->receive(std::move(frame));
+}
+
+void SlotClock::frame_lost(const core::PacketPtr& frame, std::uint64_t slot, std::uint32_t event) {
+  // As in SlotUnit::receive, the handle marks a broadcast that has been counted.
+  if (std::exchange(frame->handle, 1) == 0) ++context_.activity.messages.dropped;
+  context_.report(
+      core::fault::link_down,
+      fmt::format(
+          "slot {}: the frame from node {} is lost because {}, and a fixed schedule cannot send it again",
+          slot, frame->source, context_.failures.count_loss(event)));
 }
 
 void SlotClock::schedule(std::uint64_t slot) {

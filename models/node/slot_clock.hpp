@@ -32,6 +32,7 @@ class SlotClock final : core::FrameSink {
 
  private:
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+  void frame_lost(const core::PacketPtr& frame, std::uint64_t slot, std::uint32_t event) override;
   void schedule(std::uint64_t slot);
   void defer_tick(std::uint64_t slot);
   void tick(std::uint64_t slot);

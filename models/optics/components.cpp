@@ -82,6 +82,12 @@ Decibels Components::detuning_loss(Location end, double detuning_ghz) const {
   return Decibels::from_ratio(1 / response.transmission(detuning_ghz));
 }
 
+double Components::ber_of(const Path& path, Decibels extra_loss) const {
+  Transceiver ends = transceiver;
+  ends.laser = {ends.laser.min - extra_loss, ends.laser.typ - extra_loss, ends.laser.max - extra_loss};
+  return forced_ber ? *forced_ber : link_budget(path, ends).ber;
+}
+
 LossChain Components::star(const std::string& name, std::uint32_t outputs) const {
   LossChain chain;
   chain.split(name, outputs);

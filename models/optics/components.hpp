@@ -73,6 +73,9 @@ struct Components {
   double ber_of(const Path& path) const {
     return forced_ber ? *forced_ber : link_budget(path, transceiver).ber;
   }
+  /// The same, if the signal starts weaker by `extra_loss`.
+  double ber_of(const Path& path, Decibels extra_loss) const;
+
   double guard_ns() const { return laser_turn_on_ns + receiver_settling_ns + clock_recovery_ns; }
   double flight_ns(double fibre_m) const { return fibre_m * fibre_index / constants::light_speed * 1e9; }
   Loss fibre_loss(double fibre_m) const { return fibre_per_km * (fibre_m / 1000); }

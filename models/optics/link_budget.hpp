@@ -34,6 +34,8 @@ struct Path {
   std::uint32_t lanes_per_fibre = 1;
   /// The amplifier noise that enters with the signal, if the chain is only the last part of a path.
   double incoming_noise_density = 0;
+  /// Which path of its kind this is, if they differ, as in "link 0-3 of torus:4x4".
+  std::string route;
 };
 
 /// The impairment that keeps a path's bit-error rate above the target at any power.

@@ -101,9 +101,12 @@ class CutSearch {
   static constexpr Router max_routers = 64;
 
   CutSearch(const Topology& topology, std::uint64_t known_cut) : best_(known_cut), size_(topology.routers()) {
-    for (const Link& link : topology.links) {
-      neighbours_[link.low] |= bit(link.high);
-      neighbours_[link.high] |= bit(link.low);
+    for (std::size_t index = 0; index < topology.links.size(); ++index) {
+      const auto [low, high] = topology.links[index];
+      const std::size_t copy = index - topology.links_between(low, high).first;
+      if (copy == neighbours_.size()) neighbours_.emplace_back();
+      neighbours_[copy][low] |= bit(high);
+      neighbours_[copy][high] |= bit(low);
     }
     for (Router router = 0; router < size_; ++router)
       counted_ |= topology.processors[router] > 0 ? bit(router) : 0;
@@ -120,9 +123,16 @@ class CutSearch {
 
   static std::uint64_t bit(Router router) { return std::uint64_t{1} << router; }
 
+  int links_to(Router router, std::uint64_t others) const {
+    int links = 0;
+    for (const auto& neighbours : neighbours_) links += std::popcount(neighbours[router] & others);
+    return links;
+  }
+
   void search(std::array<std::uint64_t, 2> sides, std::uint64_t cut) {
     const int half = (std::popcount(counted_) + 1) / 2;
-    if (++steps_ > max_steps || std::popcount(sides[0] & counted_) > half ||
+    steps_ += neighbours_.size();
+    if (steps_ > max_steps || std::popcount(sides[0] & counted_) > half ||
         std::popcount(sides[1] & counted_) > half)
       return;
     std::uint64_t bound = cut;
@@ -130,8 +140,8 @@ class CutSearch {
     int max_placed = -1;
     for (Router router = 0; router < size_; ++router) {
       if (((sides[0] | sides[1]) & bit(router)) != 0) continue;
-      const int first = std::popcount(neighbours_[router] & sides[0]);
-      const int second = std::popcount(neighbours_[router] & sides[1]);
+      const int first = links_to(router, sides[0]);
+      const int second = links_to(router, sides[1]);
       bound += std::min(first, second);
       if (first + second <= max_placed) continue;
       max_placed = first + second;
@@ -142,13 +152,14 @@ class CutSearch {
       best_ = cut;
       return;
     }
-    search({sides[0] | bit(*next), sides[1]}, cut + std::popcount(neighbours_[*next] & sides[1]));
-    search({sides[0], sides[1] | bit(*next)}, cut + std::popcount(neighbours_[*next] & sides[0]));
+    search({sides[0] | bit(*next), sides[1]}, cut + links_to(*next, sides[1]));
+    search({sides[0], sides[1] | bit(*next)}, cut + links_to(*next, sides[0]));
   }
 
   std::uint64_t best_;
   Router size_;
-  std::array<std::uint64_t, max_routers> neighbours_{};
+  /// Entry k has each router's neighbours by more than k parallel links.
+  std::vector<std::array<std::uint64_t, max_routers>> neighbours_;
   std::uint64_t counted_ = 0;
   std::uint64_t steps_ = 0;
 };
@@ -173,6 +184,11 @@ Bisection bisection_of(const Topology& topology) {
     // A fat tree has full bisection bandwidth.
     const std::uint64_t half = topology.processor_routers().size() / 2;
     return {half, half};
+  }
+  if (topology.family == Family::leaf_spine) {
+    // Each spine has one link to every leaf of the smaller half.
+    const std::uint64_t cut = std::uint64_t{topology.parameters[0] / 2} * topology.parameters[1];
+    return {cut, cut};
   }
   Bisection bisection{.at_most = topology.links.size()};
   if (!grid_sides(topology).empty()) bisection.at_least = grid_lower_bound(topology);

@@ -25,4 +25,10 @@ std::vector<std::uint32_t> highest_degrees(std::span<const Topology> topologies)
   return degrees;
 }
 
+std::vector<std::string> warnings_of(std::span<const Topology> topologies) {
+  std::vector<std::string> warnings;
+  for (const Topology& each : topologies) std::ranges::copy(each.warnings, std::back_inserter(warnings));
+  return warnings;
+}
+
 }  // namespace lightloom::topology

@@ -19,7 +19,8 @@ Distances mesh_distances(const Topology& mesh) {
 }
 
 bool is_symmetric(Family family) {
-  return family == Family::torus || family == Family::hypercube || family == Family::fat_tree;
+  return family == Family::torus || family == Family::hypercube || family == Family::fat_tree ||
+         family == Family::leaf_spine;
 }
 
 }  // namespace

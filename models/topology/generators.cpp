@@ -30,6 +30,11 @@ class Builder {
     return routers_ = static_cast<Router>(routers);
   }
 
+  void limit_processors(double processors) const {
+    require(processors <= max_routers,
+            fmt::format("it has more than the limit of {} processors", max_routers));
+  }
+
   void link(Router one, Router other) { links_.push_back({one, other}); }
 
   Topology finish() {
@@ -137,8 +142,7 @@ Topology dragonfly(const DragonflyShape& shape) {
   const double group_size = shape.group_size;
   const double size = group_size * (group_size * shape.globals + 1);
   const Router routers = builder.set_size(size, size * (group_size - 1 + shape.globals) / 2);
-  builder.require(size * shape.processors <= max_routers,
-                  fmt::format("it has more than the limit of {} processors", max_routers));
+  builder.limit_processors(size * shape.processors);
   for (Router router = 0; router < routers; ++router) {
     for (Router other = router + 1; other % shape.group_size != 0; ++other) builder.link(router, other);
   }
@@ -149,6 +153,36 @@ Topology dragonfly(const DragonflyShape& shape) {
   Topology topology = builder.finish();
   topology.processors.assign(routers, shape.processors);
   return topology;
+}
+
+Topology crossbar(std::uint32_t processors) {
+  Builder builder("crossbar", Family::crossbar, {processors});
+  builder.set_size(1, 0);
+  builder.limit_processors(processors);
+  Topology topology = builder.finish();
+  topology.processors = {processors};
+  return topology;
+}
+
+Topology leaf_spine(std::uint32_t leaves, std::uint32_t spines, std::uint32_t processors_per_leaf) {
+  Builder builder("leaf-spine", Family::leaf_spine, {leaves, spines, processors_per_leaf});
+  const double leaf_count = leaves;
+  const Router routers = builder.set_size(leaf_count + spines, leaf_count * spines);
+  builder.limit_processors(leaf_count * processors_per_leaf);
+  for (Router leaf = 0; leaf < leaves; ++leaf) {
+    for (Router spine = leaves; spine < routers; ++spine) builder.link(leaf, spine);
+  }
+  Topology topology = builder.finish();
+  topology.processors.assign(leaves, processors_per_leaf);
+  topology.processors.resize(routers);
+  return topology;
+}
+
+bool is_local_link(const Topology& topology, Link link) {
+  if (topology.family == Family::dragonfly)
+    return link.low / topology.parameters[1] == link.high / topology.parameters[1];
+  const bool has_pods = topology.family == Family::fat_tree || topology.family == Family::dragonfly_plus;
+  return has_pods && FatTreeShape{topology.parameters[0]}.is_edge(link.high);
 }
 
 }  // namespace lightloom::topology

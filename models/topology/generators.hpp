@@ -57,4 +57,13 @@ struct DragonflyShape {
 
 Topology dragonfly(const DragonflyShape& shape);
 
+/// One router with all the processors.
+Topology crossbar(std::uint32_t processors);
+
+/// The leaves, then the spines. Every leaf has one link to every spine, and only leaves have processors.
+Topology leaf_spine(std::uint32_t leaves, std::uint32_t spines, std::uint32_t processors_per_leaf);
+
+/// Whether a link stays within one group of a dragonfly, or one pod of a fat tree or a dragonfly+.
+bool is_local_link(const Topology& topology, Link link);
+
 }  // namespace lightloom::topology

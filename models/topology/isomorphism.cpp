@@ -34,7 +34,10 @@ class IsomorphismSearch {
 
     Renumbering numbers(movers.size());
     for (std::size_t rank = 0; rank < movers.size(); ++rank) numbers[movers[rank]] = targets[rank];
-    const auto is_kept = [&](Link link) { return target_.joins(numbers[link.low], numbers[link.high]); };
+    const auto is_kept = [&](Link link) {
+      return target_.links_between(numbers[link.low], numbers[link.high]) ==
+             moved_.links_between(link.low, link.high);
+    };
     if (std::ranges::all_of(moved_links_, is_kept)) return numbers;
 
     const auto open = std::ranges::adjacent_find(movers, {}, [&](Router router) { return of_moved[router]; });

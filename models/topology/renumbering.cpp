@@ -141,7 +141,9 @@ Topology renumbered(const Topology& topology, const Renumbering& numbers) {
   std::vector<Link> links;
   links.reserve(topology.links.size());
   for (const Link& link : topology.links) links.push_back({numbers[link.low], numbers[link.high]});
-  Topology result = from_links(topology.name, topology.routers(), std::move(links));
+  Topology result =
+      from_parallel_links(topology.name, topology.routers(), std::move(links), topology.link_properties);
+  result.warnings = topology.warnings;
   for (Router router = 0; router < topology.routers(); ++router)
     result.processors[numbers[router]] = topology.processors[router];
   return result;

@@ -11,6 +11,7 @@
 namespace lightloom::topology {
 
 std::vector<Router> Topology::processor_routers() const {
+  if (!attachments.empty()) return attachments;
   std::vector<Router> attached;
   for (Router router = 0; router < routers(); ++router)
     attached.insert(attached.end(), processors[router], router);
@@ -18,17 +19,31 @@ std::vector<Router> Topology::processor_routers() const {
 }
 
 Topology from_links(std::string name, Router routers, std::vector<Link> links) {
-  for (Link& link : links) {
+  Topology topology = from_parallel_links(std::move(name), routers, std::move(links));
+  topology.links.erase(std::unique(topology.links.begin(), topology.links.end()), topology.links.end());
+  return topology;
+}
+
+Topology from_parallel_links(std::string name, Router routers, std::vector<Link> links,
+                             std::vector<LinkProperties> properties) {
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    Link& link = links[index];
+    if (link.low > link.high && !properties.empty()) std::ranges::reverse(properties.at(index).cycles);
     link = Link::between(link.low, link.high);
     if (link.low == link.high) throw BadInput(fmt::format("{}: node {} has a self-loop", name, link.low));
     if (link.high >= routers)
       throw BadInput(fmt::format("{}: node {} is not among its {} nodes", name, link.high, routers));
   }
+  Topology topology{.name = std::move(name), .processors = std::vector<std::uint32_t>(routers, 1)};
+  if (!properties.empty()) {
+    std::vector<std::size_t> order(links.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&links](std::size_t index) { return links[index]; });
+    for (const std::size_t index : order) topology.link_properties.push_back(properties.at(index));
+  }
   std::ranges::sort(links);
-  links.erase(std::unique(links.begin(), links.end()), links.end());
-  return {.name = std::move(name),
-          .processors = std::vector<std::uint32_t>(routers, 1),
-          .links = std::move(links)};
+  topology.links = std::move(links);
+  return topology;
 }
 
 Adjacency::Adjacency(Router routers, std::span<const Link> links)
@@ -47,6 +62,21 @@ Adjacency::Adjacency(Router routers, std::span<const Link> links)
 
 std::vector<std::uint32_t> distances_from(const Adjacency& adjacency, Router source) {
   return breadth_first_search(adjacency, source).distance;
+}
+
+std::vector<Router> components_of(const Topology& topology) {
+  std::vector<Router> lowest(topology.routers());
+  std::iota(lowest.begin(), lowest.end(), 0);
+  const auto root_of = [&lowest](Router router) {
+    for (; lowest[router] != router; router = lowest[router]) lowest[router] = lowest[lowest[router]];
+    return router;
+  };
+  for (const Link& link : topology.links) {
+    const Link roots = Link::between(root_of(link.low), root_of(link.high));
+    lowest[roots.high] = roots.low;
+  }
+  for (Router& router : lowest) router = lowest[router];
+  return lowest;
 }
 
 void require_connected(const Topology& topology) {

@@ -14,6 +14,7 @@ struct SynthOptions {
   std::vector<std::string> sources;
   std::string radix;
   std::string method = "best";
+  std::uint32_t max_passes = 2;
   bool relabel = false;
   bool json = false;
   std::string svg;
@@ -51,7 +52,7 @@ int synthesise_switches(const SynthOptions& options, const scenario::Registry& /
     synthesis.plan = std::move(found.plan);
     synthesis.thesis = found.counts;
   } else {
-    synthesis.plan = planning::synthesise(topologies, radix);
+    synthesis.plan = planning::synthesise(topologies, radix, options.max_passes);
   }
 
   if (drawing) {
@@ -74,6 +75,8 @@ void add_synth_command(Commands& all) {
   command
       .add_option("--method", options.method, "best: alternating trails; thesis: the thesis's enumeration")
       ->check(CLI::IsMember({"best", "thesis"}));
+  command.add_option("--max-passes", options.max_passes, "The most switches that one link may pass through")
+      ->check(CLI::Range(1, 1000));
   command.add_flag("--relabel", options.relabel, "Renumber nodes so that fewer links change");
   command.add_flag("--json", options.json, "Print the plan as JSON");
   command.add_option("--svg", options.svg, "Write an SVG drawing of the system and each switch");

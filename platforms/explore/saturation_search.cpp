@@ -67,7 +67,8 @@ scenario::Value search_saturation(const scenario::Settings& settings,
         scenario::refuse("--saturation starts from the scenario's load, which must be 1e-6 or more");
       return failure_record(sweep_status::no_saturation, "every load down to 1e-6 saturates it");
     }
-    (status == "ok" ? carried : excessive) = {*load, std::move(record)};
+    const bool is_carried = status == "ok" || (status == "degraded" && result.backlog->saturated == false);
+    (is_carried ? carried : excessive) = {*load, std::move(record)};
     load = !excessive ? *load * 2 : !carried ? *load / 2 : std::sqrt(carried->load * excessive->load);
   }
   if (excessive->record.text("status") == sweep_status::invalid) {

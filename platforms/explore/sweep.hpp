@@ -29,7 +29,9 @@ inline constexpr std::string_view missing = "missing";
 inline constexpr std::string_view no_saturation = "no-saturation";
 }  // namespace sweep_status
 
-inline bool is_passing_status(std::string_view status) { return status == "ok" || status == "saturated"; }
+inline bool is_passing_status(std::string_view status) {
+  return status == "ok" || status == "saturated" || status == "degraded";
+}
 
 struct VariedKey {
   std::string name;

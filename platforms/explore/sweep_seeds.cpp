@@ -50,7 +50,7 @@ scenario::Value longest_text_of(SeedRows rows, std::size_t column) {
   return (*std::ranges::max_element(rows, {}, length))[column];
 }
 
-/// The point takes the status of its first failed run, or else of its first saturated run.
+/// The point takes the status of its first failed run, or else of its first saturated or degraded run.
 void add_point_status(const SweepTable& runs, std::size_t first, std::size_t seeds,
                       scenario::Value::List& row) {
   const auto severity = [&runs](std::size_t run) {

@@ -2,7 +2,7 @@ lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     json_report.cpp run_outputs.cpp
     files/staged_file.cpp files/temporary_files.cpp
-    html/design_views.cpp html/hop_histogram.cpp html/pages.cpp html/run_page_writer.cpp
+    html/delivery_series.cpp html/design_views.cpp html/hop_histogram.cpp html/pages.cpp html/run_page_writer.cpp
     html/scenario_file.cpp html/sweep_page.cpp html/usage_maps.cpp
     text/budget_report.cpp text/calibration_report.cpp text/catalogue.cpp text/comparison_report.cpp
     text/text_report.cpp text/text_table.cpp
@@ -18,8 +18,8 @@ if(NOT LIGHTLOOM_CHART_JS OR NOT LIGHTLOOM_CHART_JS_LICENCE)
   message(FATAL_ERROR "Chart.js 3 was not found. Install libjs-chart.js, or set LIGHTLOOM_CHART_JS to a chart.min.js "
     "and LIGHTLOOM_CHART_JS_LICENCE to its licence file.")
 endif()
-set(script_files budget.js charts.js comparison.js heat_map.js layout.js optics.js pareto.js quantities.js run.js
-  run_maps.js sweep.js sweep_charts.js tasks.js yield.js)
+set(script_files budget.js charts.js comparison.js heat_map.js layout.js optics.js over_time.js pareto.js quantities.js
+  run.js run_maps.js sweep.js sweep_charts.js tasks.js yield.js)
 list(TRANSFORM script_files PREPEND html/page/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${script_files} html/page/page.css html/page/page.html ${LIGHTLOOM_CHART_JS})

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lightloom/models/core/failures.hpp"
 #include "lightloom/models/optics/components.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
 #include "lightloom/models/support/deprecated.hpp"
@@ -47,6 +49,15 @@ struct MapLabels {
   std::vector<Resource> resources;    ///< Other kinds are numbered by node.
 };
 
+/// A kind of part that `faults.script` can name.
+struct FailureTarget {
+  std::string kind;     ///< The word before the colon, such as "link".
+  std::string example;  ///< A valid name for after the colon, such as "0-1".
+  /// Returns the parts that a name stands for. Throws BadInput, saying why, if there are none or if the
+  /// action does not apply to them.
+  std::function<std::vector<core::PartId>(const std::string& name, core::FailureEvent::Action)> parts;
+};
+
 /// A fabric as a scenario describes it: checked, and not yet built. It does not change once `design_fabric`
 /// has read it.
 class FabricDesign : public ReleasedDesign {
@@ -75,8 +86,14 @@ class FabricDesign : public ReleasedDesign {
   virtual std::vector<optics::Path> paths() const { return {}; }
   /// One sentence per failure that leaves some nodes with no path. The budget then does not close.
   virtual std::vector<std::string> broken_paths() const { return {}; }
+
+  /// The parts that can fail during a run. The built fabric finds their state in core::Context::failures.
+  virtual std::vector<FailureTarget> failure_targets() const { return {}; }
   /// The number of nodes along each dimension, first coordinate first, if they form a grid.
   virtual std::vector<std::uint32_t> node_grid() const { return {}; }
+  /// The number of consecutive nodes in each group, cluster or leaf, or 0 if there are no groups.
+  virtual core::NodeId group_nodes() const { return 0; }
+
   /// The key that gives one of the resources in core::Fabric::usage more capacity.
   virtual std::string capacity_key(std::string_view /*resource*/) const { return {}; }
 

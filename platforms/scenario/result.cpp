@@ -124,6 +124,24 @@ void map_fields(FieldMap& map, ProcessorFigures& processors) {
   map.if_present("nodes", processors.nodes);
 }
 
+void map_fields(FieldMap& map, FaultFigures::Event& event) {
+  map("time_ns", event.time_ns);
+  map("action", event.action);
+  map("target", event.target);
+  map.if_present("db", event.db);
+  map("happened", event.happened);
+  map("lost_packets", event.lost_packets);
+  map("recovery_ns", event.recovery_ns);
+}
+
+void map_fields(FieldMap& map, FaultFigures& faults) {
+  map("detection_ns", faults.detection_ns);
+  map("lost_packets", faults.lost_packets);
+  map("relayed_packets", faults.relayed_packets);
+  map("recovery_ns", faults.recovery_ns);
+  map("events", faults.events);
+}
+
 void map_fields(FieldMap& map, LoadFigures& load) {
   map("requested", load.requested);
   map("offered", load.offered);
@@ -136,6 +154,7 @@ void map_fields(FieldMap& map, BacklogFigures& backlog) {
   map("at_start", backlog.at_start);
   map("at_end", backlog.at_end);
   map("mean", backlog.mean);
+  map.if_present("saturated", backlog.saturated);
 }
 
 void map_fields(FieldMap& map, EnergyFigures::Part& part) {
@@ -167,6 +186,7 @@ void map_fields(FieldMap& map, PathBudget::Loss& loss) {
 
 void map_fields(FieldMap& map, PathBudget& budget) {
   map("path", budget.path);
+  map.if_present("route", budget.route);
   map("laser_dbm", budget.laser_dbm);
   map("loss_db", budget.loss_db);
   map("launch_dbm", budget.launch_dbm);
@@ -278,6 +298,7 @@ void map_run_figures(FieldMap& map, Result& result) {
   map.if_present("backlog", result.backlog);
   map.if_present("processors", result.processors);
   map.if_present("tasks", result.tasks);
+  map.if_present("faults", result.faults);
   map("bottleneck", result.bottleneck);
 }
 

@@ -55,6 +55,7 @@ struct Result : ReleasedResult {
   std::optional<BacklogFigures> backlog;
   std::optional<ProcessorFigures> processors;
   std::vector<TaskFigures> tasks;
+  std::optional<FaultFigures> faults;
   Bottleneck bottleneck;
   std::optional<DataTable> output;
 

@@ -104,6 +104,23 @@ struct TaskFigures {
   std::uint64_t jobs = 0, missed = 0;
 };
 
+/// What the events of `faults.script` cost.
+struct FaultFigures {
+  struct Event {
+    double time_ns = 0;
+    std::string action, target;
+    std::optional<double> db;
+    bool happened = false;  ///< False if the run ended first.
+    std::uint64_t lost_packets = 0;
+    std::optional<double> recovery_ns;  ///< Empty unless this is a failure from which the run recovered.
+  };
+
+  double detection_ns = 0;
+  std::uint64_t lost_packets = 0, relayed_packets = 0;
+  std::optional<double> recovery_ns;  ///< The longest; empty if there was no failure or one had no recovery.
+  std::vector<Event> events;
+};
+
 /// Traffic, as a fraction of the line rate.
 struct LoadFigures {
   double requested = 0, offered = 0, accepted = 0, accepted_self = 0, accepted_gbps = 0;
@@ -113,6 +130,7 @@ struct LoadFigures {
 struct BacklogFigures {
   std::uint64_t at_start = 0, at_end = 0;
   double mean = 0;
+  std::optional<bool> saturated;  ///< As the status says, unless that is "degraded".
 };
 
 struct LaserFigures {
@@ -160,6 +178,7 @@ struct PathBudget {
   double fibre_power_dbm = 0;
   std::optional<double> max_fibre_dbm;
   bool has_fec = false;
+  std::string route;  ///< Which path of its kind this is, if they differ.
 };
 
 /// One microring, over its fabrication offset and the ambient temperature.

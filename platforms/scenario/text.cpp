@@ -97,6 +97,12 @@ std::optional<long double> parse_number(std::string_view text) {
   return number;
 }
 
+std::optional<std::uint32_t> parse_index(std::string_view text, std::uint32_t count) {
+  const long double number = parse_number(trimmed(text)).value_or(-1);
+  if (number < 0 || number >= count || number != std::floor(number)) return std::nullopt;
+  return static_cast<std::uint32_t>(number);
+}
+
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   return std::ranges::min(candidates, {}, [word](const std::string& each) {
     // Prefer a candidate that contains the word, because a key may be typed without its table or its unit.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -24,6 +25,9 @@ bool holds_digit(std::string_view text);
 
 /// Parses a finite decimal number with an optional sign and exponent. Any other text gives no value.
 std::optional<long double> parse_number(std::string_view text);
+
+/// Parses a whole number below `count`, such as the number of a node. Any other text gives no value.
+std::optional<std::uint32_t> parse_index(std::string_view text, std::uint32_t count);
 
 /// The candidate with the smallest edit distance from `word`. Candidates that contain `word` are preferred.
 std::string nearest(std::string_view word, std::span<const std::string> candidates);

@@ -12,11 +12,15 @@
 namespace lightloom::scenario {
 namespace {
 
-/// Prints the first graph as records: each node (n) followed by the heads of its edges (e), then the charset
-/// (c). A carriage return ends each record, because decode_text leaves none in the graph's text.
+/// Prints the first graph as records: each node (n) followed by the values (v) and heads (e) of its edges,
+/// then the charset (c). A carriage return ends each record, because decode_text leaves none in the graph's
+/// text.
 constexpr const char* gvpr_script = R"(
   N { printf("n%s\r", $.name); }
-  E { printf("e%s\r", $.head.name); }
+  E {
+    if (ARGC > 0 && hasAttr($, ARGV[0])) printf("v%s\r", aget($, ARGV[0]));
+    printf("e%s\r", $.head.name);
+  }
   END_G { printf("c%s\r", aget($G, "charset")); exit(0); })";
 
 using DotRecords = std::vector<std::string>;
@@ -33,9 +37,12 @@ std::string gvpr_error(const std::string& errors) {
   return std::string(trimmed(text));
 }
 
-DotRecords parse_dot(const std::string& text, const std::string& file) {
+DotRecords parse_dot(const std::string& text, const std::string& file, const std::string& attribute) {
   // -n stops gvpr from parsing the second graph before it has printed the first.
-  const GraphvizResult result = run_graphviz({"gvpr", "-n", "-q", gvpr_script}, text, file);
+  std::vector<std::string> command{"gvpr", "-n", "-q", gvpr_script};
+  // gvpr splits this argument at spaces that are outside quotation marks.
+  if (!attribute.empty()) command.insert(command.begin() + 1, {"-a", '"' + attribute + '"'});
+  const GraphvizResult result = run_graphviz(command, text, file);
   // After some errors, gvpr still prints the part of the graph that it has read, and exits with status 0.
   const std::string error = gvpr_error(result.errors);
   if (error.find(" in line ") != std::string::npos) refuse("{} is not a DOT graph: {}", file, error);
@@ -54,16 +61,16 @@ std::ptrdiff_t count_dot_nodes(const DotRecords& records) {
 }
 
 /// DOT declares its encoding inside the graph, so a file that is not ASCII is parsed twice.
-DotRecords parse_dot_in_its_charset(const std::filesystem::path& path) {
+DotRecords parse_dot_in_its_charset(const std::filesystem::path& path, const std::string& attribute) {
   const std::string file = path.string();
   const std::string bytes = read_file_bytes(path);
   // Every byte is a character in Latin-1, so distinct names stay distinct.
-  DotRecords records = parse_dot(decode_text(bytes, file, "ISO-8859-1"), file);
+  DotRecords records = parse_dot(decode_text(bytes, file, "ISO-8859-1"), file, attribute);
   if (is_plain_ascii(bytes)) return records;
 
   const std::string charset = records.back().size() > 1 ? records.back().substr(1) : "UTF-8";
   const std::ptrdiff_t nodes = count_dot_nodes(records);
-  records = parse_dot(decode_text(bytes, file, charset), file);
+  records = parse_dot(decode_text(bytes, file, charset), file, attribute);
   if (count_dot_nodes(records) != nodes) {
     refuse(
         "{} has node names that are not valid {:.40}, and so cannot be distinguished; save it as UTF-8, or "
@@ -75,12 +82,17 @@ DotRecords parse_dot_in_its_charset(const std::filesystem::path& path) {
 
 }  // namespace
 
-topology::Topology read_dot(const std::filesystem::path& file) {
-  TopologyBuilder builder(file);
+topology::Topology read_dot(const std::filesystem::path& file) { return read_dot(file, {}); }
+
+topology::Topology read_dot(const std::filesystem::path& file, const LinkAttribute& attribute) {
+  TopologyBuilder builder(file, attribute);
   topology::Router tail = 0;
-  for (const std::string& record : parse_dot_in_its_charset(file)) {
+  topology::LinkProperties properties;
+  for (const std::string& record : parse_dot_in_its_charset(file, attribute.name)) {
     if (record.starts_with('n')) tail = builder.node(record.substr(1));
-    if (record.starts_with('e')) builder.link(tail, builder.node(record.substr(1)), 0);
+    if (record.starts_with('v')) properties = builder.properties_from(record.substr(1), 0);
+    if (record.starts_with('e'))
+      builder.link(tail, builder.node(record.substr(1)), 0, std::exchange(properties, {}));
   }
   return builder.finish();
 }

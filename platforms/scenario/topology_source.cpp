@@ -5,10 +5,16 @@
 
 #include "lightloom/models/topology/generators.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
-#include "lightloom/platforms/scenario/topology_files.hpp"
 
 namespace lightloom::scenario {
 namespace {
+
+constexpr Key link_attribute_key =
+    Key::text("fabric.link_attribute", "",
+              "With a topology file: the attribute that holds each link's length or latency");
+constexpr Key link_unit_key = Key::choice(
+    "fabric.link_unit", "auto", link_units,
+    "With a link attribute or a third column: its unit; auto reads the end of its name, as in length_km");
 
 using TopologyNumbers = std::vector<std::uint32_t>;
 
@@ -19,7 +25,7 @@ struct TopologyGenerator {
   topology::Topology (*make)(const TopologyNumbers&);
 };
 
-constexpr std::array<TopologyGenerator, 6> topology_generators{{
+constexpr std::array<TopologyGenerator, 8> topology_generators{{
     {"mesh", "8x8", 0, topology::mesh},
     {"torus", "4x4x4", 0, topology::torus},
     {"hypercube", "6", 1, [](const TopologyNumbers& n) { return topology::hypercube(n[0]); }},
@@ -27,18 +33,34 @@ constexpr std::array<TopologyGenerator, 6> topology_generators{{
     {"dragonfly", "2x4x2", 3,
      [](const TopologyNumbers& n) { return topology::dragonfly({n[0], n[1], n[2]}); }},
     {"dragonfly-plus", "4", 1, [](const TopologyNumbers& n) { return topology::dragonfly_plus(n[0]); }},
+    {"crossbar", "64", 1, [](const TopologyNumbers& n) { return topology::crossbar(n[0]); }},
+    {"leaf-spine", "8x4x8", 3,
+     [](const TopologyNumbers& n) { return topology::leaf_spine(n[0], n[1], n[2]); }},
 }};
 
+/// Each format has one of the two readers.
 struct TopologyFormat {
   std::string_view extension;
-  topology::Topology (*read)(const std::filesystem::path&);
+  topology::Topology (*read_with_attribute)(const std::filesystem::path&, const LinkAttribute&) = nullptr;
+  topology::Topology (*read)(const std::filesystem::path&) = nullptr;
 };
 
-constexpr std::array<TopologyFormat, 5> topology_formats{{{".edges", read_edge_list},
-                                                          {".csv", read_adjacency_matrix},
+constexpr std::array<TopologyFormat, 6> topology_formats{{{".edges", read_edge_list},
+                                                          {".csv", nullptr, read_adjacency_matrix},
                                                           {".graphml", read_graphml},
                                                           {".dot", read_dot},
-                                                          {".gv", read_dot}}};
+                                                          {".gv", read_dot},
+                                                          {".anynet", nullptr, read_anynet}}};
+
+const TopologyFormat* format_of(const std::string& source) {
+  const std::string extension = lower_case(std::filesystem::path(source).extension().string());
+  const auto* format = std::ranges::find(topology_formats, extension, &TopologyFormat::extension);
+  return format == topology_formats.end() ? nullptr : format;
+}
+
+bool has_link_attributes(const std::string& source) {
+  return format_of(source) != nullptr && format_of(source)->read_with_attribute != nullptr;
+}
 
 /// Parses whole numbers separated by "x", as in "4x4". Returns an empty list for any other text.
 TopologyNumbers parse_dimensions(std::string_view text) {
@@ -72,24 +94,41 @@ topology::Topology generate_topology(const std::string& source) {
 
 }  // namespace
 
-topology::Topology load_topology(const std::string& source, const PathResolver& resolve) {
-  const std::string extension = lower_case(std::filesystem::path(source).extension().string());
-  const auto format = std::ranges::find(topology_formats, extension, &TopologyFormat::extension);
-  if (format == topology_formats.end()) return generate_topology(source);
-  topology::Topology topology = format->read(resolve ? resolve(source) : std::filesystem::path(source));
+topology::Topology load_topology(const std::string& source, const PathResolver& resolve,
+                                 const LinkAttribute& attribute) {
+  if (!attribute.name.empty() && !has_link_attributes(source))
+    refuse("{} has no attributes; only .edges, .graphml and DOT files have them", source);
+  const TopologyFormat* format = format_of(source);
+  if (format == nullptr) return generate_topology(source);
+  const std::filesystem::path file = resolve ? resolve(source) : std::filesystem::path(source);
+  topology::Topology topology =
+      format->read != nullptr ? format->read(file) : format->read_with_attribute(file, attribute);
   topology.name = source;
   return topology;
 }
 
 topology::Topology load_topology(Scenario& scenario, const Key& key, const std::string& source) {
+  LinkAttribute attribute;
+  if (has_link_attributes(source)) {
+    if (scenario.given(link_attribute_key)) {
+      attribute.name = scenario.text(link_attribute_key);
+      if (attribute.name.empty()) scenario.reject(link_attribute_key, "it must name an attribute");
+    }
+    if (scenario.given(link_unit_key)) attribute.unit = scenario.choice(link_unit_key);
+  }
   try {
-    topology::Topology topology =
-        load_topology(source, [&](const std::string& path) { return scenario.input_named_in(key, path); });
+    topology::Topology topology = load_topology(
+        source, [&](const std::string& path) { return scenario.input_named_in(key, path); }, attribute);
     topology::require_connected(topology);
+    if (attribute.unit != "auto" && topology.link_properties.empty())
+      refuse("its links have no values for {}; name them with {}", link_unit_key.name,
+             link_attribute_key.name);
     return topology;
   } catch (const BadInput& error) {
     scenario.reject(key, error.what());
   }
 }
+
+std::vector<Key> topology_file_keys() { return {link_attribute_key, link_unit_key}; }
 
 }  // namespace lightloom::scenario

@@ -43,8 +43,15 @@ struct XmlParse {
     XML_SetUserData(parser.get(), this);
     XML_SetElementHandler(parser.get(), start_element,
                           [](void* self, const char* /*name*/) { --static_cast<XmlParse*>(self)->depth; });
+    XML_SetCharacterDataHandler(parser.get(), add_text);
     XML_Parse(parser.get(), text.data(), static_cast<int>(text.size()), XML_TRUE);
     return XML_GetErrorCode(parser.get());
+  }
+
+  static void add_text(void* self, const char* text, int length) {
+    XmlParse& parse = *static_cast<XmlParse*>(self);
+    if (parse.elements.back().depth + 1 == parse.depth)
+      parse.elements.back().text.append(text, static_cast<std::size_t>(length));
   }
 
   static void start_element(void* self, const char* expanded_name, const char** attributes) {

@@ -14,6 +14,7 @@ struct XmlElement {
   std::size_t depth = 0;      ///< 0 for the root.
   std::size_t line = 0;
   std::map<std::string, std::string> attributes;
+  std::string text;  ///< What comes before its first child.
 };
 
 /// The elements of an XML file in document order, decoded as its byte-order mark or its declaration says.

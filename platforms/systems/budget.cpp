@@ -25,8 +25,8 @@ std::vector<std::string> settings_for_runs(const scenario::Scenario& scenario,
   std::vector<std::string> unused = scenario.unused();
   for (const std::string& name : unused) {
     const bool is_fabric_key = name.starts_with("fabric.") || name.starts_with("faults.");
-    const bool is_declared =
-        group_declares(kind, name) || (fabric.is_slotted() && group_declares(slot_keys(), name));
+    const bool is_declared = group_declares(kind, name) || group_declares(fault_keys(), name) ||
+                             (fabric.is_slotted() && group_declares(slot_keys(), name));
     if (name.starts_with("optics.") || (is_fabric_key && !is_declared)) {
       scenario.reject({.name = name}, "it " + scenario.why_unused(name, fabric.title()));
     }
@@ -110,8 +110,11 @@ DesignBudget budget_with_design(const scenario::Registry& registry, const scenar
   const scenario::FabricKind& kind = *std::ranges::find(
       registry.fabrics, scenario.resolved().text("fabric.kind"), &scenario::FabricKind::name);
   if (fabric->components() == nullptr) {
-    scenario.reject({.name = "fabric.kind"},
-                    "it has no optical paths, so it has no budget; `lightloom run` gives its energy");
+    const bool can_be_optical = group_declares(kind, "fabric.links");
+    scenario.reject(
+        {.name = "fabric.kind"},
+        fmt::format("it has no optical paths, so it has no budget; {}`lightloom run` gives its energy",
+                    can_be_optical ? "fabric.links=optical gives it some, and " : ""));
   }
   const EnergyModel lasers = read_laser_energy(scenario, *fabric);
   const std::vector<Expectation> expectations = read_expectations(scenario, *fabric);

@@ -37,6 +37,7 @@ scenario::PathBudget budget_of_path(const optics::Path& path, const optics::Tran
   figures.launch_oma_dbm = oma_of(launched);
   figures.received_oma_dbm = oma_of(budget.received);
   if (budget.sensitivity) figures.sensitivity_oma_dbm = oma_of(*budget.sensitivity);
+  figures.route = path.route;
   figures.has_fec = static_cast<bool>(ends.fec);
   figures.post_fec_ber = ends.fec.post_fec_ber(budget.ber);
   figures.fec_threshold_ber = ends.fec.threshold_ber(ends.target_ber);

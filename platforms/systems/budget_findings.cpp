@@ -96,6 +96,7 @@ std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric) {
   const optics::Transceiver& ends = fabric.components()->transceiver;
   std::vector<PathFailure> failures;
   for (const optics::Path& path : fabric.paths()) {
+    const std::size_t earlier = failures.size();
     const optics::LinkBudget budget = link_budget(path, ends);
     if (!budget.margin()) {
       failures.push_back(error_floor_failure(path, budget.floor, ends.fec.threshold_ber(ends.target_ber)));
@@ -104,8 +105,18 @@ std::vector<PathFailure> path_failures(const scenario::FabricDesign& fabric) {
     }
     if (budget.overloads) failures.push_back(overload_failure(path, ends, *budget.overload));
     if (budget.exceeds_fibre_power()) failures.push_back(fibre_power_failure(path, budget));
+    if (failures.size() > earlier && !path.route.empty() && budget.margin() < optics::Decibels{0})
+      failures[earlier].problem += "; the worst is " + path.route;
   }
   return failures;
+}
+
+void warn_about_reach(std::optional<double> reach_m, double fibre_m, scenario::Result& result) {
+  if (!reach_m || fibre_m <= *reach_m) return;
+  result.warn(
+      fmt::format("the fibre is longer than optics.reach_m = {:g}, so the penalty does not cover its "
+                  "dispersion; add that under optics.penalties",
+                  *reach_m));
 }
 
 void warn_about_budget(const scenario::FabricDesign& fabric, scenario::Result& result) {

@@ -2,6 +2,7 @@
 
 #include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/expectations.hpp"
+#include "lightloom/platforms/systems/fault_keys.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
@@ -21,7 +22,7 @@ void add_fabrics(scenario::Registry& all) {
 scenario::Registry built_in_registry() {
   scenario::Registry all;
   all.shared = {general_keys(), slot_keys(),   workloads::data_keys(), node_keys(),  message_keys(),
-                optics_keys(),  energy_keys(), yield_keys(),           expect_keys()};
+                fault_keys(),   optics_keys(), energy_keys(),          yield_keys(), expect_keys()};
   add_fabrics(all);
   workloads::add_workloads(all);
   return all;

@@ -51,7 +51,9 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   } else {
     plan.access = plan.fabric->read_access(scenario);
     plan.messages = read_message_service(scenario, *plan.fabric, plan.access.packets_in_flight);
+    plan.messages.drops_unreachable = read_drops_unreachable(scenario);
   }
+  plan.failures = read_failures(scenario, *plan.fabric, plan.mode() != scenario::RunMode::fixed_schedule);
   if (plan.slotted() != nullptr)
     plan.slot = read_slot_timing(scenario, *plan.slotted(), plan.needed_slot_work);
   plan.fabric->plan_released_run(plan.access, plan.schedule(), plan.slot ? plan.slot->work : 0);

@@ -14,6 +14,7 @@
 #include "lightloom/platforms/scenario/workload.hpp"
 #include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/expectations.hpp"
+#include "lightloom/platforms/systems/fault_keys.hpp"
 
 namespace lightloom::systems {
 
@@ -40,6 +41,7 @@ struct RunPlan {
   scenario::MediumAccess access;         ///< Empty under a fixed schedule.
   std::optional<core::SlotTiming> slot;  ///< Empty unless the fabric is slotted.
   std::optional<optics::YieldRequest> yield;
+  std::optional<FailurePlan> failures;
 
   scenario::RunMode mode() const { return workload->run_mode(); }
 

@@ -4,8 +4,10 @@
 #include <systemc>
 #include <utility>
 
+#include "lightloom/models/core/relayed_fabric.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/usage.hpp"
+#include "lightloom/platforms/systems/fault_figures.hpp"
 #include "lightloom/platforms/systems/figures.hpp"
 
 namespace lightloom::systems {
@@ -16,15 +18,18 @@ class System::Modules : public sc_core::sc_module {
  public:
   Modules(const sc_core::sc_module_name& name, core::Context& context, const RunPlan& plan)
       : sc_module(name) {
+    if (plan.failures) context.failures.load(plan.failures->events, plan.failures->detection);
     if (plan.mode() == scenario::RunMode::fixed_schedule) {
       slotted = plan.slotted()->build_for_schedule(context, plan.schedule()->router_tables, *plan.slot);
     } else {
       built = plan.access.build(context);
+      if (context.failures.any()) relayed.emplace(context, *built.fabric);
     }
   }
 
   std::unique_ptr<core::SlottedFabric> slotted;
   scenario::BuiltFabric built;
+  std::optional<core::RelayedFabric> relayed;
 };
 
 System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
@@ -37,7 +42,7 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
   if (modules_->slotted) {
     slot_clock_.emplace(context_, *modules_->slotted, *plan_.slot);
   } else if (plan_.mode() != scenario::RunMode::external) {
-    messages_.emplace(context_, *modules_->built.fabric, plan_.messages);
+    messages_.emplace(context_, *fabric(), plan_.messages);
   }
   if (plan_.kernels() != nullptr) {
     plan_.kernels()->observe(context_);
@@ -49,7 +54,9 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
 
 System::~System() = default;
 
-core::Fabric* System::fabric() { return modules_->built.fabric.get(); }
+core::Fabric* System::fabric() {
+  return modules_->relayed ? &*modules_->relayed : modules_->built.fabric.get();
+}
 
 node::MessageService& System::message_service() {
   if (messages_) return *messages_;
@@ -118,6 +125,13 @@ scenario::Result System::result() {
   }
   add_bottleneck(plan_, messages_ ? &*messages_ : nullptr, busiest, result);
   if (modules_->built.report) modules_->built.report(result);
+  if (plan_.failures)
+    add_fault_figures(context_, modules_->relayed ? modules_->relayed->relayed_packets() : 0, result);
+  if (plan_.messages.drops_unreachable && result.messages.dropped > 0) {
+    if (result.passed()) result.status = "degraded";
+    result.warn(fmt::format("{} of {} messages were dropped, and the latency leaves them out",
+                            result.messages.dropped, result.messages.created));
+  }
   plan_.fabric->report_released_figures(result);
   for (const Expectation& expectation : plan_.expectations) expectation.check(result);
   result.synchronise_fields();
@@ -148,7 +162,7 @@ void System::check_outcome(scenario::Result& result) {
   const bool has_data = plan_.kernels() != nullptr || messages.delivered > 0;
   result.verified = has_data;
   if (!has_data) result.warn("no message was delivered, so no data was verified");
-  if (const std::uint64_t left = messages.created - messages.delivered;
+  if (const std::uint64_t left = messages.created - messages.delivered - messages.dropped;
       left > 0 && plan_.kernels() != nullptr)
     result.warn(fmt::format("the kernels ended with {} of their messages not received", left));
 }

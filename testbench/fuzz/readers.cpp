@@ -9,6 +9,7 @@
 
 #include "lightloom/models/node/cortex_m/elf_image.hpp"
 #include "lightloom/platforms/scenario/data_table.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
@@ -65,9 +66,15 @@ void read_data(const path& file) {
   }
 }
 
-template <auto Read>
+template <topology::Topology (*Read)(const path&)>
 void read_topology(const path& file) {
   topology::require_connected(Read(file));
+}
+
+template <topology::Topology (*Read)(const path&, const scenario::LinkAttribute&)>
+void read_with_attribute(const path& file) {
+  allow_refusal([&] { topology::require_connected(Read(file, {})); });
+  topology::require_connected(Read(file, {"w"}));
 }
 
 struct FourNodes final : scenario::FabricDesign {
@@ -76,6 +83,9 @@ struct FourNodes final : scenario::FabricDesign {
   double line_rate_gbps() const override { return 1; }
   scenario::HardwareCounts hardware() const override { return {}; }
   std::unique_ptr<core::Fabric> build(core::Context& /*context*/) override { return nullptr; }
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    return {scenario::link_target(4, "node"), scenario::numbered_target("laser", 4, "node", core::laser_id)};
+  }
 };
 
 /// Replays on a zero-latency fabric, where every row of an accepted file must eventually start.
@@ -101,10 +111,12 @@ const std::map<std::string_view, void (*)(const path&)> readers{
     {"scenario", read_scenario_file},
     {"overrides", read_overrides},
     {"data", read_data},
-    {"edges", read_topology<scenario::read_edge_list>},
+    {"edges", read_with_attribute<scenario::read_edge_list>},
     {"matrix", read_topology<scenario::read_adjacency_matrix>},
-    {"graphml", read_topology<scenario::read_graphml>},
-    {"dot", read_topology<scenario::read_dot>},
+    {"graphml", read_with_attribute<scenario::read_graphml>},
+    {"dot", read_with_attribute<scenario::read_dot>},
+    {"anynet", read_topology<scenario::read_anynet>},
+    {"failures", [](const path& file) { scenario::read_failure_script(file, FourNodes()); }},
     {"elf", [](const path& file) {
        cortex_m::read_flash_image(file);
        cortex_m::read_symbols(file);

@@ -7,6 +7,7 @@
 #include "lightloom/platforms/systems/budget.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 #include "lightloom/testbench/support/in_process.hpp"
+#include "lightloom/testbench/support/program.hpp"
 
 // scripts/test-install tries the same interfaces from outside the tree, with platforms/examples/extension.
 BOOST_AUTO_TEST_SUITE(extension)
@@ -140,6 +141,18 @@ BOOST_AUTO_TEST_CASE(a_route_to_a_missing_neighbour_is_a_misdelivery) {
   std::vector<HopSeen> seen;
   BOOST_TEST(run_on_line("workload.messages=1", seen, 60000).status == "misdelivery");
   BOOST_TEST(seen.front().credits == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(shortest_routing_stands_in_while_a_link_is_down) {
+  testbench::write_file("f.csv", "0,fail,link:2-3\n");
+  std::vector<HopSeen> seen;
+  const scenario::Result result =
+      run_on_line("workload.messages=5 faults.unreachable=drop faults.detection_ns=0 faults.script=" +
+                      (testbench::scratch() / "f.csv").string(),
+                  seen);
+  BOOST_TEST(seen.empty());
+  BOOST_TEST(result.messages.delivered == 15U);
+  BOOST_TEST(result.messages.dropped == 5U);
 }
 
 BOOST_AUTO_TEST_CASE(only_a_neighbour_has_an_index) {

@@ -64,6 +64,9 @@ await check('packet', example('packet_two_phases', 'workload.messages=20'), {cha
 await check('cluster', example('cluster_sort', 'fabric.nodes=8 workload.items=9999'), {charts: anyRun});
 await check('periodic', example('periodic', 'workload.periods=3'), {charts: [...anyRun, 'Tasks on node 0', 'Response times']});
 await check('large', words('run fabric.kind=pops fabric.d=64 fabric.g=72 workload.kind=sum'), {charts: [...anyRun, ...optical], says: ['and 32 nodes']});
+await check('failures', example('packet_failures'), {
+  charts: [...anyRun, 'Throughput of all nodes', 'Mean latency, by time'], says: ['link 0-4 of leaf-spine:4x4x4'],
+});
 await check('large-mesh', words('run fabric.kind=packet fabric.topology=mesh:20x16 workload.kind=traffic workload.messages=1'), {charts: anyRun});
 await check('silent', words('run fabric.kind=pops fabric.d=1 fabric.g=1 workload.kind=sum'), {charts: ['Topology', ...optical]});
 await check('faulty', example('pops_sum', 'optics.laser_dbm=-30'), {exits: 1, charts: optical, says: ['corruption', 'the budget does not close: the coupler path']});

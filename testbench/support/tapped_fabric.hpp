@@ -52,6 +52,9 @@ class TappedFabric final : core::Fabric, core::PacketSink, node::MessageClient {
   void lost(core::PacketPtr packet, const std::string& reason) override {
     sink().lost(std::move(packet), reason);
   }
+  void no_path(core::PacketPtr packet, const std::string& reason) override {
+    sink().no_path(std::move(packet), reason);
+  }
 
   void fetch(const node::Message& /*message*/, std::uint32_t /*offset*/,
              std::span<std::byte> /*into*/) override {}

@@ -9,7 +9,8 @@ namespace lightloom::fabrics {
 HighwayNetwork::HighwayNetwork(const sc_core::sc_module_name& name, core::Context& context,
                                const HighwayConfig& config)
     : sc_module(name),
-      packet_bytes_(config.packet_bytes),
+      context_(context),
+      config_(config),
       electrical_delay_(core::from_ns(2 * config.host.latency_ns + config.bus.array_ns)),
       spans_(config.farthest() + 1),
       by_node_(config.nodes) {
@@ -51,11 +52,32 @@ std::vector<core::ResourceUse> HighwayNetwork::usage() const {
   return uses;
 }
 
+bool HighwayNetwork::has_direct_path(core::NodeId source, core::NodeId destination) const {
+  const core::Failures& failures = context_.failures;
+  if (failures.is_known_down({core::router_id(source), core::router_id(destination)})) return false;
+  return source == destination ||
+         !failures.is_known_down({core::link_id(source, destination), core::laser_id(source)});
+}
+
 void HighwayNetwork::along_highway(std::uint32_t destination, const devices::Light& light) {
   const Span& route = span(light.source, destination);
   devices::Light arriving = light;
   arriving.start += route.flight;
   arriving.error_rate = route.error_rate;
+  if (context_.failures.any()) {
+    const auto [failure, loss_db] =
+        context_.failures.damage({core::link_id(light.source, destination), core::laser_id(light.source),
+                                  core::router_id(light.source), core::router_id(destination)},
+                                 light.start, arriving.end());
+    if (failure) {
+      by_node_[destination]->light_lost(arriving);
+      return context_.failures.lose(sink(), light.packet, *failure, arriving.end());
+    }
+    const std::uint32_t distance = devices::ring_distance(light.source, destination, nodes());
+    if (loss_db > 0 && distance > 0)
+      arriving.error_rate =
+          degraded_.error_rate(config_.optics, distance, loss_db, [&] { return config_.path(distance); });
+  }
   arriving.packet->delays.flight += route.flight;
   by_node_[destination]->light_arrives(light.source, arriving);
 }

@@ -5,6 +5,7 @@
 
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/devices/degraded_paths.hpp"
 #include "lightloom/models/fabrics/highway/highway_config.hpp"
 
 namespace lightloom::fabrics {
@@ -16,10 +17,11 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
   HighwayNetwork(const sc_core::sc_module_name& name, core::Context& context, const HighwayConfig& config);
 
   core::NodeId nodes() const override { return static_cast<core::NodeId>(by_node_.size()); }
-  std::uint32_t payload_bytes() const override { return packet_bytes_; }
+  std::uint32_t payload_bytes() const override { return config_.packet_bytes; }
   void inject(core::PacketPtr packet) override;
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   std::vector<core::ResourceUse> usage() const override;
+  bool has_direct_path(core::NodeId source, core::NodeId destination) const override;
   core::NodeBuffer* buffer(core::NodeId node) override { return by_node_[node]; }
 
   const devices::SmartPixelArray& array(core::NodeId node) const { return arrays_[node]; }
@@ -46,7 +48,9 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
     return spans_[devices::ring_distance(from, to, nodes())];
   }
 
-  std::uint32_t packet_bytes_;
+  core::Context& context_;
+  HighwayConfig config_;
+  devices::DegradedPaths degraded_;
   core::Time electrical_delay_;  ///< The latency of both host links and the arrays.
   std::vector<Span> spans_;      ///< Indexed by distance.
   devices::Wiring<HighwayNetwork, &HighwayNetwork::along_highway> relays_{*this};

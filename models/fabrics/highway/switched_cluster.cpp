@@ -32,7 +32,18 @@ void SwitchedCluster::inject(core::PacketPtr packet) {
   context_.wheel.at<&SwitchedCluster::enter_switch>(left, *this, in_flight_.put(std::move(packet)));
 }
 
+bool SwitchedCluster::survives(std::uint64_t index, core::NodeId host, core::Time first, core::Time last) {
+  if (!context_.failures.any()) return true;
+  const auto failure =
+      context_.failures.damage({host_link_id(host), core::router_id(0)}, first, last).failure;
+  if (failure) context_.failures.lose(sink(), in_flight_.take(index), *failure, last);
+  return !failure;
+}
+
 void SwitchedCluster::enter_switch(std::uint64_t index) {
+  const core::NodeId source = in_flight_[index]->source;
+  const core::Time duration = uplinks_[source].duration(size_of(*in_flight_[index]));
+  if (!survives(index, source, context_.now() - duration, context_.now())) return;
   context_.wheel.at<&SwitchedCluster::leave_switch>(cross(switch_, *in_flight_[index]), *this, index);
 }
 
@@ -43,8 +54,10 @@ void SwitchedCluster::leave_switch(std::uint64_t index) {
   count_on_host_link(packet);
   context_.trace({0, context_.now(), packet.source, packet.destination, packet});
   packet.delays.flight = latency_;
-  context_.wheel.at<&SwitchedCluster::reach_host>(cross(downlinks_[packet.destination], packet) + latency_,
-                                                  *this, std::uint64_t{packet.destination} << 32 | index);
+  const core::Time arrival = cross(downlinks_[packet.destination], packet) + latency_;
+  if (!survives(index, packet.destination, context_.now(), arrival)) return;
+  context_.wheel.at<&SwitchedCluster::reach_host>(arrival, *this,
+                                                  std::uint64_t{packet.destination} << 32 | index);
 }
 
 void SwitchedCluster::reach_host(std::uint64_t host_and_index) {

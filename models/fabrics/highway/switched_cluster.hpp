@@ -31,6 +31,12 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
     return latency_;
   }
   std::vector<core::ResourceUse> usage() const override;
+  bool has_direct_path(core::NodeId source, core::NodeId destination) const override {
+    return !context_.failures.is_known_down(
+        {host_link_id(source), core::router_id(0), host_link_id(destination)});
+  }
+
+  static core::PartId host_link_id(core::NodeId node) { return core::part_id(core::PartKind::link, node); }
 
  private:
   std::uint64_t size_of(const core::Packet& packet) const {
@@ -39,6 +45,8 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
   /// Returns the time at which the packet's last bit leaves.
   core::Time cross(devices::SerialLink& link, core::Packet& packet);
   void count_on_host_link(const core::Packet& packet);
+  /// Returns false, and reports the loss, if the host's link or the switch is down between two times.
+  bool survives(std::uint64_t index, core::NodeId host, core::Time first, core::Time last);
   void enter_switch(std::uint64_t index);
   void leave_switch(std::uint64_t index);
   void reach_host(std::uint64_t host_and_index);

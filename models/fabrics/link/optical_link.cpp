@@ -59,6 +59,12 @@ void OpticalLink::into_fibre(std::uint32_t /*laser*/, const devices::Light& ligh
 
 void OpticalLink::out_of_fibre(std::uint64_t source) {
   devices::Light light = ports_[source].in_fibre.pop();
+  if (context_.failures.any()) {
+    const auto [failure, loss_db] = context_.failures.damage(
+        {core::link_id(0, 1), core::laser_id(light.source)}, light.start, context_.now());
+    if (failure) return context_.failures.lose(sink(), light.packet, *failure, context_.now());
+    light.error_rate = degraded_.error_rate(config_.optics, 0, loss_db, [this] { return config_.path(); });
+  }
   light.start += flight_;
   ++context_.activity.hops;
   devices::ReceiverBank& receiver = receivers_[1 - source];

@@ -6,6 +6,7 @@
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/fifo.hpp"
 #include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/devices/degraded_paths.hpp"
 #include "lightloom/models/devices/laser_bank.hpp"
 #include "lightloom/models/devices/receiver_bank.hpp"
 #include "lightloom/models/fabrics/link/link_config.hpp"
@@ -25,6 +26,10 @@ class OpticalLink : public sc_core::sc_module, public core::Fabric {
     return source == destination ? 0 : flight_ + decoding_;
   }
   core::Time longest_idle_latency() const override { return flight_ + decoding_; }
+  bool has_direct_path(core::NodeId source, core::NodeId destination) const override {
+    return source == destination ||
+           !context_.failures.is_known_down({core::link_id(0, 1), core::laser_id(source)});
+  }
   std::vector<core::ResourceUse> usage() const override;
 
  private:
@@ -45,6 +50,7 @@ class OpticalLink : public sc_core::sc_module, public core::Fabric {
   core::Time flight_;
   core::Time decoding_;
   core::ErrorRate error_rate_;
+  devices::DegradedPaths degraded_;
   std::array<Port, 2> ports_;
   devices::Wiring<OpticalLink, &OpticalLink::into_fibre> fibres_{*this};
   devices::Wiring<OpticalLink, &OpticalLink::out_of_receiver> receiver_wires_{*this};

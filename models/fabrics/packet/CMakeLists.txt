@@ -1,5 +1,6 @@
 lightloom_layer(
   SOURCES
-    dragonfly_routing.cpp grid_routing.cpp injector.cpp packet_config.cpp packet_network.cpp port_map.cpp routing.cpp
-    switch_bank.cpp table_routing.cpp
+    active_routes.cpp adaptive_routing.cpp dragonfly_routing.cpp grid_routing.cpp injector.cpp link_models.cpp
+    packet_config.cpp packet_network.cpp packet_rerouting.cpp port_map.cpp routing.cpp switch_bank.cpp table_routing.cpp
+    valiant_routing.cpp
   USES lightloom_devices lightloom_planning lightloom_topology)

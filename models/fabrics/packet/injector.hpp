@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "lightloom/models/core/context.hpp"
 #include "lightloom/models/core/fifo.hpp"
 #include "lightloom/models/devices/credit_counters.hpp"
@@ -19,6 +21,9 @@ class Injector {
   void credit(const devices::Credit& credit);
   /// While held, the injector queues packets but sends none.
   void hold(bool held);
+
+  /// Removes the packets that have not yet been sent.
+  core::Fifo<core::PacketPtr> take_queue() { return std::exchange(queue_, {}); }
 
   core::Time busy_time() const { return busy_time_; }
 

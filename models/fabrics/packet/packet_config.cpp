@@ -50,7 +50,9 @@ PacketConfig checked(PacketConfig config) {
     if (change.topology >= config.topologies.size())
       throw BadInput(fmt::format("a change names topology {}, which is missing", change.topology));
   }
-  if (config.topologies.size() == 1) return config;
+  if (config.media.passive_switches && !config.media.optics)
+    throw BadInput("passive switches need optical links");
+  if (!config.has_plan()) return config;
   if (const std::optional<std::string> fault = planning::fault_in(config.plan, config.topologies))
     throw BadInput("the switch plan does not implement the topologies: " + *fault);
   return config;

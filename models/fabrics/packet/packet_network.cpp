@@ -1,8 +1,11 @@
 #include "lightloom/models/fabrics/packet/packet_network.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "lightloom/models/planning/arithmetic.hpp"
 
 namespace lightloom::fabrics {
 
@@ -13,14 +16,10 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
       config_(checked(config)),
       error_rate_(config.ber),
       switches_(context, config_),
-      ports_(config_, switches_) {
-  const RoutingAlgorithm algorithm = config.algorithm();
-  for (const topology::Topology& topology : config_.topologies) {
-    if (algorithm.check) algorithm.check(topology, config.link.vcs);
-    routings_.push_back(
-        algorithm.make(topology, config.link.vcs, core::Random(context.seed, "routing", routings_.size())));
-  }
-  routing_ = routings_.front().get();
+      ports_(config_, switches_),
+      can_fail_(context.failures.any()),
+      reroutes_(can_fail_ || (config.pause == ChangePause::links && !config.changes.empty())),
+      routes_(context.seed, config_, reroutes_) {
   devices::RouteFunction& routes = *this;
   const auto store = std::make_shared<devices::PacketRouter::Store>();
   for (topology::Router router = 0; router < config.topologies.front().routers(); ++router) {
@@ -42,15 +41,20 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
 
 void PacketNetwork::inject(core::PacketPtr packet) {
   packet->fabric_state = 0;
+  if (reroutes_) {
+    detect_failures();
+    return admit(std::move(packet));
+  }
   Injector& injector = injectors_[packet->source];
   injector.push(std::move(packet));
 }
 
 core::Time PacketNetwork::reply_delay(core::NodeId source, core::NodeId destination) const {
-  // The latency of a single flit in an idle network: two cycles in, and one out.
-  const core::Time links =
-      routing_->distance(ports_.of_node(source).router, ports_.of_node(destination).router);
-  return (3 + (links + 1) * config_.router_cycles + links * config_.link_cycles) * config_.link.cycle;
+  // The latency of a single flit in an idle network, which takes one cycle to leave its node.
+  const PortMap::Attachment from = ports_.of_node(source);
+  const PortMap::Attachment to = ports_.of_node(destination);
+  return (1 + routes_.idle_cycles(from.router, to.router)) * config_.link.cycle + ports_.host_delay(source) +
+         ports_.host_delay(destination);
 }
 
 std::vector<core::ResourceUse> PacketNetwork::usage() const {
@@ -71,9 +75,14 @@ core::Time PacketNetwork::paused_time() const {
 
 devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
   const PortMap::Attachment exit = ports_.of_node(flits.destination);
-  if (exit.router == router) return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
-  devices::Turn turn = routing_->route({router, exit.router, flits, *routers_[router], ports_});
-  turn.port = ports_.towards(router, turn.port);  // The router reports `no_port` as a misdelivery.
+  const RouteRequest request(router, exit.router, flits, *routers_[router], ports_);
+  if (exit.router == router && routes_.routing().ejects(request))
+    return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
+  devices::Turn turn = routes_.routing().route(request);
+  // The router reports `no_port` as a misdelivery.
+  turn.port = ports_.has_parallel_links() && !turn.is_provisional
+                  ? ports_.least_loaded_towards(router, turn.port, *routers_[router])
+                  : ports_.towards(router, turn.port);
   return turn;
 }
 
@@ -82,73 +91,114 @@ void PacketNetwork::NodeWires::receive(std::uint32_t node, devices::Flits&& flit
   ++network.in_flight_;
   network.context_.activity.wire_bits += link.bits_of(flits);
   network.context_.activity.host_wire_bits += link.bits_of(flits);
-  flits.head += link.cycle;
-  flits.flight += link.cycle;
+  flits.head += network.ports_.host_delay(node);
+  flits.flight += network.ports_.host_delay(node);
   const PortMap::Attachment entry = network.ports_.of_node(node);
   network.routers_[entry.router]->receive(entry.port, std::move(flits));
 }
 
 void PacketNetwork::NodeWires::credit(std::uint32_t node, const devices::Credit& credit) {
   const PortMap::Attachment exit = network.ports_.of_node(node);
-  network.routers_[exit.router]->credit(exit.port,
-                                        {credit.time + network.config_.link.cycle, credit.flits, credit.vc});
+  network.routers_[exit.router]->credit(
+      exit.port, {credit.time + network.ports_.host_delay(node), credit.flits, credit.vc});
 }
 
 void PacketNetwork::RouterWires::receive(std::uint32_t address, devices::Flits&& flits) {
   PortMap::Port& port = network.ports_[address];
   port.busy += network.config_.link.duration_of(flits);
+  if (network.can_fail_ || !port.is_plain || port.kind == PortMap::Kind::switched)
+    return network.send_on_modelled_link(address, std::move(flits));
   network.context_.activity.wire_bits += network.config_.link.bits_of(flits);
-  if (port.kind == PortMap::Kind::fixed) {
-    network.cross_link(port.router, {port.peer, port.peer_port}, port.delay, std::move(flits));
-  } else if (port.kind == PortMap::Kind::node) {
-    network.context_.activity.host_wire_bits += network.config_.link.bits_of(flits);
-    network.eject(port.peer, std::move(flits));
-  } else {
-    network.cross_switches(port, std::move(flits));
-  }
+  if (port.kind == PortMap::Kind::node) return network.eject(port, std::move(flits));
+  network.inject_errors(flits);
+  network.cross_link(port, std::move(flits));
 }
 
 void PacketNetwork::RouterWires::credit(std::uint32_t address, const devices::Credit& credit) {
   const PortMap::Port& port = network.ports_[address];
+  const core::Time cycle = network.config_.link.cycle;
   const devices::Credit arrived{credit.time + port.delay, credit.flits, credit.vc};
   if (port.kind == PortMap::Kind::node) return network.injectors_[port.peer].credit(arrived);
-  if (port.kind == PortMap::Kind::switched) {
-    network.switches_quiet_ =
-        std::max(network.switches_quiet_, arrived.time + (credit.flits - 1U) * network.config_.link.cycle);
+  if (port.kind == PortMap::Kind::switched)
+    network.switches_quiet_ = std::max(network.switches_quiet_, arrived.time + (credit.flits - 1U) * cycle);
+  // A router scans all the credits that it is told of in advance, so those on long links wait on the timing
+  // wheel.
+  constexpr core::Time long_link_cycles = 16;
+  if (port.is_plain || port.delay < long_link_cycles * cycle)
+    return network.routers_[port.peer]->credit(port.peer_port, arrived);
+  const std::uint64_t far_end = network.ports_.first_address(port.peer) + port.peer_port;
+  network.context_.wheel.at<&PacketNetwork::deliver_credit>(
+      arrived.time - cycle, network, far_end << 32 | std::uint64_t{credit.flits} << 8 | credit.vc);
+}
+
+void PacketNetwork::deliver_credit(std::uint64_t packed) {
+  const auto address = static_cast<std::uint32_t>(packed >> 32);
+  const topology::Router router = ports_[address].router;
+  routers_[router]->credit(address - ports_.first_address(router),
+                           {context_.now() + config_.link.cycle, static_cast<std::uint16_t>(packed >> 8),
+                            static_cast<std::uint8_t>(packed)});
+}
+
+void PacketNetwork::send_on_modelled_link(std::uint32_t address, devices::Flits&& flits) {
+  const PortMap::Port& port = ports_[address];
+  const bool is_optical = port.kind != PortMap::Kind::node && ports_.link_at(address).is_optical;
+  if (is_optical) {
+    context_.activity.modulated_bits += optical_bits(flits);
+  } else {
+    context_.activity.wire_bits += config_.link.bits_of(flits);
   }
-  network.routers_[port.peer]->credit(port.peer_port, arrived);
+  const core::Failures::Damage damage = can_fail_ ? damage_on(address, flits) : core::Failures::Damage();
+  if (damage.failure) return lose(address, std::move(flits), *damage.failure);
+  if (port.kind == PortMap::Kind::node) return eject(port, std::move(flits));
+  if (port.kind == PortMap::Kind::switched && !cross_switches(port, flits)) return;
+  is_optical ? inject_optical_errors(ports_.link_at(address), damage.loss_db, flits) : inject_errors(flits);
+  cross_link(port, std::move(flits));
 }
 
-void PacketNetwork::cross_switches(const PortMap::Port& port, devices::Flits&& flits) {
+bool PacketNetwork::cross_switches(const PortMap::Port& port, devices::Flits& flits) {
   const devices::LinkFormat& link = config_.link;
-  std::optional<SwitchBank::Exit> exit = switches_.carry(port.end, {.packet = std::move(flits.packet),
-                                                                    .start = flits.head,
-                                                                    .duration = link.duration_of(flits),
-                                                                    .bits = link.bits_of(flits),
-                                                                    .source = port.router,
-                                                                    .error_rate = error_rate_});
-  if (!exit) return;  // The crosspoint has reported the fault.
-  flits.packet = std::move(exit->light.packet);
-  const core::Time delay = link.next_edge(exit->light.start) - flits.head + config_.link_cycles * link.cycle;
-  cross_link(port.router, ports_.of_end(exit->end), delay, std::move(flits));
+  std::optional<SwitchBank::Exit> exit =
+      switches_.carry(port.end, {.packet = std::move(flits.packet),
+                                 .start = flits.head,
+                                 .duration = link.duration_of(flits),
+                                 .bits = link.bits_of(flits),
+                                 .source = port.router,
+                                 .error_rate = config_.media.optics ? core::ErrorRate(0) : error_rate_});
+  if (exit) flits.packet = std::move(exit->light.packet);
+  return exit.has_value();  // Otherwise the crosspoint has reported the fault.
 }
 
-void PacketNetwork::cross_link(topology::Router from, PortMap::Attachment to, core::Time delay,
-                               devices::Flits&& flits) {
-  flits.head += delay;
-  flits.flight += delay;
-  if (error_rate_.hazard() > 0 || !context_.probes.empty()) inject_errors_and_trace(from, to.router, flits);
-  routers_[to.router]->receive(to.port, std::move(flits));
-}
-
-void PacketNetwork::inject_errors_and_trace(topology::Router from, topology::Router to,
-                                            devices::Flits& flits) {
-  if (error_rate_.hazard() > 0)
-    flits.packet = context_.bit_errors.pass(flits.packet, config_.link.bits_of(flits), error_rate_);
+inline void PacketNetwork::cross_link(const PortMap::Port& port, devices::Flits&& flits) {
+  flits.head += port.delay;
+  flits.flight += port.delay;
   if (!context_.probes.empty()) {
     context_.wheel.at<&PacketNetwork::trace_crossing>(config_.link.tail_of(flits), *this,
-                                                      crossings_.put({flits.packet, from, to}));
+                                                      crossings_.put({flits.packet, port.router, port.peer}));
   }
+  routers_[port.peer]->receive(port.peer_port, std::move(flits));
+}
+
+inline void PacketNetwork::inject_errors(devices::Flits& flits) const {
+  if (error_rate_.hazard() > 0)
+    flits.packet = context_.bit_errors.pass(flits.packet, config_.link.bits_of(flits), error_rate_);
+}
+
+std::uint64_t PacketNetwork::optical_bits(const devices::Flits& flits) const {
+  return static_cast<std::uint64_t>(
+      std::llround(config_.link.bits_of(flits) / config_.media.optics->transceiver.fec.rate()));
+}
+
+// The link is a continuous stream of full codewords, and a packet is lost with any that it has bits in.
+void PacketNetwork::inject_optical_errors(const LinkModel& link, double extra_loss_db,
+                                          devices::Flits& flits) {
+  std::uint64_t bits = optical_bits(flits);
+  context_.activity.detected_bits += bits;
+  const core::ErrorRate rate = optical_error_rates_.of(config_.media, link, extra_loss_db);
+  if (rate.fec()) {
+    const std::uint64_t codeword_bits = std::uint64_t{rate.fec().symbols} * optics::FecCode::symbol_bits;
+    bits = planning::ceil_div(bits, codeword_bits) * codeword_bits;
+  }
+  flits.packet = context_.bit_errors.pass(flits.packet, bits, rate);
 }
 
 void PacketNetwork::trace_crossing(std::uint64_t crossing) {
@@ -156,55 +206,27 @@ void PacketNetwork::trace_crossing(std::uint64_t crossing) {
   context_.trace({0, context_.now(), done.from, done.to, *done.packet});
 }
 
-void PacketNetwork::eject(core::NodeId node, devices::Flits&& flits) {
+void PacketNetwork::eject(const PortMap::Port& port, devices::Flits&& flits) {
   const devices::LinkFormat& link = config_.link;
-  // The cycle on this link counts as the head flit's serialisation, so it adds no flight time.
-  flits.head += link.cycle;
-  flits.packet->delays = {flits.arbitration, link.duration_of(flits), flits.flight};
-  node_wires_.credit(node, {flits.head + link.cycle, flits.count, flits.vc});
+  context_.activity.host_wire_bits += link.bits_of(flits);
+  // The first cycle on this link counts as the head flit's serialisation, so it adds no flight time.
+  flits.head += port.delay;
+  flits.packet->delays = {flits.arbitration, link.duration_of(flits), flits.flight + port.delay - link.cycle};
+  node_wires_.credit(port.peer, {flits.head + link.cycle, flits.count, flits.vc});
   const core::Time tail = link.tail_of(flits);
   context_.wheel.at<&PacketNetwork::deliver>(
-      tail, *this, std::uint64_t{node} << 32 | arrivals_.put(std::move(flits.packet)));
+      tail, *this, std::uint64_t{port.peer} << 32 | arrivals_.put(std::move(flits.packet)));
 }
 
 void PacketNetwork::deliver(std::uint64_t node_and_arrival) {
-  --in_flight_;
-  switch_when_drained();
+  count_departure();
   sink().arrived_at(static_cast<core::NodeId>(node_and_arrival >> 32),
                     arrivals_.take(static_cast<std::uint32_t>(node_and_arrival)));
 }
 
-void PacketNetwork::await_next_change() {
-  if (outages_.size() == config_.changes.size()) return;
-  const core::Time time = std::max(config_.changes[outages_.size()].time, context_.now());
-  context_.wheel.at<&PacketNetwork::hold_and_drain>(time, *this);
-}
-
-void PacketNetwork::hold_and_drain() {
-  outages_.push_back({config_.changes[outages_.size()].topology, context_.now()});
-  for (Injector& injector : injectors_) injector.hold(true);
-  draining_ = true;
-  switch_when_drained();
-}
-
-void PacketNetwork::switch_when_drained() {
-  if (!draining_ || in_flight_ > 0) return;
-  draining_ = false;
-  context_.wheel.at<&PacketNetwork::set_switches>(std::max(switches_quiet_, context_.now()), *this);
-}
-
-void PacketNetwork::set_switches() {
-  outages_.back().drained = context_.now();
-  context_.wheel.at<&PacketNetwork::resume>(switches_.set(outages_.back().topology), *this);
-}
-
-void PacketNetwork::resume() {
-  Outage& outage = outages_.back();
-  outage.end = context_.now();
-  ports_.connect(config_.topologies[outage.topology]);
-  routing_ = routings_[outage.topology].get();
-  for (Injector& injector : injectors_) injector.hold(false);
-  await_next_change();
+void PacketNetwork::count_departure() {
+  --in_flight_;
+  if (draining_) switch_when_drained();
 }
 
 }  // namespace lightloom::fabrics

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/fabrics/packet/active_routes.hpp"
 #include "lightloom/models/fabrics/packet/injector.hpp"
 #include "lightloom/models/fabrics/packet/port_map.hpp"
 
@@ -12,9 +13,9 @@ namespace lightloom::fabrics {
 /// A network of packet routers with a fixed topology, or with several that crosspoint switches select in
 /// turn.
 ///
-/// To change topology, the network holds new packets at their nodes, drains those in flight, sets the
-/// switches, and resumes with the new routing. Draining is needed because two deadlock-free routing functions
-/// can deadlock when mixed.
+/// Two deadlock-free routing functions can deadlock when mixed. So before the routing changes, the network
+/// either drains, or moves every packet to a holding queue of its router, from which it starts afresh. See
+/// docs/reference/reconfiguration.md.
 class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devices::RouteFunction {
  public:
   /// One change of topology. `drained` and `end` are `never` until they occur.
@@ -23,6 +24,8 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
     core::Time start = 0;
     core::Time drained = core::never;
     core::Time end = core::never;
+    std::uint64_t paused_links = 0;
+    std::uint64_t held_packets = 0;  ///< With ChangePause::links: those that had no path meanwhile.
   };
 
   /// Throws BadInput if the configuration is invalid.
@@ -60,17 +63,43 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
     topology::Router to;
   };
 
-  devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
-  void cross_switches(const PortMap::Port& port, devices::Flits&& flits);
-  void cross_link(topology::Router from, PortMap::Attachment to, core::Time delay, devices::Flits&& flits);
-  void inject_errors_and_trace(topology::Router from, topology::Router to, devices::Flits& flits);
-  void trace_crossing(std::uint64_t crossing);
-  void eject(core::NodeId node, devices::Flits&& flits);
-  void deliver(std::uint64_t node_and_arrival);
+  /// A packet that was under way in `router` when the routing changed.
+  struct Stranded {
+    topology::Router router = 0;
+    devices::PacketRouter::Withdrawn packet;
+  };
 
+  devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
+  void send_on_modelled_link(std::uint32_t address, devices::Flits&& flits);
+  /// Returns false if the packet is lost.
+  bool cross_switches(const PortMap::Port& port, devices::Flits& flits);
+  void cross_link(const PortMap::Port& port, devices::Flits&& flits);
+  void inject_errors(devices::Flits& flits) const;
+  /// Includes the packet's share of the parity.
+  std::uint64_t optical_bits(const devices::Flits& flits) const;
+  void inject_optical_errors(const LinkModel& link, double extra_loss_db, devices::Flits& flits);
+  void trace_crossing(std::uint64_t crossing);
+  void deliver_credit(std::uint64_t packed);
+  void eject(const PortMap::Port& port, devices::Flits&& flits);
+  void deliver(std::uint64_t node_and_arrival);
+  void count_departure();
+
+  // Failures and changes of topology, in packet_rerouting.cpp.
+  core::Failures::Damage damage_on(std::uint32_t address, const devices::Flits& flits);
+  void lose(std::uint32_t address, devices::Flits&& flits, core::Failures::EventIndex event);
+  void detect_failures();
+  bool is_usable(std::uint32_t link) const;
+  std::vector<std::uint32_t> usable_links() const;
+  void update_routes();
+  void reroute(std::uint32_t topology, std::vector<std::uint32_t> links);
+  bool has_path(topology::Router from, core::NodeId destination) const;
+  void admit(core::PacketPtr packet);
+  void readmit(Stranded&& stranded);
+  void report_no_path(core::PacketPtr packet);
   void await_next_change();
-  void hold_and_drain();
+  void start_change();
   void switch_when_drained();
+  void pause_changing_links();
   void set_switches();
   void resume();
 
@@ -79,8 +108,10 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   core::ErrorRate error_rate_;
   SwitchBank switches_;
   PortMap ports_;
-  std::vector<std::unique_ptr<Routing>> routings_;
-  Routing* routing_ = nullptr;
+  bool can_fail_;
+  bool reroutes_;  ///< Whether the routing can change while packets are under way.
+  ActiveRoutes routes_;
+  LinkErrorRates optical_error_rates_;
   RouterWires router_wires_{*this};
   NodeWires node_wires_{*this};
   core::ModuleArray<devices::PacketRouter> router_modules_{"router"};
@@ -93,6 +124,12 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   bool draining_ = false;
   core::Time switches_quiet_ = 0;  ///< When the last credit has passed through the switches.
   std::vector<Outage> outages_;
+  bool is_changing_links_ = false;
+  std::vector<bool> links_that_stay_;
+  std::vector<core::PacketPtr> held_at_nodes_;
+  std::vector<Stranded> held_at_routers_;
+  core::Time next_detection_ = 0;
+  bool detection_is_scheduled_ = false;
 };
 
 }  // namespace lightloom::fabrics

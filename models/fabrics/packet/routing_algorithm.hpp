@@ -27,6 +27,9 @@ struct RoutingAlgorithm {
   std::function<void(const topology::Topology&, std::uint32_t vcs)> check;
   /// Optional. The name for the result, if the method depends on the topology.
   std::function<std::string(const topology::Topology&)> method;
+  /// Whether `make` accepts what is left of a topology when links are down: a graph of the `custom` family
+  /// that may be disconnected. If not, or if `check` refuses that graph, `shortest` takes over meanwhile.
+  bool routes_any_graph = false;
 
   std::string name_on(const topology::Topology& topology) const { return method ? method(topology) : name; }
 };

@@ -42,13 +42,15 @@ SwitchBank::SwitchBank(core::Context& context, const PacketConfig& config)
     wire_side(first, planned.left);
     wire_side(first + config.plan.radix, planned.right);
     switches_
-        .add(context, devices::Crosspoint::Config{.radix = config.plan.radix,
-                                                  .latency = config.crosspoint_latency,
-                                                  .reconfiguration = config.crosspoint_reconfiguration,
-                                                  .rate_gbps = config.link.rate_gbps(),
-                                                  .error_rate = core::ErrorRate(config.ber),
-                                                  .setting = register_words(planned.settings.front()),
-                                                  .first_address = first})
+        .add(context,
+             devices::Crosspoint::Config{.radix = config.plan.radix,
+                                         .latency = config.crosspoint_latency,
+                                         .reconfiguration = config.crosspoint_reconfiguration,
+                                         .rate_gbps = config.link.rate_gbps(),
+                                         .error_rate = core::ErrorRate(config.media.optics ? 0 : config.ber),
+                                         .setting = register_words(planned.settings.front()),
+                                         .first_address = first,
+                                         .passive = config.media.passive_switches})
         .out.connect(outputs_);
   }
 }
@@ -68,6 +70,21 @@ std::optional<SwitchBank::Circuit> SwitchBank::follow(std::uint32_t end) const {
     const Fibre& fibre = fibres_[address - port + partner];
     if (fibre.kind == PortKind::free) return std::nullopt;
     if (fibre.kind == PortKind::node) return Circuit{fibre.to, latency};
+    address = fibre.to;
+  }
+}
+
+bool SwitchBank::keeps_circuit(std::uint32_t end, std::size_t setting) const {
+  for (std::uint32_t address = addresses_[end];;) {
+    const std::uint32_t port = address % ports_per_switch_;
+    const std::uint32_t partner = switches_[address / ports_per_switch_].joined_to(port);
+    if (partner == registers::open) return false;
+    const auto [left, right] = std::minmax(port, partner);
+    if (config_.plan.switches[address / ports_per_switch_].settings[setting][left] !=
+        right - config_.plan.radix)
+      return false;
+    const Fibre& fibre = fibres_[address - port + partner];
+    if (fibre.kind != PortKind::cable) return true;
     address = fibre.to;
   }
 }

@@ -32,6 +32,9 @@ class SwitchBank {
   std::optional<Exit> carry(std::uint32_t end, const devices::Light& light);
   /// Returns the circuit that currently starts at `end`, if any.
   std::optional<Circuit> follow(std::uint32_t end) const;
+  /// Whether the circuit that starts at `end` passes through the same ports under another setting.
+  bool keeps_circuit(std::uint32_t end, std::size_t setting) const;
+
   /// Programs every switch for a topology, and returns the time at which all will have settled.
   core::Time set(std::size_t setting);
 

@@ -8,7 +8,8 @@
 
 namespace lightloom::fabrics {
 
-/// Shortest-path routing on any connected graph. The table for each target is built on first use.
+/// Shortest-path routing on any graph. If the topology gives its links' `cycles`, a shortest path is one with
+/// the least latency, and among those the fewest links. The table for each target is built on first use.
 ///
 /// Routers are ranked by breadth-first search, and a link leads up if it leads to a lower rank. Every cycle
 /// has a valley: a down link followed by an up link. A packet moves to a higher layer at each valley, and in
@@ -27,9 +28,12 @@ class TableRouting final : public Routing {
 
   devices::Turn turn(topology::Router at, topology::Router target, std::uint8_t& state) override;
   std::uint32_t distance(topology::Router from, topology::Router to) override;
+  std::optional<std::uint64_t> link_cycles(topology::Router from, topology::Router to) override;
 
  private:
   static constexpr std::uint16_t no_path = 0xffff;
+  /// A link costs 1, plus this much per cycle.
+  static constexpr std::uint64_t cost_per_cycle = max_routers;
 
   /// The arrays in both kinds of entry are indexed by whether the packet arrived on a down link.
   struct Shortest {
@@ -41,7 +45,12 @@ class TableRouting final : public Routing {
   };
 
   bool leads_down(topology::Router from, topology::Router to) const { return rank_[to] > rank_[from]; }
+  void rank_routers(topology::Router root);
+  void weigh_links(const topology::Topology& topology);
   const std::vector<Shortest>& shortest_to(topology::Router target);
+  /// Records that a shortest path from `far` starts with the link to `near`, whose entry is complete.
+  void extend_path(std::vector<Shortest>& table, topology::Router far, topology::Router near) const;
+  void find_fastest_paths(topology::Router target);
   const std::vector<WithoutValleys>& without_valleys_to(topology::Router target);
 
   /// These functions return an index into the neighbours of `at`.
@@ -58,6 +67,9 @@ class TableRouting final : public Routing {
   std::vector<std::uint32_t> rank_;
   std::vector<std::vector<Shortest>> shortest_;
   std::vector<std::vector<WithoutValleys>> without_valleys_;
+  /// The cost of each router's links, outwards and inwards. It is empty if all are equal.
+  std::vector<std::vector<std::array<std::uint64_t, 2>>> link_costs_;
+  std::vector<std::vector<std::uint64_t>> path_costs_;  ///< By target, and then by router.
   std::vector<std::uint16_t> choices_;
 };
 

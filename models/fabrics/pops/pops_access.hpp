@@ -19,6 +19,9 @@ class PopsAccess : public core::Fabric, core::FrameSink {
     return slot_length + overhang_;
   }
   std::vector<core::ResourceUse> usage() const override;
+  bool has_direct_path(core::NodeId source, core::NodeId destination) const override {
+    return network_.connects(source, destination);
+  }
 
  protected:
   /// A node's queue for one destination.
@@ -48,6 +51,9 @@ class PopsAccess : public core::Fabric, core::FrameSink {
 
  private:
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+  void frame_lost(const core::PacketPtr& frame, std::uint64_t /*slot*/, std::uint32_t event) override {
+    context.failures.lose(sink(), frame, event, context.now());
+  }
 
   core::Time overhang_ = config.slot_timing().overhang();
   PopsNetwork network_;

@@ -96,6 +96,19 @@ void PopsNetwork::into_coupler(std::uint32_t channel, core::NodeId node, const d
 }
 
 void PopsNetwork::out_of_coupler(std::uint32_t coupler, const devices::Light& light) {
+  if (!context_.failures.any()) return pass_to_listeners(coupler, light);
+  const auto [failure, loss_db] = context_.failures.damage(
+      {core::coupler_id(coupler), core::laser_id(light.source)}, light.start - timing_.flight, light.end());
+  if (failure) {
+    std::erase_if(listeners_[coupler], [&](const Listener& listener) { return listener.slot <= light.slot; });
+    return sink().frame_lost(light.packet, *light.slot, *failure);
+  }
+  devices::Light weakened = light;
+  weakened.error_rate = degraded_.error_rate(config_.optics, 0, loss_db, [this] { return config_.path(); });
+  pass_to_listeners(coupler, weakened);
+}
+
+void PopsNetwork::pass_to_listeners(std::uint32_t coupler, const devices::Light& light) {
   // Iterate by index: a node that receives this frame may immediately register to listen in the next slot.
   std::vector<Listener>& listeners = listeners_[coupler];
   // NOLINTNEXTLINE(modernize-loop-convert)

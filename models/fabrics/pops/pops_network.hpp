@@ -5,6 +5,7 @@
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/module_array.hpp"
 #include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/devices/degraded_paths.hpp"
 #include "lightloom/models/devices/laser_bank.hpp"
 #include "lightloom/models/devices/receiver_bank.hpp"
 #include "lightloom/models/devices/star_coupler.hpp"
@@ -25,6 +26,13 @@ class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
   void transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot, core::PacketPtr frame) override;
   void listen(core::NodeId node, std::uint32_t channel, core::SlotRef slot) override;
   std::vector<core::ResourceUse> usage() const override;
+
+  /// False if the source's lasers, or the coupler to the destination's group, are known to be down.
+  bool connects(core::NodeId source, core::NodeId destination) const {
+    return !context_.failures.is_known_down(
+        {core::laser_id(source),
+         core::coupler_id(coupler_between(destination / config_.d, source / config_.d))});
+  }
 
  private:
   struct Listener {
@@ -47,6 +55,7 @@ class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
   void into_coupler(std::uint32_t channel, core::NodeId node, const devices::Light& light);
   void open_window(std::uint32_t channel, core::NodeId node, const devices::Light& window);
   void out_of_coupler(std::uint32_t coupler, const devices::Light& light);
+  void pass_to_listeners(std::uint32_t coupler, const devices::Light& light);
   void out_of_receiver(std::uint32_t node, const devices::Light& light);
   std::uint32_t coupler_between(std::uint32_t to_group, std::uint32_t from_group) const {
     return to_group * config_.g + from_group;
@@ -60,6 +69,7 @@ class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
   core::Time fibre_delay_;
   std::uint32_t line_bits_;
   core::ErrorRate error_rate_;
+  devices::DegradedPaths degraded_;
   core::Pool<InFibre> in_fibres_;
   devices::Wiring<PopsNetwork, &PopsNetwork::out_of_laser> laser_fibres_{*this};
   devices::Wiring<PopsNetwork, &PopsNetwork::out_of_coupler> coupler_fibres_{*this};

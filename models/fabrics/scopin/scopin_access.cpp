@@ -14,7 +14,12 @@ void ScopinAccess::inject(core::PacketPtr packet) {
 }
 
 void ScopinAccess::prepare(std::uint64_t node) {
-  if (const auto failure = network.failure_before(*first_packet(node))) return give_up(node, *failure);
+  network.update_routes(static_cast<core::NodeId>(node));
+  if (const auto failure = network.failure_before(*first_packet(node))) {
+    core::PacketPtr packet = first_packet(node);
+    retire(node);
+    return sink().no_path(std::move(packet), *failure);
+  }
   queues_[node].first_since = context.now();
   context.wheel.at<&ScopinAccess::contend>(network.tune_for(*first_packet(node)), *this, node);
 }

@@ -65,6 +65,9 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   void prepare(std::uint64_t node);
   void received_at(core::NodeId node, core::PacketPtr packet) override;
   void received(core::PacketPtr packet) override;
+  void destroyed(const core::PacketPtr& packet, core::Failures::EventIndex event) override {
+    context.failures.lose(sink(), packet, event, context.now());
+  }
 
   std::vector<Queue> queues_;
   Counts counts_;

@@ -51,6 +51,7 @@ ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context&
                                                     node % config.cluster_size, decoding_})
         .out.connect(receiver_wires_);
   }
+  if (context.failures.any()) routes_.assign(config.nodes(), std::make_shared<FibreTorus>(config.torus));
   busy_.resize(std::size_t{media()} * plan_.wavelengths());
 }
 
@@ -67,39 +68,30 @@ core::Time ScopinNetwork::duration_of(const core::Packet& packet) const {
 }
 
 core::Time ScopinNetwork::flight(core::NodeId source, core::NodeId destination) const {
-  const std::uint32_t fibres = config_.torus.distance(cluster_of(source), cluster_of(destination));
+  const std::uint32_t fibres = routes_of(source).distance(cluster_of(source), cluster_of(destination));
   return fibres == 0 || fibres == FibreTorus::unreachable ? star_flight_
                                                           : 2 * star_flight_ + fibres * fibre_flight_;
 }
 
-std::optional<std::string> ScopinNetwork::failure_before(const core::Packet& packet) const {
-  if (config_.failed_lasers.contains(packet.source))
-    return fmt::format("the laser of node {} has failed", packet.source);
-  const std::uint32_t from = cluster_of(packet.source);
-  const std::uint32_t to = cluster_of(packet.destination);
-  if (config_.torus.distance(from, to) != FibreTorus::unreachable) return std::nullopt;
-  for (const std::uint32_t end : {from, to}) {
-    if (config_.torus.has_failed(end)) return fmt::format("the routing node of cluster {} has failed", end);
-  }
-  return fmt::format("no working fibres lead from cluster {} to cluster {}", from, to);
-}
-
-std::uint32_t ScopinNetwork::next_medium(std::uint32_t medium, const core::Packet& packet) const {
+std::uint32_t ScopinNetwork::next_medium(const FibreTorus& routes, std::uint32_t medium,
+                                         const core::Packet& packet) const {
   const std::uint32_t here = medium < clusters_ ? medium : config_.torus.far_end(medium - clusters_);
   const std::uint32_t target = cluster_of(packet.destination);
-  return here == target ? target : clusters_ + config_.torus.fibre_towards(here, target);
+  return here == target ? target : clusters_ + routes.fibre_towards(here, target);
 }
 
 std::uint32_t ScopinNetwork::launch(core::PacketPtr packet) {
   const core::NodeId source = packet->source;
   packet->delays.serialisation = duration_of(*packet);
   packet->delays.flight = flight(source, packet->destination) + decoding_;
-  const std::uint32_t burst = bursts_.put({.medium = cluster_of(source)});
+  const std::uint32_t burst =
+      bursts_.put({.medium = cluster_of(source), .routes = routes_.empty() ? nullptr : routes_[source]});
+  const std::uint32_t fibres =
+      routes_of(source).distance(cluster_of(source), cluster_of(packet->destination));
   devices::Light light{.start = context_.now(),
                        .duration = packet->delays.serialisation,
                        .bits = config_.optics.line_bits(packet->payload.size() + config_.framing_bytes),
-                       .error_rate = error_rates_.at(
-                           config_.torus.distance(cluster_of(source), cluster_of(packet->destination))),
+                       .error_rate = error_rate_of(fibres, 0),
                        .preamble = preamble_,
                        .burst = burst};
   light.packet = std::move(packet);
@@ -128,6 +120,10 @@ void ScopinNetwork::enter_medium(std::uint64_t number) {
   Burst& burst = bursts_[number];
   devices::Light entering = burst.light;
   entering.start = context_.now();
+  if (burst.routes && !survives_medium(burst, entering)) {
+    // Until it has left the earlier media, the burst may still collide there.
+    return context_.wheel.at<&ScopinNetwork::end_destroyed_burst>(entering.end() + 1, *this, number);
+  }
   if (burst.medium >= clusters_) set_routing_node(burst);
   media_[burst.medium].shine(0, entering);
   if (burst.medium == cluster_of(entering.packet->destination)) {
@@ -136,7 +132,9 @@ void ScopinNetwork::enter_medium(std::uint64_t number) {
   }
   context_.wheel.at<&ScopinNetwork::enter_medium>(context_.now() + flight_through(burst.medium), *this,
                                                   number);
-  burst.previous_medium = std::exchange(burst.medium, next_medium(burst.medium, *entering.packet));
+  burst.previous_medium = std::exchange(
+      burst.medium,
+      next_medium(burst.routes ? *burst.routes : config_.torus, burst.medium, *entering.packet));
 }
 
 void ScopinNetwork::set_routing_node(const Burst& burst) {

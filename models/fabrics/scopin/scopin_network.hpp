@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/module_array.hpp"
 #include "lightloom/models/core/pool.hpp"
+#include "lightloom/models/devices/degraded_paths.hpp"
 #include "lightloom/models/devices/laser_bank.hpp"
 #include "lightloom/models/devices/receiver_bank.hpp"
 #include "lightloom/models/devices/star_coupler.hpp"
@@ -31,6 +33,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
     virtual void received(core::PacketPtr packet) = 0;
     /// A burst is lost, and its sender will detect that at `detected`. Must not call back into the network.
     virtual void obstructed(core::NodeId sender, Obstacle obstacle, core::Time detected) = 0;
+    /// A scripted failure has destroyed a burst, unnoticed by its sender.
+    virtual void destroyed(const core::PacketPtr& /*packet*/, core::Failures::EventIndex /*event*/) {}
     /// The end of a burst has left a cluster's star.
     virtual void carrier_ended(std::uint32_t /*cluster*/, std::uint32_t /*wavelength*/) {}
 
@@ -54,6 +58,10 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time round_trip(core::NodeId source, core::NodeId destination) const {
     return 2 * flight(source, destination) - star_flight_;
   }
+  /// Gives a node the routes around the failures known by now. It keeps them until the next call, so that a
+  /// path does not change between its reservation and its use.
+  void update_routes(core::NodeId node);
+
   /// Describes the hardware failure that prevents sending the packet, if any.
   std::optional<std::string> failure_before(const core::Packet& packet) const;
 
@@ -61,7 +69,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   template <class Visit>
   void for_each_medium(const core::Packet& packet, Visit visit) const {
     core::Time offset = 0;
-    for (std::uint32_t medium = cluster_of(packet.source);; medium = next_medium(medium, packet)) {
+    for (std::uint32_t medium = cluster_of(packet.source);;
+         medium = next_medium(routes_of(packet.source), medium, packet)) {
       visit(medium, offset);
       if (medium == cluster_of(packet.destination)) return;
       offset += flight_through(medium);
@@ -89,6 +98,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
     std::uint32_t medium = 0;  ///< The medium that the first bit enters next.
     std::uint32_t previous_medium = 0;
     bool lost = false;
+    std::shared_ptr<const FibreTorus> routes;  ///< Null if no part can fail.
+    core::Failures::Damage damage;
   };
 
   /// The busy time of one wavelength of one medium.
@@ -98,13 +109,21 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   };
 
   void add_medium(core::Time flight, std::string label);
-  std::uint32_t next_medium(std::uint32_t medium, const core::Packet& packet) const;
+  const FibreTorus& routes_of(core::NodeId node) const {
+    return routes_.empty() ? config_.torus : *routes_[node];
+  }
+  std::shared_ptr<const FibreTorus> routes_around_known_failures() const;
+  std::uint32_t next_medium(const FibreTorus& routes, std::uint32_t medium, const core::Packet& packet) const;
+  core::ErrorRate error_rate_of(std::uint32_t fibres, double loss_db);
   core::Time flight_through(std::uint32_t medium) const {
     return medium < clusters_ ? star_flight_ : fibre_flight_;
   }
 
   void out_of_laser(std::uint32_t laser, const devices::Light& light);
   void enter_medium(std::uint64_t number);
+  /// Returns false if a failure stops the burst at the medium that it is entering.
+  bool survives_medium(Burst& burst, devices::Light& entering);
+  void end_destroyed_burst(std::uint64_t number);
   void set_routing_node(const Burst& burst);
   void claim_receiver(const devices::Light& entering);
   void collided(const devices::Light& earlier, const devices::Light& later) override;
@@ -123,6 +142,10 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time decoding_;
   std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of fibres on the path.
   std::vector<std::uint32_t> feeders_;        ///< The medium switched onto each fibre and wavelength.
+  devices::DegradedPaths degraded_;
+  std::vector<std::shared_ptr<const FibreTorus>> routes_;  ///< By node; empty if no part can fail.
+  std::shared_ptr<const FibreTorus> latest_routes_;
+  core::Time latest_routes_expire_ = 0;
   std::vector<Busy> busy_;
   core::Pool<Burst> bursts_;
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_laser> laser_fibres_{*this};

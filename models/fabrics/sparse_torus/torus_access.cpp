@@ -28,7 +28,9 @@ TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusCo
       departures_(shape_.processors()),
       network_(name, context, config, holding_states(cycle.table, slots_per_state_)),
       loops_busy_(shape_.processors()) {
+  if (context.failures.any()) steps_.resize(departures_.size());
   for (const planning::TorusRoute& route : cycle.routes) {
+    if (context.failures.any()) steps_.at(route.offset).push_back(route.steps);
     departures_.at(route.offset)
         .push_back({route.slot % period_, route.steps.at(0), static_cast<std::uint32_t>(route.steps.size())});
   }
@@ -77,6 +79,22 @@ std::vector<core::ResourceUse> TorusAccess::usage() const {
   const double ceiling = static_cast<double>(timing_.burst()) / static_cast<double>(timing_.length());
   for (core::ResourceUse& use : uses) use.ceiling = ceiling;
   return uses;
+}
+
+bool TorusAccess::has_direct_path(core::NodeId source, core::NodeId destination) const {
+  const core::Failures& failures = context_.failures;
+  if (source == destination || steps_.empty()) return true;
+  if (failures.is_known_down({core::laser_id(source), core::router_id(shape_.position_of(source))}))
+    return false;
+  for (const std::vector<std::uint8_t>& route : steps_[shape_.offset_between(source, destination)]) {
+    std::uint32_t position = shape_.position_of(source);
+    for (const std::uint8_t dim : route) {
+      const core::PartId link = TorusNetwork::link_id(shape_, position, dim);
+      position = shape_.neighbour(position, dim);
+      if (failures.is_known_down({link, core::router_id(position)})) return false;
+    }
+  }
+  return true;
 }
 
 void TorusAccess::schedule_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot) {

@@ -29,6 +29,7 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
     return {timing_.length(), std::uint64_t{period_} * slots_per_state_};
   }
   std::vector<core::ResourceUse> usage() const override;
+  bool has_direct_path(core::NodeId source, core::NodeId destination) const override;
 
  private:
   struct Departure {
@@ -50,6 +51,9 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   core::PacketPtr take_first(Queue& queue);
   void loop_back();
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+  void frame_lost(const core::PacketPtr& frame, std::uint64_t /*slot*/, std::uint32_t event) override {
+    context_.failures.lose(sink(), frame, event, context_.now());
+  }
 
   core::Context& context_;
   planning::TorusShape shape_;
@@ -57,6 +61,8 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   std::uint32_t period_;
   std::uint32_t slots_per_state_;  ///< Departures and the period count the states of the routers.
   std::vector<std::vector<Departure>> departures_;  ///< Indexed by the offset from source to destination.
+  /// The dimension of each link of each route, by offset. It is kept only if parts can fail.
+  std::vector<std::vector<std::vector<std::uint8_t>>> steps_;
   TorusNetwork network_;
   core::PairTable<Queue> queues_;  ///< Only pairs with waiting packets have a queue.
   std::uint64_t first_unserved_slot_ = 0;

@@ -12,10 +12,10 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
                            const TorusConfig& config, planning::TorusRouterTable table)
     : sc_module(name),
       context_(context),
+      config_(config),
       shape_(config.shape),
-      format_(config.slot),
       timing_(config.slot_timing()),
-      line_bits_(config.optics.line_bits(format_.bytes())),
+      line_bits_(config.optics.line_bits(config.slot.bytes())),
       table_(std::move(table)) {
   if (table_.shape().side != shape_.side || table_.shape().dims != shape_.dims) {
     throw BadInput(
@@ -38,7 +38,9 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
     }
   }
   const auto links = std::make_shared<devices::TorusLinks>(context);
+  if (context.failures.any()) links->survives = std::bind_front(&TorusNetwork::survives_link, this);
   links->on_stray = [this](core::PacketPtr packet) {
+    extra_loss_db_.erase(packet.get());
     if (on_stray) on_stray(std::move(packet));
   };
   for (std::uint32_t index = 0; index < shape_.positions(); ++index) {
@@ -84,13 +86,35 @@ std::vector<core::ResourceUse> TorusNetwork::usage() const {
   return uses;
 }
 
+bool TorusNetwork::survives_link(std::uint32_t position, std::uint32_t dim, const devices::Light& light) {
+  const core::Time entered = light.start - timing_.flight;
+  core::Failures::Damage damage = context_.failures.damage(
+      {link_id(shape_, position, dim), core::router_id(shape_.neighbour(position, dim))}, entered,
+      light.end());
+  if (light.links == 1 && !damage.failure) {
+    damage.add(context_.failures.damage({core::laser_id(light.source), core::router_id(position)}, entered,
+                                        light.end()));
+  }
+  if (damage.loss_db > 0) extra_loss_db_[light.packet.get()] += damage.loss_db;
+  if (!damage.failure) return true;
+  extra_loss_db_.erase(light.packet.get());
+  sink().frame_lost(light.packet, *light.slot, *damage.failure);
+  return false;
+}
+
 void TorusNetwork::receive(std::uint32_t address, const devices::Light& light) {
   const core::NodeId node = address / (2 * shape_.dims);
   light.packet->delays.serialisation = light.duration;
   light.packet->delays.flight =
       timing_.length() * table_.slots_per_state() * (light.links - 1) + timing_.flight + timing_.decoding;
   devices::Light received = light;
-  received.error_rate = error_rates_[light.links / shape_.side - 1];
+  const std::uint32_t laps = light.links / shape_.side;
+  received.error_rate = error_rates_[laps - 1];
+  if (!extra_loss_db_.empty()) {
+    if (const auto loss = extra_loss_db_.extract(light.packet.get()))
+      received.error_rate =
+          degraded_.error_rate(config_.optics, laps, loss.mapped(), [&] { return config_.path(laps); });
+  }
   received.packet = receivers_[node * shape_.dims + address % shape_.dims].detect(received);
   decoders_.delay_by(timing_.decoding, node, received);
 }

@@ -3,10 +3,12 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "lightloom/models/core/fabric.hpp"
 #include "lightloom/models/core/module_array.hpp"
+#include "lightloom/models/devices/degraded_paths.hpp"
 #include "lightloom/models/devices/laser_bank.hpp"
 #include "lightloom/models/devices/photoreceiver.hpp"
 #include "lightloom/models/devices/torus_router.hpp"
@@ -26,13 +28,18 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   std::function<void(core::PacketPtr)> on_stray;
 
   core::NodeId nodes() const override { return shape_.processors(); }
-  std::uint32_t payload_bytes() const override { return format_.payload_bytes; }
+  std::uint32_t payload_bytes() const override { return config_.slot.payload_bytes; }
   std::uint32_t channels() const override { return shape_.dims; }
 
   void transmit(core::NodeId node, std::uint32_t channel, core::SlotRef slot, core::PacketPtr frame) override;
   /// The receivers are always on; the routers select what reaches them.
   void listen(core::NodeId /*node*/, std::uint32_t /*channel*/, core::SlotRef /*slot*/) override {}
   std::vector<core::ResourceUse> usage() const override;
+
+  /// The link that leaves `position` along `dim`.
+  static core::PartId link_id(const planning::TorusShape& shape, std::uint32_t position, std::uint32_t dim) {
+    return core::part_id(core::PartKind::link, std::uint64_t{position} * shape.dims + dim);
+  }
 
  private:
   /// Connects each node's laser for one dimension to that node's router.
@@ -48,6 +55,7 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
 
   /// A port is a node's laser and receiver for one dimension.
   void launch(std::uint32_t port, const devices::Light& light) { lasers_[port].shine(0, light); }
+  bool survives_link(std::uint32_t position, std::uint32_t dim, const devices::Light& light);
   void receive(std::uint32_t address, const devices::Light& light);
   void deliver(std::uint32_t node, const devices::Light& light) { sink().frame_arrived(node, light.packet); }
   /// Routers are stored level by level for cache locality: bursts launched together are on the same level.
@@ -56,12 +64,15 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   }
 
   core::Context& context_;
+  TorusConfig config_;
   planning::TorusShape shape_;
-  core::SlotFormat format_;
   core::SlotTiming timing_;
   std::uint32_t line_bits_;
   planning::TorusRouterTable table_;
   std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of laps minus 1.
+  devices::DegradedPaths degraded_;
+  std::unordered_map<const core::Packet*, double>
+      extra_loss_db_;  ///< Of the frames that degraded parts weakened.
   std::deque<AddFibres> add_fibres_;
   core::ModuleArray<devices::LaserBank> lasers_{"laser"};
   core::ModuleArray<devices::TorusRouter> routers_{"router"};

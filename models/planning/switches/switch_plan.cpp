@@ -115,6 +115,16 @@ std::vector<Circuit> circuits_of(const SwitchPlan& plan, std::size_t setting) {
   return LightPaths(plan, setting).circuits();
 }
 
+std::uint32_t max_passes_of(const SwitchPlan& plan) {
+  std::size_t passes = 0;
+  for (std::size_t setting = 0; !plan.switches.empty() && setting < plan.switches[0].settings.size();
+       ++setting) {
+    for (const Circuit& circuit : circuits_of(plan, setting))
+      passes = std::max(passes, circuit.crossings.size());
+  }
+  return static_cast<std::uint32_t>(passes);
+}
+
 std::optional<std::string> fault_in(const SwitchPlan& plan, std::span<const topology::Topology> topologies) {
   if (topologies.empty()) return "there is no topology";
   for (std::size_t index = 0; index < plan.switches.size(); ++index) {

@@ -65,4 +65,15 @@ std::optional<std::string> fault_in(const SwitchPlan& plan, std::span<const topo
 /// message names a radix that works.
 SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix);
 
+/// As above, but no link passes through more than `max_passes` switches. No plan needs more than 2. A limit
+/// of 1 rules out cables, and may need a higher radix.
+SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix,
+                      std::uint32_t max_passes);
+
+/// A plan for one topology, in which every link passes through one switch.
+SwitchPlan switch_every_link(const topology::Topology& topology, std::uint32_t radix);
+
+/// The most switches that any link passes through, under any setting.
+std::uint32_t max_passes_of(const SwitchPlan& plan);
+
 }  // namespace lightloom::planning

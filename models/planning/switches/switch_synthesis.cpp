@@ -1,4 +1,6 @@
+#include <iterator>
 #include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -15,8 +17,9 @@ namespace {
 
 class Synthesis {
  public:
-  explicit Synthesis(std::span<const topology::Topology> topologies)
+  Synthesis(std::span<const topology::Topology> topologies, bool allows_cables)
       : topologies_(topologies),
+        allows_cables_(allows_cables),
         fixed_(topology::common_links(topologies)),
         port_counts_(topology::highest_degrees(topologies)) {
     for (const Link& link : fixed_) {
@@ -34,7 +37,7 @@ class Synthesis {
   /// Tries a small problem in several random orders, stopping early if a plan reaches the lower bound.
   std::optional<SwitchPlan> best_plan(std::uint32_t radix) const {
     if (shapes_.size() == 1) return SwitchPlan();
-    const std::size_t ports = std::accumulate(port_counts_.begin(), port_counts_.end(), std::size_t{0});
+    const std::size_t ports = switched_ports();
     const std::size_t attempts = std::clamp<std::size_t>((std::size_t{1} << 22) / (ports * ports), 1, 1024);
     const auto cost = [](const SwitchPlan& plan) { return std::pair(plan.switches.size(), plan.cables); };
     const std::pair<std::size_t, std::uint32_t> ideal{min_switches(topologies_, radix), 0};
@@ -42,12 +45,31 @@ class Synthesis {
     std::optional<SwitchPlan> best;
     for (std::size_t attempt = 0; attempt < attempts && (!best || cost(*best) != ideal); ++attempt) {
       std::optional<SwitchPlan> plan = one_plan(radix, attempt == 0 ? nullptr : &order);
+      if (plan && plan->cables > 0 && !allows_cables_) continue;
       if (plan && (!best || cost(*plan) < cost(*best))) best = std::move(plan);
     }
     return best;
   }
 
+  /// A radix above `failed` that has a plan, if there is one. It is the lowest if higher ones never fail.
+  std::optional<std::uint32_t> working_radix(std::uint32_t failed) const {
+    std::uint32_t working = failed + 1;
+    for (std::uint32_t step = 1; !best_plan(working); step *= 2) {
+      if (working >= switched_ports()) return std::nullopt;
+      failed = std::exchange(working, working + step);
+    }
+    while (failed + 1 < working) {
+      const std::uint32_t middle = std::midpoint(failed, working);
+      (best_plan(middle) ? working : failed) = middle;
+    }
+    return working;
+  }
+
  private:
+  std::size_t switched_ports() const {
+    return std::accumulate(port_counts_.begin(), port_counts_.end(), std::size_t{0});
+  }
+
   /// A distinct topology, and the settings that produce it.
   struct Shape {
     const topology::Topology* topology = nullptr;
@@ -66,13 +88,15 @@ class Synthesis {
         alternating_trails(topologies_[0].routers(), changed, 2 * std::size_t{radix});
     PortGraph graph = ports_of(trails);
     for (PortGraph::Join& join : graph.joins) join.topologies = shapes[join.topologies == 1 ? 0 : 1].settings;
-    if (shapes.size() == 2) return wire(graph, pack_trails(trails, radix), topologies_.size());
+    if (shapes.size() == 2)
+      return wire(graph, (allows_cables_ ? pack_trails : pack_whole_trails)(trails, radix),
+                  topologies_.size());
 
     PortSharing sharing(std::move(graph), port_counts_);
-    std::vector<Link> shared = links_beyond(*shapes[0].topology, fixed_);
-    std::erase_if(shared,
-                  [&](Link link) { return !std::ranges::binary_search(shapes[1].topology->links, link); });
-    sharing.add(shared, shapes[0].settings | shapes[1].settings);
+    topology::Topology both;
+    std::ranges::set_intersection(shapes[0].topology->links, shapes[1].topology->links,
+                                  std::back_inserter(both.links));
+    sharing.add(links_beyond(both, fixed_), shapes[0].settings | shapes[1].settings);
     for (const Shape& shape : std::span(shapes).subspan(2))
       sharing.add(shuffled(links_beyond(*shape.topology, fixed_)), shape.settings);
     const std::optional<std::vector<Placement>> placements = pack_clusters(sharing.graph(), radix);
@@ -81,6 +105,7 @@ class Synthesis {
   }
 
   std::span<const topology::Topology> topologies_;
+  bool allows_cables_;
   std::vector<Link> fixed_;
   std::vector<std::uint32_t> port_counts_;
   std::vector<Shape> shapes_;
@@ -90,14 +115,34 @@ class Synthesis {
 }  // namespace crosspoint
 
 SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix) {
+  return synthesise(topologies, radix, 2);
+}
+
+SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix,
+                      std::uint32_t max_passes) {
   crosspoint::require_problem(topologies, radix);
-  const crosspoint::Synthesis synthesis(topologies);
+  if (max_passes == 0) throw BadInput("a link that changes must pass through at least one switch");
+  const crosspoint::Synthesis synthesis(topologies, max_passes > 1);
   if (std::optional<SwitchPlan> plan = synthesis.best_plan(radix))
     return crosspoint::completed(std::move(*plan), topologies, radix);
-  std::uint32_t working_radix = radix + 1;
-  while (!synthesis.best_plan(working_radix)) ++working_radix;
-  throw BadInput(fmt::format("found no plan for these {} topologies at radix {}; radix {} has one",
-                             topologies.size(), radix, working_radix));
+  const std::optional<std::uint32_t> working = synthesis.working_radix(radix);
+  throw BadInput(fmt::format("found no plan for these {} topologies at radix {}{}; {}", topologies.size(),
+                             radix, max_passes == 1 ? " with one pass per link" : "",
+                             working ? fmt::format("radix {} has one", *working) : "allow two passes"));
+}
+
+SwitchPlan switch_every_link(const topology::Topology& topology, std::uint32_t radix) {
+  SwitchPlan plan{.radix = radix};
+  for (const topology::Link& link : topology.links) {
+    if (plan.switches.empty() || plan.switches.back().left.size() == radix)
+      plan.switches.push_back({.settings = std::vector<Switch::Setting>(1)});
+    Switch& last = plan.switches.back();
+    last.settings[0].emplace_back(static_cast<std::uint32_t>(last.right.size()));
+    last.left.push_back({SwitchPort::Kind::node, link.low});
+    last.right.push_back({SwitchPort::Kind::node, link.high});
+  }
+  plan.lower_bound = static_cast<std::uint32_t>(plan.switches.size());
+  return plan;
 }
 
 }  // namespace lightloom::planning

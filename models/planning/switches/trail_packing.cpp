@@ -144,9 +144,8 @@ class TrailPacker {
   std::set<std::pair<std::size_t, std::size_t>> gaps_;  ///< Free ports, and the bin that has them.
 };
 
-}  // namespace
-
-std::vector<Placement> pack_trails(std::span<const Trail> trails, std::uint32_t radix) {
+std::vector<Placement> place_trails(std::span<const Trail> trails, std::uint32_t radix,
+                                    bool cuts_to_save_switches) {
   std::size_t ports = 0;
   for (const Trail& trail : trails) ports += trail.nodes.size();
   TrailPacker packer(2 * std::min<std::size_t>(radix, ports));
@@ -157,8 +156,18 @@ std::vector<Placement> pack_trails(std::span<const Trail> trails, std::uint32_t 
     packer.add(std::move(piece));
   }
   packer.pack_whole_pieces();
-  packer.empty_switches();
+  if (cuts_to_save_switches) packer.empty_switches();
   return packer.placements(ports);
+}
+
+}  // namespace
+
+std::vector<Placement> pack_trails(std::span<const Trail> trails, std::uint32_t radix) {
+  return place_trails(trails, radix, true);
+}
+
+std::vector<Placement> pack_whole_trails(std::span<const Trail> trails, std::uint32_t radix) {
+  return place_trails(trails, radix, false);
 }
 
 }  // namespace lightloom::planning::crosspoint

@@ -12,4 +12,7 @@ namespace lightloom::planning::crosspoint {
 /// for a cut. So closed trails with D links per topology take at most ceil(D / (radix - 1)) switches.
 std::vector<Placement> pack_trails(std::span<const Trail> trails, std::uint32_t radix);
 
+/// As `pack_trails`, but cuts only the trails that fit no switch.
+std::vector<Placement> pack_whole_trails(std::span<const Trail> trails, std::uint32_t radix);
+
 }  // namespace lightloom::planning::crosspoint

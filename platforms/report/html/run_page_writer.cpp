@@ -21,6 +21,20 @@ scenario::Value::List latency_quantiles(const core::Histogram& latencies) {
   return quantiles;
 }
 
+/// The scripted events and the changes of topology that happened during the run.
+scenario::Value::List event_marks(const scenario::Result& result) {
+  scenario::Value::List marks;
+  const auto mark = [&marks](double time_ns, const std::string& action, const std::string& target) {
+    marks.push_back(scenario::Value().set("time_ns", time_ns).set("action", action).set("target", target));
+  };
+  for (const scenario::FaultFigures::Event& event : result.faults.value_or(scenario::FaultFigures()).events) {
+    if (event.happened) mark(event.time_ns, event.action, event.target);
+  }
+  for (const scenario::Value& change : result.own_fields.list("reconfiguration.changes"))
+    mark(change.number("start_ns").value_or(0), "change to", change.text("topology"));
+  return marks;
+}
+
 }  // namespace
 
 RunPageWriter::RunPageWriter(std::ostream& out, systems::System& system)
@@ -46,6 +60,16 @@ void RunPageWriter::task_switched(core::Time time, core::NodeId node, const char
   if (task != nullptr) open_slice_.emplace().set("task", task).set("start_ns", core::to_ns(time));
 }
 
+void RunPageWriter::message_moved(const core::MessageEvent& event) {
+  if (event.step == core::MessageEvent::Step::delivered)
+    deliveries_.add_delivery(event.time, event.bytes, event.time - event.created);
+  if (event.step == core::MessageEvent::Step::dropped) deliveries_.add_drop(event.time);
+}
+
+void RunPageWriter::frame_received(core::Time time, core::NodeId /*node*/, const core::Packet& frame) {
+  deliveries_.add_delivery(time, frame.payload.size(), time - frame.injected);
+}
+
 void RunPageWriter::finish(const scenario::Result& result) {
   task_switched(core::from_ns(result.time_ns), 0, nullptr);
   scenario::Value::List remarks;
@@ -62,6 +86,8 @@ void RunPageWriter::finish(const scenario::Result& result) {
       .set("usage", usage_maps(system_.usage(), context.run_time()))
       .set("latency_ns", latency_quantiles(context.latency.totals()));
   if (!result.tasks.empty()) seen.set("task_slices", std::move(task_slices_));
+  if (scenario::Value::List marks = event_marks(result); !marks.empty())
+    seen.set("over_time", deliveries_.fields(context.run_time()).set("marks", std::move(marks)));
   const scenario::Value::List failures(result.failures.begin(), result.failures.end());
   out_ << run_page(to_value(result).set("failures", failures), design_, std::move(seen));
 }

@@ -86,7 +86,7 @@ class BudgetSheet {
       item->db += loss.db;
       ++item->count;
     }
-    text_ += fmt::format("\n  {} path, worst case\n", name);
+    text_ += fmt::format("\n  {} path, worst case{}{}\n", name, path.route.empty() ? "" : ": ", path.route);
     row("laser", path.laser_dbm, "dBm");
     for (const Item& item : items) {
       row(item.count == 1 ? item.name : fmt::format("{} x {}", item.name, item.count),

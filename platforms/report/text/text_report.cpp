@@ -100,6 +100,7 @@ class Summary {
   void budget(const scenario::PathBudget& worst) {
     line("budget", fmt::format("{} path: {:.1f} dBm laser - {:.2f} dB loss = {:.2f} dBm received", worst.path,
                                worst.laser_dbm, worst.loss_db, worst.received_dbm));
+    if (!worst.route.empty()) line("", "the worst is " + worst.route);
     line("", budget_verdict(worst) + (worst.closes ? "" : "; see `lightloom budget`"));
     const auto& errors = result_.errors;
     if (!errors || errors->bit_errors == 0) return;

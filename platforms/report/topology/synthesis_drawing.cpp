@@ -70,11 +70,12 @@ class PlanDrawing {
     return on_circle(ring_centre(column), radius_, static_cast<double>(node) / nodes_);
   }
 
-  /// A link curves inwards, so that it does not pass under the nodes between its ends.
+  /// A link curves inwards, so that it does not pass under the nodes between its ends. Parallel links curve
+  /// further.
   void draw_link(std::size_t column, const std::vector<Node>& ring, topology::Link link,
                  std::string_view colour) {
     const topology::Router apart = link.high - link.low;
-    const double bulge = apart == 1 || apart == nodes_ - 1 ? 0 : 16;
+    const double bulge = (apart == 1 || apart == nodes_ - 1 ? 0 : 16) + 7 * drawn_[{column, link}]++;
     drawing_.arc(ring[link.low], on_ring(column, link.low), ring[link.high], on_ring(column, link.high),
                  2 * apart <= nodes_ ? -bulge : bulge, fmt::format("color=\"{}\"", colour));
   }
@@ -152,6 +153,7 @@ class PlanDrawing {
   topology::Router nodes_;
   double radius_;
   GraphDrawing drawing_;
+  std::map<std::pair<std::size_t, topology::Link>, int> drawn_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lightloom/models/topology/comparison.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::report {
@@ -96,7 +97,10 @@ scenario::Value fields_of(const Synthesis& synthesis) {
       .set("switch_count", plan.switches.size())
       .set("lower_bound", plan.lower_bound)
       .set("cable_count", plan.cables)
+      .set("max_passes", max_passes_of(plan))
       .set("changed_links", list_of_each(synthesis.topologies, changed));
+  const std::vector<std::string> warnings = topology::warnings_of(synthesis.topologies);
+  fields.set("warnings", Value::List(warnings.begin(), warnings.end()));
   if (synthesis.thesis) {
     fields.set("link_deltas", synthesis.thesis->link_deltas)
         .set("candidates", synthesis.thesis->candidates)
@@ -128,6 +132,7 @@ std::string to_text(const Synthesis& synthesis) {
   line("switches",
        fmt::format("{} of radix {}; lower bound {}", plan.switches.size(), plan.radix, plan.lower_bound));
   line("cables", std::to_string(plan.cables));
+  line("passes", fmt::format("at most {} per link", max_passes_of(plan)));
   line("links", fmt::format("{} fixed; switched: {}", plan.fixed_links.size(), scenario::joined(changed)));
   if (const auto& counts = synthesis.thesis) {
     line("thesis", fmt::format("link deltas {}, candidates {}, composites {}", counts->link_deltas,
@@ -136,6 +141,7 @@ std::string to_text(const Synthesis& synthesis) {
   for (std::size_t index = 1; index < synthesis.numberings.size(); ++index)
     line("relabel", fmt::format("{} {}", names[index], renumbering_in_words(synthesis.numberings[index])));
 
+  for (const std::string& warning : topology::warnings_of(synthesis.topologies)) line("warning", warning);
   for (std::size_t index = 0; index < std::min(plan.switches.size(), max_switches_in_text); ++index)
     text += fmt::format("\n  switch {}\n{}", index, switch_table(synthesis, plan.switches[index]));
   if (plan.switches.size() > max_switches_in_text)

@@ -11,6 +11,13 @@ TopologyReport::TopologyReport(const topology::Topology& topology)
     min_degree_ = std::min(min_degree_, adjacency.degree(router));
     max_degree_ = std::max(max_degree_, adjacency.degree(router));
   }
+  for (std::size_t link = 1; link < topology.links.size(); ++link)
+    parallel_links_ += topology.links[link] == topology.links[link - 1] ? 1 : 0;
+  for (const topology::LinkProperties& link : topology.link_properties) {
+    longest_link_m_ = std::max(longest_link_m_, link.length_m);
+    slowest_link_ns_ = std::max(slowest_link_ns_, link.latency_ns);
+    slowest_link_cycles_ = std::max({slowest_link_cycles_, link.cycles[0], link.cycles[1]});
+  }
 }
 
 scenario::Value TopologyReport::fields() const {
@@ -21,6 +28,7 @@ scenario::Value TopologyReport::fields() const {
       .set("nodes", topology_.routers())
       .set("processors", topology_.processor_routers().size())
       .set("links", topology_.links.size())
+      .set("parallel_links", parallel_links_)
       .set("degree", max_degree_)
       .set("min_degree", min_degree_)
       .set("connected", distances_.connected)
@@ -29,7 +37,11 @@ scenario::Value TopologyReport::fields() const {
       .set("distances_exact", distances_.exact)
       .set("bisection", bisection_.at_most)
       .set("bisection_exact", bisection_.exact())
-      .set("bisection_at_least", bisection_.at_least);
+      .set("bisection_at_least", bisection_.at_least)
+      .set("warnings", Value::List(topology_.warnings.begin(), topology_.warnings.end()));
+  if (longest_link_m_) fields.set("longest_link_m", *longest_link_m_);
+  if (slowest_link_ns_) fields.set("slowest_link_ns", *slowest_link_ns_);
+  if (slowest_link_cycles_ > 0) fields.set("slowest_link_cycles", slowest_link_cycles_);
   if (!topology_.labels.empty())
     fields.set("labels", Value::List(topology_.labels.begin(), topology_.labels.end()));
   return fields;
@@ -42,7 +54,13 @@ std::string TopologyReport::text() const {
   };
   line("nodes",
        fmt::format("{}, with {} processors", topology_.routers(), topology_.processor_routers().size()));
-  line("links", std::to_string(topology_.links.size()));
+  line("links",
+       fmt::format(
+           "{}{}", topology_.links.size(),
+           parallel_links_ > 0 ? fmt::format(", of which {} run beside another", parallel_links_) : ""));
+  if (longest_link_m_) line("longest link", fmt::format("{:g} m", *longest_link_m_));
+  if (slowest_link_ns_) line("slowest link", fmt::format("{:g} ns", *slowest_link_ns_));
+  if (slowest_link_cycles_ > 0) line("slowest link", fmt::format("{} cycles", slowest_link_cycles_));
   line("degree", min_degree_ == max_degree_ ? std::to_string(max_degree_)
                                             : fmt::format("{} to {}", min_degree_, max_degree_));
   if (distances_.connected) {
@@ -59,6 +77,7 @@ std::string TopologyReport::text() const {
          fmt::format("at most {} (upper bound){}", bisection_.at_most,
                      bisection_.at_least == 0 ? "" : fmt::format(", at least {}", bisection_.at_least)));
   }
+  for (const std::string& warning : topology_.warnings) line("warning", warning);
   return text;
 }
 

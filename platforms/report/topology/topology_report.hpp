@@ -19,6 +19,10 @@ class TopologyReport {
   const topology::Topology& topology_;
   std::uint32_t min_degree_ = topology::max_routers;
   std::uint32_t max_degree_ = 0;
+  std::size_t parallel_links_ = 0;
+  std::optional<double> longest_link_m_;
+  std::optional<double> slowest_link_ns_;
+  std::uint32_t slowest_link_cycles_ = 0;
   topology::Distances distances_;
   topology::Bisection bisection_;
 };

@@ -1,5 +1,6 @@
 #include "lightloom/models/fabrics/highway/highway_network.hpp"
 #include "lightloom/models/fabrics/highway/switched_cluster.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
@@ -90,6 +91,13 @@ class HighwayDesign final : public scenario::FabricDesign, public workloads::Str
     return std::string(is_host_link ? highway_key::host_rate.name : highway_key::transceivers.name);
   }
   scenario::FabricDrawing draw() const override { return draw_highway(nodes()); }
+
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    return {
+        scenario::link_target(nodes(), "node"),
+        scenario::without_degrading(scenario::numbered_target("router", nodes(), "array", core::router_id)),
+        scenario::numbered_target("laser", nodes(), "array", core::laser_id)};
+  }
 
   void describe(scenario::Result& result) const override {
     const devices::TransceiverPool pool = config_.pool();
@@ -193,6 +201,12 @@ class SwitchedClusterDesign final : public scenario::FabricDesign {
 
   scenario::FabricDrawing draw() const override { return draw_cluster(nodes()); }
   scenario::MapLabels map_labels() const override { return {.resources = {{"switch", "switch"}}}; }
+
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    return {scenario::without_degrading(
+                scenario::numbered_target("link", nodes(), "host", fabrics::SwitchedCluster::host_link_id)),
+            scenario::without_degrading(scenario::numbered_target("router", 1, "switch", core::router_id))};
+  }
 
   scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
     fabrics::SwitchedCluster::Config config = config_;

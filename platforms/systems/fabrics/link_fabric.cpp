@@ -1,5 +1,7 @@
 #include "lightloom/models/fabrics/link/optical_link.hpp"
 #include "lightloom/platforms/drawing/network_shapes.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
+#include "lightloom/platforms/systems/budget_findings.hpp"
 #include "lightloom/platforms/systems/energy.hpp"
 #include "lightloom/platforms/systems/optics_key_table.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
@@ -46,12 +48,12 @@ class LinkDesign final : public scenario::FabricDesign {
   std::vector<optics::Path> paths() const override { return {config_.path()}; }
   std::string capacity_key(std::string_view /*resource*/) const override { return "optics.lanes"; }
 
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    return {scenario::link_target(2, "node"), scenario::numbered_target("laser", 2, "node", core::laser_id)};
+  }
+
   void describe(scenario::Result& result) const override {
-    if (!reach_m_ || config_.fibre_m <= *reach_m_) return;
-    result.warn(
-        fmt::format("the fibre is longer than optics.reach_m = {:g}, so the penalty does not cover its "
-                    "dispersion; add that under optics.penalties",
-                    *reach_m_));
+    warn_about_reach(reach_m_, config_.fibre_m, result);
   }
 
   scenario::FabricDrawing draw() const override {

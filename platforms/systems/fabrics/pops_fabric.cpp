@@ -1,6 +1,7 @@
 #include "lightloom/models/fabrics/pops/pops_reservation.hpp"
 #include "lightloom/models/fabrics/pops/pops_tdma.hpp"
 #include "lightloom/models/planning/pops/pops_compiler.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/run_limits.hpp"
@@ -44,6 +45,7 @@ class PopsDesign final : public scenario::SlottedDesign {
 
   std::string title() const override { return fmt::format("POPS({},{})", config_.d, config_.g); }
   core::NodeId nodes() const override { return config_.nodes(); }
+  core::NodeId group_nodes() const override { return config_.d; }
   double line_rate_gbps() const override { return config_.optics.data_rate_gbps(); }
 
   scenario::HardwareCounts hardware() const override {
@@ -63,6 +65,20 @@ class PopsDesign final : public scenario::SlottedDesign {
   scenario::FabricDrawing draw() const override { return draw_pops(config_.d, config_.g); }
   scenario::MapLabels map_labels() const override {
     return {.resources = {{"coupler", "From group", "To group"}}};
+  }
+
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    const auto couplers = [g = config_.g](bool both_ways) {
+      return [g, both_ways](const std::string& name, core::FailureEvent::Action /*action*/) {
+        const auto [to, from] = scenario::part_pair(name, g, "group");
+        std::vector parts{core::coupler_id(to * g + from)};
+        if (both_ways && to != from) parts.push_back(core::coupler_id(from * g + to));
+        return parts;
+      };
+    };
+    return {{"coupler", "0-1", couplers(false)},
+            {"link", "0-1", couplers(true)},
+            scenario::numbered_target("laser", nodes(), "node", core::laser_id)};
   }
 
   std::string flight_key() const override { return std::string(pops_key::fibre.name); }

@@ -3,6 +3,7 @@
 
 #include "lightloom/models/fabrics/scopin/scopin_csma.hpp"
 #include "lightloom/models/fabrics/scopin/scopin_reservation.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/budget.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
@@ -95,6 +96,7 @@ class ScopinDesign final : public scenario::FabricDesign {
                        config_.cluster_size);
   }
   core::NodeId nodes() const override { return config_.nodes(); }
+  core::NodeId group_nodes() const override { return config_.cluster_size; }
   double line_rate_gbps() const override { return config_.optics.data_rate_gbps(); }
 
   scenario::HardwareCounts hardware() const override {
@@ -123,6 +125,22 @@ class ScopinDesign final : public scenario::FabricDesign {
       broken.push_back(counted_parts("node", silent) + " unable to send because of a laser failure");
     }
     return broken;
+  }
+
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    const std::uint32_t clusters = config_.torus.clusters();
+    std::vector targets{scenario::numbered_target("laser", nodes(), "node", core::laser_id),
+                        scenario::numbered_target("coupler", clusters, "cluster", core::coupler_id)};
+    if (clusters == 1 || clusters > fabrics::FibreTorus::max_clusters_with_failures) return targets;
+    targets.push_back(scenario::numbered_target("router", clusters, "cluster", core::router_id));
+    targets.push_back(
+        {"link", "0-1", [this, clusters](const std::string& name, core::FailureEvent::Action /*action*/) {
+           const auto [one, other] = scenario::part_pair(name, clusters, "cluster");
+           if (!config_.torus.fibre_between(one, other))
+             scenario::refuse("no fibre joins clusters {} and {}", one, other);
+           return std::vector{core::link_id(one, other)};
+         }});
+    return targets;
   }
 
   std::string capacity_key(std::string_view /*resource*/) const override { return "optics.rate_gbps"; }

@@ -3,6 +3,7 @@
 #include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
 #include "lightloom/models/node/message_service.hpp"
 #include "lightloom/models/planning/torus/torus_compiler.hpp"
+#include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
@@ -110,6 +111,25 @@ class TorusDesign final : public scenario::SlottedDesign {
 
   scenario::FabricDrawing draw() const override { return draw_sparse_torus(config_.shape); }
   scenario::MapLabels map_labels() const override { return {"position", {{"link", "position"}}}; }
+
+  std::vector<scenario::FailureTarget> failure_targets() const override {
+    const auto links = [shape = config_.shape](const std::string& name,
+                                               core::FailureEvent::Action /*action*/) {
+      const auto [one, other] = scenario::part_pair(name, shape.positions(), "position");
+      std::vector<core::PartId> parts;
+      for (std::uint32_t dim = 0; dim < shape.dims; ++dim) {
+        if (shape.neighbour(one, dim) == other)
+          parts.push_back(fabrics::TorusNetwork::link_id(shape, one, dim));
+        if (shape.neighbour(other, dim) == one)
+          parts.push_back(fabrics::TorusNetwork::link_id(shape, other, dim));
+      }
+      if (parts.empty()) scenario::refuse("no link joins positions {} and {}", one, other);
+      return parts;
+    };
+    return {{"link", "0-1", links},
+            scenario::numbered_target("router", config_.shape.positions(), "position", core::router_id),
+            scenario::numbered_target("laser", nodes(), "node", core::laser_id)};
+  }
 
   void describe(scenario::Result& result) const override {
     const planning::TorusShape shape = config_.shape;

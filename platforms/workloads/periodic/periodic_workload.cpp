@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <set>
 
@@ -30,6 +33,13 @@ constexpr Key latency =
 }  // namespace periodic_key
 
 namespace {
+
+bool understates_firmware_costs(const node::ProcessorConfig& processor) {
+  using Entries = std::array<std::uint32_t, sizeof(hal::CostTable) / sizeof(std::uint32_t)>;
+  return !std::ranges::equal(std::bit_cast<Entries>(processor.costs),
+                             std::bit_cast<Entries>(hal::scaled(hal::cortex_m3_costs, processor.fetch)),
+                             std::greater_equal());
+}
 
 using control::PeriodicJob;
 using control::PeriodicTask;
@@ -70,7 +80,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
 
   std::string algorithm() const override { return "fixed-priority"; }
   scenario::Program program() const override {
-    return {"periodic", control::periodic, duration_, 4096 + 1024 * specifications_.size()};
+    return {"periodic", control::periodic, first_release_ + duration_, 4096 + 1024 * specifications_.size()};
   }
 
   void set_processor(const node::ProcessorConfig& processor) override {
@@ -93,14 +103,16 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
       duration_ = std::max(duration_, hal::Cycles{task.jobs} * task.period);
       tasks_.push_back(task);
     }
+    // This leaves every node ample time to start its tasks.
+    const hal::CostTable& costs = processor.costs;
+    const hal::Cycles task_start =
+        hal::Cycles{costs.routine} + costs.call + costs.task_switch + costs.service;
+    first_release_ = 2 * (costs.reset + 2 * (tasks_.size() + 2) * task_start);
   }
 
   void observe(core::Context& context) override { context.probes.push_back(&probe_); }
 
   node::NodeMemory load(core::NodeId node) const override {
-    const hal::CostTable& costs = processor_.costs;
-    const hal::Cycles task_start =
-        hal::Cycles{costs.routine} + costs.call + costs.task_switch + costs.service;
     auto memory = node::NodeMemory::for_job<PeriodicJob>();
     memory.set_job(PeriodicJob{.sum = {.items = memory.reserve<std::int32_t>(words_),
                                        .results = memory.reserve<fixed::Narrowed>(words_),
@@ -112,8 +124,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
                                .totals = memory.reserve<fixed::Wide>(std::size_t{periods_} * words_),
                                .bulk_out = memory.place(bulk_data(node)),
                                .bulk_in = memory.reserve<std::uint32_t>(bulk_words_),
-                               // This leaves every node ample time to start its tasks.
-                               .first_release = 2 * (costs.reset + 2 * (tasks_.size() + 2) * task_start),
+                               .first_release = first_release_,
                                .sensor_seed = sensor_seed(node)});
     return memory;
   }
@@ -135,6 +146,8 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
       result.warn(fmt::format("a control message took {:.3f} us, more than {}, so the bounds do not hold",
                               core::to_ns(observed) / 1e3, periodic_key::latency.name));
     }
+    if (result.scenario.text("node.cpu") == "cortex-m3" && understates_firmware_costs(processor_))
+      result.warn("some node.*_cycles are below what the firmware takes, so the bounds do not hold");
     // A bulk task can get as far ahead of its successor as the ring is long.
     const double queue_needed = (bulk_words_ > 0 ? nodes_ : 0) + planning::ceil_log2(nodes_) + 1;
     if (result.scenario.number("messages.queue").value_or(queue_needed) < queue_needed) {
@@ -228,6 +241,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
   std::vector<TaskSpecification> specifications_;
   node::ProcessorConfig processor_;
   std::vector<PeriodicTask> tasks_;
+  hal::Cycles first_release_ = 0;
   hal::Cycles duration_ = 0;
   ControlLatencyProbe probe_;
 };

@@ -234,6 +234,13 @@ void ReplayRun::delivered(const node::Message& message, core::Time /*arrival*/) 
   end(message.receiver_note);
 }
 
+// The rows that depend on a dropped message go on without it.
+void ReplayRun::abandoned(const node::Message& message) {
+  if (!messages_->config().drops_unreachable) return;
+  inbox_places_.erase(message.receiver_note);
+  end(message.receiver_note);
+}
+
 std::string ReplayRun::finish(scenario::Result& result) {
   // A fault can end the run while messages that are already due are still unread.
   for (const core::Time last = context_->wheel.last_call(); may_lag_; ++created_) {

@@ -64,6 +64,7 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
   void store_packet(const node::Message& message, std::uint32_t offset,
                     const core::PacketPtr& packet) override;
   void delivered(const node::Message& message, core::Time arrival) override;
+  void abandoned(const node::Message& message) override;
   void barrier_passed(core::NodeId node) override;
 
   std::string format_;

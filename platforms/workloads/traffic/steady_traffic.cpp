@@ -79,7 +79,8 @@ std::uint64_t SteadyTraffic::measured_messages() const {
 }
 
 bool SteadyTraffic::window_covers_latency(double times) const {
-  const core::Time paused = std::min(service().fabric().paused_time(), longest_latency());
+  const core::Time paused =
+      std::min(service().fabric().paused_time() + context().failures.longest_recovery(), longest_latency());
   return arrived > 0 &&
          static_cast<double>(times_.window) >= times * static_cast<double>(longest_latency() - paused);
 }
@@ -145,7 +146,7 @@ void SteadyTraffic::add_figures(scenario::Result& result) {
   scenario::set_utilisation(end.usage_since(start), span, result);
   const double integral = end.backlog.integral(end.time) - start.backlog.integral(start.time);
   result.backlog = {start.backlog.total().waiting(), end.backlog.total().waiting(),
-                    span > 0 ? integral / static_cast<double>(span) : 0};
+                    span > 0 ? integral / static_cast<double>(span) : 0, saturated_};
   if (times_.automatic_warm_up) result.scenario.set("workload.warmup_ns", core::to_ns(times_.warm_up));
   if (times_.automatic_window) result.scenario.set("workload.duration_ns", core::to_ns(times_.window));
   if (times_.automatic_drain) result.scenario.set("workload.drain_ns", core::to_ns(times_.drain));

@@ -84,6 +84,15 @@ DestinationRule uniform(scenario::Scenario& /*scenario*/, NodeId nodes) {
       [nodes](NodeId /*source*/, core::Random& random) { return static_cast<NodeId>(random.below(nodes)); };
 }
 
+/// The worst case of a dragonfly: each message goes to a random node of the next group.
+DestinationRule group_shift(scenario::Scenario& scenario, NodeId nodes) {
+  const NodeId size = scenario.count(group_key);
+  if (nodes % size != 0) scenario::refuse("{} = {} does not divide them", group_key.name, size);
+  return [=](NodeId source, core::Random& random) {
+    return (source / size + 1) * size % nodes + static_cast<NodeId>(random.below(size));
+  };
+}
+
 DestinationRule hotspot(scenario::Scenario& scenario, NodeId nodes) {
   const NodeId hot = scenario.count(hot_node);
   const double share = scenario.number(hot_share);
@@ -106,6 +115,7 @@ std::vector<TrafficPattern> built_in_patterns() {
           pattern::permutation("neighbour", pattern::need_nothing, pattern::neighbour),
           pattern::in_each_dimension("grid-tornado", pattern::tornado),
           pattern::in_each_dimension("grid-neighbour", pattern::neighbour),
+          {"group-shift", {group_key}, pattern::group_shift},
           {"hotspot", {pattern::hot_node, pattern::hot_share}, pattern::hotspot}};
 }
 

@@ -25,6 +25,11 @@ inline constexpr scenario::Key grid_key = scenario::Key::text(
     "workload.grid", "",
     "Nodes per dimension for the grid patterns, as in 8x8; defaults to the fabric's grid");
 
+/// Used by `group-shift`. A fabric whose nodes form groups sets the default.
+inline constexpr scenario::Key group_key = scenario::Key::integer(
+    "workload.group_nodes", "", 1, 1 << 24,
+    "Nodes per group for group-shift; defaults to the fabric's groups, clusters or leaves");
+
 std::vector<TrafficPattern> built_in_patterns();
 
 /// Creates `workload.kind=traffic` with these patterns. To add a pattern, replace the built-in kind in the

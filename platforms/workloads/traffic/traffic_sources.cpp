@@ -42,7 +42,7 @@ void TrafficSources::start(core::Context& context, node::MessageService& message
 
 std::string TrafficSources::finish(scenario::Result& result) {
   result.messages.created = created;
-  result.messages.pending = in_flight() - context_->activity.messages.dropped;
+  result.messages.pending = created - result.messages.delivered - result.messages.dropped;
   result.load = {.requested = injection.load};
   result.synchronise_fields();
   add_figures(result);
@@ -203,6 +203,12 @@ void TrafficSources::delivered(const node::Message& message, core::Time /*arriva
   ++arrived;
   backlog_.remove(context_->now(), message.source, message.destination);
   longest_latency_ = std::max(longest_latency_, context_->now() - message.created);
+  message_arrived(message.counts_in_latency);
+}
+
+void TrafficSources::abandoned(const node::Message& message) {
+  ++arrived;
+  backlog_.remove(context_->now(), message.source, message.destination);
   message_arrived(message.counts_in_latency);
 }
 

@@ -38,6 +38,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   explicit TrafficSources(Injection how) : injection(std::move(how)) {}
 
   virtual void begin() = 0;
+  /// Also called for a message that is dropped.
   virtual void message_arrived(bool measured) = 0;
   virtual void add_figures(scenario::Result& result) = 0;
 
@@ -63,7 +64,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   const Injection injection;
   bool measuring = false;  ///< Messages created now count in the latency.
   std::uint64_t created = 0;
-  std::uint64_t arrived = 0;
+  std::uint64_t arrived = 0;  ///< Includes the messages that were dropped.
   std::uint64_t arrived_bytes = 0;
 
  private:
@@ -90,6 +91,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   void store_packet(const node::Message& message, std::uint32_t offset,
                     const core::PacketPtr& packet) override;
   void delivered(const node::Message& message, core::Time arrival) override;
+  void abandoned(const node::Message& message) override;
 
   core::Context* context_ = nullptr;
   node::MessageService* messages_ = nullptr;

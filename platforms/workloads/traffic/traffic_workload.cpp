@@ -151,6 +151,7 @@ std::unique_ptr<scenario::Workload> plan_traffic(const std::vector<TrafficPatter
   const std::vector<std::string> names = scenario.choices(traffic_key::pattern, known);
   if (const std::vector<std::uint32_t> sides = fabric.node_grid(); !sides.empty())
     scenario.set_default(grid_key, fmt::format("{}", fmt::join(sides, "x")));
+  if (fabric.group_nodes() > 0) scenario.set_default(group_key, std::to_string(fabric.group_nodes()));
   std::vector<DestinationRule> phases;
   phases.reserve(names.size());
   for (const std::string& name : names) phases.push_back(fit_pattern(scenario, patterns, name, fabric));

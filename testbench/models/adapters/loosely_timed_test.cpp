@@ -2,6 +2,7 @@
 
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/models/adapters/bus_driver.hpp"
+#include "lightloom/testbench/support/program.hpp"
 #include "lightloom/testbench/support/reports.hpp"
 
 namespace lightloom::testbench {
@@ -113,6 +114,12 @@ BOOST_AUTO_TEST_CASE(a_chance_bit_error_does_not_become_the_estimate) {
 BOOST_AUTO_TEST_CASE(a_fabric_that_reconfigures_is_refused) {
   embed::Network network("network", {"fabric.kind=packet", "fabric.topology=hypercube:4",
                                      "fabric.reconfigure_to=torus:4x4", "fabric.reconfigure_at_ns=1000"});
+  BOOST_CHECK_THROW(adapters::Interconnect<32>("bus", network.medium(), loose_mode), std::invalid_argument);
+}
+
+BOOST_AUTO_TEST_CASE(a_fabric_whose_parts_fail_is_refused) {
+  write_file("f.csv", "5,fail,link:0-1\n");
+  embed::Network network("network", {"fabric.kind=link", "faults.script=" + (scratch() / "f.csv").string()});
   BOOST_CHECK_THROW(adapters::Interconnect<32>("bus", network.medium(), loose_mode), std::invalid_argument);
 }
 

@@ -4,6 +4,7 @@
 #include "lightloom/platforms/embed/embed.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/models/adapters/random_initiator.hpp"
+#include "lightloom/testbench/support/program.hpp"
 #include "lightloom/testbench/support/reports.hpp"
 
 namespace lightloom::testbench {
@@ -63,7 +64,8 @@ embed::Report stress(const std::string& settings, bool links_fail = false) {
   BOOST_TEST((transitions_of(target_side) == target_transitions));
 
   const embed::Report report = network.report();
-  BOOST_TEST(report.passed() == !links_fail);
+  const bool losses_are_allowed = settings.find("faults.unreachable=drop") != std::string::npos;
+  BOOST_TEST(report.passed() == (!links_fail || losses_are_allowed));
   BOOST_TEST(report.number("messages.dropped").value() == failed);
   BOOST_TEST(report.number("messages.pending").value() == 0);
   BOOST_TEST(report.number("hops").value() > 0);
@@ -105,6 +107,15 @@ BOOST_AUTO_TEST_CASE(each_lost_message_is_one_generic_error) {
   expect_reports("/lightloom/link-down");
   const embed::Report report =
       stress(std::string(stressed_pops) + " faults.ber=2e-4 messages.retries=0", true);
+  BOOST_TEST(report.number("messages.dropped").value() > 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_coupler_is_bypassed_and_a_dead_laser_gives_errors) {
+  write_file("f.csv", "20000,fail,coupler:0-1\n40000,fail,laser:2\n");
+  const embed::Report report = stress(
+      std::string(stressed_pops) + " faults.unreachable=drop faults.script=" + (scratch() / "f.csv").string(),
+      true);
+  BOOST_TEST(report.number("faults.relayed_packets").value() > 0);
   BOOST_TEST(report.number("messages.dropped").value() > 0);
 }
 

@@ -296,6 +296,24 @@ BOOST_AUTO_TEST_CASE(a_crosspoint_regenerates_the_signal) {
   BOOST_CHECK_CLOSE(output.writes.at(0).signal->power.value, -6, 1e-9);
 }
 
+BOOST_AUTO_TEST_CASE(passive_crosspoints_add_their_loss_and_crosstalk) {
+  Fixture bench("fabric.kind=link fabric.fibre_m=0 optics.laser_dbm=-5");
+  const devices::PassiveSwitching passive{optics::Loss::exactly({3}), {-30}};
+  auto& laser = bench.device<LaserBank>("laser");
+  // The first switch leads left port 0 to address 1, which is the right port of the second.
+  auto& first = bench.device<devices::Crosspoint>("first", {.radix = 1, .setting = {0}, .passive = passive});
+  auto& second =
+      bench.device<devices::Crosspoint>("second", {.radix = 1, .setting = {0}, .passive = passive});
+  laser.out.bind(bench.checked(first.in));
+  first.out.bind(bench.checked(second.in));
+  const Monitor& output = bench.monitor_of(second.out);
+  Initiator& sender = bench.initiator_of(laser.in);
+  bench.run([&] { send_frames(sender, 1); });
+  BOOST_CHECK_CLOSE(output.writes.at(0).signal->power.value, -5 - 1 - 2 * 3, 1e-9);
+  BOOST_CHECK_CLOSE(output.writes.at(0).signal->crosstalk, 2e-3, 1e-4);
+  BOOST_TEST(bench.context.activity.regenerated_bits == 0U);
+}
+
 BOOST_FIXTURE_TEST_CASE(two_wavelengths_on_one_detector_are_a_conflict, Fixture) {
   expect_reports("/lightloom/conflict");
   StarLink link(*this, 2);

@@ -138,7 +138,6 @@ BOOST_AUTO_TEST_CASE(dot_names_are_kept_exactly) {
 BOOST_AUTO_TEST_CASE(a_dot_file_is_never_read_in_part) {
   check_file_refused("a.dot", "// nothing", {"a.dot", "empty"});
   check_file_refused("a.dot", "graph { 1a -- b\n-> }\ngraph { a -- b }", {"a.dot", "syntax error in line 2"});
-  check_file_refused("a.dot", "graph { a -- b; a -- b }", {"a.dot", "twice"});
   // This depth overflows the parser's stack, after which Graphviz keeps the graph so far.
   check_file_refused("a.dot", "graph { a -- b " + std::string(20'000, '{') + std::string(20'000, '}') + "c }",
                      {"a.dot", "not a DOT graph"});
@@ -212,22 +211,116 @@ BOOST_AUTO_TEST_CASE(a_matrix_label_may_hold_any_separator) {
   check_file_refused("a.csv", "\"a\n1\",0,1\n\"b\n2\",1,7\n", {"a.csv:3", "\"7\""});
 }
 
+BOOST_AUTO_TEST_CASE(a_pair_has_as_many_links_as_its_more_frequent_direction) {
+  BOOST_TEST(links_in("a.edges", "0 1\n1 0\n1 0\n1 2\n1 2\n1 2\n2 1\n") == "0 1\n0 1\n1 2\n1 2\n1 2\n");
+  BOOST_TEST(links_in("a.dot", "graph { a -- b; a -- b; b -- a }") == "0 1\n0 1\n");
+  BOOST_TEST(links_in("a.dot", "strict graph { a -- b; a -- b }") == "0 1\n");
+  const std::string edge = "<edge source='a' target='b'/>";
+  BOOST_TEST(links_in("a.graphml", graphml("<node id='a'/><node id='b'/>" + edge + edge)) == "0 1\n0 1\n");
+
+  // A ring of four in which two opposite links are tripled is best cut at the other two.
+  bench::write_file("ring.edges", "0 1\n0 1\n0 1\n1 2\n1 2\n2 3\n2 3\n2 3\n3 0\n");
+  const bench::Outcome ring = bench::lightloom("topology ring.edges --json");
+  BOOST_TEST(ring.number("links") == 9);
+  BOOST_TEST(ring.number("parallel_links") == 5);
+  BOOST_TEST(ring.number("degree") == 5);
+  BOOST_TEST(ring.number("diameter") == 2);
+  BOOST_TEST(ring.number("bisection") == 3);
+}
+
+BOOST_AUTO_TEST_CASE(self_loops_are_skipped_with_a_warning) {
+  const auto check = [](const std::string& name, std::string_view content, std::string_view warning) {
+    bench::write_file(name, content);
+    const bench::Outcome outcome = bench::lightloom("topology --json " + name);
+    BOOST_TEST(outcome.number("links") == 1);
+    BOOST_TEST(outcome.warns(warning), outcome.out);
+    BOOST_TEST(bench::run_verified("fabric.kind=packet fabric.topology=" + name).warns(warning));
+    BOOST_TEST(bench::lightloom("synth mesh:2 --radix 2 --json " + name).warns(warning));
+  };
+  check("a.edges", "0 1\n\n1 1\n0 0\n", "a.edges:3: the self-loop at node 1 and 1 more are skipped");
+  check("a.csv", "0,1\n1,1\n", "a.csv:2: the self-loop at node 1 is skipped");
+  check("a.dot", "graph { a -- b -- b }", "the self-loop at node b");
+}
+
+BOOST_AUTO_TEST_CASE(a_third_column_is_a_length_unless_its_heading_says_otherwise) {
+  BOOST_TEST(links_in("a.edges", "0 1 7\n2 1\n") == "source target length_m\n0 1 7\n1 2\n");
+  BOOST_TEST(bench::lightloom("topology a.edges --json").warns("read as a length in metres"));
+  BOOST_TEST(links_in("a.edges", "From,To,Length (km)\n0,1,1.5\n") == "source target length_m\n0 1 1500\n");
+  BOOST_TEST(links_in("a.edges", "a b delay_us\n0 1 2\n1 0\n") == "source target latency_ns\n0 1 2000\n");
+  check_file_refused("a.edges", "0 1 7\n1 0 8\n", {"a.edges:1", "another length"});
+  check_file_refused("a.edges", "0 1 7\n1 2 far\n", {"a.edges:2", "\"far\""});
+  check_file_refused("a.edges", "0 1 -7\n", {"a.edges:1", "from 0 to"});
+}
+
+BOOST_AUTO_TEST_CASE(an_attribute_counts_only_when_it_is_named) {
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"a.edges", "0 1 {'weight': 9, 'span': 2}\n1 2 {\"span\": 3}\n"},
+      {"a.dot", "graph { edge [span=3]; a -- b [weight=9, span=2]; b -- c }"},
+      {"a.graphml",
+       "<graphml><key id='k' for='node' attr.name='span'/><key id='s' for='edge' "
+       "attr.name='span'><default>3</default>"
+       "</key><graph><node id='a'/><node id='b'/><node id='c'/><edge source='a' target='b'><data "
+       "key='k'>9</data>"
+       "<data key='s'> 2 </data></edge><edge source='b' target='c'/></graph></graphml>"}};
+  for (const auto& [name, content] : files) {
+    BOOST_TEST(links_in(name, content) == "0 1\n1 2\n");
+    BOOST_TEST(bench::lightloom("topology --link-attribute span --link-unit km --edges out.edges " + name)
+                   .exit_status == 0);
+    BOOST_TEST(bench::read_file("out.edges") == "source target length_m\n0 1 2000\n1 2 3000\n");
+    bench::check_refused("topology --link-attribute spam " + name, {name, "no link has", "spam"});
+  }
+  bench::check_refused("topology mesh:4 --link-attribute span", {"no attributes"});
+}
+
+BOOST_AUTO_TEST_CASE(anynet_files_keep_their_node_numbers_and_latencies) {
+  bench::write_file("a.anynet",
+                    "// Two leaves\r\nRouter 1  node 0 router 2 7\r\n\r\nrouter 0 node 2 5 node 1 router "
+                    "2\nrouter 2 router 1 3");
+  const auto net = lightloom::scenario::load_topology(bench::scratch() / "a.anynet");
+  using Numbers = std::vector<std::uint32_t>;
+  BOOST_TEST(net.processors == Numbers({2, 1, 0}));
+  BOOST_TEST(net.processor_routers() == Numbers({1, 0, 0}));
+  BOOST_TEST(net.host_cycles == Numbers({1, 1, 5}));
+  BOOST_TEST_REQUIRE(net.links.size() == 2U);
+  BOOST_TEST((net.link_properties[1].cycles == std::array{7U, 3U}));
+
+  check_file_refused("a.anynet", "router 0 node 0\nrouter 1 node 0\n",
+                     {"a.anynet:2", "both router 0 and router 1"});
+  check_file_refused("a.anynet", "node 0 node 1\n", {"a.anynet:1", "another node"});
+  check_file_refused("a.anynet", "router 0 node 0 node 2\n", {"no node 1"});
+  check_file_refused("a.anynet", "router 0 node 0 ruoter 1\n", {"a.anynet:1", "ruoter"});
+  check_file_refused("a.anynet", "router 0 node 0 router\n", {"a.anynet:1", "no number"});
+  check_file_refused("a.anynet", "router 0 node 0 router 1 0\n", {"a.anynet:1", "whole number from 1"});
+}
+
+BOOST_AUTO_TEST_CASE(crossbars_and_leaf_spines_are_measured_and_drawn) {
+  const bench::Outcome crossbar = bench::lightloom("topology crossbar:100 --json --svg a.svg");
+  BOOST_TEST(crossbar.number("nodes") == 1);
+  BOOST_TEST(crossbar.number("processors") == 100);
+  BOOST_TEST(bench::read_file("a.svg").find(">99<") != std::string::npos);
+  const bench::Outcome leaves =
+      bench::lightloom("topology leaf-spine:6x3x4 --json --svg a.svg --edges a.edges");
+  BOOST_TEST(leaves.number("nodes") == 9);
+  BOOST_TEST(leaves.number("processors") == 24);
+  BOOST_TEST(leaves.number("links") == 18);
+  BOOST_TEST(leaves.number("diameter") == 2);
+  BOOST_TEST(leaves.number("bisection") == 9);
+  bench::check_refused("topology leaf-spine:4x4", {"leaf-spine:8x4x8"});
+  bench::check_refused("topology crossbar:2000000", {"limit"});
+}
+
 BOOST_AUTO_TEST_CASE(an_error_names_its_file_and_line) {
-  check_file_refused("a.edges", "0 1\n\n2 2\n", {"a.edges:3", "node 2", "self-loop"});
-  check_file_refused("a.edges", "0 1\n1 2\n0 1\n", {"a.edges:3", "twice", "line 1"});
   check_file_refused("a.edges", "0 l\n1 2\n", {"a.edges:1", "\"l\""});
   check_file_refused("a.edges", "0 1\n1 -2\n", {"a.edges:2", "\"-2\""});
   check_file_refused("a.edges", "0 1\n1 4000000000\n", {"a.edges:2", "1048575"});
-  check_file_refused("a.edges", "0 1 7\n", {"a.edges:1", "two node numbers"});
+  check_file_refused("a.edges", "0 1 7 8\n", {"a.edges:1", "two node numbers"});
   check_file_refused("a.edges", "", {"a.edges", "no links"});
   check_file_refused("a.csv", "0,1,0\n1,0,1\n0,0,0\n", {"a.csv:2", "asymmetric", "row 1, column 2"});
-  check_file_refused("a.csv", "0,1\n1,1\n", {"a.csv:2", "node 1", "self-loop"});
   check_file_refused("a.csv", "0,2\n2,0\n", {"a.csv:1", "\"2\"", "0 or 1"});
   check_file_refused("a.csv", "0,1,0\n1,0\n0,0,0\n", {"a.csv:2", "2 values"});
   check_file_refused("a.csv", "0,1\n1,2\n2,0\n", {"square", ".edges"});
   check_file_refused("a.csv", ",a,b\nb,0,1\na,1,0\n", {"a.csv:2", "same order"});
   check_file_refused("a.dot", "graph {\na -- b\nb -> c }", {"a.dot", "line 3"});
-  check_file_refused("a.dot", "graph { a -- b -- b }", {"a.dot", "node b", "self-loop"});
   check_file_refused("a.graphml", graphml("<node id='a'/>\n<edge source='a' target='b'/>"),
                      {"a.graphml:4", "\"b\""});
   check_file_refused("a.graphml", graphml("<node id='a'>"), {"a.graphml:3", "not XML"});

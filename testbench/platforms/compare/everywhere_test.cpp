@@ -91,7 +91,11 @@ bool works_somewhere(const std::string& assignment, std::size_t& last) {
 BOOST_AUTO_TEST_CASE(at_scale_every_value_that_the_help_lists_works) {
   const std::map<std::string, std::string> companions{
       {"workload.input_format=noxim", "workload.input=table.txt"},
-      {"fabric.schedule=two-state", "fabric.dims=2"}};
+      {"fabric.schedule=two-state", "fabric.dims=2"},
+      {"fabric.link_unit", "fabric.topology=pair.edges"},
+      {"fabric.reconfigure_pause",
+       "fabric.topology=mesh:4 fabric.reconfigure_to=torus:4 fabric.reconfigure_at_ns=9"}};
+  testbench::write_file("pair.edges", "0 1 1\n");
   write_messages();
   testbench::write_file("table.txt", "0 9 0.01\n");
   constexpr std::string_view marker = "Takes one of ";
@@ -104,7 +108,8 @@ BOOST_AUTO_TEST_CASE(at_scale_every_value_that_the_help_lists_works) {
     if (start == std::string::npos || key.ends_with(".kind")) continue;
     for (const std::string& value : scenario::split(line.substr(start + marker.size()), " ,.")) {
       std::string assignment = fmt::format("{}={}", key, value);
-      if (companions.contains(assignment)) assignment += " " + companions.at(assignment);
+      const auto companion = companions.find(companions.contains(key) ? key : assignment);
+      if (companion != companions.end()) assignment += " " + companion->second;
       BOOST_TEST(works_somewhere(assignment, sample), assignment);
       ++values;
     }

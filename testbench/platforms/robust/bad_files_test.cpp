@@ -33,6 +33,8 @@ std::vector<FileArgument> file_arguments() {
        ".csv"},
       {pops + "workload.kind=replay workload.input={}", ".csv"},
       {pops + "workload.kind=replay workload.input_format=noxim workload.input={}", ".txt"},
+      {pops + "faults.script={}", ".csv"},
+      {"topology {}", ".anynet"},
       {"topology {}", ".graphml"},
       {"synth mesh:4 {} --radix 4", ".dot"}};
 }

@@ -109,7 +109,8 @@ BOOST_AUTO_TEST_CASE(every_workload_key_is_named_when_its_value_is_bad) {
 BOOST_AUTO_TEST_CASE(every_numeric_option_is_named_when_its_value_is_bad) {
   const std::string sweep = "sweep fabric.kind=pops fabric.d=2 --vary fabric.g=1,2 --out points ";
   for (const std::string& command : {sweep + "--jobs", sweep + "--seeds", sweep + "--timeout",
-                                     sweep + "--run", std::string("synth mesh:4 torus:4 --radix")}) {
+                                     sweep + "--run", std::string("synth mesh:4 torus:4 --radix"),
+                                     std::string("synth mesh:4 torus:4 --radix 2 --max-passes")}) {
     for (const char* value : {"nan", "inf", "-1", "99999999999999999999999", "banana"})
       check_refused(fmt::format("{}={}", command, value), {command.substr(command.rfind(' ') + 1)});
   }

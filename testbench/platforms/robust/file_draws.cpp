@@ -1,5 +1,6 @@
 #include "lightloom/testbench/platforms/robust/file_draws.hpp"
 
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -44,6 +45,45 @@ std::string draw_noxim_table(ValueDraws& draw, std::uint32_t nodes) {
     text += draw.one_of<const char*>({"\n", " 0.01\n", " 0.005 0.6\n", " 0.2 0.2 3 9 500\n"});
   }
   return saved_as("table.txt", text);
+}
+
+std::string draw_topology(ValueDraws& draw, const std::string& name) {
+  const bool is_anynet = name.ends_with(".anynet");
+  const std::uint64_t routers = 2 + draw.below(8);
+  std::string text;
+  for (std::uint64_t node = 0; is_anynet && node < 6; ++node) {
+    text += fmt::format("router {} node {}", draw.below(routers), node);
+    text += fmt::format(" {}\n", 1 + draw.below(4));
+  }
+  for (std::uint64_t link = 1; link < 2 * routers; ++link) {
+    const std::uint64_t high = link < routers ? link : 1 + draw.below(routers - 1);
+    const std::uint64_t low = draw.below(high);
+    const std::uint64_t value = 1 + draw.below(30);
+    text += is_anynet ? fmt::format("router {} router {} {}\n", low, high, value)
+                      : fmt::format("{} {} {{'span': {}}}\n", low, high, value);
+  }
+  return saved_as(name.c_str(), text);
+}
+
+std::string draw_failures(ValueDraws& draw, const scenario::FabricDesign& fabric) {
+  using enum core::FailureEvent::Action;
+  std::string text = "time_ns,action,target,db\n";
+  for (const scenario::FailureTarget& target : fabric.failure_targets()) {
+    const bool degrades = draw.chance(0.3);
+    const std::uint64_t number = draw.below(3);
+    const std::string name =
+        target.example == "0" ? std::to_string(number) : fmt::format("{}-{}", number, number + 1);
+    try {
+      if (draw.chance(0.4) || target.parts(name, degrades ? degrade : fail).empty()) continue;
+    } catch (const BadInput&) {
+      continue;
+    }
+    const double time = std::exp(draw.between(0, 11));
+    text += degrades ? fmt::format("{},degrade,{}:{},{}\n", time, target.kind, name, draw.below(40))
+                     : fmt::format("{},fail,{}:{}\n", time, target.kind, name);
+    if (draw.chance(0.5)) text += fmt::format("{},repair,{}:{}\n", 2 * time, target.kind, name);
+  }
+  return saved_as("failures.csv", text);
 }
 
 std::string draw_replay(ValueDraws& draw, std::uint32_t nodes) {

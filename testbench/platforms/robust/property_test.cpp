@@ -59,7 +59,7 @@ class InvariantCheck {
 
   void check_status() {
     const std::string status = outcome_.text("status");
-    const bool passed = status == "ok" || status == "saturated";
+    const bool passed = status == "ok" || status == "saturated" || status == "degraded";
     require(passed == (outcome_.exit_status == 0), "the exit status follows the status");
     require(passed == outcome_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
     const bool has_data = count("delivered") > 0 || setting("node.clock_mhz");
@@ -75,6 +75,8 @@ class InvariantCheck {
     const bool firmware = given("node.cpu=cortex-m3");
     if (status == "saturated") return setting("workload.duration_ns").has_value();
     if (status == "expectation-failed") return given("expect.");
+    const bool has_dropped = given("faults.unreachable=drop") && count("dropped") > 0;
+    if (status == "degraded") return has_dropped && may_lose_packets();
     if (status == "stall") return replays("steps.csv");
     if (status == "corruption") return bit_errors;
     if (status == "conflict" || status == "misdelivery") return stuck;
@@ -82,13 +84,15 @@ class InvariantCheck {
       return given("fabric.slot_ns") || firmware || outcome_.warns("may miss") ||
              outcome_.warns("bounds do not hold");
     if (status == "firmware-fault") return given("node.frame_bytes") || given("node.max_instructions");
-    if (status == "link-down") {
-      const bool contention =
-          outcome_.json.number("scopin.bursts") > 0 && !given("fabric.access=reservation");
-      return bit_errors || stuck || contention || given("faults.fibres") || given("faults.routing_nodes") ||
-             given("faults.lasers");
-    }
+    if (status == "link-down") return may_lose_packets();
     return status == "ok";
+  }
+
+  bool may_lose_packets() const {
+    const bool contention = outcome_.json.number("scopin.bursts") > 0 && !given("fabric.access=reservation");
+    return outcome_.json.number("errors.bit_errors") > 0 || setting("faults.stuck_router") || contention ||
+           given("faults.fibres") || given("faults.routing_nodes") || given("faults.lasers") ||
+           (given("faults.script") && read_file("failures.csv").find(",fail,") != std::string::npos);
   }
 
   void check_messages() {
@@ -98,12 +102,14 @@ class InvariantCheck {
     if (const std::optional<double> bytes = setting("workload.message_bytes"))
       require(count("delivered_bytes") == count("delivered") * *bytes, "each message is delivered whole");
     if (outcome_.exit_status != 0 && !outcome_.flag("verified")) return;
-    require(count("dropped") == 0, "a run that passes drops nothing");
+    require(count("dropped") == 0 || (given("faults.unreachable=drop") && outcome_.text("status") != "ok"),
+            "a run that passes drops nothing, unless it is told to and says so");
+    const double settled = count("delivered") + count("dropped");
     require(count("pending") == 0 || setting("workload.drain_ns"),
             "only steady traffic leaves messages behind");
     if (replays("messages.csv")) {
       const auto lines = static_cast<double>(std::ranges::count(read_file("messages.csv"), '\n'));
-      require(count("delivered") == lines - 1, "a replay delivers a message for each row");
+      require(settled == lines - 1, "a replay delivers a message for each row");
     }
     if (const std::optional<double> each = setting("workload.messages")) {
       const scenario::Value::List& listed = outcome_.list("scenario.workload.senders");
@@ -111,12 +117,11 @@ class InvariantCheck {
       const double senders = all ? outcome_.number("nodes") : static_cast<double>(listed.size());
       // Without self traffic, a sender that the pattern maps to itself sends nothing.
       if (!outcome_.flag("scenario.workload.self_traffic")) {
-        require(std::fmod(count("delivered"), *each) == 0, "each sender of a batch sends all or nothing");
+        require(std::fmod(settled, *each) == 0, "each sender of a batch sends all or nothing");
         return require(outcome_.number("load.accepted_self") == 0, "no node sends to itself");
       }
-      require(
-          count("delivered") == *each * senders * static_cast<double>(outcome_.list("phase_ends_ns").size()),
-          "a batch delivers exactly the requested messages");
+      require(settled == *each * senders * static_cast<double>(outcome_.list("phase_ends_ns").size()),
+              "a batch delivers exactly the requested messages");
     }
   }
 

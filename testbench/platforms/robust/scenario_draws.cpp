@@ -58,7 +58,8 @@ class ScenarioDraw {
     const bool may_fail = draw_.chance(0.6);
     for (const scenario::KeyGroup& group : registry_.shared) {
       const bool is_risky = group.name == "optics" || group.name == "expect" || group.name == "faults";
-      choose_from(group, group.name == "data" ? 0.3 : is_risky && !may_fail ? 0 : shared_density);
+      const bool is_common = group.name == "data" || group.name == "faults";
+      choose_from(group, is_risky && !may_fail ? 0 : is_common ? 0.3 : shared_density);
     }
     choose_from(fabric_, 0.3);
     choose_from(workload_, 0.35);
@@ -75,11 +76,14 @@ class ScenarioDraw {
     }
     if (name.ends_with('*')) name.replace(name.size() - 1, 1, "drawn");
     values_[name] = name == "workload.algorithm" ? any_algorithm() : draw_.value_for(key);
+    if (values_[name].starts_with("drawn.")) values_[name] = draw_topology(draw_, values_[name]);
   }
 
   void write_inputs() {
     scenario::Scenario scenario(scenario::Settings::from_arguments(arguments_of(values_)));
-    const core::NodeId nodes = systems::design_fabric(registry_, scenario)->nodes();
+    const std::unique_ptr<scenario::FabricDesign> fabric = systems::design_fabric(registry_, scenario);
+    const core::NodeId nodes = fabric->nodes();
+    if (values_.contains("faults.script")) values_["faults.script"] = draw_failures(draw_, *fabric);
     if (values_.contains("workload.payload")) values_["workload.payload"] = draw_numbers(draw_, nodes);
     if (workload_.name == "replay") {
       const auto format = values_.find("workload.input_format");

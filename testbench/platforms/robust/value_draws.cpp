@@ -34,6 +34,7 @@ const std::map<std::string_view, double> max_sizes{{"fabric.d", 6},
                                                    {"workload.vector_length", 10},
                                                    {"workload.slackness", 16},
                                                    {"workload.steps", 3},
+                                                   {"workload.group_nodes", 4},
                                                    {"workload.periods", 3},
                                                    {"workload.sensor_words", 10},
                                                    {"workload.bulk_bytes", 3000},
@@ -49,7 +50,9 @@ const std::map<std::string_view, double> max_sizes{{"fabric.d", 6},
 const std::map<std::string_view, std::string_view> sample_texts{
     {"fabric.topology",
      "mesh:1 mesh:2 mesh:5 mesh:3x3 mesh:4x4 mesh:2x3x2 torus:2 torus:7 torus:4x4 torus:3x5 torus:2x2x4 "
-     "hypercube:1 hypercube:4 fat-tree:2 fat-tree:4 dragonfly:1x2x1 dragonfly:2x3x1 dragonfly-plus:4"},
+     "hypercube:1 hypercube:4 fat-tree:2 fat-tree:4 dragonfly:1x2x1 dragonfly:2x3x1 dragonfly-plus:4 "
+     "crossbar:1 crossbar:6 leaf-spine:4x2x4 leaf-spine:1x1x3 drawn.edges drawn.edges drawn.anynet"},
+    {"fabric.link_attribute", "span"},
     {"fabric.reconfigure_to", "torus:4x4 hypercube:4 mesh:16 torus:4x4,mesh:2x8 torus:3x3 dragonfly-plus:4"},
     {"fabric.reconfigure_at_ns", "0 50 900 20000 10,11 300,4000"},
     {"faults.fibres", "0-1 1-2 0-2 0-1,0-3"},
@@ -58,7 +61,7 @@ const std::map<std::string_view, std::string_view> sample_texts{
     {"workload.format", "q16.16 q1.31 q8.8 q1.7 int8 int16 int32"},
     {"workload.pattern",
      "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour grid-tornado "
-     "grid-neighbour "
+     "grid-neighbour group-shift "
      "uniform,neighbour"},
     {"workload.grid", "2x2 4x4 2x3 3x3 16"},
     {"workload.senders", "all 0 1 0,1 3,1,2"}};

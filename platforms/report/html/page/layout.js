@@ -16,7 +16,7 @@ const button = (text, onclick) => withProperties(element('button', text), {oncli
 const note = text => text && element('p.note', text);
 const notice = (tone, text) => element(`p.notice.${tone}`, text);
 const badge = (tone, text) => element(`span.${tone}`, text);
-const toneOf = status => ({ok: 'good', saturated: 'warn'})[status] ?? 'bad';
+const toneOf = status => ({ok: 'good', saturated: 'warn', degraded: 'warn'})[status] ?? 'bad';
 const tile = (name, value, detail) => element('div.tile', element('span', name), element('b', value), element('span', detail));
 const definitions = pairs => element('dl', pairs.map(([term, text]) => [element('dt', term), element('dd', text)]));
 

@@ -29,7 +29,7 @@ function waterfallCard(title, path) {
   const levels = steps.flatMap(({from, to}) => [from, to]);
   const padding = Math.max(1, (maxOf(levels) - minOf(levels)) * 0.05);
   const change = ({from, to}) => (to > from ? '+' : '') + quantity(to - from, 'dB');
-  const caption = `In the worst case, ${quantity(path.laser_dbm, 'dBm')} from the laser becomes ` +
+  const caption = `In the worst case${path.route ? ` (${path.route})` : ''}, ${quantity(path.laser_dbm, 'dBm')} from the laser becomes ` +
                   `${quantity(path.received_dbm, 'dBm')}. ${verdictOf(path)}`;
   return chartCard({title, caption, height: 27 * steps.length + 120}, {
     type: 'bar', labels: steps.map(step => step.name),

@@ -58,7 +58,7 @@ const distinct = items => [...new Set(items)];
 const valueAt = (record, field) => field.split('.').reduce((inner, name) => inner?.[name], record);
 
 // Any other run stopped at a fault, so its time and energy cover only part of the workload.
-const ranToCompletion = status => ['ok', 'saturated', 'expectation-failed', 'does-not-close'].includes(status);
+const ranToCompletion = status => ['ok', 'saturated', 'degraded', 'expectation-failed', 'does-not-close'].includes(status);
 
 const nameOf = field => fieldNames.get(field) ?? field;
 const unitOf = field => unitsByName.find(([pattern]) => pattern.test(field))?.[1] ?? '';

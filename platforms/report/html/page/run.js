@@ -100,6 +100,7 @@ function showRun({design, seen, scenario_file: file, scenario, page, ...results}
   run.warnings.map(warning => notice('warn', warning)),
   runTiles(run),
   section('Design', drawingCard('Topology', design.drawing), factsCard(run)),
+  section('Over time', overTimeCards(run)),
   section('Tasks', taskCards(run)),
   section('Traffic', scheduleCards(run), matrixCard(run)),
   section('Utilisation', usageCards(run)),

@@ -143,11 +143,11 @@ BOOST_AUTO_TEST_CASE(damaged_packets_are_sent_again) {
 
 BOOST_AUTO_TEST_CASE(a_bad_network_is_refused_with_its_key_and_line) {
   const std::string on = "run fabric.kind=packet fabric.topology=";
-  write_file("loop.edges", "0 1\n1 1\n");
+  write_file("typo.edges", "0 1\n1 l\n");
   write_file("apart.edges", "0 1\n2 3\n");
   write_file("skew.csv", "0,1,1\n1,0,1\n0,1,0\n");
   check_refused("run fabric.kind=packet", {"fabric.topology"});
-  check_refused(on + "loop.edges", {"fabric.topology", "loop.edges:2"});
+  check_refused(on + "typo.edges", {"fabric.topology", "typo.edges:2"});
   check_refused(on + "apart.edges", {"fabric.topology", "apart.edges", "connected"});
   check_refused(on + "skew.csv", {"fabric.topology", "skew.csv:", "symmetric"});
   check_refused(on + "torus:4x4 fabric.vcs=1", {"fabric.vcs", "deadlock", "fabric.routing=up-down"});

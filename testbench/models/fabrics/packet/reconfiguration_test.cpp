@@ -57,6 +57,44 @@ BOOST_AUTO_TEST_CASE(packets_use_one_topology_then_none_then_the_other) {
   BOOST_TEST(outcome.number("reconfiguration.crossings") == switched);
 }
 
+BOOST_AUTO_TEST_CASE(links_that_stay_keep_flowing_if_only_the_others_pause) {
+  const Outcome outcome = run_verified(cube_to_torus +
+                                       "fabric.radix=3 fabric.reconfigure_at_ns=1000 "
+                                       "fabric.reconfigure_pause=links fabric.crosspoint_reconfigure_ns=1000 "
+                                       "workload.load=0.3 workload.messages=250 --trace hops.csv");
+  BOOST_TEST(outcome.number("messages.delivered") == 4000);
+  BOOST_TEST(outcome.number("messages.retransmitted") == 0);
+  const lightloom::scenario::Value& change = outcome.list("reconfiguration.changes").at(0);
+  BOOST_TEST(change.number("paused_links").value() == 16);
+  BOOST_TEST(change.number("held_packets").value() > 0);
+  const double drained = 1000 + outcome.number("reconfiguration.drain_ns");
+  std::map<int, int> hops_per_100_ns;
+  for (const TraceRow& row : read_trace("hops.csv")) {
+    if ((row.time_ns > drained && !torus_has(row)) || (row.time_ns < drained + 1000 && !cube_has(row)))
+      BOOST_ERROR("no link leads from " << row.from << " to " << row.to << " at " << row.time_ns << " ns");
+    ++hops_per_100_ns[static_cast<int>(row.time_ns / 100)];
+  }
+  // The links that stay form rings of four, so a quarter of the 120 packets per 100 ns cross one link on
+  // average.
+  for (int interval = 11; interval < 20; ++interval) BOOST_TEST(hops_per_100_ns[interval] > 12);
+}
+
+BOOST_AUTO_TEST_CASE(relabelling_runs_the_plan_of_synth) {
+  for (const std::string later : {"torus:4x4", "mesh:2x8"}) {
+    const Outcome plan =
+        lightloom::testbench::lightloom("synth hypercube:4 " + later + " --radix 4 --relabel --json");
+    const Outcome outcome = run_verified(
+        "fabric.kind=packet workload.kind=traffic fabric.topology=hypercube:4 fabric.radix=4 "
+        "fabric.relabel=true fabric.reconfigure_at_ns=200 workload.load=0.5 workload.messages=100 "
+        "fabric.reconfigure_to=" +
+        later);
+    BOOST_TEST(outcome.number("reconfiguration.count") == 1);
+    BOOST_TEST(outcome.number("hardware.crosspoints") == plan.number("switch_count"));
+    BOOST_TEST((outcome.field("reconfiguration.renumbering") == plan.field("renumbering")));
+    if (later == "torus:4x4") BOOST_TEST(outcome.number("reconfiguration.switching_ns") == 0);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(only_switched_links_add_the_crosspoint_latency) {
   // The hypercube routes 0 to 15 via 1, 3 and 7. The torus lacks the links from 1 to 3 and from 7 to 15.
   const Outcome outcome = run_verified(cube_to_torus +

@@ -1,6 +1,4 @@
-// The formats that are tables of numbers: edge lists and adjacency matrices.
-#include <cmath>
-#include <sstream>
+#include <algorithm>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/csv_file.hpp"
@@ -14,21 +12,6 @@ namespace {
 
 bool is_numeric_cell(const std::string& cell) { return parse_number(cell).has_value(); }
 bool is_bit_cell(const std::string& cell) { return parse_number(cell) == 0 || parse_number(cell) == 1; }
-
-/// Whether a line is a header, such as "source target", or a title. A line of two words, one of them a
-/// number, is a mistyped link instead.
-bool is_edge_list_heading(const std::vector<std::string>& words) {
-  return std::ranges::none_of(words, is_numeric_cell) || (words.size() > 2 && !is_numeric_cell(words[0]));
-}
-
-topology::Router node_number(const std::string& word, const std::filesystem::path& file, std::size_t line) {
-  const long double number = parse_number(word).value_or(-1);
-  if (number < 0 || number >= topology::max_routers || number != std::floor(number)) {
-    refuse("{}:{}: \"{}\" is not a node number, which is a whole number from 0 to {}", file.string(), line,
-           word.substr(0, 40), topology::max_routers - 1);
-  }
-  return static_cast<topology::Router>(number);
-}
 
 /// Reads a square matrix of zeros and ones, with an optional title, column headings and row headings.
 class MatrixReader {
@@ -146,34 +129,8 @@ class MatrixReader {
 
 }  // namespace
 
-topology::Topology read_edge_list(const std::filesystem::path& file) {
-  TopologyBuilder builder(file);
-  std::istringstream lines(read_text_file(file));
-  bool started = false;
-  std::size_t line = 0;
-  for (std::string text; std::getline(lines, text);) {
-    ++line;
-    // NetworkX writes a link's attributes after it, in braces.
-    const std::vector<std::string> words = split(text.substr(0, text.find_first_of("#%{")), " \t,;\"");
-    if (words.empty() || (!started && is_edge_list_heading(words))) continue;
-    started = true;
-    if (words.size() != 2) {
-      refuse("{}:{}: a line must have the two node numbers of one link, not \"{}\"", file.string(), line,
-             trimmed(text).substr(0, 40));
-    }
-    const topology::Router from = node_number(words[0], file, line);
-    builder.link(from, node_number(words[1], file, line), line);
-  }
-  if (!started) refuse("{} has no links; a line must have two node numbers, from 0", file.string());
-  return builder.finish();
-}
-
 topology::Topology read_adjacency_matrix(const std::filesystem::path& file) {
   return MatrixReader(file).finish();
-}
-
-void write_edge_list(std::ostream& stream, const topology::Topology& topology) {
-  for (const topology::Link& link : topology.links) stream << link.low << ' ' << link.high << '\n';
 }
 
 }  // namespace lightloom::scenario
