@@ -27,7 +27,7 @@ bool looks_like_data(const std::string& cell) {
   const bool has_words =
       std::ranges::count_if(cell, [](unsigned char letter) { return std::isalpha(letter); }) > 3;
   return (has_digit && !starts_as_word && !has_words) || (cell.starts_with('#') && cell.ends_with('!')) ||
-         std::ranges::count(missing, lower_case(cell)) > 0;
+         starts_with_spreadsheet_error(cell) || std::ranges::count(missing, lower_case(cell)) > 0;
 }
 
 class DataReader {

@@ -54,7 +54,7 @@ class FailureScriptReader {
   };
 
   void add(const CsvRow& row) {
-    if (row.cells[0].starts_with('#')) return;
+    if (is_comment(row.cells[0])) return;
     std::vector<std::string> words(row.cells.size());
     // A heading may be written as "Time (ns)".
     std::ranges::transform(row.cells, words.begin(), [](const std::string& text) {

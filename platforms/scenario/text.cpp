@@ -74,6 +74,22 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+bool starts_with_spreadsheet_error(std::string_view text) {
+  constexpr std::array<std::string_view, 10> errors{"#CALC!", "#DIV/0!", "#ERROR!", "#N/A",    "#NAME?",
+                                                    "#NULL!", "#NUM!",   "#REF!",   "#SPILL!", "#VALUE!"};
+  return std::ranges::any_of(errors, [text](std::string_view error) { return text.starts_with(error); });
+}
+
+bool is_comment(std::string_view text) {
+  return text.starts_with('#') && !starts_with_spreadsheet_error(text);
+}
+
+std::string_view without_comment(std::string_view line, std::string_view other_marks) {
+  line = line.substr(0, line.find_first_of(other_marks));
+  const std::size_t hash = line.find('#');
+  return hash != std::string_view::npos && is_comment(line.substr(hash)) ? line.substr(0, hash) : line;
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   const std::string whole(text);
   const boost::tokenizer parts(whole, boost::char_separator<char>(std::string(separators).c_str()));

@@ -20,6 +20,13 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string joined(std::span<const std::string> parts, std::string_view between = ", ");
 
+/// Whether the text starts with a spreadsheet's error value, such as #REF!.
+bool starts_with_spreadsheet_error(std::string_view text);
+/// Whether the text starts with a # that is not a spreadsheet's error value, which stands in place of data.
+bool is_comment(std::string_view text);
+/// The line up to its comment, which starts at such a # or at one of `other_marks`.
+std::string_view without_comment(std::string_view line, std::string_view other_marks = "");
+
 /// Whether the text contains a digit of any script.
 bool holds_digit(std::string_view text);
 

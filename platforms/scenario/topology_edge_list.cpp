@@ -10,7 +10,9 @@ namespace {
 /// Whether a line is a header, such as "source target", or a title. A line of two words, one of them a
 /// number, is a mistyped link instead.
 bool is_edge_list_heading(const std::vector<std::string>& words) {
-  const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
+  const auto is_number = [](const std::string& word) {
+    return parse_number(word) || starts_with_spreadsheet_error(word);
+  };
   return std::ranges::none_of(words, is_number) || (words.size() > 2 && !is_number(words[0]));
 }
 
@@ -37,7 +39,7 @@ topology::Topology read_edge_list(const std::filesystem::path& file, const LinkA
   std::vector<std::string> heading;
   bool started = false;
   while (const std::optional<std::string_view> text = lines.next()) {
-    std::vector<std::string> words = split(text->substr(0, text->find_first_of("#%{")), " \t,;\"");
+    std::vector<std::string> words = split(without_comment(*text, "%{"), " \t,;\"");
     if (words.empty()) continue;
     if (!started && is_edge_list_heading(words)) {
       heading = std::move(words);

@@ -85,6 +85,7 @@ BOOST_AUTO_TEST_CASE(ambiguous_files_are_refused) {
   check_file_refused("1O\n2\n", {"in.csv:1", "1O"});
   check_file_refused("１．５\n2\n", {"in.csv:1", "not a number"});
   check_file_refused("NaN\n2\n", {"in.csv:1", "NaN"});
+  check_file_refused("#NAME?\n2\n", {"in.csv:1", "#NAME?"});
   check_file_refused("x,1\n2,3\n", {"in.csv:1", "\"x\""});
 }
 

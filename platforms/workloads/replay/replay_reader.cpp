@@ -112,9 +112,9 @@ void ReplayReader::read_row(std::string_view start, std::size_t first_line) {
 
 std::optional<ReplayRow> ReplayReader::next() {
   while (const std::optional<std::string_view> line = lines_.next()) {
-    if (scenario::trimmed(*line).starts_with('#')) continue;
+    if (scenario::is_comment(scenario::trimmed(*line))) continue;
     // A spreadsheet saves a comment as a quoted cell, which may span lines.
-    const bool is_comment = line->starts_with("\"#");
+    const bool is_comment = line->starts_with('"') && scenario::is_comment(line->substr(1));
     if (is_comment && !has_unpaired_quote(*line)) continue;
     read_row(*line, lines_.number());
     if (!is_comment && !cells().empty()) return parse();

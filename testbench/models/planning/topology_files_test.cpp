@@ -293,6 +293,13 @@ BOOST_AUTO_TEST_CASE(anynet_files_keep_their_node_numbers_and_latencies) {
   check_file_refused("a.anynet", "router 0 node 0 router 1 0\n", {"a.anynet:1", "whole number from 1"});
 }
 
+BOOST_AUTO_TEST_CASE(a_spreadsheet_error_is_not_a_comment) {
+  check_file_refused("a.edges", "0 1\n#REF! 2\n", {"a.edges:2", "#REF!"});
+  check_file_refused("a.edges", "#REF! 2 5\n0 1 5\n", {"a.edges:1", "#REF!"});
+  check_file_refused("a.edges", "0 1 5\n1 2 #N/A\n", {"a.edges:2", "#N/A"});
+  check_file_refused("a.anynet", "router 0 node 0 router 1 #VALUE!\n", {"a.anynet:1", "#value!"});
+}
+
 BOOST_AUTO_TEST_CASE(crossbars_and_leaf_spines_are_measured_and_drawn) {
   const bench::Outcome crossbar = bench::lightloom("topology crossbar:100 --json --svg a.svg");
   BOOST_TEST(crossbar.number("nodes") == 1);

@@ -37,6 +37,7 @@ BOOST_AUTO_TEST_CASE(a_script_is_read_as_it_is_saved) {
 BOOST_AUTO_TEST_CASE(a_bad_line_is_refused_by_file_and_line) {
   const std::string good = "time_ns,action,target,db\n5,fail,link:0-1,\n";
   check_script_refused(good + "soon,fail,link:1-2\n", {"f.csv:3", "\"soon\""});
+  check_script_refused(good + "#DIV/0!,fail,link:1-2\n", {"f.csv:3", "\"#DIV/0!\""});
   check_script_refused(good + "-1,fail,link:1-2\n", {"f.csv:3", "from 0"});
   check_script_refused(good + "9,break,link:1-2\n", {"f.csv:3", "fail, repair or degrade"});
   check_script_refused(good + "9,fail\n", {"f.csv:3", "link:0-1, router:0"});

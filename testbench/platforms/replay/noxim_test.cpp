@@ -98,6 +98,7 @@ BOOST_AUTO_TEST_CASE(a_bad_table_is_named_by_line) {
       {"0", "a flow is src dst"},
       {"0,1,0.5", "a flow is src dst"},
       {"O 1 0.5", "src is \"O\""},
+      {"#REF! 1 0.5", "src is \"#REF!\""},
       {"0 -1", "dst is \"-1\""},
       {"0 1 0,5", "pir is \"0,5\""},
       {"0 1 0.5 2", "por is \"2\""},

@@ -151,6 +151,8 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_named_by_file_and_line) {
       {"2,0,0,1,8,3", "waits for 3, and no row has that id"},
       {"01,0,0,1,8", "an earlier row has the id 1"},
       {"Total,0,0,1,8", "row of totals"},
+      {"#REF!,0,0,1,8", "id is \"#REF!\""},
+      {"\"#N/A\",0,0,1,8", "id is \"#N/A\""},
       {"=A1,0,0,1,8", "id is \"=A1\""},
       {"2,0,0,1,8,,letter", "one of message, post"},
       {"2,0,0,1,8,,message,64", "address is \"64\""},
