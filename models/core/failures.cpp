@@ -36,30 +36,22 @@ Time Failures::longest_recovery() const {
   return longest;
 }
 
-const Failures::State* Failures::state_at(PartId part, Time time) const {
+Failures::Damage Failures::damage_to(PartId part, Time first, Time last) const {
+  Damage damage;
   const auto history = histories_.find(part);
-  if (history == histories_.end()) return nullptr;
-  const auto next = std::ranges::upper_bound(history->second, time, {}, &State::time);
-  return next == history->second.begin() ? nullptr : &*std::prev(next);
-}
-
-std::optional<Failures::EventIndex> Failures::failure_during(PartId part, Time first, Time last) const {
-  const auto history = histories_.find(part);
-  if (history == histories_.end()) return std::nullopt;
+  if (history == histories_.end()) return damage;
   auto state = std::ranges::upper_bound(history->second, first, {}, &State::time);
   if (state != history->second.begin()) --state;
   for (; state != history->second.end() && state->time <= last; ++state) {
-    if (state->failed_by) return state->failed_by;
+    if (!damage.failure) damage.failure = state->failed_by;
+    damage.loss_db = state->loss_db;
   }
-  return std::nullopt;
+  return damage;
 }
 
 Failures::Damage Failures::damage(std::initializer_list<PartId> parts, Time first, Time last) const {
   Damage damage;
-  for (const PartId part : parts) {
-    if (!damage.failure) damage.failure = failure_during(part, first, last);
-    if (const State* state = state_at(part, last)) damage.loss_db += state->loss_db;
-  }
+  for (const PartId part : parts) damage.add(damage_to(part, first, last));
   return damage;
 }
 

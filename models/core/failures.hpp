@@ -125,8 +125,8 @@ class Failures {
     std::string reason;
   };
 
-  const State* state_at(PartId part, Time time) const;
-  std::optional<EventIndex> failure_during(PartId part, Time first, Time last) const;
+  /// The part's first failure in the interval, and its loss at the end.
+  Damage damage_to(PartId part, Time first, Time last) const;
   void deliver_loss(std::uint64_t report);
   void deliver_no_path(std::uint64_t report);
 

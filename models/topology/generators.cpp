@@ -181,8 +181,7 @@ Topology leaf_spine(std::uint32_t leaves, std::uint32_t spines, std::uint32_t pr
 bool is_local_link(const Topology& topology, Link link) {
   if (topology.family == Family::dragonfly)
     return link.low / topology.parameters[1] == link.high / topology.parameters[1];
-  const bool has_pods = topology.family == Family::fat_tree || topology.family == Family::dragonfly_plus;
-  return has_pods && FatTreeShape{topology.parameters[0]}.is_edge(link.high);
+  return has_pods(topology.family) && FatTreeShape{topology.parameters[0]}.is_edge(link.high);
 }
 
 }  // namespace lightloom::topology

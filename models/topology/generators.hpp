@@ -63,6 +63,10 @@ Topology crossbar(std::uint32_t processors);
 /// The leaves, then the spines. Every leaf has one link to every spine, and only leaves have processors.
 Topology leaf_spine(std::uint32_t leaves, std::uint32_t spines, std::uint32_t processors_per_leaf);
 
+constexpr bool has_pods(Family family) {
+  return family == Family::fat_tree || family == Family::dragonfly_plus;
+}
+
 /// Whether a link stays within one group of a dragonfly, or one pod of a fat tree or a dragonfly+.
 bool is_local_link(const Topology& topology, Link link);
 

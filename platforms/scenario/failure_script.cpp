@@ -189,9 +189,13 @@ FailureTarget link_target(std::uint32_t count, std::string noun) {
           }};
 }
 
+void check_electrical_action(FailureAction action) {
+  if (action == FailureAction::degrade) refuse("it is electrical, so it has no optical power to lose");
+}
+
 FailureTarget without_degrading(FailureTarget target) {
   target.parts = [parts = target.parts](const std::string& name, FailureAction action) {
-    if (action == FailureAction::degrade) refuse("it is electrical, so it has no optical power to lose");
+    check_electrical_action(action);
     return parts(name, action);
   };
   return target;

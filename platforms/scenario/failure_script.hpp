@@ -31,6 +31,8 @@ FailureTarget numbered_target(std::string kind, std::uint32_t count, std::string
 /// The links of a fabric in which every two of `count` nodes have one.
 FailureTarget link_target(std::uint32_t count, std::string noun);
 
+/// Refuses an action that does not apply to an electrical part.
+void check_electrical_action(core::FailureEvent::Action action);
 /// The same target, for parts that carry no light and so cannot be degraded.
 FailureTarget without_degrading(FailureTarget target);
 

@@ -142,16 +142,14 @@ void PacketNetwork::deliver_credit(std::uint64_t packed) {
 void PacketNetwork::send_on_modelled_link(std::uint32_t address, devices::Flits&& flits) {
   const PortMap::Port& port = ports_[address];
   const bool is_optical = port.kind != PortMap::Kind::node && ports_.link_at(address).is_optical;
-  if (is_optical) {
-    context_.activity.modulated_bits += optical_bits(flits);
-  } else {
-    context_.activity.wire_bits += config_.link.bits_of(flits);
-  }
+  const std::uint64_t bits = is_optical ? optical_bits(flits) : config_.link.bits_of(flits);
+  (is_optical ? context_.activity.modulated_bits : context_.activity.wire_bits) += bits;
   const core::Failures::Damage damage = can_fail_ ? damage_on(address, flits) : core::Failures::Damage();
   if (damage.failure) return lose(address, std::move(flits), *damage.failure);
   if (port.kind == PortMap::Kind::node) return eject(port, std::move(flits));
   if (port.kind == PortMap::Kind::switched && !cross_switches(port, flits)) return;
-  is_optical ? inject_optical_errors(ports_.link_at(address), damage.loss_db, flits) : inject_errors(flits);
+  is_optical ? inject_optical_errors(ports_.link_at(address), damage.loss_db, bits, flits)
+             : inject_errors(flits);
   cross_link(port, std::move(flits));
 }
 
@@ -189,9 +187,8 @@ std::uint64_t PacketNetwork::optical_bits(const devices::Flits& flits) const {
 }
 
 // The link is a continuous stream of full codewords, and a packet is lost with any that it has bits in.
-void PacketNetwork::inject_optical_errors(const LinkModel& link, double extra_loss_db,
+void PacketNetwork::inject_optical_errors(const LinkModel& link, double extra_loss_db, std::uint64_t bits,
                                           devices::Flits& flits) {
-  std::uint64_t bits = optical_bits(flits);
   context_.activity.detected_bits += bits;
   const core::ErrorRate rate = optical_error_rates_.of(config_.media, link, extra_loss_db);
   if (rate.fec()) {

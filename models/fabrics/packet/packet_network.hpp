@@ -77,7 +77,8 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   void inject_errors(devices::Flits& flits) const;
   /// Includes the packet's share of the parity.
   std::uint64_t optical_bits(const devices::Flits& flits) const;
-  void inject_optical_errors(const LinkModel& link, double extra_loss_db, devices::Flits& flits);
+  void inject_optical_errors(const LinkModel& link, double extra_loss_db, std::uint64_t bits,
+                             devices::Flits& flits);
   void trace_crossing(std::uint64_t crossing);
   void deliver_credit(std::uint64_t packed);
   void eject(const PortMap::Port& port, devices::Flits&& flits);

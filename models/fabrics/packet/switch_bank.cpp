@@ -60,12 +60,14 @@ std::optional<SwitchBank::Exit> SwitchBank::carry(std::uint32_t end, const devic
   return std::exchange(exit_, std::nullopt);
 }
 
-std::optional<SwitchBank::Circuit> SwitchBank::follow(std::uint32_t end) const {
+template <class Predicate>
+std::optional<SwitchBank::Circuit> SwitchBank::follow_while(std::uint32_t end, Predicate may_cross) const {
   core::Time latency = 0;
   for (std::uint32_t address = addresses_[end];;) {
+    const std::uint32_t index = address / ports_per_switch_;
     const std::uint32_t port = address % ports_per_switch_;
-    const std::uint32_t partner = switches_[address / ports_per_switch_].joined_to(port);
-    if (partner == registers::open) return std::nullopt;
+    const std::uint32_t partner = switches_[index].joined_to(port);
+    if (partner == registers::open || !may_cross(index, port, partner)) return std::nullopt;
     latency += config_.crosspoint_latency;
     const Fibre& fibre = fibres_[address - port + partner];
     if (fibre.kind == PortKind::free) return std::nullopt;
@@ -74,19 +76,16 @@ std::optional<SwitchBank::Circuit> SwitchBank::follow(std::uint32_t end) const {
   }
 }
 
+std::optional<SwitchBank::Circuit> SwitchBank::follow(std::uint32_t end) const {
+  return follow_while(end, [](auto... /*crossing*/) { return true; });
+}
+
 bool SwitchBank::keeps_circuit(std::uint32_t end, std::size_t setting) const {
-  for (std::uint32_t address = addresses_[end];;) {
-    const std::uint32_t port = address % ports_per_switch_;
-    const std::uint32_t partner = switches_[address / ports_per_switch_].joined_to(port);
-    if (partner == registers::open) return false;
+  const auto stays = [&](std::uint32_t index, std::uint32_t port, std::uint32_t partner) {
     const auto [left, right] = std::minmax(port, partner);
-    if (config_.plan.switches[address / ports_per_switch_].settings[setting][left] !=
-        right - config_.plan.radix)
-      return false;
-    const Fibre& fibre = fibres_[address - port + partner];
-    if (fibre.kind != PortKind::cable) return true;
-    address = fibre.to;
-  }
+    return config_.plan.switches[index].settings[setting][left] == right - config_.plan.radix;
+  };
+  return follow_while(end, stays).has_value();
 }
 
 core::Time SwitchBank::set(std::size_t setting) {

@@ -48,6 +48,9 @@ class SwitchBank {
     std::uint32_t to = 0;
   };
 
+  /// As `follow`, if `may_cross(switch, port, partner)` holds at every switch on the way.
+  template <class Predicate>
+  std::optional<Circuit> follow_while(std::uint32_t end, Predicate may_cross) const;
   void shine_at(std::uint32_t address, const devices::Light& light);
   void out_of_switch(std::uint32_t address, const devices::Light& light);
 

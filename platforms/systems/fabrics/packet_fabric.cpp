@@ -105,9 +105,7 @@ class PacketDesign final : public scenario::FabricDesign {
     const std::vector<std::uint32_t>& numbers = first.parameters;
     if (first.family == topology::Family::dragonfly) return numbers[0] * numbers[1];
     if (first.family == topology::Family::leaf_spine) return numbers[2];
-    const bool has_pods =
-        first.family == topology::Family::fat_tree || first.family == topology::Family::dragonfly_plus;
-    return has_pods ? nodes_ / numbers[0] : 0;
+    return has_pods(first.family) ? nodes_ / numbers[0] : 0;
   }
 
   std::vector<std::uint32_t> node_grid() const override {

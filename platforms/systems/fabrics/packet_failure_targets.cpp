@@ -52,8 +52,7 @@ class PacketParts {
       const auto [first, last] = config_.topologies[index].links_between(ends->low, ends->high);
       for (const fabrics::LinkModel& link : std::span(models_[index]).subspan(first, last - first)) {
         if (names_one && wanted != link.copy + 1) continue;
-        if (action == Action::degrade && !link.is_optical)
-          scenario::refuse("it is electrical, so it has no optical power to lose");
+        if (!link.is_optical) scenario::check_electrical_action(action);
         parts.insert(core::link_id(ends->low, ends->high, link.copy));
       }
     }

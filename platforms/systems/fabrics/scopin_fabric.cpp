@@ -285,11 +285,10 @@ class ScopinDesign final : public scenario::FabricDesign {
 
   static std::uint32_t index_in(const scenario::Scenario& scenario, const scenario::Key& key,
                                 const std::string& text, std::uint32_t count) {
-    const long double index = scenario::parse_number(scenario::trimmed(text)).value_or(-1);
-    if (index < 0 || index >= count || index != std::floor(index)) {
+    const std::optional<std::uint32_t> index = scenario::parse_index(text, count);
+    if (!index)
       scenario.reject(key, fmt::format("\"{}\" is not a whole number from 0 to {}", text, count - 1));
-    }
-    return static_cast<std::uint32_t>(index);
+    return *index;
   }
 
   void describe_plan(scenario::Result& result) const {

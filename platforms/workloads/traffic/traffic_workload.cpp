@@ -54,9 +54,7 @@ std::vector<core::NodeId> read_senders(scenario::Scenario& scenario, core::NodeI
     return senders;
   }
   for (const std::string& name : names) {
-    const long double node = scenario::parse_number(name).value_or(-1);
-    if (node >= 0 && node < nodes && node == std::floor(node))
-      senders.push_back(static_cast<core::NodeId>(node));
+    if (const std::optional<core::NodeId> node = scenario::parse_index(name, nodes)) senders.push_back(*node);
   }
   std::ranges::sort(senders);
   if (senders.empty() || senders.size() < names.size() ||
