@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   cmake ninja-build g++ pkg-config libsystemc-dev libboost-dev libboost-test-dev libboost-filesystem-dev
   libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libcsv-dev libicu-dev graphviz
-  libexpat1-dev libunicorn-dev libjs-chart.js libfec-dev
+  libexpat1-dev libunicorn-dev libjs-chart.js libfec-dev libboost-iostreams-dev libprotozero-dev
   gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev libnewlib-arm-none-eabi
 )
 

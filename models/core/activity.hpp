@@ -69,6 +69,16 @@ struct Activity {
     regenerated_bits += other.regenerated_bits;
     host_wire_bits += other.host_wire_bits;
   }
+  /// Makes each simulated packet and slot stand for `factor` of them. The counts of messages do not change.
+  void scale_packets(std::uint32_t factor) {
+    for (std::uint64_t* counter :
+         {&messages.retransmitted, &hops, &modulated_bits, &detected_bits, &laser_on_time, &tunings,
+          &switchings, &routed_bits, &wire_bits, &regenerated_bits, &bits_at_risk, &bit_errors, &codewords,
+          &corrected_codewords, &uncorrectable_codewords, &host_wire_bits})
+      *counter *= factor;
+    laser_power_excess *= factor;
+    if (slots() > 0) last_slot = first_slot + slots() * factor - 1;
+  }
   void carried_data_in(std::uint64_t slot) {
     first_slot = std::min(first_slot, slot);
     last_slot = std::max(last_slot, slot);

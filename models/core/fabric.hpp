@@ -77,6 +77,13 @@ class Fabric {
   /// their packets through other nodes. A fabric that routes around failures itself does not override this.
   virtual bool has_direct_path(NodeId /*source*/, NodeId /*destination*/) const { return true; }
 
+  /// For an access method with a long memory, such as exponential back-off: the length in packets below which
+  /// a transfer does not get its long-run share. Automatic coarsening keeps transfers this long where it can.
+  virtual std::uint64_t settling_packets() const { return 0; }
+  /// True if the fabric takes a packet's length from Packet::size. Otherwise it is given size-only messages
+  /// as zeros, which costs memory and time.
+  virtual bool carries_size_only_packets() const { return false; }
+
   /// Returns null if the fabric has no per-node buffers. Staging then does nothing, and no packet is held.
   virtual NodeBuffer* buffer(NodeId /*node*/) { return nullptr; }
 

@@ -22,6 +22,7 @@ class FabricProxy : public Fabric {
   }
   std::vector<ResourceUse> usage() const override { return fabric_.usage(); }
   Time longest_idle_latency() const override { return fabric_.longest_idle_latency(); }
+  std::uint64_t settling_packets() const override { return fabric_.settling_packets(); }
   Clocking clocking() const override { return fabric_.clocking(); }
   Time paused_time() const override { return fabric_.paused_time(); }
   NodeBuffer* buffer(NodeId node) override { return fabric_.buffer(node); }

@@ -38,6 +38,8 @@ struct PacketHeader {
   /// One word, initially 0, whose meaning the fabric defines.
   LIGHTLOOM_WITH_RELEASED_PACKET_FLAGS(std::uint64_t fabric_state = 0);
   std::uint8_t service = 0;  ///< Which user of a FabricMultiplexer sent the packet.
+  /// The length of a size-only packet, whose `payload` is empty. See Fabric::carries_size_only_packets.
+  std::uint32_t omitted_bytes = 0;
 };
 
 /// A frame of a fixed schedule, or a segment of a message.
@@ -47,6 +49,8 @@ class Packet : public PacketHeader {
 
   std::vector<std::byte> payload;
 
+  /// The length of the payload on the wire.
+  std::size_t size() const { return payload.size() + omitted_bytes; }
   /// The receiver's CRC check.
   bool intact() const { return !sent_crc || *sent_crc == payload_crc(); }
   std::uint32_t payload_crc() const;

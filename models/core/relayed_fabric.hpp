@@ -16,6 +16,7 @@ class RelayedFabric final : public FabricProxy, PacketSink {
   RelayedFabric(Context& context, Fabric& fabric);
 
   void inject(PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return direct_.carries_size_only_packets(); }
 
   /// Counted once per relaying node.
   std::uint64_t relayed_packets() const { return relayed_packets_; }

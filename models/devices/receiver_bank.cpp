@@ -116,7 +116,7 @@ inline void ReceiverBank::detect(Light& light) {
     counts_.uncorrectable_codewords += activity.uncorrectable_codewords - uncorrectable;
   }
   if (light.packet->intact()) {
-    counts_.intact_bytes += light.packet->payload.size();
+    counts_.intact_bytes += light.packet->size();
   } else {
     ++counts_.frame_errors;
   }

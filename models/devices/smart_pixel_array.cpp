@@ -60,10 +60,10 @@ void SmartPixelArray::update_peak() {
 // From the host into the array.
 
 void SmartPixelArray::host_sends(std::uint32_t destination, const Light& light) {
-  if (light.packet->payload.size() > config_.packet_bytes) {
+  if (light.packet->size() > config_.packet_bytes) {
     return context_.report(core::fault::firmware,
                            fmt::format("node {} sends its array a packet of {} bytes, but the maximum is {}",
-                                       config_.node, light.packet->payload.size(), config_.packet_bytes));
+                                       config_.node, light.packet->size(), config_.packet_bytes));
   }
   light.packet->source = config_.node;
   light.packet->destination = destination;
@@ -262,7 +262,7 @@ void SmartPixelArray::accept(core::PacketPtr packet) {
       packet->intact()) {
     set_flag(*packet, core::BufferFlag::held);
     held_bytes_ += bytes;
-    counts_.held_bytes += packet->payload.size();
+    counts_.held_bytes += packet->size();
     return deliver_to_host(packet);
   }
   packet->delays.serialisation += downlink_.duration(bytes);

@@ -96,9 +96,7 @@ class SmartPixelArray : public sc_core::sc_module, public core::NodeBuffer, Buff
   };
 
   bool has_flow_control() const { return !peers_.empty() || (credit_port_ && credit_port_->out.size() > 0); }
-  std::uint64_t size_of(const core::Packet& packet) const {
-    return packet.payload.size() + config_.framing_bytes();
-  }
+  std::uint64_t size_of(const core::Packet& packet) const { return packet.size() + config_.framing_bytes(); }
   /// For staged data, only the framing crosses the uplink. It acts as the command to send the data.
   std::uint64_t uplink_bytes(const core::Packet& packet) const {
     return has_flag(packet, core::BufferFlag::staged) ? config_.framing_bytes() : size_of(packet);

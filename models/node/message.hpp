@@ -26,6 +26,8 @@ struct Message {
   std::uint8_t stream = 0;
   /// The sender is told the outcome through MessageClient::confirmed, and a loss is not a fault.
   bool wants_confirmation = false;
+  /// Only the length matters: the sender's client is not asked for data, and the packets may have none.
+  bool size_only = false;
 };
 
 /// A node's endpoint of the message service. The service streams data through `fetch` and `store`, and

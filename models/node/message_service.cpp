@@ -26,6 +26,7 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
       fabric_(fabric),
       config_(config),
       segment_bytes_(fabric.payload_bytes()),
+      omits_payloads_(fabric.carries_size_only_packets()),
       endpoints_(fabric.nodes()) {
   if (segment_bytes_ == 0) throw std::logic_error("the fabric's payload_bytes() is 0");
   if (nodes() > 1U << node_bits) throw std::length_error("the message service has too many nodes");
@@ -33,6 +34,21 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
 }
 
 bool MessageService::send(const Message& message) {
+  if (!admit(message)) return false;
+  send_segments(enqueue(message, false));
+  return true;
+}
+
+std::size_t MessageService::send_interleaved(std::span<const Message> batch) {
+  std::vector<std::uint32_t> flows;
+  while (flows.size() < batch.size() && admit(batch[flows.size()]))
+    flows.push_back(enqueue(batch[flows.size()], false));
+  const std::size_t admitted = flows.size();
+  while (!flows.empty()) std::erase_if(flows, [this](std::uint32_t flow) { return !send_segments(flow, 1); });
+  return admitted;
+}
+
+bool MessageService::admit(const Message& message) {
   if (message.source >= nodes() || message.destination >= nodes()) {
     throw std::out_of_range(fmt::format("a message from node {} to node {}, on a fabric of {} nodes",
                                         message.source, message.destination, nodes()));
@@ -43,7 +59,6 @@ bool MessageService::send(const Message& message) {
   if (!can_send(message.source)) load.full_queue.enter(context_.now());
   ++context_.activity.messages.created;
   trace(MessageStep::sent, message);
-  enqueue(message, false);
   return true;
 }
 
@@ -101,13 +116,13 @@ void MessageService::notify_probes(MessageStep step, const Message& message, cor
   for (core::Probe* probe : context_.probes) probe->message_moved(event);
 }
 
-void MessageService::enqueue(const Message& message, bool control) {
+std::uint32_t MessageService::enqueue(const Message& message, bool control) {
   const std::uint32_t flow = open_flow(message, control);
   const std::uint32_t packets =
       message.wants_confirmation ? (std::max(message.bytes, 1U) - 1) / segment_bytes_ + 1 : 0;
   flows_[flow].unsent.push(transfers_.put(
       {.message = message, .unsettled_packets = packets, .announced = control, .accepted = control}));
-  send_segments(flow);
+  return flow;
 }
 
 std::uint32_t MessageService::open_flow(const Message& message, bool control) {
@@ -137,9 +152,10 @@ bool MessageService::is_in_flight(const core::Packet& packet) {
   return !segment.received && !segment.abandoned;
 }
 
-void MessageService::send_segments(std::uint32_t flow_index) {
+bool MessageService::send_segments(std::uint32_t flow_index, std::uint32_t max_segments) {
   Flow& flow = flows_[flow_index];
   while (flow.credits > 0 && !flow.unsent.empty()) {
+    if (max_segments-- == 0) return true;
     const std::uint32_t transfer = flow.unsent.front();
     const Message& message = transfers_[transfer].message;
     const std::uint32_t offset = flow.unsent_offset;
@@ -157,20 +173,25 @@ void MessageService::send_segments(std::uint32_t flow_index) {
     packet->handle = std::uint64_t{flow_index} << 32 |
                      static_cast<std::uint32_t>(flow.first_sequence + flow.window.size());
     packet->injected = context_.now();
-    packet->payload.resize(bytes);
+    if (message.size_only && omits_payloads_) {
+      packet->omitted_bytes = bytes;
+    } else {
+      packet->payload.resize(bytes);
+    }
     flow.window.push({.sent = packet, .transfer = transfer, .offset = offset});
 
     MessageClient* client = flow.control ? nullptr : endpoints_[flow.source].client;
-    if (client != nullptr) client->fetch_packet(message, offset, *packet);
+    if (client != nullptr && !message.size_only) client->fetch_packet(message, offset, *packet);
     if (flow.control) packet->payload.front() = static_cast<std::byte>(message.sender_note);
     in_flight_.enter(context_.now());
     fabric_.inject(packet);
     if (client != nullptr && last) client->sent(message);
   }
-  if (flow.control || flow.window_is_full == !flow.unsent.empty()) return;
+  if (flow.control || flow.window_is_full == !flow.unsent.empty()) return false;
   flow.window_is_full = !flow.unsent.empty();
   core::Occupancy& full_windows = endpoints_[flow.source].load.full_windows;
   flow.window_is_full ? full_windows.enter(context_.now()) : full_windows.leave(context_.now());
+  return false;
 }
 
 void MessageService::arrived(core::PacketPtr packet) {
@@ -286,7 +307,7 @@ void MessageService::drain(std::uint32_t flow_index) {
 
     const Segment segment = flow.window.pop();
     ++flow.first_sequence;
-    const bool last = segment.offset + segment.sent->payload.size() == transfer.message.bytes;
+    const bool last = segment.offset + segment.sent->size() == transfer.message.bytes;
     const core::Time acknowledged = context_.now() + fabric_.reply_delay(flow.source, flow.destination);
     in_flight_.enter(context_.now());
     context_.wheel.at<&MessageService::acknowledge>(acknowledged, *this,
@@ -367,12 +388,12 @@ void MessageService::enter_barrier(core::NodeId node, std::uint8_t vote) {
 void MessageService::signal_barrier_round(core::NodeId node) {
   const std::uint32_t round = endpoints_[node].barrier_round;
   if (round == endpoints_[node].barrier_signals.size()) return;
-  enqueue({.source = node,
-           .destination = (node + (1U << round)) % nodes(),
-           .bytes = sizeof(Endpoint::votes),
-           .tag = round,
-           .sender_note = endpoints_[node].votes},
-          true);
+  send_segments(enqueue({.source = node,
+                         .destination = (node + (1U << round)) % nodes(),
+                         .bytes = sizeof(Endpoint::votes),
+                         .tag = round,
+                         .sender_note = endpoints_[node].votes},
+                        true));
 }
 
 void MessageService::take_barrier_signal(core::NodeId node, const core::Packet& signal) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,10 @@ class MessageService final : core::PacketSink {
   bool all_acknowledged(core::NodeId node) const { return load_of(node).unacknowledged.count() == 0; }
   /// Returns false, and does nothing, if the sender's queue is full.
   bool send(const Message& message);
+  /// Sends as many of one node's messages as its queue takes, and returns how many. Their packets are
+  /// interleaved, as a NIC serves its active queues in turn, where `send` would inject each one's whole
+  /// window.
+  std::size_t send_interleaved(std::span<const Message> batch);
   /// Accepts the message that was announced from `source`, so that its data can be stored.
   void accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note = 0,
               std::uint8_t stream = 0);
@@ -146,11 +151,14 @@ class MessageService final : core::PacketSink {
   }
   void notify_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
 
-  void enqueue(const Message& message, bool control);
+  bool admit(const Message& message);
+  /// Returns the message's flow.
+  std::uint32_t enqueue(const Message& message, bool control);
   std::uint32_t open_flow(const Message& message, bool control);
   Segment& segment_of(std::uint64_t handle);
   bool is_in_flight(const core::Packet& packet);
-  void send_segments(std::uint32_t flow_index);
+  /// Returns true if the flow could send more than `max_segments`.
+  bool send_segments(std::uint32_t flow_index, std::uint32_t max_segments = ~std::uint32_t{0});
   void drain(std::uint32_t flow_index);
   void count_round_trip(SenderLoad& load, const Segment& segment, core::Time acknowledged) const;
   void finish(const Transfer& transfer, core::Time in_order_arrival);
@@ -167,6 +175,7 @@ class MessageService final : core::PacketSink {
   core::Fabric& fabric_;
   Config config_;
   std::uint32_t segment_bytes_;
+  bool omits_payloads_;
   std::vector<Endpoint> endpoints_;
   core::Pool<Transfer> transfers_;
   core::Pool<Transfer> confirmations_;  ///< On their way back to the senders.

@@ -9,6 +9,7 @@
 
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
+#include "lightloom/platforms/workloads/traces/chakra_reader.hpp"
 
 namespace lightloom::explore {
 namespace {
@@ -118,6 +119,9 @@ std::map<std::string, std::filesystem::path> SweepScenarios::files_named_in(
       if ((key->type == file || path.has_extension()) && exists(path, absent) &&
           !is_directory(path, absent)) {
         files[fmt::format("{} ({})", item, name)] = path;
+      } else if (name == workloads::input_key.name) {
+        for (const auto& [rank, part] : workloads::find_chakra_files(path))
+          files[fmt::format("{} ({})", part.lexically_proximate(setting.folder).string(), name)] = part;
       }
     }
   }

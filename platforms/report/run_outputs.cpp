@@ -47,14 +47,18 @@ Writer open_waveform(StagedFile& file, systems::System& system) {
 }  // namespace
 
 RunOutputs built_in_outputs() {
-  return {{"--record", "Write the run's messages as CSV, for workload.kind=replay", open_record},
+  return {{"--record", "Write the run's messages as CSV, for workload.kind=replay", open_record, "", true},
           {"--report", "Write an HTML page with charts", open_report},
-          {"--timeline", "Write tasks, slots and transfers as JSON, for Perfetto", open_timeline},
-          {"--trace", "Write one CSV row per hop", open_trace},
-          {"--vcd", "Write a VCD waveform", open_waveform, ".vcd"}};
+          {"--timeline", "Write tasks, slots and transfers as JSON, for Perfetto", open_timeline, "", true},
+          {"--trace", "Write one CSV row per hop", open_trace, "", true},
+          {"--vcd", "Write a VCD waveform", open_waveform, ".vcd", true}};
 }
 
 void OutputFiles::open(const RunOutput& output, const std::filesystem::path& path) {
+  if (const std::uint32_t factor = system_.plan().coarsening(); factor > 1 && output.needs_every_packet) {
+    scenario::refuse("{} needs every packet, but this run would simulate 1 in {}; set workload.coarsening=1",
+                     output.flag, factor);
+  }
   std::vector<std::filesystem::path> paths = paths_;
   paths.push_back(path);
   if (system_.plan().output) paths.push_back(*system_.plan().output);

@@ -21,7 +21,8 @@ struct RunOutput {
   std::string help;
   /// Called between elaboration and simulation.
   std::function<std::unique_ptr<RunWriter>(StagedFile&, systems::System&)> open;
-  std::string temporary_suffix;  ///< For a writer that needs its temporary file to have an extension.
+  std::string temporary_suffix;     ///< For a writer that needs its temporary file to have an extension.
+  bool needs_every_packet = false;  ///< If true, the output is refused for a coarsened run.
 };
 
 using RunOutputs = std::vector<RunOutput>;

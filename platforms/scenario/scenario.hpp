@@ -74,6 +74,8 @@ class Scenario {
   std::optional<std::filesystem::path> output_file(const Key& key);
   /// Resolves a path within the key's value against the scenario file's folder, and records it as an input.
   std::filesystem::path input_named_in(const Key& key, const std::string& path);
+  /// Records a file that the run reads although no key names it, so that no output overwrites it.
+  void add_input(std::filesystem::path file) { inputs_.push_back(std::move(file)); }
 
   /// Records the value that the run uses for a key, such as the result of "auto".
   void resolve(const Key& key, Value value) { resolved_.set(key.name, std::move(value)); }

@@ -8,6 +8,7 @@
 #include "lightloom/models/node/node_memory.hpp"
 #include "lightloom/models/node/processor.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
+#include "lightloom/platforms/scenario/medium_access.hpp"
 #include "lightloom/platforms/scenario/result.hpp"
 
 namespace lightloom::scenario {
@@ -69,10 +70,19 @@ class KernelWorkload : public Workload {
 class DirectWorkload : public Workload {
  public:
   RunMode run_mode() const final { return RunMode::direct; }
+  /// Called before `start`, for a workload that tries its choices on a replica of the fabric.
+  virtual void set_medium(const MediumAccess& /*access*/) {}
   virtual void start(core::Context& context, node::MessageService& messages) = 0;
   /// Adds the workload's figures, and sets the status if it is not "ok". Returns a description of any wrong
   /// data, or an empty string.
   virtual std::string finish(Result& result) = 0;
+
+  /// False if the messages carry no data, so that there is nothing to verify.
+  virtual bool has_payloads() const { return true; }
+  /// How many packets each simulated one stands for. It is known once the workload has started.
+  virtual std::uint32_t coarsening() const { return 1; }
+  /// The time to report, which is not the timing wheel's if the run is coarsened.
+  virtual core::Time run_time(const core::Context& context) const { return context.run_time(); }
 };
 
 }  // namespace lightloom::scenario

@@ -20,7 +20,7 @@ class BottleneckSearch {
         messages_(messages),
         processor_(processor),
         result_(result),
-        run_time_(core::from_ns(result.time_ns)),
+        run_time_(core::from_ns(result.time_ns) / plan.coarsening()),
         peak_(result.utilisation.peak_of_capacity) {}
 
   Bottleneck find() const {

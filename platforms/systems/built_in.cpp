@@ -9,6 +9,7 @@
 #include "lightloom/platforms/systems/slot_keys.hpp"
 #include "lightloom/platforms/systems/yield_figures.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
+#include "lightloom/platforms/workloads/size_only/size_only_keys.hpp"
 #include "lightloom/platforms/workloads/workloads.hpp"
 
 namespace lightloom::systems {
@@ -21,8 +22,9 @@ void add_fabrics(scenario::Registry& all) {
 
 scenario::Registry built_in_registry() {
   scenario::Registry all;
-  all.shared = {general_keys(), slot_keys(),   workloads::data_keys(), node_keys(),  message_keys(),
-                fault_keys(),   optics_keys(), energy_keys(),          yield_keys(), expect_keys()};
+  all.shared = {general_keys(), slot_keys(),    workloads::data_keys(), workloads::size_only_keys(),
+                node_keys(),    message_keys(), fault_keys(),           optics_keys(),
+                energy_keys(),  yield_keys(),   expect_keys()};
   add_fabrics(all);
   workloads::add_workloads(all);
   return all;

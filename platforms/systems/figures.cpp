@@ -77,12 +77,15 @@ scenario::Result start_result(scenario::Result::Kind kind, const scenario::Value
 
 scenario::Result run_figures(const RunPlan& plan, const core::Context& context) {
   scenario::Result result = start_result(scenario::Result::Kind::run, plan.resolved, *plan.fabric);
-  const core::Activity& activity = context.activity;
+  core::Activity activity = context.activity;
+  activity.scale_packets(plan.coarsening());
+  const core::Time run_time =
+      plan.direct() != nullptr ? plan.direct()->run_time(context) : context.run_time();
   const core::MessageCounts& messages = activity.messages;
   const scenario::HardwareCounts counts = lane_counts(*plan.fabric);
   result.algorithm = plan.workload->algorithm();
   result.remarks = plan.remarks;
-  result.time_ns = core::to_ns(context.run_time());
+  result.time_ns = core::to_ns(run_time);
   result.messages = {.created = messages.created,
                      .delivered = messages.delivered,
                      .dropped = messages.dropped,
@@ -109,7 +112,7 @@ scenario::Result run_figures(const RunPlan& plan, const core::Context& context) 
     }
     if (plan.yield) add_yield(*plan.fabric, *plan.yield, result);
   }
-  plan.energy.report(activity, context.run_time(), result);
+  plan.energy.report(activity, run_time, result);
   if (activity.estimated.messages > 0) warn_of_estimates(activity.estimated, result);
   result.synchronise_fields();
   plan.fabric->describe(result);

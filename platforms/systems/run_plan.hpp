@@ -45,6 +45,8 @@ struct RunPlan {
 
   scenario::RunMode mode() const { return workload->run_mode(); }
 
+  std::uint32_t coarsening() const { return direct() != nullptr ? direct()->coarsening() : 1; }
+
   // Each of these is null where it does not apply.
   scenario::SlottedDesign* slotted() const {
     return fabric->is_slotted() ? static_cast<scenario::SlottedDesign*>(fabric.get()) : nullptr;

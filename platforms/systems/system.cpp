@@ -48,6 +48,7 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
     plan_.kernels()->observe(context_);
     add_nodes(*plan_.kernels());
   } else if (plan_.direct() != nullptr) {
+    plan_.direct()->set_medium(plan_.access);
     plan_.direct()->start(context_, *messages_);
   }
 }
@@ -157,6 +158,7 @@ void System::check_outcome(scenario::Result& result) {
   result.synchronise_fields();
   if (!wrong.empty()) result.fail("wrong-data", wrong);
   if (!result.passed()) return result.output.reset();
+  if (plan_.direct() != nullptr && !plan_.direct()->has_payloads()) return;
 
   const core::MessageCounts& messages = context_.activity.messages;
   const bool has_data = plan_.kernels() != nullptr || messages.delivered > 0;

@@ -81,7 +81,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsystemc-dev, libboost-dev, libfmt-dev, libtomlplusplus-dev, libicu-dev, \
-libexpat1-dev, libcsv-dev, graphviz, pkg-config")
+libexpat1-dev, libboost-iostreams-dev, libcsv-dev, graphviz, pkg-config")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-test-dev, gcc-arm-none-eabi, libstdc++-arm-none-eabi-dev, libnewlib-arm-none-eabi")
   set(program_component without_emulator)
   if(LIGHTLOOM_PACKAGE_EMULATOR)

@@ -19,6 +19,7 @@ class HighwayNetwork : public sc_core::sc_module, public core::Fabric {
   core::NodeId nodes() const override { return static_cast<core::NodeId>(by_node_.size()); }
   std::uint32_t payload_bytes() const override { return config_.packet_bytes; }
   void inject(core::PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   std::vector<core::ResourceUse> usage() const override;
   bool has_direct_path(core::NodeId source, core::NodeId destination) const override;

@@ -27,6 +27,7 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
   core::NodeId nodes() const override { return config_.nodes; }
   std::uint32_t payload_bytes() const override { return config_.packet_bytes; }
   void inject(core::PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
     return latency_;
   }
@@ -39,9 +40,7 @@ class SwitchedCluster : public sc_core::sc_module, public core::Fabric {
   static core::PartId host_link_id(core::NodeId node) { return core::part_id(core::PartKind::link, node); }
 
  private:
-  std::uint64_t size_of(const core::Packet& packet) const {
-    return packet.payload.size() + config_.framing_bytes;
-  }
+  std::uint64_t size_of(const core::Packet& packet) const { return packet.size() + config_.framing_bytes; }
   /// Returns the time at which the packet's last bit leaves.
   core::Time cross(devices::SerialLink& link, core::Packet& packet);
   void count_on_host_link(const core::Packet& packet);

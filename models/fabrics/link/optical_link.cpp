@@ -30,7 +30,7 @@ void OpticalLink::inject(core::PacketPtr packet) {
 
 void OpticalLink::start_packet(std::uint64_t node) {
   const core::PacketPtr& packet = ports_[node].queue.front();
-  const std::uint64_t bytes = packet->payload.size() + config_.framing_bytes;
+  const std::uint64_t bytes = packet->size() + config_.framing_bytes;
   const core::Time duration =
       core::from_ns(config_.optics.guard_ns() + config_.optics.serialisation_ns(bytes));
   packet->delays.serialisation = duration;

@@ -22,6 +22,7 @@ class OpticalLink : public sc_core::sc_module, public core::Fabric {
   core::NodeId nodes() const override { return 2; }
   std::uint32_t payload_bytes() const override { return config_.payload_bytes; }
   void inject(core::PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override {
     return source == destination ? 0 : flight_ + decoding_;
   }

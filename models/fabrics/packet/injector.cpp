@@ -41,7 +41,7 @@ void Injector::try_to_send() {
   if (start < free_at_) return wake_at(free_at_);
 
   credits_.settle(start);
-  const auto count = static_cast<std::uint16_t>(link_.flits_for(queue_.front()->payload.size()));
+  const auto count = static_cast<std::uint16_t>(link_.flits_for(queue_.front()->size()));
   const std::uint32_t vc = credits_.emptiest(0, link_.vcs, count);
   short_of_credit_ = vc == devices::CreditCounters::no_buffer;
   if (short_of_credit_) return wake_at(credits_.next_return());

@@ -34,6 +34,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   core::NodeId nodes() const override { return ports_.nodes(); }
   std::uint32_t payload_bytes() const override { return config_.packet_flits * config_.link.flit_bytes; }
   void inject(core::PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   std::vector<core::ResourceUse> usage() const override;
   core::Time paused_time() const override;

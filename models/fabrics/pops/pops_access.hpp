@@ -15,6 +15,7 @@ class PopsAccess : public core::Fabric, core::FrameSink {
  public:
   core::NodeId nodes() const override { return config.nodes(); }
   std::uint32_t payload_bytes() const override { return config.slot.payload_bytes; }
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId /*source*/, core::NodeId /*destination*/) const override {
     return slot_length + overhang_;
   }

@@ -23,6 +23,7 @@ class ScopinAccess : public core::Fabric, protected ScopinNetwork::Observer {
   core::NodeId nodes() const override { return network.config().nodes(); }
   std::uint32_t payload_bytes() const override { return network.config().payload_bytes; }
   void inject(core::PacketPtr packet) override;
+  bool carries_size_only_packets() const override { return true; }
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override {
     return network.flight(source, destination);
   }

@@ -19,6 +19,9 @@ class ScopinCsma final : public ScopinAccess {
  public:
   ScopinCsma(const char* name, core::Context& shared, const ScopinConfig& hardware, const CsmaRules& rules);
 
+  /// The longest back-off must be a small part of a transfer.
+  std::uint64_t settling_packets() const override { return std::uint64_t{16} << rules_.backoff_limit; }
+
  private:
   struct Station {
     core::Random random;

@@ -64,7 +64,7 @@ void ScopinNetwork::add_medium(core::Time flight, std::string label) {
 }
 
 core::Time ScopinNetwork::duration_of(const core::Packet& packet) const {
-  return preamble_ + config_.packet_time(packet.payload.size());
+  return preamble_ + config_.packet_time(packet.size());
 }
 
 core::Time ScopinNetwork::flight(core::NodeId source, core::NodeId destination) const {
@@ -90,7 +90,7 @@ std::uint32_t ScopinNetwork::launch(core::PacketPtr packet) {
       routes_of(source).distance(cluster_of(source), cluster_of(packet->destination));
   devices::Light light{.start = context_.now(),
                        .duration = packet->delays.serialisation,
-                       .bits = config_.optics.line_bits(packet->payload.size() + config_.framing_bytes),
+                       .bits = config_.optics.line_bits(packet->size() + config_.framing_bytes),
                        .error_rate = error_rate_of(fibres, 0),
                        .preamble = preamble_,
                        .burst = burst};

@@ -44,9 +44,10 @@ RunPageWriter::RunPageWriter(std::ostream& out, systems::System& system)
       design_(design_views(system.plan())) {}
 
 void RunPageWriter::hopped(const core::Hop& hop) {
-  schedule_.add(slotted_ ? hop.slot : hop.time / 1000, hop.from, hop.packet.tag);
+  const std::uint32_t factor = system_.plan().coarsening();
+  schedule_.add(factor * (slotted_ ? hop.slot : hop.time / 1000), hop.from, hop.packet.tag);
   matrix_.add(hop.to, hop.from);
-  if (!slotted_) return;
+  if (!slotted_ || factor > 1) return;
   // Start at a multiple of 8, so that the axis has round ticks.
   if (!opens_at_) opens_at_ = hop.slot / 8 * 8;
   if (hop.slot >= *opens_at_ && hop.slot < *opens_at_ + opening_slots)

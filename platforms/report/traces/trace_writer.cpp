@@ -11,7 +11,7 @@ TraceWriter::TraceWriter(std::ostream& out) : out_(out) {
 void TraceWriter::hopped(const core::Hop& hop) {
   const core::Packet& packet = hop.packet;
   out_ << fmt::format("{},{}.{:03},{},{},{},{},{},{}\n", hop.slot, hop.time / 1000, hop.time % 1000,
-                      packet.id, hop.from, hop.to, packet.tag, packet.word(0), packet.payload.size());
+                      packet.id, hop.from, hop.to, packet.tag, packet.word(0), packet.size());
 }
 
 }  // namespace lightloom::report

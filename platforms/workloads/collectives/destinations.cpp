@@ -8,9 +8,8 @@
 #include "lightloom/platforms/scenario/data_table.hpp"
 
 namespace lightloom::workloads {
-namespace {
 
-/// Returns "file:line" for a data row. Headings come first, so the data is the file's last `rows` rows.
+// Headings come first, so the data is the file's last `rows` rows.
 std::string row_location(const std::filesystem::path& file, std::size_t row, std::size_t rows) {
   std::vector<std::size_t> lines;
   if (std::filesystem::is_regular_file(file))
@@ -18,8 +17,6 @@ std::string row_location(const std::filesystem::path& file, std::size_t row, std
   if (lines.size() < rows) return file.string();
   return fmt::format("{}:{}", file.string(), lines[lines.size() - rows + row]);
 }
-
-}  // namespace
 
 std::vector<core::NodeId> read_destinations(const std::filesystem::path& file, core::NodeId nodes) {
   const scenario::DataTable table = scenario::read_data_table(file, {.bits = 32, .fraction_bits = 0});

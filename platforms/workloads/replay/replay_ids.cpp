@@ -19,31 +19,32 @@ std::optional<std::uint64_t> number_of_id(std::string_view id) {
 }  // namespace
 
 void RowIds::add(const std::string& id, std::uint64_t row) {
-  const std::optional<std::uint64_t> number = number_of_id(id);
-  if (!number) {
-    words_.emplace(id, row);
-    return;
-  }
-  if (const auto above = numbers_.upper_bound(*number); above != numbers_.begin()) {
+  if (const std::optional<std::uint64_t> number = number_of_id(id)) return add(*number, row);
+  words_.emplace(id, row);
+}
+
+void RowIds::add(std::uint64_t id, std::uint64_t row) {
+  if (const auto above = numbers_.upper_bound(id); above != numbers_.begin()) {
     auto& [first, run] = *std::prev(above);
-    if (first + run.length == *number && run.first_row + run.length == row) {
+    if (first + run.length == id && run.first_row + run.length == row) {
       ++run.length;
       return;
     }
   }
-  numbers_.emplace(*number, Run{row, 1});
+  numbers_.emplace(id, Run{row, 1});
 }
 
 std::optional<std::uint64_t> RowIds::find(const std::string& id) const {
-  const std::optional<std::uint64_t> number = number_of_id(id);
-  if (!number) {
-    const auto word = words_.find(id);
-    return word == words_.end() ? std::nullopt : std::optional(word->second);
-  }
-  const auto above = numbers_.upper_bound(*number);
+  if (const std::optional<std::uint64_t> number = number_of_id(id)) return find(*number);
+  const auto word = words_.find(id);
+  return word == words_.end() ? std::nullopt : std::optional(word->second);
+}
+
+std::optional<std::uint64_t> RowIds::find(std::uint64_t id) const {
+  const auto above = numbers_.upper_bound(id);
   if (above == numbers_.begin()) return std::nullopt;
   const auto& [first, run] = *std::prev(above);
-  return *number - first < run.length ? std::optional(run.first_row + (*number - first)) : std::nullopt;
+  return id - first < run.length ? std::optional(run.first_row + (id - first)) : std::nullopt;
 }
 
 void WaitCheck::add(const std::string& id, std::size_t line, const std::vector<std::string>& awaited) {
@@ -86,26 +87,31 @@ RowIds WaitCheck::finish() {
   return std::move(ids_);
 }
 
-// Every remaining row waits for another remaining row, so a walk from any of them enters a cycle.
+std::vector<std::uint64_t> cycle_among(const Blockers& blocker_of) {
+  std::uint64_t first = blocker_of.begin()->first;
+  for (std::set<std::uint64_t> seen; seen.insert(first).second;) first = blocker_of.at(first);
+  std::vector cycle{first};
+  while (blocker_of.at(cycle.back()) != first) cycle.push_back(blocker_of.at(cycle.back()));
+  return cycle;
+}
+
 void WaitCheck::refuse_cycle() const {
-  std::map<std::uint64_t, std::uint64_t> blocker_of;
+  Blockers blocker_of;
   for (const auto& [row, state] : blocked_) {
     for (const std::uint64_t other : state.blocks) blocker_of[other] = row;
   }
-  std::uint64_t first = blocked_.begin()->first;
-  for (std::set<std::uint64_t> seen; seen.insert(first).second;) first = blocker_of[first];
+  const std::vector<std::uint64_t> cycle = cycle_among(blocker_of);
 
   constexpr std::size_t max_named = 8;
+  const std::size_t length = cycle.size();
   std::string chain;
-  std::size_t length = 1;
-  for (std::uint64_t row = blocker_of[first]; row != first; row = blocker_of[row]) {
-    const Blocked& state = blocked_.at(row);
-    if (++length <= max_named)
-      chain += fmt::format("{:.40} (line {}), which waits for ", state.id, state.line);
+  for (std::size_t index = 1; index < std::min(length, max_named); ++index) {
+    const Blocked& state = blocked_.at(cycle[index]);
+    chain += fmt::format("{:.40} (line {}), which waits for ", state.id, state.line);
   }
   if (length > max_named)
     chain += fmt::format("{} more rows, the last of which waits for ", length - max_named);
-  const Blocked& start = blocked_.at(first);
+  const Blocked& start = blocked_.at(cycle.front());
   scenario::refuse("{0}:{1}: dependency cycle: {2:.40} waits for {3}{2:.40}", file_, start.line, start.id,
                    chain);
 }

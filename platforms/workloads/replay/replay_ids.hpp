@@ -14,7 +14,9 @@ namespace lightloom::workloads {
 class RowIds {
  public:
   void add(const std::string& id, std::uint64_t row);
+  void add(std::uint64_t id, std::uint64_t row);
   std::optional<std::uint64_t> find(const std::string& id) const;
+  std::optional<std::uint64_t> find(std::uint64_t id) const;
 
  private:
   struct Run {
@@ -25,6 +27,11 @@ class RowIds {
   std::map<std::uint64_t, Run> numbers_;  ///< Keyed by the first id of each run.
   std::unordered_map<std::string, std::uint64_t> words_;
 };
+
+/// For each blocked row, one row that it waits for.
+using Blockers = std::map<std::uint64_t, std::uint64_t>;
+/// Rows of which each waits for the next, and the last for the first. Every blocker must itself be blocked.
+std::vector<std::uint64_t> cycle_among(const Blockers& blocker_of);
 
 /// Checks, as a file is read, that every row can eventually begin. It stores only the rows that depend on a
 /// later row.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,9 +14,23 @@
 
 namespace lightloom::workloads {
 
+class ReplaySource;
+
 /// A message or other network operation to replay. docs/reference/replay.md has the format.
 struct ReplayRow {
-  enum class Kind : std::uint8_t { message, post, receive, barrier, sync, stage, unstage, wait };
+  /// A message file cannot name the last two: a size-only message, and computation.
+  enum class Kind : std::uint8_t {
+    message,
+    post,
+    receive,
+    barrier,
+    sync,
+    stage,
+    unstage,
+    wait,
+    transfer,
+    compute
+  };
   static constexpr std::array<std::string_view, 8> kind_names{"message", "post",  "receive", "barrier",
                                                               "sync",    "stage", "unstage", "wait"};
   static constexpr unsigned version = 1;
@@ -39,6 +54,15 @@ struct ReplayRow {
   std::string name;
   std::size_t line = 0;
 
+  /// As `after`, for rows of other streams, as ReplayScheduler::row_id numbers them.
+  std::vector<std::uint64_t> after_other_streams;
+  /// If set, the row stands for these rows, which start with it. It ends with the last of them.
+  std::shared_ptr<ReplaySource> steps;
+  std::uint64_t transfer_bytes = 0;
+  bool reduces = false;     ///< The receiver adds the transfer to its own data.
+  core::Time duration = 0;  ///< Of computation.
+  bool on_host = false;     ///< The computation runs on the node's host processor, beside its accelerator.
+
   bool is_message() const { return kind == Kind::message || kind == Kind::post; }
   bool is_barrier() const { return kind == Kind::barrier || kind == Kind::sync; }
   bool has_destination() const { return is_message() || kind == Kind::receive; }
@@ -51,10 +75,10 @@ class ReplaySource {
 
   virtual void open(std::uint64_t seed) = 0;
   virtual std::optional<ReplayRow> next() = 0;
-  /// A lower bound on the start time of every unread row that has no dependencies, or `never` if there is no
-  /// such row.
+  /// A lower bound on the start time of every unread row that waits for no row of this source, or `never` if
+  /// there is no such row.
   virtual core::Time earliest_unread() const = 0;
-  /// The maximum distance from a row back to an earlier row that it waits for.
+  /// The maximum distance from a row back to the nearest earlier row that it waits for, or more.
   virtual std::uint64_t reach() const { return 0; }
   /// The number of messages that each node sends, if every row is a message without dependencies and the
   /// counts are known. Otherwise empty.

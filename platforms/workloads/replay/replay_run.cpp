@@ -1,6 +1,7 @@
 #include "lightloom/platforms/workloads/replay/replay_run.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
@@ -29,44 +30,19 @@ PayloadOrigin origin_of(const node::Message& message, std::uint32_t offset) {
 
 }  // namespace
 
-void ReplayRun::start(core::Context& context, node::MessageService& messages) {
-  context_ = &context;
-  messages_ = &messages;
-  nodes_.resize(messages.nodes());
-  for (core::NodeId node = 0; node < messages.nodes(); ++node) messages.attach(node, *this);
-  const std::vector<std::uint64_t> counts = scheduler_.source().independent_messages();
+void ReplayRun::start(core::Context& shared, node::MessageService& service) {
+  attach(shared, service);
+  nodes_.resize(service.nodes());
+  const std::vector<std::uint64_t> counts = scheduler().source().independent_messages();
   for (std::size_t node = 0; node < counts.size(); ++node) nodes_[node].remaining = counts[node];
   may_lag_ = !counts.empty();
   idle_senders_ = std::ranges::count_if(nodes_, &Node::is_idle_sender);
-  scheduler_.source().open(context.seed);
+  scheduler().source().open(shared.seed);
   schedule_wake();
-}
-
-// A timing wheel callback cannot be cancelled, so no wake-up is scheduled twice.
-void ReplayRun::schedule_wake() {
-  if (scheduler_.done()) return context_->wheel.halt();
-  const core::Time next = std::max(scheduler_.next_time(), context_->now());
-  if (next == core::never || backed_up() || (!wakes_.empty() && *wakes_.begin() <= next)) return;
-  wakes_.insert(next);
-  context_->wheel.early_at<&ReplayRun::wake>(next, *this);
-}
-
-void ReplayRun::wake() {
-  begin_due_rows();
-  wakes_.erase(wakes_.begin());
-  schedule_wake();
-}
-
-void ReplayRun::begin_due_rows() {
-  while (!backed_up()) {
-    const std::optional<std::uint64_t> row = scheduler_.begin_next(context_->now());
-    if (!row) return;
-    begin(*row);
-  }
 }
 
 void ReplayRun::begin(std::uint64_t number) {
-  const ReplayRow& row = scheduler_[number];
+  const ReplayRow& row = scheduler()[number];
   switch (row.kind) {
     case ReplayRow::Kind::message:
     case ReplayRow::Kind::post:
@@ -85,30 +61,17 @@ void ReplayRun::begin(std::uint64_t number) {
       break;
     case ReplayRow::Kind::wait:
       break;
+    case ReplayRow::Kind::transfer:
+    case ReplayRow::Kind::compute:
+      throw std::logic_error("a row of a size-only workload needs a TransferRun");
   }
   end(number);
 }
 
-void ReplayRun::end(std::uint64_t number) {
-  scheduler_.end(number, context_->now());
-  schedule_wake();
-}
-
 void ReplayRun::queue(std::uint64_t number) {
-  const ReplayRow& row = scheduler_[number];
+  const ReplayRow& row = scheduler()[number];
   ++created_;
-  for (core::Probe* probe : context_->probes) {
-    probe->message_moved({.step = core::MessageEvent::Step::queued,
-                          .time = scheduler_.start_of(number),
-                          .source = row.source,
-                          .destination = row.destination,
-                          .bytes = row.bytes,
-                          .tag = row.tag,
-                          .counts_in_latency = row.measured,
-                          .to_inbox = row.kind == ReplayRow::Kind::post,
-                          .staged_at = row.address,
-                          .name = row.name});
-  }
+  trace_queued(number, row.bytes, scheduler().start_of(number));
   Node& node = nodes_[row.source];
   idle_senders_ -= node.is_idle_sender() ? 1 : 0;
   node.remaining -= may_lag_ ? 1 : 0;
@@ -127,14 +90,14 @@ void ReplayRun::room_freed(core::NodeId node) {
 
 void ReplayRun::send_queued(core::NodeId node) {
   core::Fifo<std::uint64_t>& unsent = nodes_[node].unsent;
-  while (!unsent.empty() && messages_->can_send(node)) {
+  while (!unsent.empty() && messages().can_send(node)) {
     const std::uint64_t number = unsent.pop();
-    const ReplayRow& row = scheduler_[number];
-    messages_->send({.source = node,
+    const ReplayRow& row = scheduler()[number];
+    messages().send({.source = node,
                      .destination = row.destination,
                      .bytes = row.bytes,
                      .tag = row.tag,
-                     .created = scheduler_.start_of(number),
+                     .created = scheduler().start_of(number),
                      .sender_note = row.address.value_or(0),
                      .receiver_note = number,
                      .counts_in_latency = row.measured,
@@ -145,17 +108,17 @@ void ReplayRun::send_queued(core::NodeId node) {
 }
 
 void ReplayRun::stage(const ReplayRow& row) {
-  core::NodeBuffer* buffer = messages_->fabric().buffer(row.source);
+  core::NodeBuffer* buffer = messages().fabric().buffer(row.source);
   if (buffer == nullptr) return;
   if (row.kind == ReplayRow::Kind::unstage) {
-    for (core::Probe* probe : context_->probes) probe->unstaged(context_->now(), row.source);
+    for (core::Probe* probe : context().probes) probe->unstaged(context().now(), row.source);
     return buffer->unstage();
   }
   std::vector<std::byte> data(row.bytes);
   const PayloadOrigin origin = staged_origin(row.source, *row.address);
   fill_payload(origin.stream, origin.offset, data);
-  for (core::Probe* probe : context_->probes)
-    probe->staged(context_->now(), row.source, *row.address, row.bytes);
+  for (core::Probe* probe : context().probes)
+    probe->staged(context().now(), row.source, *row.address, row.bytes);
   buffer->stage(*row.address, data);
 }
 
@@ -163,23 +126,23 @@ void ReplayRun::enter_barrier(std::uint64_t node) {
   Node& state = nodes_[node];
   const auto id = static_cast<core::NodeId>(node);
   if (state.barriers.empty() || state.in_barrier) return;
-  if (scheduler_[state.barriers.front()].kind == ReplayRow::Kind::sync && !messages_->all_acknowledged(id))
+  if (scheduler()[state.barriers.front()].kind == ReplayRow::Kind::sync && !messages().all_acknowledged(id))
     return;
   state.in_barrier = true;
-  messages_->enter_barrier(id);
+  messages().enter_barrier(id);
 }
 
 void ReplayRun::barrier_passed(core::NodeId node) {
   Node& state = nodes_[node];
   state.in_barrier = false;
   for (const auto& [place, packet] : std::exchange(state.parked, {}))
-    messages_->fabric().buffer(node)->bring_down(*packet);
+    messages().fabric().buffer(node)->bring_down(*packet);
   end(state.barriers.pop());
-  if (!state.barriers.empty()) context_->wheel.at<&ReplayRun::enter_barrier>(context_->now(), *this, node);
+  if (!state.barriers.empty()) context().wheel.at<&ReplayRun::enter_barrier>(context().now(), *this, node);
 }
 
 void ReplayRun::announced(const node::Message& message) {
-  if (!scheduler_[message.receiver_note].held) return accept(message.receiver_note);
+  if (!scheduler()[message.receiver_note].held) return accept(message.receiver_note);
   gates_[{message.source, message.destination}].held = message.receiver_note;
   try_gate(message.source, message.destination);
 }
@@ -194,9 +157,9 @@ void ReplayRun::try_gate(core::NodeId source, core::NodeId destination) {
 }
 
 void ReplayRun::accept(std::uint64_t number) {
-  const ReplayRow& row = scheduler_[number];
+  const ReplayRow& row = scheduler()[number];
   if (row.kind == ReplayRow::Kind::post) inbox_places_[number] = posts_accepted_++;
-  messages_->accept(row.destination, row.source, number);
+  messages().accept(row.destination, row.source, number);
 }
 
 void ReplayRun::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {
@@ -206,7 +169,7 @@ void ReplayRun::fetch(const node::Message& message, std::uint32_t offset, std::s
 
 void ReplayRun::fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) {
   set_flag(packet, core::BufferFlag::may_hold, message.exchange != 0);
-  core::NodeBuffer* buffer = message.staged ? messages_->fabric().buffer(message.source) : nullptr;
+  core::NodeBuffer* buffer = message.staged ? messages().fabric().buffer(message.source) : nullptr;
   const bool staged = buffer != nullptr && buffer->read_staged(message.sender_note + offset, packet.payload);
   set_flag(packet, core::BufferFlag::staged, staged);
   if (!staged) fetch(message, offset, packet.payload);
@@ -215,8 +178,8 @@ void ReplayRun::fetch_packet(const node::Message& message, std::uint32_t offset,
 void ReplayRun::store(const node::Message& message, std::uint32_t offset, std::span<const std::byte> from) {
   const PayloadOrigin origin = origin_of(message, offset);
   if (payload_matches(origin.stream, origin.offset, from) || !wrong_.empty()) return;
-  wrong_ = fmt::format("{}:{}: this message reached node {} with corrupted data", scheduler_.file(),
-                       scheduler_[message.receiver_note].line, message.destination);
+  wrong_ = fmt::format("{}:{}: this message reached node {} with corrupted data", scheduler().file(),
+                       scheduler()[message.receiver_note].line, message.destination);
 }
 
 void ReplayRun::store_packet(const node::Message& message, std::uint32_t offset,
@@ -227,36 +190,34 @@ void ReplayRun::store_packet(const node::Message& message, std::uint32_t offset,
 }
 
 void ReplayRun::delivered(const node::Message& message, core::Time /*arrival*/) {
-  const core::Time recorded = scheduler_[message.receiver_note].delivered;
+  const core::Time recorded = scheduler()[message.receiver_note].delivered;
   with_recorded_time_ += recorded != core::never ? 1 : 0;
-  as_recorded_ += recorded == context_->now() ? 1 : 0;
+  as_recorded_ += recorded == context().now() ? 1 : 0;
   inbox_places_.erase(message.receiver_note);
   end(message.receiver_note);
 }
 
 // The rows that depend on a dropped message go on without it.
 void ReplayRun::abandoned(const node::Message& message) {
-  if (!messages_->config().drops_unreachable) return;
+  if (!messages().config().drops_unreachable) return;
   inbox_places_.erase(message.receiver_note);
   end(message.receiver_note);
 }
 
 std::string ReplayRun::finish(scenario::Result& result) {
   // A fault can end the run while messages that are already due are still unread.
-  for (const core::Time last = context_->wheel.last_call(); may_lag_; ++created_) {
-    const std::optional<std::uint64_t> row = scheduler_.begin_next(last);
+  for (const core::Time last = context().wheel.last_call(); may_lag_; ++created_) {
+    const std::optional<std::uint64_t> row = scheduler().begin_next(last);
     if (!row) break;
-    scheduler_.end(*row, last);
+    scheduler().end(*row, last);
   }
-  const core::MessageCounts& counts = context_->activity.messages;
-  result.messages.created = created_;
-  result.messages.pending = created_ - counts.delivered - counts.dropped;
+  count_messages(created_, result);
   if (with_recorded_time_ > 0) {
     result.own_fields.set("replay.recorded", with_recorded_time_).set("replay.as_recorded", as_recorded_);
     result.remarks.push_back({"replay", fmt::format("{} of {} messages were delivered at the recorded time",
                                                     as_recorded_, with_recorded_time_)});
   }
-  if (result.passed() && !scheduler_.done()) result.fail(core::fault::stall, stall_report());
+  if (result.passed() && !scheduler().done()) result.fail(core::fault::stall, stall_report());
   for (const auto& [pair, gate] : gates_) {
     if (gate.receives == 0 || !result.passed()) continue;
     result.warn(fmt::format("node {} has a receive row that no message from node {} matches", pair.second,
@@ -271,8 +232,8 @@ std::string ReplayRun::finish(scenario::Result& result) {
 std::string ReplayRun::stall_report() const {
   constexpr std::size_t max_lines = 4;
   std::vector<std::string> lines;
-  for (const std::uint64_t number : scheduler_.in_progress()) {
-    const ReplayRow& row = scheduler_[number];
+  for (const std::uint64_t number : scheduler().in_progress()) {
+    const ReplayRow& row = scheduler()[number];
     const auto gate = gates_.find({row.source, row.destination});
     const std::string why =
         row.is_barrier()
@@ -282,7 +243,7 @@ std::string ReplayRun::stall_report() const {
     lines.push_back(fmt::format("at line {} {}", row.line, why));
     if (lines.size() == max_lines) break;
   }
-  return fmt::format("{} is blocked: {}", scheduler_.file(), scenario::joined(lines, "; "));
+  return fmt::format("{} is blocked: {}", scheduler().file(), scenario::joined(lines, "; "));
 }
 
 }  // namespace lightloom::workloads

@@ -3,25 +3,23 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
-#include "lightloom/platforms/scenario/workload.hpp"
-#include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
+#include "lightloom/platforms/workloads/replay/replay_driver.hpp"
 
 namespace lightloom::workloads {
 
 /// Issues each replayed row to the message service, as a node's processor and NIC would have.
-class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
+class ReplayRun final : public ReplayDriver {
  public:
-  ReplayRun(std::string format, ReplayScheduler scheduler)
-      : format_(std::move(format)), scheduler_(std::move(scheduler)) {}
+  ReplayRun(std::string format, ReplayScheduler rows)
+      : ReplayDriver(std::move(rows)), format_(std::move(format)) {}
 
   std::string algorithm() const override { return format_; }
-  void start(core::Context& context, node::MessageService& messages) override;
+  void start(core::Context& shared, node::MessageService& service) override;
   std::string finish(scenario::Result& result) override;
 
  private:
@@ -42,12 +40,8 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
   };
 
   /// While every sender has a backlog, rows that are due would only join it, so they are left unread.
-  bool backed_up() const { return may_lag_ && idle_senders_ == 0; }
-  void schedule_wake();
-  void wake();
-  void begin_due_rows();
-  void begin(std::uint64_t number);
-  void end(std::uint64_t number);
+  bool backed_up() const override { return may_lag_ && idle_senders_ == 0; }
+  void begin(std::uint64_t number) override;
   void queue(std::uint64_t number);
   void send_queued(core::NodeId node);
   void stage(const ReplayRow& row);
@@ -68,14 +62,10 @@ class ReplayRun final : public scenario::DirectWorkload, node::MessageClient {
   void barrier_passed(core::NodeId node) override;
 
   std::string format_;
-  ReplayScheduler scheduler_;
-  core::Context* context_ = nullptr;
-  node::MessageService* messages_ = nullptr;
   std::vector<Node> nodes_;
   std::map<std::pair<core::NodeId, core::NodeId>, Gate> gates_;
   std::map<std::uint64_t, std::uint64_t> inbox_places_;  ///< The inbox position of each arriving post.
   std::uint64_t posts_accepted_ = 0;
-  std::set<core::Time> wakes_;
   bool may_lag_ = false;
   std::int64_t idle_senders_ = 0;  ///< The number of nodes for which is_idle_sender() is true.
 

@@ -1,0 +1,113 @@
+#include "lightloom/platforms/workloads/size_only/placement.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "lightloom/platforms/scenario/data_table.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
+#include "lightloom/platforms/workloads/collectives/destinations.hpp"
+
+namespace lightloom::workloads {
+namespace {
+
+/// Consecutive ranks are in consecutive groups.
+Placement interleaved(core::NodeId groups, core::NodeId group_nodes) {
+  Placement placement{"interleaved"};
+  for (core::NodeId rank = 0; rank < groups * group_nodes; ++rank)
+    placement.nodes.push_back(rank % groups * group_nodes + rank / groups);
+  return placement;
+}
+
+/// A ring that spreads its hops evenly over the ordered pairs of groups. Node i of a group sends i + 1 groups
+/// on, and Hierholzer's algorithm joins those hops into one circuit.
+Placement euler_circuit(core::NodeId groups, core::NodeId group_nodes) {
+  Placement placement{"euler-circuit"};
+  std::vector<core::NodeId> used(groups);
+  std::vector<core::NodeId> senders;
+  for (core::NodeId group = 0; used[group] < group_nodes || !senders.empty();) {
+    if (used[group] < group_nodes) {
+      senders.push_back(group * group_nodes + used[group]);
+      const core::NodeId distance = ++used[group];
+      group = (group + distance) % groups;
+    } else {
+      placement.nodes.push_back(senders.back());
+      group = senders.back() / group_nodes;
+      senders.pop_back();
+    }
+  }
+  std::ranges::reverse(placement.nodes);
+  return placement;
+}
+
+/// Consecutive ranks are neighbours in the grid, because every other row runs backwards.
+Placement snake(const std::vector<std::uint32_t>& sides, core::NodeId nodes) {
+  Placement placement{"snake"};
+  for (core::NodeId rank = 0; rank < nodes; ++rank) {
+    core::NodeId node = 0;
+    core::NodeId stride = 1;
+    for (const std::uint32_t side : sides) {
+      const core::NodeId position = rank / stride % side;
+      node += stride * (rank / stride / side % 2 == 0 ? position : side - 1 - position);
+      stride *= side;
+    }
+    placement.nodes.push_back(node);
+  }
+  return placement;
+}
+
+}  // namespace
+
+Placement identity_placement(core::NodeId nodes) {
+  Placement placement{"identity", std::vector<core::NodeId>(nodes)};
+  std::iota(placement.nodes.begin(), placement.nodes.end(), 0);
+  return placement;
+}
+
+std::vector<Placement> candidate_placements(const scenario::FabricDesign& fabric) {
+  const core::NodeId nodes = fabric.nodes();
+  std::vector placements{identity_placement(nodes)};
+  if (const core::NodeId size = fabric.group_nodes(); size > 1 && size < nodes && nodes % size == 0) {
+    placements.push_back(euler_circuit(nodes / size, size));
+    placements.push_back(interleaved(nodes / size, size));
+  }
+  const std::vector<std::uint32_t> sides = fabric.node_grid();
+  if (sides.size() > 1 &&
+      std::reduce(sides.begin(), sides.end(), std::uint64_t{1}, std::multiplies()) == nodes)
+    placements.push_back(snake(sides, nodes));
+  return placements;
+}
+
+Placement read_placement(const std::filesystem::path& file, core::NodeId nodes) {
+  const scenario::DataTable table = scenario::read_data_table(file, {.bits = 32, .fraction_bits = 0});
+  const std::size_t ranks = table.rows();
+  if (table.columns > 2) {
+    scenario::refuse("{}: this row has {} values, but a placement has a node, or a rank and its node",
+                     row_location(file, 0, ranks), table.columns);
+  }
+  const std::string heading = scenario::lower_case(table.heading);
+  const bool node_is_first = table.columns == 1 || (heading.find("rank") != std::string::npos &&
+                                                    heading.find("node") < heading.find("rank"));
+  Placement placement{file.filename().string(), std::vector<core::NodeId>(ranks, nodes)};
+  std::vector<std::optional<std::size_t>> rank_on(nodes);
+  for (std::size_t row = 0; row < ranks; ++row) {
+    const std::span<const std::int32_t> values = table.rows(row, 1);
+    const std::int64_t node = node_is_first ? values.front() : values.back();
+    const std::int64_t rank =
+        table.columns == 1 ? static_cast<std::int64_t>(row) : values[node_is_first ? 1 : 0];
+    const auto reject = [&](const std::string& why) {
+      scenario::refuse("{}: {}", row_location(file, row, ranks), why);
+    };
+    if (rank < 0 || std::cmp_greater_equal(rank, ranks))
+      reject(fmt::format("there is no rank {}: a file of {} rows has ranks 0 to {}", rank, ranks, ranks - 1));
+    if (placement.nodes[rank] != nodes) reject(fmt::format("rank {} is listed twice", rank));
+    if (node < 0 || node >= nodes)
+      reject(fmt::format("rank {} is on node {}, but the nodes are 0 to {}", rank, node, nodes - 1));
+    if (rank_on[node]) reject(fmt::format("ranks {} and {} are both on node {}", *rank_on[node], rank, node));
+    rank_on[node] = rank;
+    placement.nodes[rank] = static_cast<core::NodeId>(node);
+  }
+  return placement;
+}
+
+}  // namespace lightloom::workloads
