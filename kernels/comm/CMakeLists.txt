@@ -1,1 +1,1 @@
-lightloom_layer(SOURCES bsp.cpp messenger.cpp table_runner.cpp tree_broadcast.cpp USES lightloom_rt)
+lightloom_layer(SOURCES bsp.cpp messenger.cpp pipelined_broadcast.cpp table_runner.cpp tree_broadcast.cpp USES lightloom_rt)

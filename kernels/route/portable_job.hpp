@@ -13,6 +13,10 @@ struct PortableJob {
   hal::Array<std::byte> rows;
   std::uint32_t row_bytes = 0;
   std::uint32_t peer = 0;  ///< A broadcast's root, or this node's destination in a permutation.
+  /// For a pipelined broadcast, as comm::pipelined_broadcast takes them. With no children it is a binomial
+  /// tree.
+  std::uint32_t children = 0;
+  std::uint32_t chunks = 1;
 
   std::span<std::byte> row(const rt::Task& task, std::uint32_t index) const {
     return task.memory()[rows].subspan(std::size_t{index} * row_bytes, row_bytes);

@@ -12,9 +12,9 @@ namespace {
 
 /// These keys under `workload` are not compared. They say how the work is done or measured, except for the
 /// load, which is compared separately because it has two units.
-constexpr std::array<std::string_view, 10> method_keys{
-    "algorithm", "streaming",   "run_log2", "merge_blocks", "output",
-    "warmup_ns", "duration_ns", "drain_ns", "load",         "load_gbps"};
+constexpr std::array<std::string_view, 14> method_keys{
+    "algorithm", "streaming", "run_log2",  "merge_blocks", "output", "warmup_ns",   "duration_ns",
+    "drain_ns",  "load",      "load_gbps", "placement",    "chunks", "local_ranks", "coarsening"};
 
 std::string as_typed(const scenario::Value& value) {
   if (const auto* text = std::get_if<std::string>(&value.content())) return *text;
@@ -103,9 +103,15 @@ std::vector<std::string> condition_warnings(std::span<const Conditions> scenario
   Differences differences(scenarios);
   differences.check("node counts differ",
                     [](const Conditions& each) { return fmt::format("{:.0f}", each.nodes); });
-  differences.check("line rates differ", [](const Conditions& each) {
-    return each.line_rate_gbps > 0 ? fmt::format("{:g} Gb/s", each.line_rate_gbps) : "";
+  const auto rate = [](double gbps) { return gbps > 0 ? fmt::format("{:g} Gb/s", gbps) : ""; };
+  // A collective can use all of a node's ports at once.
+  const bool are_collectives = std::ranges::all_of(scenarios, [](const Conditions& each) {
+    return each.injection_gbps > 0 && each.keys.text("workload.kind") == "collective";
   });
+  differences.check(are_collectives ? "injection rates differ" : "line rates differ",
+                    [&](const Conditions& each) {
+                      return rate(are_collectives ? each.injection_gbps : each.line_rate_gbps);
+                    });
   differences.check(
       "energy differs in SerDes and host links, which energy.serdes_pj_per_bit and "
       "energy.host_link_pj_per_bit would fix",
@@ -121,7 +127,7 @@ std::vector<std::string> condition_warnings(const Comparison& comparison) {
   scenarios.reserve(comparison.plans.size());
   for (const systems::RunPlan& plan : comparison.plans) {
     scenarios.push_back({comparison.names.at(scenarios.size()), static_cast<double>(plan.fabric->nodes()),
-                         plan.fabric->line_rate_gbps(), plan.resolved});
+                         plan.fabric->line_rate_gbps(), plan.resolved, plan.fabric->injection_gbps()});
   }
   return condition_warnings(scenarios);
 }

@@ -11,7 +11,8 @@ struct Conditions {
   std::string name;
   double nodes = 0;
   double line_rate_gbps = 0;
-  scenario::Value keys;  ///< The resolved keys. Only `seed`, `workload.*` and `node.*` are read.
+  scenario::Value keys;       ///< The resolved keys. Only `seed`, `workload.*` and `node.*` are read.
+  double injection_gbps = 0;  ///< 0 if it is not known.
 };
 
 /// Returns one warning per difference in node count, line rate, workload or processor.

@@ -18,8 +18,8 @@ if(NOT LIGHTLOOM_CHART_JS OR NOT LIGHTLOOM_CHART_JS_LICENCE)
   message(FATAL_ERROR "Chart.js 3 was not found. Install libjs-chart.js, or set LIGHTLOOM_CHART_JS to a chart.min.js "
     "and LIGHTLOOM_CHART_JS_LICENCE to its licence file.")
 endif()
-set(script_files budget.js charts.js comparison.js heat_map.js layout.js optics.js over_time.js pareto.js quantities.js
-  run.js run_maps.js sweep.js sweep_charts.js tasks.js yield.js)
+set(script_files budget.js charts.js comparison.js csv_export.js heat_map.js layout.js optics.js over_time.js pareto.js
+  quantities.js run.js run_maps.js svg_export.js sweep.js sweep_charts.js tasks.js yield.js)
 list(TRANSFORM script_files PREPEND html/page/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${script_files} html/page/page.css html/page/page.html ${LIGHTLOOM_CHART_JS})

@@ -69,6 +69,8 @@ class FabricDesign : public ReleasedDesign {
   virtual core::NodeId nodes() const = 0;
   /// One port's rate without FEC parity, which is the unit of `workload.load`.
   virtual double line_rate_gbps() const = 0;
+  /// The rate at which a node can send, which is more if it can use several ports at once.
+  virtual double injection_gbps() const { return line_rate_gbps(); }
   virtual HardwareCounts hardware() const = 0;
   virtual std::string default_cost_table() const { return "cortex-m3"; }
   /// True only for a SlottedDesign.
@@ -117,6 +119,9 @@ class SlottedDesign : public FabricDesign, public ReleasedSlottedDesign {
 
   /// The fabric's own algorithms for an operation, besides "auto".
   virtual std::vector<std::string> algorithms(planning::Operation operation) const = 0;
+  /// If true, "auto" leaves the operation to the message service where the scenario has settings for that
+  /// service or for faults, or where the data does not fit a schedule. Otherwise it always takes a schedule.
+  virtual bool has_optional_schedule(planning::Operation /*operation*/) const { return false; }
   /// The delays that `schedule` must allow for, in the slots that its own work would give.
   virtual planning::SlotDelays slot_delays(Scenario& /*scenario*/,
                                            const planning::Schedule& /*schedule*/) const {

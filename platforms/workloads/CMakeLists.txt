@@ -3,7 +3,7 @@ find_path(LIGHTLOOM_PROTOZERO_DIR protozero/pbf_reader.hpp REQUIRED)
 lightloom_layer(
   SOURCES
     checked_payload.cpp items.cpp
-    bsp/bsp_program.cpp bsp/sort_workload.cpp
+    bsp/bitonic_sort.cpp bsp/bsp_program.cpp bsp/sort_keys.cpp bsp/sort_workload.cpp
     collectives/all_reduce_workload.cpp collectives/all_to_all_workload.cpp collectives/broadcast_workload.cpp
     collectives/destinations.cpp collectives/permute_workload.cpp collectives/prefix_sum_workload.cpp
     collectives/row_movement.cpp collectives/scheduling.cpp collectives/sum_workload.cpp collectives/summation.cpp

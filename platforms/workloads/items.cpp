@@ -25,7 +25,8 @@ void check_against_file(scenario::Scenario& scenario, const Key& key, std::size_
 scenario::KeyGroup data_keys() {
   return {"data",
           "Workloads on data",
-          {algorithm_key, items_key, problems_key, vector_length_key, format_key, input_key, output_key}};
+          {algorithm_key, chunks_key, items_key, problems_key, vector_length_key, format_key, input_key,
+           output_key}};
 }
 
 Block block_of(core::NodeId node, core::NodeId nodes, std::size_t items) {

@@ -14,6 +14,9 @@ using scenario::KeyType;
 inline constexpr Key algorithm_key =
     Key::text("workload.algorithm", "auto",
               "The algorithm; auto is the best that applies, and `list workloads` names the others");
+inline constexpr Key chunks_key = Key::integer(
+    "workload.chunks", "auto", 1, 65536,
+    "With a size-only collective or a pipelined broadcast: parts into which the data is divided", "auto");
 inline constexpr Key items_key =
     Key::integer("workload.items", "auto", 1, 1e9,
                  "Items per problem; auto is the input's row count, or one per node", "auto");

@@ -22,8 +22,8 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   core::NodeId nodes() const override { return shape_.processors(); }
   std::uint32_t payload_bytes() const override { return network_.payload_bytes(); }
   void inject(core::PacketPtr packet) override;
-  /// The delay of the links of the return route.
   bool carries_size_only_packets() const override { return true; }
+  /// The delay of the links of the return route.
   core::Time reply_delay(core::NodeId source, core::NodeId destination) const override;
   core::Time longest_idle_latency() const override;
   core::Clocking clocking() const override {

@@ -5,6 +5,7 @@
 #include "lightloom/models/planning/pops/pops_permutation.hpp"
 #include "lightloom/models/planning/pops/pops_prefix_sum.hpp"
 #include "lightloom/models/planning/pops/pops_retiming.hpp"
+#include "lightloom/models/planning/pops/pops_ring.hpp"
 #include "lightloom/models/planning/pops/pops_spreading.hpp"
 #include "lightloom/models/planning/pops/pops_sums.hpp"
 #include "lightloom/models/support/bad_input.hpp"
@@ -21,6 +22,7 @@ std::vector<PopsSchedule> built_in_pops_schedules() {
   };
   add(Operation::sum, pops_sum_algorithms(), plan_pops_sum);
   add(Operation::all_reduce, {"sum-broadcast"}, plan_pops_all_reduce);
+  all.push_back({"euler-ring", Operation::all_reduce, plan_pops_ring_all_reduce});
   add(Operation::prefix_sum, {"chained", "mirrored"}, plan_pops_prefix_sum);
   add(Operation::broadcast, {"star"}, plan_pops_broadcast);
   add(Operation::permute, {"direct", "relayed"}, plan_pops_permutation);

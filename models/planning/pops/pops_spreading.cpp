@@ -3,21 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/models/planning/pops/pops_ring.hpp"
 #include "lightloom/models/planning/pops/pops_sums.hpp"
 #include "lightloom/models/support/bad_input.hpp"
 
 namespace lightloom::planning {
 namespace {
-
-void broadcast_lane(PopsShape shape, Schedule& schedule, Slot slot, NodeId root, Lane lane) {
-  if (shape.nodes() == 1) return;
-  const std::uint32_t packet = schedule.new_packet();
-  schedule.send(root, slot, hal::all_channels, lane, packet);
-  for (NodeId node = 0; node < shape.nodes(); ++node) {
-    if (node != root)
-      schedule.receive(node, slot, shape.group_of(root), lane, packet, hal::Action::take_store);
-  }
-}
 
 /// A node receives at most one frame per slot.
 std::uint64_t slots_to_receive_row(PopsShape shape, const Collective& collective) {
@@ -38,20 +30,43 @@ std::vector<Slot> packed_frame(PopsShape shape) {
 
 }  // namespace
 
+void broadcast_pops_lane(PopsShape shape, Schedule& schedule, Slot slot, NodeId root, Lane lane) {
+  if (shape.nodes() == 1) return;
+  const std::uint32_t packet = schedule.new_packet();
+  schedule.send(root, slot, hal::all_channels, lane, packet);
+  for (NodeId node = 0; node < shape.nodes(); ++node) {
+    if (node != root)
+      schedule.receive(node, slot, shape.group_of(root), lane, packet, hal::Action::take_store);
+  }
+}
+
+// Each lane needs n - 1 additions, and a slot has room for one per coupler and per receiver.
+std::uint64_t pops_all_reduce_bound(PopsShape shape, std::uint64_t lanes) {
+  const std::uint64_t per_slot = std::uint64_t{shape.g} * std::min(shape.d, shape.g);
+  return shape.nodes() == 1 ? 0 : std::max(lanes, ceil_div(lanes * (shape.nodes() - 1), per_slot));
+}
+
 Plan plan_pops_broadcast(PopsShape shape, const Collective& broadcast) {
   if (broadcast.root >= shape.nodes()) throw BadInput("the root is not one of the nodes");
   Plan plan{"star", Schedule(shape.nodes()), Formula{"m", broadcast.lanes.size()},
             slots_to_receive_row(shape, broadcast)};
   Slot slot = 0;
-  for (const Lane lane : broadcast.lanes) broadcast_lane(shape, plan.schedule, slot++, broadcast.root, lane);
+  for (const Lane lane : broadcast.lanes)
+    broadcast_pops_lane(shape, plan.schedule, slot++, broadcast.root, lane);
   return plan;
 }
 
 Plan plan_pops_all_reduce(PopsShape shape, const Collective& all_reduce) {
   Plan plan = plan_pops_sum(shape, {.lanes = all_reduce.lanes, .row_cells = all_reduce.row_cells});
   Slot slot = plan.schedule.slots();
+  const std::size_t lanes = all_reduce.lanes.size();
+  if (all_reduce.algorithm == "auto" && shape.nodes() > 1 && lanes >= shape.nodes() &&
+      pops_ring_slots(shape, lanes) < slot + lanes) {
+    plan.schedule = Schedule();  // Frees the sum's tables first.
+    return plan_pops_ring_all_reduce(shape, all_reduce);
+  }
   for (std::size_t index = 0; index < all_reduce.lanes.size(); ++index)
-    broadcast_lane(shape, plan.schedule, slot++, plan.holders[index], all_reduce.lanes[index]);
+    broadcast_pops_lane(shape, plan.schedule, slot++, plan.holders[index], all_reduce.lanes[index]);
 
   plan.algorithm = "sum-broadcast";
   if (plan.formula)

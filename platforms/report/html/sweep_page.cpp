@@ -18,7 +18,9 @@ constexpr std::size_t bytes_per_number = 9;
 /// The page shows these results first, and keeps them when it drops columns from a large sweep.
 constexpr std::array leading_fields{"saturation.load",
                                     "saturation.load_gbps",
+                                    "collective.busbw_gbps",
                                     "time_ns",
+                                    "trace.exposed_communication_ns",
                                     "latency_ns.mean",
                                     "latency_ns.p99",
                                     "load.accepted",

@@ -37,8 +37,8 @@ void add_yield_remarks(const scenario::YieldFigures& yield, std::vector<scenario
                                    laser_for_target(yield.system, yield.target))});
   for (const scenario::YieldFigures::Tolerance& each : yield.tolerances) {
     lines.push_back({&each == yield.tolerances.data() ? "spread" : "",
-                     fmt::format("{:<22}sigma {:.2f} dB, {:>3.0f}% of the variance", each.name, each.sigma_db,
-                                 100 * each.share)});
+                     fmt::format("{:<21} sigma {:.2f} dB, {:>3.0f}% of the variance", each.name,
+                                 each.sigma_db, 100 * each.share)});
   }
 }
 

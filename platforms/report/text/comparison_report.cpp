@@ -34,6 +34,8 @@ class ComparisonTable {
     figures("line rate, Gb/s", &Run::line_rate_gbps);
     row("workload", [](const Run& run) { return run.scenario.text("workload.kind"); });
     row("algorithm", &Run::algorithm);
+    row("placement", [](const Run& run) { return run.own_fields.text("placement.name"); });
+    own_figures("coarsening", "coarsening");
     row("status", &Run::status);
     row("bottleneck", [](const Run& run) { return run.bottleneck.label(); });
     speed();
@@ -55,6 +57,10 @@ class ComparisonTable {
     rows_.emplace_back();
     figures("time, ns", &Run::time_ns);
     figures("slots", &Run::slots);
+    own_figures("algorithm bandwidth, Gb/s", "collective.algbw_gbps");
+    own_figures("bus bandwidth, Gb/s", "collective.busbw_gbps");
+    own_figures("compute per rank, ns", "trace.compute_ns");
+    own_figures("exposed communication, ns", "trace.exposed_communication_ns");
     figures("mean latency, ns", [](const Run& run) { return run.latency_ns.mean; });
     figures("  queueing", [](const Run& run) { return run.latency_ns.queueing; });
     figures("  arbitration", [](const Run& run) { return run.latency_ns.arbitration; });
@@ -82,6 +88,10 @@ class ComparisonTable {
       return run.budget->margin_db ? fmt::format("{:.2f}", *run.budget->margin_db) : "";
     });
     optical("budget closes", [](const Run& run) { return run.budget->closes ? "yes" : "NO"; });
+    row("system yield, %", [](const Run& run) {
+      return run.yield && run.yield->system.yield ? fmt::format("{:.1f}", 100 * *run.yield->system.yield)
+                                                  : "";
+    });
   }
 
   void hardware(std::string label, std::uint64_t scenario::HardwareFigures::* part) {
@@ -90,6 +100,9 @@ class ComparisonTable {
   }
   void optical(std::string label, const Cell& cell_of) {
     row(std::move(label), [&](const Run& run) { return run.budget ? cell_of(run) : ""; });
+  }
+  void own_figures(std::string label, std::string_view field) {
+    figures(std::move(label), [field](const Run& run) { return run.own_fields.number(field); });
   }
   void figures(std::string label, const std::function<std::optional<double>(const Run&)>& figure_of) {
     row(std::move(label), [&](const Run& run) { return table_figure(figure_of(run)); });

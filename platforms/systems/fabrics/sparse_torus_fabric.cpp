@@ -2,7 +2,7 @@
 
 #include "lightloom/models/fabrics/sparse_torus/torus_access.hpp"
 #include "lightloom/models/node/message_service.hpp"
-#include "lightloom/models/planning/torus/torus_compiler.hpp"
+#include "lightloom/models/planning/torus/torus_collectives.hpp"
 #include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
@@ -90,6 +90,7 @@ class TorusDesign final : public scenario::SlottedDesign {
   std::string title() const override { return config_.shape.title(); }
   core::NodeId nodes() const override { return config_.shape.processors(); }
   double line_rate_gbps() const override { return config_.optics.data_rate_gbps(); }
+  double injection_gbps() const override { return config_.shape.dims * line_rate_gbps(); }
 
   scenario::HardwareCounts hardware() const override {
     const std::uint64_t ports = std::uint64_t{nodes()} * config_.shape.dims;
@@ -152,8 +153,12 @@ class TorusDesign final : public scenario::SlottedDesign {
   std::uint32_t slot_bytes() const override { return config_.slot.payload_bytes; }
 
   std::vector<std::string> algorithms(planning::Operation operation) const override {
-    if (operation != planning::Operation::all_to_all) return {};
-    return planning::torus_algorithms();
+    return operation == planning::Operation::all_to_all ? planning::torus_algorithms()
+                                                        : planning::torus_collective_algorithms(operation);
+  }
+  // Released scenarios of these operations may depend on the message service.
+  bool has_optional_schedule(planning::Operation operation) const override {
+    return operation != planning::Operation::all_to_all;
   }
 
   planning::SlotDelays slot_delays(scenario::Scenario& scenario,
@@ -161,7 +166,10 @@ class TorusDesign final : public scenario::SlottedDesign {
     return read_slot_delays(scenario, *this, schedule);
   }
   planning::Plan plan_schedule(const planning::Collective& collective) const override {
-    planning::TorusPlan compiled = planning::compile_torus_all_to_all(config_.shape, collective);
+    const auto compile = collective.operation == planning::Operation::all_to_all
+                             ? planning::compile_torus_all_to_all
+                             : planning::compile_torus_collective;
+    planning::TorusPlan compiled = compile(config_.shape, collective);
     compiled.plan.router_tables = std::move(compiled.table);
     return std::move(compiled.plan);
   }

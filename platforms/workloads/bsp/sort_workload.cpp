@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <array>
-#include <numeric>
 
 #include "lightloom/kernels/sort/regular_sampling.hpp"
 #include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/workloads/bsp/bitonic_sort.hpp"
 #include "lightloom/platforms/workloads/bsp/bsp_program.hpp"
+#include "lightloom/platforms/workloads/bsp/sort_keys.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 
 namespace lightloom::workloads {
@@ -25,29 +25,12 @@ constexpr Key merge_blocks = Key::integer(
 
 namespace {
 
-/// The reference result. A radix sort shares no code with the kernels and takes linear time.
-std::vector<std::int32_t> radix_sorted(std::vector<std::int32_t> keys) {
-  constexpr unsigned digit_bits = 11;
-  std::vector<std::int32_t> spare(keys.size());
-  for (unsigned shift = 0; shift < 32; shift += digit_bits) {
-    const auto digit = [shift](std::int32_t key) {
-      return (static_cast<std::uint32_t>(key) ^ 0x8000'0000U) >> shift & ((1U << digit_bits) - 1);
-    };
-    std::array<std::size_t, 1 << digit_bits> places{};
-    for (const std::int32_t key : keys) ++places[digit(key)];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
-    for (const std::int32_t key : keys) spare[places[digit(key)]++] = key;
-    keys.swap(spare);
-  }
-  return keys;
-}
-
-/// Calls `use` with a region of a node's memory, viewed as keys of `key_bytes` each.
-template <class Use>
-auto with_sort_keys(hal::Memory memory, hal::Array<std::byte> bytes, std::uint32_t key_bytes, Use use) {
-  if (key_bytes == 1) return use(memory[hal::Array<std::int8_t>{bytes.offset, bytes.count}]);
-  if (key_bytes == 2) return use(memory[hal::Array<std::int16_t>{bytes.offset, bytes.count / 2}]);
-  return use(memory[hal::Array<std::int32_t>{bytes.offset, bytes.count / 4}]);
+/// Whether every node has room for all the samples and its tables.
+bool samples_fit(std::uint64_t keys, std::uint64_t nodes) {
+  constexpr std::uint64_t max_words = std::uint64_t{1} << 28;
+  // Besides the samples, each node's tables hold about this many words per node.
+  constexpr std::uint64_t table_words = 32;
+  return std::min(keys, nodes) * (nodes + 1) + table_words * nodes <= max_words / nodes;
 }
 
 class RegularSamplingSort final : public BspProgram {
@@ -57,7 +40,6 @@ class RegularSamplingSort final : public BspProgram {
         items_(std::move(items)),
         key_bytes_(items_.table.format.bits / 8U),
         max_received_(sort::max_received(block_of(0, nodes(), keys()).count, nodes())) {
-    refuse_too_many_samples();
     if (machine()) read_streaming(scenario);
   }
 
@@ -84,9 +66,7 @@ class RegularSamplingSort final : public BspProgram {
         .run_keys = y_ ? 1U << *y_ : 0,
         .merge_keys = static_cast<std::uint32_t>(std::min(k_.value_or(0) * block_keys, max_received_))};
     memory.set_job(job);
-    with_sort_keys(memory.view(), job.keys, key_bytes_, [own]<class Word>(std::span<Word> words) {
-      std::ranges::transform(own, words.begin(), [](std::int32_t key) { return static_cast<Word>(key); });
-    });
+    store_sort_keys(memory.view(), {job.keys.offset, job.key_count * key_bytes_}, key_bytes_, own);
     return memory;
   }
 
@@ -96,17 +76,6 @@ class RegularSamplingSort final : public BspProgram {
   std::uint64_t samples() const { return senders() * (nodes() + 1); }
   planning::SortProblem problem() const {
     return {static_cast<double>(keys()), static_cast<double>(nodes()), 8.0 * key_bytes_};
-  }
-
-  void refuse_too_many_samples() const {
-    constexpr std::uint64_t max_words = std::uint64_t{1} << 28;
-    // Besides the samples, each node's tables hold about this many words per node.
-    constexpr std::uint64_t table_words = 32;
-    if (samples() + table_words * nodes() <= max_words / nodes()) return;
-    scenario::refuse(
-        "sort copies all {} samples to each of {} nodes; with the nodes' tables, that is more than "
-        "the limit of {} words; use fewer nodes",
-        samples(), nodes(), max_words);
   }
 
   void read_streaming(scenario::Scenario& scenario) {
@@ -126,24 +95,16 @@ class RegularSamplingSort final : public BspProgram {
   }
 
   std::string check(std::span<node::NodeMemory> memories, scenario::Result& result) const override {
-    std::vector<std::int32_t> expected = radix_sorted(items_.table.words);
-    std::size_t done = 0;
+    const auto sorted = [](hal::Memory memory) { return memory.job<sort::RegularSamplingJob>().sorted; };
+    if (std::string wrong = check_sorted(memories, sorted, items_.table, 0, result); !wrong.empty())
+      return wrong;
     std::uint32_t max_received = 0;
     std::uint32_t max_kept = 0;
-    for (core::NodeId node = 0; node < nodes(); ++node) {
-      const auto& job = memories[node].view().job<sort::RegularSamplingJob>();
-      const bool right = with_sort_keys(memories[node].view(), job.sorted, key_bytes_, [&](auto found) {
-        return found.size() <= expected.size() - done &&
-               std::equal(found.begin(), found.end(), expected.data() + done);
-      });
-      if (!right) return fmt::format("node {} does not hold the sorted keys from rank {} on", node, done);
-      done += job.sorted.count / key_bytes_;
+    for (node::NodeMemory& memory : memories) {
+      const auto& job = memory.view().job<sort::RegularSamplingJob>();
       max_received = std::max(max_received, job.received_keys);
       max_kept = std::max(max_kept, job.sorted.count / key_bytes_);
     }
-    if (done != keys()) return fmt::format("the nodes hold {} keys of {}", done, keys());
-    result.output = scenario::DataTable{items_.table.format, 1, std::move(expected)};
-
     result.own_fields.set("sort.keys", keys())
         .set("sort.most_received", max_received)
         .set("sort.most_kept", max_kept);
@@ -179,12 +140,21 @@ class RegularSamplingSort final : public BspProgram {
 };
 
 std::unique_ptr<scenario::Workload> plan_sort(scenario::Scenario& scenario, scenario::FabricDesign& fabric) {
-  scenario.choice(algorithm_key, std::vector<std::string>{"auto", "regular-sampling"});
+  const std::string algorithm =
+      scenario.choice(algorithm_key, std::vector<std::string>{"auto", "regular-sampling", "bitonic"});
   Items items = read_items_to_move(scenario, fabric.nodes());
   if (items.vector_length != 1) scenario.reject(vector_length_key, "a sort key must be one word");
   if (items.problems != 1) {
     scenario.reject(scenario.given(input_key) ? input_key : problems_key,
                     fmt::format("sort takes one column of keys, but there are {}", items.problems));
+  }
+  const bool fits = samples_fit(items.table.rows(), fabric.nodes());
+  if (algorithm == "bitonic" || (algorithm == "auto" && !fits))
+    return std::make_unique<BitonicSort>(fabric.nodes(), std::move(items));
+  if (!fits) {
+    scenario.reject(algorithm_key, fmt::format("it copies every sample to each of {} nodes, which is more "
+                                               "than the limit of 2^28 words; use bitonic, or fewer nodes",
+                                               fabric.nodes()));
   }
   return std::make_unique<RegularSamplingSort>(scenario, fabric, std::move(items));
 }
@@ -192,10 +162,11 @@ std::unique_ptr<scenario::Workload> plan_sort(scenario::Scenario& scenario, scen
 }  // namespace
 
 void add_sort_workload(scenario::Registry& all) {
-  all.workloads.push_back({{"sort",
-                            "Sorts the items in three BSP supersteps. Any fabric: regular-sampling",
-                            {sort_key::streaming, sort_key::run_log2, sort_key::merge_blocks}},
-                           plan_sort});
+  all.workloads.push_back(
+      {{"sort",
+        "Sorts the items. Any fabric: regular-sampling, in three BSP supersteps; bitonic, for many nodes",
+        {sort_key::streaming, sort_key::run_log2, sort_key::merge_blocks}},
+       plan_sort});
 }
 
 }  // namespace lightloom::workloads

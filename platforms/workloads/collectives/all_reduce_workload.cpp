@@ -50,7 +50,7 @@ void add_all_reduce_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"all-reduce",
         "Gives every node each problem's sum. Any fabric: tree, ring, halving-doubling. On "
-        "POPS: sum-broadcast"},
+        "POPS: sum-broadcast, euler-ring. On a sparse torus: lines, scatter-gather"},
        plan_all_reduce});
 }
 

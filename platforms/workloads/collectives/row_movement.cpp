@@ -38,7 +38,7 @@ node::NodeMemory RowMovement::load(core::NodeId node) const {
 
   auto memory = node::NodeMemory::for_job<route::PortableJob>();
   const route::PortableJob job{memory.reserve<std::byte>(words_per_node() * word_bytes()), row_bytes(),
-                               role.peer};
+                               role.peer, portable_.children, portable_.chunks};
   auto next = memory.view()[job.rows].begin();
   for (const std::int32_t word : words) {
     for (std::uint32_t part = 0; part < word_bytes(); ++part)

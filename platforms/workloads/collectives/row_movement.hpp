@@ -17,6 +17,13 @@ namespace lightloom::workloads {
 /// moves them.
 class RowMovement : public scenario::KernelWorkload {
  public:
+  struct Portable {
+    std::string name;
+    scenario::Program program;
+    std::uint32_t children = 0;  ///< See route::PortableJob, also for `chunks`.
+    std::uint32_t chunks = 1;
+  };
+
   std::string algorithm() const final { return scheduled_ ? scheduled_->plan.algorithm : portable_.name; }
   bool has_output() const final { return true; }
   scenario::Program program() const final;
@@ -26,10 +33,6 @@ class RowMovement : public scenario::KernelWorkload {
   std::string verify(std::span<node::NodeMemory> memories, scenario::Result& result) const final;
 
  protected:
-  struct Portable {
-    std::string name;
-    scenario::Program program;
-  };
   struct Layout {
     LIGHTLOOM_RENAMED_MEMBER(std::uint32_t, items_per_row, items_a_row, 1);
     std::uint32_t first_received_row = 0;
@@ -53,6 +56,7 @@ class RowMovement : public scenario::KernelWorkload {
   virtual void report(scenario::Result& /*result*/) const {}
   virtual bool all_receive_the_same() const { return false; }
 
+  Portable& portable() { return portable_; }
   std::uint32_t row_bytes() const { return row_words_ * word_bytes(); }
 
  private:

@@ -1,6 +1,7 @@
 #include "lightloom/platforms/workloads/collectives/scheduling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "lightloom/models/node/node_memory.hpp"
@@ -10,10 +11,19 @@
 namespace lightloom::workloads {
 namespace {
 
-/// The tables have separate steps for every frame that a node receives, so this limits the number of frames.
-void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std::uint64_t lanes) {
-  constexpr std::uint64_t max_frames = std::uint64_t{1} << 25;
-  const std::uint64_t frames = lanes * nodes * (operation == planning::Operation::all_to_all ? nodes : 1);
+/// The tables have separate steps for every frame that a node receives.
+constexpr std::uint64_t max_frames = std::uint64_t{1} << 25;
+/// Above this, a schedule's tables take hundreds of megabytes.
+constexpr std::uint64_t max_optional_frames = std::uint64_t{1} << 22;
+
+std::uint64_t frames_of(const scenario::SlottedDesign& fabric, planning::Operation operation,
+                        const Items& items, std::uint32_t word_bytes, std::uint64_t items_per_row) {
+  const std::uint64_t lanes = items_per_row * items.problems *
+                              planning::ceil_div(items.vector_length, fabric.slot_bytes() / word_bytes);
+  return lanes * fabric.nodes() * (operation == planning::Operation::all_to_all ? fabric.nodes() : 1);
+}
+
+void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std::uint64_t frames) {
   if (frames > max_frames) {
     scenario::refuse(
         "a fixed schedule for this data on {} nodes has {} frames, more than the limit of {}; use less data, "
@@ -24,6 +34,13 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
   const std::uint64_t steps = (operation == planning::Operation::broadcast ? 1 : 2) * frames;
   scenario::require_memory(static_cast<double>(2 * steps * sizeof(hal::Step)),
                            fmt::format("a fixed schedule of {} frames", frames));
+}
+
+/// Whether the scenario has settings that a fixed schedule would refuse, or could not survive.
+bool is_for_message_service(const scenario::Scenario& scenario) {
+  const auto gives = [&scenario](std::string_view name) { return !scenario.given_under(Key{name}).empty(); };
+  return std::ranges::any_of(
+      std::array{"messages.*", "faults.*", "fabric.schedule", "fabric.slot_ns", "node.firmware"}, gives);
 }
 
 void check_plan(const planning::Plan& plan, const planning::Collective& collective, core::NodeId nodes) {
@@ -60,8 +77,20 @@ AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricD
   names.insert(names.end(), own.begin(), own.end());
   names.insert(names.end(), portable.begin(), portable.end());
   const std::string name = scenario.choice(algorithm_key, names);
-  const bool scheduled = !own.empty() && std::ranges::count(portable, name) == 0;
+  const bool scheduled =
+      !own.empty() && std::ranges::count(portable, name) == 0 &&
+      (name != "auto" || !slotted->has_optional_schedule(operation) || !is_for_message_service(scenario));
   return {name, scheduled ? slotted : nullptr};
+}
+
+void drop_unfit_schedule(AlgorithmChoice& choice, planning::Operation operation, const Items& items,
+                         std::uint32_t word_bytes, std::uint32_t items_per_row) {
+  if (choice.name != "auto" || choice.scheduler == nullptr ||
+      !choice.scheduler->has_optional_schedule(operation))
+    return;
+  if (choice.scheduler->slot_bytes() < word_bytes ||
+      frames_of(*choice.scheduler, operation, items, word_bytes, items_per_row) > max_optional_frames)
+    choice.scheduler = nullptr;
 }
 
 std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {
@@ -85,7 +114,7 @@ ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoi
   }
   const std::uint32_t vectors = items_per_row * items.problems;
   check_schedule_size(collective.operation, choice.scheduler->nodes(),
-                      vectors * planning::ceil_div(items.vector_length, slot_bytes / word_bytes));
+                      frames_of(*choice.scheduler, collective.operation, items, word_bytes, items_per_row));
   collective.algorithm = choice.name;
   collective.lanes = planning::lanes_of_row(vectors, items.vector_length, slot_bytes / word_bytes);
   collective.row_cells = vectors * items.vector_length;

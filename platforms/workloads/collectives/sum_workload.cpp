@@ -45,7 +45,7 @@ void add_sum_workload(scenario::Registry& all) {
   all.workloads.push_back(
       {{"sum",
         "Adds each problem's items. Any fabric: tree. On POPS: transpose, paired, batched, "
-        "large-group, pipelined"},
+        "large-group, pipelined. On a sparse torus: lines"},
        plan_sum});
 }
 

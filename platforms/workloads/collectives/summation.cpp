@@ -17,11 +17,13 @@ Summation::Summation(scenario::Scenario& scenario, core::NodeId nodes, planning:
       word_bytes_(word_bytes_for(input().format, input().rows())),
       portable_(std::move(portable)) {
   check_words_held(nodes, input().columns);
-  if (choice.scheduler == nullptr) return;
+  AlgorithmChoice chosen = choice;
+  drop_unfit_schedule(chosen, operation, items_, word_bytes_);
+  if (chosen.scheduler == nullptr) return;
   planning::Collective collective{.operation = operation};
   if (operation == planning::Operation::sum)
     collective.max_items_per_node = static_cast<std::uint32_t>(block_of(0, nodes, input().rows()).count);
-  scheduled_ = compile_schedule(scenario, choice, collective, items_, word_bytes_);
+  scheduled_ = compile_schedule(scenario, chosen, collective, items_, word_bytes_);
 }
 
 scenario::Program Summation::program() const {

@@ -15,16 +15,15 @@ double total_packets(const MessageSizes& sizes, const PacketScale& scale) {
 
 }  // namespace
 
-PacketScale::PacketScale(const node::MessageService& messages, double rate_gbps)
-    : line_rate_gbps(rate_gbps),
-      payload_bytes(messages.fabric().payload_bytes()),
+PacketScale::PacketScale(const node::MessageService& messages, double line_rate_gbps)
+    : payload_bytes(messages.fabric().payload_bytes()),
       window_packets(messages.config().window_packets),
       settling_packets(messages.fabric().settling_packets()) {
   const core::NodeId nodes = messages.nodes();
-  core::Time delay = 0;
   for (const core::NodeId far : {nodes / 2, nodes / 2 + nodes / 16, nodes - 1})
-    delay = std::max(delay, messages.fabric().reply_delay(0, far));
-  packets_in_flight = std::llround(std::min(core::to_ns(delay) * line_rate_gbps / 8 / payload_bytes, 1e9));
+    crossing_time = std::max(crossing_time, messages.fabric().reply_delay(0, far));
+  packets_in_flight =
+      std::llround(std::min(core::to_ns(crossing_time) * line_rate_gbps / 8 / payload_bytes, 1e9));
 }
 
 std::uint64_t PacketScale::steady_packets() const {

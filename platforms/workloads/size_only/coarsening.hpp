@@ -13,7 +13,7 @@ namespace lightloom::workloads {
 
 /// What a long transfer needs to know of a fabric and its message service.
 struct PacketScale {
-  PacketScale(const node::MessageService& messages, double rate_gbps);
+  PacketScale(const node::MessageService& messages, double line_rate_gbps);
 
   std::uint64_t packets_of(std::uint64_t bytes) const {
     return bytes == 0 ? 1 : (bytes - 1) / payload_bytes + 1;
@@ -21,12 +21,11 @@ struct PacketScale {
   /// The fewest packets with which a transfer reaches its steady rate.
   std::uint64_t steady_packets() const;
 
-  double line_rate_gbps;
   std::uint32_t payload_bytes;
   std::uint32_t window_packets;
-  /// The packets that a port can send while one crosses the fabric.
-  std::uint64_t packets_in_flight = 0;
-  std::uint64_t settling_packets;  ///< As core::Fabric::settling_packets.
+  core::Time crossing_time = 0;         ///< Between distant nodes.
+  std::uint64_t packets_in_flight = 0;  ///< What a port can send in that time.
+  std::uint64_t settling_packets;       ///< As core::Fabric::settling_packets.
 };
 
 /// Whether nearly all the traffic is in messages that keep `min_packets` when coarsened by `factor`.

@@ -47,8 +47,9 @@ class GroupRows final : public ReplaySource {
 
 class CollectiveRun final : public SizeOnlyRun {
  public:
-  CollectiveRun(Demand calls, SizeOnlyOptions options)
-      : SizeOnlyRun("the collective", std::move(calls), std::move(options)) {}
+  CollectiveRun(Demand calls, SizeOnlyOptions options, double injection_gbps)
+      : SizeOnlyRun("the collective", std::move(calls), std::move(options)),
+        injection_gbps_(injection_gbps) {}
 
   std::string algorithm() const override { return algorithm_names(); }
 
@@ -77,11 +78,16 @@ class CollectiveRun final : public SizeOnlyRun {
   void add_bandwidth(scenario::Result& result) const {
     const double algbw_gbps = 8 * static_cast<double>(call().shape.bytes) / result.time_ns;
     const double busbw_gbps = algbw_gbps * call().shape.bus_factor();
-    result.own_fields.set("collective.algbw_gbps", algbw_gbps).set("collective.busbw_gbps", busbw_gbps);
+    result.own_fields.set("collective.algbw_gbps", algbw_gbps)
+        .set("collective.busbw_gbps", busbw_gbps)
+        .set("collective.injection_gbps", injection_gbps_);
     result.remarks.push_back(
-        {"bandwidth", fmt::format("algorithm {:.4g} Gb/s; bus {:.4g} Gb/s, which is {:.1f}% of the line rate",
-                                  algbw_gbps, busbw_gbps, 100 * busbw_gbps / result.line_rate_gbps)});
+        {"bandwidth",
+         fmt::format("algorithm {:.4g} Gb/s; bus {:.4g} Gb/s, which is {:.1f}% of the injection rate",
+                     algbw_gbps, busbw_gbps, 100 * busbw_gbps / injection_gbps_)});
   }
+
+  double injection_gbps_;
 };
 
 std::uint32_t read_ranks(scenario::Scenario& scenario, const scenario::FabricDesign& fabric,
@@ -124,7 +130,7 @@ std::unique_ptr<scenario::Workload> plan_collective(scenario::Scenario& scenario
     call.shape.skew = scenario.number(collective_key::skew);
   Demand demand{ranks, {std::move(call)}};
   SizeOnlyOptions options = read_size_only_options(scenario, fabric, demand, std::move(placements));
-  return std::make_unique<CollectiveRun>(std::move(demand), std::move(options));
+  return std::make_unique<CollectiveRun>(std::move(demand), std::move(options), fabric.injection_gbps());
 }
 
 }  // namespace

@@ -56,9 +56,10 @@ double PilotNetwork::time_of(const Transfers& transfers) {
   const double short_time = simulate(transfers, short_bytes / longest);
   const double long_time = simulate(transfers, long_bytes / longest);
   if (std::isinf(long_time)) return long_time;
-  // The time per byte is no better than the line rate allows, whatever luck the shorter trial had.
-  const double slope =
-      std::max((long_time - short_time) / (long_bytes - short_bytes), 8e3 / scale_.line_rate_gbps);
+  // The shorter trial may have been unlucky, so its start-up time counts for no more than two round trips.
+  const double start_up = 4 * static_cast<double>(scale_.crossing_time);
+  const double slope = std::max(
+      {(long_time - short_time) / (long_bytes - short_bytes), (long_time - start_up) / long_bytes, 0.0});
   return long_time + slope * (longest - long_bytes);
 }
 

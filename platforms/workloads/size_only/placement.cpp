@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "lightloom/models/planning/pops/pops_ring.hpp"
 #include "lightloom/platforms/scenario/data_table.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/workloads/collectives/destinations.hpp"
@@ -16,27 +17,6 @@ Placement interleaved(core::NodeId groups, core::NodeId group_nodes) {
   Placement placement{"interleaved"};
   for (core::NodeId rank = 0; rank < groups * group_nodes; ++rank)
     placement.nodes.push_back(rank % groups * group_nodes + rank / groups);
-  return placement;
-}
-
-/// A ring that spreads its hops evenly over the ordered pairs of groups. Node i of a group sends i + 1 groups
-/// on, and Hierholzer's algorithm joins those hops into one circuit.
-Placement euler_circuit(core::NodeId groups, core::NodeId group_nodes) {
-  Placement placement{"euler-circuit"};
-  std::vector<core::NodeId> used(groups);
-  std::vector<core::NodeId> senders;
-  for (core::NodeId group = 0; used[group] < group_nodes || !senders.empty();) {
-    if (used[group] < group_nodes) {
-      senders.push_back(group * group_nodes + used[group]);
-      const core::NodeId distance = ++used[group];
-      group = (group + distance) % groups;
-    } else {
-      placement.nodes.push_back(senders.back());
-      group = senders.back() / group_nodes;
-      senders.pop_back();
-    }
-  }
-  std::ranges::reverse(placement.nodes);
   return placement;
 }
 
@@ -68,7 +48,7 @@ std::vector<Placement> candidate_placements(const scenario::FabricDesign& fabric
   const core::NodeId nodes = fabric.nodes();
   std::vector placements{identity_placement(nodes)};
   if (const core::NodeId size = fabric.group_nodes(); size > 1 && size < nodes && nodes % size == 0) {
-    placements.push_back(euler_circuit(nodes / size, size));
+    placements.push_back({"euler-ring", planning::euler_ring({size, nodes / size})});
     placements.push_back(interleaved(nodes / size, size));
   }
   const std::vector<std::uint32_t> sides = fabric.node_grid();

@@ -12,9 +12,6 @@ namespace size_only_key {
 constexpr Key placement = Key::text(
     "workload.placement", "identity",
     "Each rank's node: identity, auto for the fastest of several orders, or a CSV file with a row per rank");
-constexpr Key chunks = Key::integer(
-    "workload.chunks", "auto", 1, 65536,
-    "Parts into which a collective's data is divided, each pipelined through the algorithm", "auto");
 constexpr Key local_ranks = Key::integer(
     "workload.local_ranks", "auto", 1, 1 << 24,
     "With hierarchical: consecutive ranks that work together first; auto follows the fabric's groups",
@@ -55,7 +52,7 @@ std::optional<CollectiveAlgorithm> read_collective_algorithm(scenario::Scenario&
 
 void read_collective_options(scenario::Scenario& scenario, const Demand& demand, SizeOnlyOptions& options) {
   options.algorithm = read_collective_algorithm(scenario, demand);
-  options.chunks = count_or_auto(scenario, size_only_key::chunks);
+  options.chunks = count_or_auto(scenario, chunks_key);
   if (options.algorithm.value_or(CollectiveAlgorithm::hierarchical) == CollectiveAlgorithm::hierarchical)
     options.local_ranks = count_or_auto(scenario, size_only_key::local_ranks);
   const auto is_divided = [&](const CollectiveCall& call) {
@@ -75,7 +72,7 @@ scenario::KeyGroup size_only_keys() {
   using namespace size_only_key;
   return {"size-only",
           "Collectives without data, and Chakra traces",
-          {placement, chunks, local_ranks, overhead, reduce_rate, coarsening}};
+          {placement, local_ranks, overhead, reduce_rate, coarsening}};
 }
 
 std::vector<Placement> read_placements(scenario::Scenario& scenario, const scenario::FabricDesign& fabric) {

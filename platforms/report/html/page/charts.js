@@ -7,6 +7,17 @@ const [blue, red, green, , amber] = palette;
 const [ink, muted, faint] = ['#1c2733', '#5b6877', '#a3aebb'];
 const colourOf = index => palette[index % palette.length];
 
+// A series has one of Okabe and Ito's colours, without their yellow, and a marker that can be drawn hollow. No two of
+// the first 49 have both alike.
+const seriesColours = [...palette.slice(0, 6), '#000000'];
+const markers = [['circle'], ['rect'], ['triangle'], ['rectRot'], ['triangle', 180], ['triangle', 90], ['triangle', 270]];
+const dashes = [[], [7, 4], [2, 3], [9, 3, 2, 3]];
+function seriesStyle(index) {
+  const lap = Math.floor(index / seriesColours.length);
+  const [pointStyle, pointRotation = 0] = markers[(index + lap) % markers.length];
+  return {colour: seriesColours[index % seriesColours.length], pointStyle, pointRotation, borderDash: dashes[lap % dashes.length]};
+}
+
 Object.assign(Chart.defaults, {animation: false, maintainAspectRatio: false, color: muted, borderColor: '#e9edf2', locale: 'en'});
 Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);  // Keeps printed and exported charts sharp.
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
@@ -22,10 +33,13 @@ function write(chart, text, x, y, {align = 'left', colour = ink} = {}) {
   context.fillText(text, x, y);
 }
 
-function rule(chart, [x1, y1], [x2, y2], colour, dashes = []) {
+function rule(chart, [x1, y1], [x2, y2], colour, pattern = []) {
   const context = withProperties(chart.ctx, {strokeStyle: colour, lineWidth: 1.25});
-  context.setLineDash(dashes);
-  context.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+  context.setLineDash(pattern);
+  context.beginPath();
+  context.moveTo(x1, y1);
+  context.lineTo(x2, y2);
+  context.stroke();
   context.setLineDash([]);
 }
 
@@ -35,8 +49,28 @@ const clipped = (text, maxLength = 38) => text.length > maxLength ? `${text.slic
 const legendItems = chart => Chart.defaults.plugins.legend.labels.generateLabels(chart).filter(item => item.text)
   .map(item => ({...item, fillStyle: chart.data.datasets[item.datasetIndex].backgroundColor}));
 
-// `overlay` draws on the finished chart. `more` is for Chart.js's options, and `plugin` for its hooks.
-function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, more, plugin = {}}) {
+function exportButtons(title, canvas, content) {
+  const saver = (format, addressOf) => button(format, () => save(`${title}.${format.toLowerCase()}`, addressOf()));
+  return element('div.actions',
+    saver('PNG', () => canvas.toDataURL()),
+    saver('SVG', () => dataAddress('image/svg+xml', chartSvg(Chart.getChart(canvas), title))),
+    saver('CSV', () => dataAddress('text/csv', csvText(chartRows(content)))));
+}
+
+// Chart.js cuts off a legend that takes more than its share of the chart, so the chart grows with its legend instead.
+function legendRoom(plot, height) {
+  return {
+    afterLayout({legend}) {
+      const wanted = `${Math.ceil(height + legend.height)}px`;
+      if (plot.style.height !== wanted) plot.style.height = wanted;
+    },
+  };
+}
+
+// `overlay` draws on the finished chart. `more` is for Chart.js's options, and `plugin` for its hooks. `seriesTitle` heads
+// the legend, which then adds to the chart's height. `rows` gives the data to export, if the datasets do not hold it.
+function chartCard(about, content) {
+  const {type, labels, datasets, scales, tooltip, overlay, more, seriesTitle, plugin = {}} = content;
   const canvas = element('canvas');
   canvas.setAttribute('role', 'img');
   canvas.setAttribute('aria-label', about.title);
@@ -51,11 +85,12 @@ function chartCard(about, {type, labels, datasets, scales, tooltip, overlay, mor
     },
   };
   const legend = {display: datasets.some(set => set.label), labels: {generateLabels: legendItems}};
+  if (seriesTitle) Object.assign(legend, {maxHeight: 2000, title: {display: true, text: seriesTitle, color: ink, padding: {top: 8}}});
   const options = {scales, plugins: {legend, tooltip: {displayColors: false, filter: (_, at) => at < 3, callbacks: tooltip}}, ...more};
+  const plugins = [background, plugin, seriesTitle ? legendRoom(plot, about.height) : {}];
   // The chart is created later, once the canvas has its position and size.
-  queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins: [background, plugin]}));
-  const action = button('PNG', () => save(`${about.title}.png`, canvas.toDataURL()));
-  return card({...about, action}, plot);
+  queueMicrotask(() => new Chart(canvas, {type, data: {labels, datasets}, options, plugins}));
+  return card({...about, action: exportButtons(about.title, canvas, content)}, plot);
 }
 
 function axis(title, more = {}) {
@@ -164,13 +199,19 @@ function drawIntervals(chart) {
   }));
 }
 
+// With `segment`, Chart.js draws a line by calls that svgRecorder can follow.
 const series = (label, colour, data, more) =>
-  ({label: label && clipped(label, 48), data, borderColor: colour, backgroundColor: colour, borderWidth: 2, pointRadius: 3.5, clip: 8, ...more});
+  ({label, data, borderColor: colour, backgroundColor: colour, borderWidth: 2, pointRadius: 3.5, clip: 8, segment: {}, ...more});
+
+function numberedSeries(label, index, data, more) {
+  const {colour, ...style} = seriesStyle(index);
+  return series(label, colour, data, {...style, ...more});
+}
 
 // Each point is {x, y}, and may have a `name`, a `spread` and the lines of its `tip`.
-function scatterCard(about, {datasets, x, y, overlay}) {
+function scatterCard(about, {datasets, x, y, overlay, seriesTitle}) {
   return chartCard(about, {
-    type: 'scatter', datasets, scales: {x, y},
+    type: 'scatter', datasets, seriesTitle, scales: {x, y},
     tooltip: {label: item => item.raw.tip?.() ?? `${figure(item.raw.x)}, ${figure(item.raw.y)}`},
     more: {layout: {padding: {top: 6, right: 8}}},
     overlay(chart) {

@@ -20,14 +20,17 @@ function comparisonTable(runs) {
     element('tbody',
       words('Fabric', run => run.fabric), field('nodes'), field('line_rate_gbps'),
       words('Workload', run => `${run.scenario.workload.kind} (${run.algorithm})`),
+      words('Placement', run => run.placement?.name), field('coarsening'),
       words('Status', run => run.status, run => run.status === 'ok' ? '' : toneOf(run.status)),
       words('Bottleneck', run => run.bottleneck && (run.bottleneck.name || run.bottleneck.kind)),
       group('Speed'), field('time_ns', !runs.some(run => run.load) && minOf), field('slots'),
+      field('collective.algbw_gbps', maxOf), field('collective.busbw_gbps', maxOf),
+      field('trace.compute_ns'), field('trace.exposed_communication_ns', minOf),
       field('latency_ns.mean', minOf), field('latency_ns.p99', minOf),
       numbers('Throughput', 'Gb/s', throughputOf), field('load.accepted_gbps'), field('utilisation.peak'),
       group('Power'), field('energy.pj_per_bit', minOf), field('energy.mean_w', minOf),
       numbers(nameOf('energy.laser_w'), 'W', run => run.budget && run.energy.laser_w, minOf),
-      field('budget.laser_dbm'), field('budget.loss_db'), field('budget.margin_db', maxOf),
+      field('budget.laser_dbm'), field('budget.loss_db'), field('budget.margin_db', maxOf), field('yield.system', maxOf),
       words('Budget closes', run => run.budget && plain(run.budget.closes), run => run.budget?.closes === false ? 'bad' : ''),
       group('Hardware'), parts.map(part => numbers(capitalised(part), '', run => run.hardware[part])))));
 }
@@ -49,13 +52,14 @@ function loadCard(runs) {
   const gbps = run => run.load.requested * run.line_rate_gbps;
   if (distinct(loaded.map(run => figure(gbps(run)))).length < 2) return null;
   const y = fieldAxis('latency_ns.mean', loaded.map(run => run.latency_ns.mean));
-  const datasets = [...groupedBy(loaded, run => run.fabric)].map(([fabric, members], index) => series(fabric, colourOf(index),
+  const datasets = [...groupedBy(loaded, run => run.fabric)].map(([fabric, members], index) => numberedSeries(fabric, index,
     members.map(run => ({x: gbps(run), y: y.place(run.latency_ns.mean), name: run.name})), {pointRadius: 5}));
   return scatterCard({title: 'Latency against load'}, {datasets, x: axis('Load (Gb/s per node)', {min: 0, grace: '6%'}), y: y.scale});
 }
 
 function showComparison({runs, warnings}) {
   const finished = runs.filter(run => ranToCompletion(run.status));
+  const timed = finished.filter(run => isNumber(run.collective?.busbw_gbps));
   const shares = (title, name, unit, amountsOf) => sharesCard({title}, {
     name, unit, rows: finished.map(run => [run.name, amountsOf(run)]).filter(([, amounts]) => Object.values(amounts).every(isNumber)),
   });
@@ -73,6 +77,9 @@ function showComparison({runs, warnings}) {
   warnings.map(warning => notice('warn', warning)),
   runs.map(run => run.warnings.map(warning => notice('warn', `${run.name}: ${warning}`))),
   section('Speed and energy', comparisonFrontCard(runs), loadCard(runs),
+          timed.length > 0 && amountsCard({title: 'Bus bandwidth'}, {
+            name: 'Bus bandwidth', unit: 'Gb/s', amounts: timed.map(run => [run.name, run.collective.busbw_gbps]),
+          }),
           finished.length > 0 && !runs.some(run => run.load) &&
             amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: finished.map(run => [run.name, run.time_ns])}),
           shares('Parts of the mean latency', 'latency', 'ns', run => Object.fromEntries(latencyParts.map(part => [part, run.latency_ns[part]]))),

@@ -13,7 +13,10 @@ function cellAxis(title, cells, step, {first = 0, maxTicks = 8} = {}) {
   const count = cells * step;
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(count / maxTicks)));
   const ticks = Array.from({length: Math.ceil(count / stride)}, (_, index) => first + index * stride);
-  return axis(title, {min: first - 0.5, max: first + count - 0.5, grid: {drawOnChartArea: false}, afterBuildTicks: fixedTicks(ticks)});
+  return axis(title, {
+    min: first - 0.5, max: first + count - 0.5, grid: {drawOnChartArea: false}, afterBuildTicks: fixedTicks(ticks),
+    cellStart: cell => first + cell * step,
+  });
 }
 
 function paintCells(chart, {columns, rows}, colourAt) {
@@ -33,9 +36,10 @@ function paintCells(chart, {columns, rows}, colourAt) {
 
 function paintColourBar(chart) {
   const {right, top, bottom} = chart.chartArea;
-  const gradient = chart.ctx.createLinearGradient(0, bottom, 0, top);
-  ramp.forEach((colour, index) => gradient.addColorStop(index / (ramp.length - 1), `rgb(${colour})`));
-  withProperties(chart.ctx, {fillStyle: gradient}).fillRect(right + 10, top, 12, bottom - top);
+  const bands = 64;
+  const height = (bottom - top) / bands;
+  for (let band = 0; band < bands; ++band)
+    withProperties(chart.ctx, {fillStyle: shade(1 - band / (bands - 1))}).fillRect(right + 10, top + band * height, 12, (bands - band) * height);
 }
 
 // `grid` has `columns`, `rows` and `values`, row by row. Cells are shaded up to `scale.max`, or else coloured
@@ -51,6 +55,13 @@ function heatCard(about, {grid, x, y, scale, kinds, describe}) {
   const colourAt = index => grid.values[index] > 0 && (scale ? shade(grid.values[index] / scale.max) : colourOf(kinds.of(index)));
   return chartCard(about, {
     type: 'scatter', scales,
+    rows() {
+      const cells = grid.values.flatMap((value, index) => {
+        const [column, row] = [index % grid.columns, Math.floor(index / grid.columns)];
+        return value > 0 ? [[x.cellStart(column), y.cellStart(row), value, describe(index, column, row)]] : [];
+      });
+      return [[x.title.text, y.title.text, scale?.title ?? 'Packets per cell', 'cell'], ...cells];
+    },
     datasets: (kinds?.names ?? []).map((name, index) => series(name, colourOf(index), [], {pointStyle: 'rect'})),
     more: {events: ['mousemove'], layout: {padding: {top: 6, right: 4}}},
     overlay(chart) {

@@ -62,7 +62,7 @@ function waterfallCard(title, path) {
 const berExponent = ber => Math.max(minBerExponent, Math.log10(ber));
 const berText = ber => ber < 1e-99 ? 'below 1e-99' : ber.toExponential(1);
 const berAxis = () => axis('Bit-error rate (errors/bit)', {
-  min: minBerExponent, max: 0, ticks: {stepSize: 3, callback: power => power === 0 ? '1' : `1e${power}`},
+  valueAt: power => 10 ** power, min: minBerExponent, max: 0, ticks: {stepSize: 3, callback: power => power === 0 ? '1' : `1e${power}`},
 });
 
 const budgetCards = paths => [
@@ -73,11 +73,11 @@ const budgetCards = paths => [
 // Draws a curve for each [name, path], and a dot at the path's operating point.
 function berCard(paths) {
   const point = (dbm, ber) => ({x: dbm, y: berExponent(ber), tip: () => `${quantity(dbm, 'dBm')}: ${berText(ber)}`});
-  const curve = (label, index, points, borderDash) =>
-    series(label, colourOf(index), points.map(([dbm, ber]) => ({...point(dbm, ber), y: Math.log10(Math.max(ber, 1e-99))})),
+  const curve = (label, index, points, borderDash = []) =>
+    numberedSeries(label, index, points.map(([dbm, ber]) => ({...point(dbm, ber), y: Math.log10(Math.max(ber, 1e-99))})),
            {showLine: true, pointRadius: 0, clip: 0, borderDash});
   const datasets = paths.flatMap(([name, path], index) => [
-    series(null, colourOf(index), [{...point(path.received_dbm, path.ber), name}], {pointRadius: 6, borderColor: '#fff'}),
+    numberedSeries(null, index, [{...point(path.received_dbm, path.ber), name}], {pointRadius: 6, borderColor: '#fff'}),
     curve(path.has_fec ? `${name}, before FEC` : paths.length > 1 && name, index, path.curve),
     ...(path.has_fec ? [curve(`${name}, after FEC`, index, path.curve.map(([dbm, , ber]) => [dbm, ber]), [6, 4])] : []),
   ]);

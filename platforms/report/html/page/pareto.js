@@ -7,7 +7,7 @@ function paretoCard(about, {fields, points, goals, nameAll}) {
   const [x, y] = fields.map((field, at) => fieldAxis(field, points.map(point => point.values[at])));
   const dots = chosen => points.filter(chosen).map(point => ({
     x: x.place(point.values[0]), y: y.place(point.values[1]), spread: y.place(point.spread),
-    name: (nameAll || point.onFront) && point.name,
+    id: point.name, name: (nameAll || point.onFront) && point.name,
     tip: () => [point.name, ...fields.map((field, at) => `${nameOf(field)}: ${quantity(point.values[at], unitOf(field))}`)],
   })).sort((one, other) => one.x - other.x);
   const front = dots(point => point.onFront);

@@ -15,6 +15,10 @@ const fieldNames = new Map(Object.entries({
   'load.accepted_gbps': 'Accepted load per node',
   'saturation.load': 'Saturation load',
   'saturation.load_gbps': 'Saturation load per node',
+  'collective.algbw_gbps': 'Algorithm bandwidth',
+  'collective.busbw_gbps': 'Bus bandwidth',
+  'trace.compute_ns': 'Compute per rank',
+  'trace.exposed_communication_ns': 'Exposed communication',
   'utilisation.peak': 'Busiest resource',
   'energy.total_j': 'Energy',
   'energy.pj_per_bit': 'Energy per bit',
@@ -25,6 +29,7 @@ const fieldNames = new Map(Object.entries({
   'budget.received_dbm': 'Received power',
   'budget.margin_db': 'Margin',
   'budget.closes': 'Budget closes',
+  'coarsening': 'Coarsening',
   'status': 'Status',
   'reason': 'Reason',
   'budget.ber': 'Bit-error rate',
@@ -42,6 +47,7 @@ const unitsByName = [
   [/_j$|^energy\.breakdown\./, 'J'], [/_pj$/, 'pJ'], [/_w$/, 'W'], [/_mw$/, 'mW'], [/_mhz$/, 'MHz'], [/_ghz$/, 'GHz'],
   [/_nm$/, 'nm'], [/_m$/, 'm'], [/_k$/, 'K'], [/_ohm$/, 'Ω'], [/bytes$/, 'bytes'], [/_flits$/, 'flits'],
   [/(^|\.|saturated_)load(\.|$)/, 'share of line rate'], [/^utilisation\.peak$/, 'share of time'],
+  [/^yield\.(path|system)$/, 'share'],
 ];
 
 const multiples = {

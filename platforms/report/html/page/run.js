@@ -7,6 +7,8 @@ function runTiles(run) {
   const field = (name, detail) => isNumber(valueAt(run, name)) && tile(nameOf(name), quantity(valueAt(run, name), unitOf(name)), detail);
   return element('div.tiles',
     field('time_ns', isNumber(run.slots) ? `${counted(run.slots, 'slot')} of ${quantity(run.slot_ns.total, 'ns')}` : 'simulated'),
+    field('collective.busbw_gbps', `algorithm bandwidth ${quantity(run.collective?.algbw_gbps, 'Gb/s')}`),
+    field('trace.exposed_communication_ns', `per rank, with ${quantity(run.trace?.compute_ns, 'ns')} of compute`),
     field('latency_ns.mean', `p99 ${quantity(run.latency_ns.p99, 'ns')}`),
     run.load ? field('load.accepted', `${quantity(run.load.offered, 'share')} of line rate offered`)
              : tile('Throughput', quantity(throughputOf(run), 'Gb/s'), counted(run.messages.delivered, 'message')),

@@ -14,7 +14,10 @@ function scheduleCard(run, histogram, title, width = 'broad') {
   const slotted = isNumber(run.slots);
   const {name, size} = multipleFor('ns', histogram.columns * histogram.x_step / 2);
   const x = slotted ? cellAxis('Slot', histogram.columns, histogram.x_step, {first, maxTicks: 16})
-                    : axis(`Time of arrival (${name})`, {min: 0, max: histogram.columns * histogram.x_step / size, grid: {drawOnChartArea: false}, ticks: {includeBounds: false}});
+                    : axis(`Time of arrival (${name})`, {
+                      min: 0, max: histogram.columns * histogram.x_step / size, grid: {drawOnChartArea: false}, ticks: {includeBounds: false},
+                      cellStart: cell => cell * histogram.x_step / size,
+                    });
   const problems = distinct(histogram.tags?.filter((_, index) => histogram.counts[index] > 0) ?? []).sort((one, other) => one - other);
   const colours = problems.length > 1 && problems.length <= palette.length
     ? {kinds: {names: problems.map(problem => `problem ${problem}`), of: index => problems.indexOf(histogram.tags[index])}}
@@ -58,7 +61,10 @@ function usageAxes(run, {kind, columns, rows, step, row_length: rowLength}) {
   const place = capitalised(labels.across);
   const [across, down] = labels.down ? [place, labels.down] : [`${place}, along the row`, `${place} that starts the row`];
   const y = cellAxis(down, rows, step);
-  if (!labels.down) y.ticks.callback = row => figure(row * rowLength);
+  if (!labels.down) {
+    y.ticks.callback = row => figure(row * rowLength);
+    y.cellStart = cell => cell * step * rowLength;
+  }
   return {x: cellAxis(across, columns, step), y};
 }
 

@@ -6,6 +6,9 @@ const spreadOf = (point, field) => point.get(`${field}.ci95`);
 // A word such as "tornado" needs no key to explain it.
 const settingOf = (point, keys) => keys.filter(key => point.get(key) !== null).map(key =>
   typeof point.get(key) === 'string' && !unitOf(key) ? point.get(key) : `${key.split('.').pop()}=${plain(point.get(key))}`).join(' ');
+// A varied key's value as the user gave it. A point that omits the key has its default.
+const typed = value => value === null ? 'default' : String(value);
+const valuesText = (point, keys) => keys.map(key => typed(point.get(key))).join(', ');
 const goalText = ({field, goal}) => `${goal === 'max' ? 'maximum' : 'minimum'} ${field}`;
 
 // The numeric results that differ from point to point, with the goals and leading fields first.
@@ -59,8 +62,16 @@ function sweepText({command, varied, points}) {
   })]);
 }
 
+// Scenario files often differ only at the end of a long path.
+function dropCommonFolder(points) {
+  const folders = distinct(points.map(point => String(point.get('scenario') ?? '').replace(/[^/]*$/, '')));
+  if (folders.length > 1 || folders[0] === '') return;
+  for (const point of points) point.set('scenario', point.get('scenario').slice(folders[0].length));
+}
+
 function showSweep(data) {
   const points = data.rows.map(row => new Map(data.columns.map((column, at) => [column, row[at]])));
+  dropCommonFolder(points);
   const sweep = {...data, points, finished: points.filter(point => ranToCompletion(point.get('status')))};
   const {varied, pareto, scenario_file: file} = sweep;
   const goals = pareto.map(goal => goal.field);

@@ -23,44 +23,70 @@ function tradeOffSection(sweep, results) {
   });
 }
 
-const maxLines = 32;
+const [maxLines, maxPanels] = [32, 12];
 
-// The series of a chart against `key`: one line per setting of the keys that are crossed with it. If there are too many
-// lines to distinguish, the points are left unconnected and are coloured by one key only.
+// How charts against `key` are laid out. Of the keys that are crossed with it, one gives the series and the others the
+// panels of small multiples. Keys that vary together count as one. If there are too many lines to distinguish, the points
+// are left unconnected and are coloured by one key only.
 function seriesAgainst({finished, varied}, key) {
   const settings = keys => distinct(finished.map(point => keys.map(each => point.get(each)).join('\n'))).length;
   const crossed = varied.filter(other => settings([key, other]) > settings([key]));
-  const joined = settings(crossed) <= maxLines;
-  const colouring = joined ? crossed : crossed.filter(other => settings([other]) <= palette.length).slice(0, 1);
-  return {key, joined, groups: [...groupedBy(finished, point => settingOf(point, colouring))]};
+  const together = one => crossed.filter(other => settings([one, other]) === settings([one]));
+  const others = keys => crossed.filter(other => !keys.includes(other));
+  // The key with the most values gives the series, unless they outnumber the colours and another key's do not.
+  const fitsColours = keys => settings(keys) <= seriesColours.length;
+  const layouts = [...crossed.map(together), crossed].filter(keys => settings(keys) <= maxLines && settings(others(keys)) <= maxPanels)
+    .sort((one, other) => fitsColours(other) - fitsColours(one) || (one === crossed) - (other === crossed) || settings(other) - settings(one));
+  const joined = layouts.length > 0;
+  const seriesKeys = layouts[0] ?? crossed.filter(other => fitsColours([other])).slice(0, 1);
+  const panelKeys = joined ? others(seriesKeys) : [];
+  return {
+    key, joined, seriesKeys, names: distinct(finished.map(point => valuesText(point, seriesKeys))),
+    panels: [...groupedBy(finished, point => panelKeys.map(each => `${each} = ${valuesText(point, [each])}`).join(', '))],
+  };
 }
 
-function trendCard(sweep, {key, joined, groups}, field, about) {
-  const points = havingNumbers(sweep.finished, field);
-  if (points.length === 0) return null;
-  const values = distinct(sweep.finished.map(point => point.get(key)));
-  const y = fieldAxis(field, points.map(point => point.get(field)));
-  const x = values.every(isNumber) ? keyAxis(key, values) : categoryAxis(key, values);
-  const datasets = groups.map(([name, members], index) => {
-    const data = havingNumbers(members, field).map(point => ({
-      x: x.place(point.get(key)), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)), feasible: isFeasiblePoint(point),
+function trendSeries(sweep, {key, joined, seriesKeys, names}, field, points, {x, y}) {
+  const isCrowded = points.length > 100;
+  // Side by side, the series of a category cannot hide each other.
+  const dodge = index => x.isCategory && names.length > 1 ? 0.5 * (index / (names.length - 1) - 0.5) : 0;
+  return names.map((name, index) => {
+    const data = points.filter(point => valuesText(point, seriesKeys) === name).map(point => ({
+      x: x.place(point.get(key)) + dodge(index), y: y.place(point.get(field)), spread: y.place(spreadOf(point, field)),
+      feasible: isFeasiblePoint(point), status: point.get('status'), id: joined ? undefined : settingOf(point, sweep.varied),
       tip: () => [settingOf(point, sweep.varied), `${quantity(point.get(field), unitOf(field))}, ${point.get('status')}`],
     })).sort((one, other) => one.x - other.x);
-    // With more lines than palette colours, the lines are shaded in order and the legend names only a few.
-    const shaded = groups.length > palette.length;
-    const colour = shaded ? shade(0.2 + 0.8 * index / (groups.length - 1)) : colourOf(index);
-    const named = !shaded || index % Math.ceil(groups.length / 5) === 0 || index === groups.length - 1;
-    return series(named && name, colour, data, {
-      showLine: joined && values.every(isNumber), pointRadius: points.length > 100 ? 2.5 : 4, pointBorderWidth: points.length > 100 ? 1 : 2,
+    const {colour} = seriesStyle(index);
+    return numberedSeries(name, index, data, {
+      showLine: joined && !x.isCategory, pointRadius: isCrowded ? 3 : 4.5, pointBorderWidth: isCrowded ? 1 : 1.5,
       pointBackgroundColor: data.every(dot => dot.feasible) ? colour : data.map(dot => dot.feasible ? colour : '#fff'),
     });
+  }).filter(set => set.data.length > 0);
+}
+
+// One chart per panel. They share their axes and their series' styles.
+function trendCards(sweep, layout, field, title = `${nameOf(field)} against ${layout.key}`) {
+  const {key, seriesKeys, panels} = layout;
+  const all = havingNumbers(sweep.finished, field);
+  if (all.length === 0) return null;
+  const values = distinct(sweep.finished.map(point => point.get(key)));
+  const ends = all.flatMap(point => [-1, 1].map(side => point.get(field) + side * (spreadOf(point, field) ?? 0)));
+  // An interval does not take a positive quantity's axis below zero.
+  const lowest = Math.max(minOf(ends), all.every(point => point.get(field) >= 0) ? 0 : -Infinity);
+  const cards = panels.map(([setting, members]) => {
+    const points = havingNumbers(members, field);
+    const x = values.every(isNumber) ? keyAxis(key, values) : categoryAxis(key, values);
+    const y = fieldAxis(field, all.map(point => point.get(field)));
+    if (y.scale.type === 'linear') Object.assign(y.scale, {suggestedMin: y.place(lowest), suggestedMax: y.place(maxOf(ends))});
+    const caption = present([
+      !points.every(isFeasiblePoint) && 'Hollow points are saturated, failed, or have a budget that does not close.',
+      points.some(point => spreadOf(point, field) > 0) && 'Bars are 95% confidence intervals.',
+    ]).join(' ');
+    return points.length > 0 && scatterCard({title: setting ? `${title}, ${setting}` : title, caption, height: 290}, {
+      datasets: trendSeries(sweep, layout, field, points, {x, y}), x: x.scale, y: y.scale, seriesTitle: seriesKeys.join(', '),
+    });
   });
-  const caption = present([
-    !points.every(isFeasiblePoint) && 'Hollow points are saturated, failed, or have a budget that does not close.',
-    points.some(point => spreadOf(point, field) > 0) && 'Bars are 95% confidence intervals.',
-  ]).join(' ');
-  const legendRows = Math.ceil(sum(datasets.map(set => set.label ? set.label.length + 6 : 0)) / 70);
-  return scatterCard({title: `${nameOf(field)} against ${key}`, caption, height: 290 + 24 * legendRows, ...about}, {datasets, x: x.scale, y: y.scale});
+  return panels.length > 1 ? element('div.multiples', cards) : cards;
 }
 
 // Sizes that double are spaced evenly, each with its own tick.
@@ -80,9 +106,10 @@ function keyAxis(key, values) {
 
 function categoryAxis(key, values) {
   const places = new Map(values.map((value, at) => [value, at]));
-  const ticks = {maxRotation: 45, maxTicksLimit: 16, callback: at => clipped(plain(values[at]), 22)};
-  const scale = axis(titleOf(key), {min: -0.5, max: values.length - 0.5, afterBuildTicks: fixedTicks([...places.values()]), ticks});
-  return {scale, place: value => places.get(value)};
+  const ticks = {maxRotation: 45, maxTicksLimit: 16, callback: at => clipped(typed(values[at]), 30)};
+  const scale = axis(titleOf(key), {min: -0.5, max: values.length - 0.5, afterBuildTicks: fixedTicks([...places.values()]), ticks,
+                                    valueAt: place => typed(values[Math.round(place)])});
+  return {scale, place: value => places.get(value), isCategory: true};
 }
 
 const loadFields = new Map([['workload.load', ['latency_ns.mean', 'load.accepted']], ['workload.load_gbps', ['latency_ns.mean', 'load.accepted_gbps']]]);
@@ -90,7 +117,7 @@ const loadFields = new Map([['workload.load', ['latency_ns.mean', 'load.accepted
 function loadCards(sweep) {
   const key = sweep.varied.find(each => loadFields.has(each));
   return key && loadFields.get(key).map((field, at) =>
-    trendCard(sweep, seriesAgainst(sweep, key), field, {title: `${['Latency', 'Throughput'][at]} against load`}));
+    trendCards(sweep, seriesAgainst(sweep, key), field, `${['Latency', 'Throughput'][at]} against load`));
 }
 
 function trendSection(sweep, results, primary) {
@@ -101,8 +128,9 @@ function trendSection(sweep, results, primary) {
   const shown = primary.filter(field => !loadFields.get(key)?.includes(field)).slice(0, 4);
   const choices = [{label: 'Against', fields: sweep.varied, chosen: key}, {label: 'First result', fields: results, chosen: shown[0]}];
   return chooserSection('Trends', choices, (against, first) => {
-    const lines = seriesAgainst(sweep, against);
-    return distinct([first, ...shown]).slice(0, 4).map(field => trendCard(sweep, lines, field));
+    const layout = seriesAgainst(sweep, against);
+    const count = Math.min(4, Math.floor(maxPanels / layout.panels.length));
+    return distinct([first, ...shown]).slice(0, count).map(field => trendCards(sweep, layout, field));
   });
 }
 
@@ -111,7 +139,7 @@ function sweepBerCard({points, varied}) {
   const powers = optical.map(point => berExponent(point.get('budget.ber')));
   if (!(maxOf(powers) - minOf(powers) >= 1)) return null;
   const dots = closes => optical.filter(point => point.get('budget.closes') === closes).map(point => ({
-    x: point.get('budget.received_dbm'), y: berExponent(point.get('budget.ber')),
+    id: settingOf(point, varied), x: point.get('budget.received_dbm'), y: berExponent(point.get('budget.ber')),
     tip: () => [settingOf(point, varied), berText(point.get('budget.ber'))],
   }));
   const pointRadius = optical.length > 500 ? 1.5 : 3.5;
