@@ -1,4 +1,4 @@
-find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework filesystem)
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework filesystem iostreams)
 
 # The tests' own code does little of the work, and is slow to optimise.
 function(lightloom_test_options target)
@@ -7,11 +7,13 @@ function(lightloom_test_options target)
 endfunction()
 
 add_library(lightloom_test_support STATIC
-  ${lightloom_testbench_sources} support/confined.cpp support/conformance.cpp support/program.cpp support/trace.cpp)
+  ${lightloom_testbench_sources} support/confined.cpp support/conformance.cpp support/program.cpp support/trace.cpp
+  support/trace_files.cpp)
 lightloom_test_options(lightloom_test_support)
 target_link_libraries(lightloom_test_support
   PUBLIC lightloom_platforms Boost::unit_test_framework
-  PRIVATE Boost::filesystem)
+  PRIVATE Boost::filesystem Boost::iostreams)
+target_include_directories(lightloom_test_support SYSTEM PRIVATE ${LIGHTLOOM_PROTOZERO_DIR})
 target_compile_definitions(lightloom_test_support
   PUBLIC BOOST_TEST_DYN_LINK BOOST_TEST_NO_MAIN
   PRIVATE LIGHTLOOM_PROGRAM="$<TARGET_FILE:lightloom>" LIGHTLOOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -52,8 +54,8 @@ lightloom_tests(models/fabrics/packet adaptive_routing_test.cpp booksim_test.cpp
   packet_devices_test.cpp packet_fabric_test.cpp packet_links_test.cpp reconfiguration_test.cpp routing_test.cpp)
 lightloom_tests(models/fabrics/scopin bit_errors_test.cpp budget_test.cpp effect_test.cpp energy_test.cpp
   scopin_conformance_test.cpp scopin_test.cpp tunable_test.cpp)
-lightloom_tests(models/fabrics/sparse_torus torus_all_to_all_test.cpp torus_budget_test.cpp torus_hardware_test.cpp
-  torus_messages_test.cpp torus_planning_test.cpp)
+lightloom_tests(models/fabrics/sparse_torus torus_all_to_all_test.cpp torus_budget_test.cpp torus_collectives_test.cpp
+  torus_hardware_test.cpp torus_messages_test.cpp torus_planning_test.cpp)
 lightloom_tests(models/planning switch_passes_test.cpp synth_command_test.cpp synthesis_test.cpp topology_files_test.cpp
   topology_test.cpp)
 lightloom_tests(platforms data_file_test.cpp docs_test.cpp extension_test.cpp pops_sums_test.cpp program_test.cpp spelling_test.cpp
@@ -61,15 +63,18 @@ lightloom_tests(platforms data_file_test.cpp docs_test.cpp extension_test.cpp po
 lightloom_tests(platforms/compare compare_test.cpp everywhere_test.cpp validate_test.cpp)
 lightloom_tests(platforms/failures failure_script_test.cpp recovery_test.cpp)
 lightloom_tests(platforms/pages pages_test.cpp)
-lightloom_tests(platforms/replay noxim_test.cpp record_test.cpp replay_test.cpp timeline_test.cpp)
+lightloom_tests(platforms/replay chakra_test.cpp netrace_test.cpp noxim_test.cpp record_test.cpp replay_test.cpp
+  timeline_test.cpp)
 lightloom_tests(platforms/robust bad_files_test.cpp bad_values_test.cpp budget_laws_test.cpp deadlock_test.cpp
   drawn_fabric.cpp file_draws.cpp limits_test.cpp outputs_test.cpp property_test.cpp scenario_draws.cpp
   traffic_laws_test.cpp value_draws.cpp)
+lightloom_tests(platforms/size_only algorithms_test.cpp coarsening_test.cpp placement_test.cpp pod_study_test.cpp
+  transfer_time_test.cpp)
 lightloom_tests(platforms/sweep folder_test.cpp points_test.cpp slurm_test.cpp sweep_support.cpp)
 lightloom_tests(platforms/verdicts bottleneck_test.cpp budget_test.cpp fairness_test.cpp saturation_test.cpp
   verification_test.cpp)
-lightloom_tests(platforms/workloads collectives_test.cpp pipelined_slots_test.cpp pops_schedules_test.cpp
-  shared_memory_test.cpp)
+lightloom_tests(platforms/workloads collectives_test.cpp long_vectors_test.cpp pipelined_slots_test.cpp
+  pops_schedules_test.cpp shared_memory_test.cpp)
 target_link_libraries(test_platforms PRIVATE lightloom_cli)
 find_library(LIGHTLOOM_LIBFEC fec REQUIRED)
 target_link_libraries(test_models_fabrics_link PRIVATE ${LIGHTLOOM_LIBFEC})

@@ -128,7 +128,9 @@ inline PacketRouter::Grant PacketRouter::try_to_grant(const Entry& waiting) {
       std::max(std::max(now, waiting.ready), std::max(ports_[waiting.input].input_free, output.output_free));
   // With age arbitration only the oldest packet may reserve ports in advance, or younger packets would
   // overtake it.
-  const bool overdue = now >= waiting.ready + starvation_cycles * cycle &&
+  const core::Time patience =
+      std::max(starvation_cycles, starvation_turns * config_.link.vcs * waiting.flits.count) * cycle;
+  const bool overdue = now >= waiting.ready + patience &&
                        (config_.arbitration == Arbitration::arrival || &waiting == &entry(first_request_));
   if (start > now && !overdue) {
     wake_at(start);

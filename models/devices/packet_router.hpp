@@ -105,6 +105,9 @@ class PacketRouter final : public sc_core::sc_module, public LinkSink {
   /// To prevent starvation, a packet that has waited this long reserves its ports, or withholds credits from
   /// shorter packets.
   static constexpr core::Time starvation_cycles = 64;
+  /// A reservation leaves a port idle, so it must be rare under load: the wait is also at least this many
+  /// turns of all the input's virtual channels.
+  static constexpr core::Time starvation_turns = 4;
 
   /// One virtual channel of one input.
   struct Buffer {

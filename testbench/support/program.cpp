@@ -80,6 +80,14 @@ Outcome run_verified(std::string_view settings) {
   return outcome;
 }
 
+Outcome run_delivered(std::string_view settings) {
+  Outcome outcome = run(settings);
+  BOOST_REQUIRE_MESSAGE(
+      outcome.exit_status == 0 && outcome.number("messages.delivered") == outcome.number("messages.created"),
+      settings << " exits " << outcome.exit_status << ": " << outcome.err);
+  return outcome;
+}
+
 void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words) {
   const Outcome outcome = lightloom(arguments);
   BOOST_CHECK_MESSAGE(outcome.exit_status == 2 && outcome.out.empty(),

@@ -36,6 +36,8 @@ Outcome lightloom(const std::vector<std::string>& arguments);
 Outcome run(std::string_view settings);
 /// Like `run`, but requires exit status 0 and verified data.
 Outcome run_verified(std::string_view settings);
+/// Like `run`, but requires exit status 0 and that every message was delivered. For runs without data.
+Outcome run_delivered(std::string_view settings);
 /// Checks that `lightloom ARGUMENTS` exits 2, prints no result, and has each of `words` in its message.
 void check_refused(std::string_view arguments, std::initializer_list<std::string_view> words);
 

@@ -1,6 +1,7 @@
 #include "lightloom/platforms/workloads/size_only/transfer_phases.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "lightloom/models/planning/arithmetic.hpp"
@@ -25,6 +26,11 @@ std::uint64_t Pieces::bytes(std::uint32_t first, std::uint32_t pieces) const {
     return piece * (total_bytes / count) + std::min(piece, total_bytes % count);
   };
   return start_of(std::min(first + pieces, count)) - start_of(first);
+}
+
+std::uint64_t Pieces::strided_bytes(std::uint32_t first, std::uint32_t stride) const {
+  const auto pieces_below = [=](std::uint64_t end) { return (end + stride - 1 - first) / stride; };
+  return pieces_below(count) * (total_bytes / count) + pieces_below(total_bytes % count);
 }
 
 TransferPhase ring(Pieces pieces, std::uint32_t offset) {
@@ -76,6 +82,14 @@ TransferPhase doubling(Pieces pieces) {
                           first += (rank & bit) != 0 ? pieces.count / (2 * bit) : 0;
                         return Transfer{rank, rank ^ distance, pieces.bytes(first, 1U << step)};
                       });
+}
+
+TransferPhase folded_doubling(Pieces pieces) {
+  const std::uint32_t cube = std::bit_floor(pieces.count);
+  return one_per_rank(planning::ceil_log2(cube), cube, [=](std::uint32_t step, std::uint32_t rank) {
+    const std::uint32_t stride = cube >> step;
+    return Transfer{rank, rank ^ stride / 2, pieces.strided_bytes(rank % stride, stride)};
+  });
 }
 
 TransferPhase paired(std::uint32_t from, std::uint32_t to, std::uint32_t count, std::uint64_t bytes) {

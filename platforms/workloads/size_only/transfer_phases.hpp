@@ -14,6 +14,8 @@ struct Pieces {
   std::uint32_t count;
 
   std::uint64_t bytes(std::uint32_t first, std::uint32_t pieces = 1) const;
+  /// The total of pieces `first`, `first` + `stride` and so on, where `first` is below `stride`.
+  std::uint64_t strided_bytes(std::uint32_t first, std::uint32_t stride) const;
 };
 using PairBytes = std::function<std::uint64_t(std::uint32_t from, std::uint32_t to)>;
 
@@ -26,6 +28,9 @@ TransferPhase binomial_tree(Pieces pieces, bool scatters);
 TransferPhase binary_tree(std::uint32_t ranks, std::uint64_t bytes);
 /// An all-gather by recursive doubling. The number of pieces must be a power of two.
 TransferPhase doubling(Pieces pieces);
+/// The same for any number of pieces, among the largest power of two p. Rank r starts with pieces r and r +
+/// p.
+TransferPhase folded_doubling(Pieces pieces);
 /// Rank `from` + i sends to rank `to` + i, for each i below `count`.
 TransferPhase paired(std::uint32_t from, std::uint32_t to, std::uint32_t count, std::uint64_t bytes);
 /// Rank 0 sends each other rank its piece.

@@ -77,8 +77,11 @@ class TransferPlanner {
     const Pieces pieces{bytes_, cube};
     const TransferPhase unfold = paired(0, cube, ranks_ - cube, bytes_);
     const TransferPhase unfold_piece = paired(0, cube, ranks_ - cube, pieces_.bytes(ranks_ - 1));
-    const TransferPlan halve{reducing(reversed(unfold)), reducing(reversed(doubling(pieces)))};
-    const TransferPlan gather{doubling(pieces), unfold};
+    // Where each rank owns a piece, its partner handles that piece besides its own.
+    const bool has_owners = kind_ == Kind::reduce_scatter || kind_ == Kind::all_gather;
+    const TransferPhase double_up = has_owners ? folded_doubling(pieces_) : doubling(pieces);
+    const TransferPlan halve{reducing(reversed(unfold)), reducing(reversed(double_up))};
+    const TransferPlan gather{double_up, unfold};
     if (kind_ == Kind::reduce_scatter) return followed_by(halve, {unfold_piece});
     if (kind_ == Kind::all_gather) return followed_by({reversed(unfold_piece)}, gather);
     return is_rooted() ? through_pieces(binomial_tree(pieces, true), halve, gather)

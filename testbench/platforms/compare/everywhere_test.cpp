@@ -8,6 +8,7 @@
 
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/testbench/support/program.hpp"
+#include "lightloom/testbench/support/trace_files.hpp"
 
 BOOST_AUTO_TEST_SUITE(everywhere)
 
@@ -28,7 +29,7 @@ constexpr std::array<Sample, 7> fabric_samples{
      {"link", ""},
      {"cluster", "fabric.nodes=16"},
      {"packet", "fabric.topology=torus:4x4"}}};
-constexpr std::array<Sample, 11> workload_samples{{{"sum", "workload.items=100 workload.problems=3"},
+constexpr std::array<Sample, 12> workload_samples{{{"sum", "workload.items=100 workload.problems=3"},
                                                    {"all-reduce", "workload.vector_length=20"},
                                                    {"prefix-sum", "workload.items=100"},
                                                    {"broadcast", "workload.vector_length=20"},
@@ -38,6 +39,7 @@ constexpr std::array<Sample, 11> workload_samples{{{"sum", "workload.items=100 w
                                                    {"sort", "workload.items=5000"},
                                                    {"shared-memory", ""},
                                                    {"traffic", "workload.messages=20 workload.load=0.02"},
+                                                   {"collective", "workload.bytes=5000"},
                                                    {"replay", "workload.input=messages.csv"}}};
 
 std::string scenario_of(const Sample& fabric, const Sample& workload) {
@@ -67,10 +69,10 @@ BOOST_AUTO_TEST_CASE(every_workload_runs_and_verifies_on_every_fabric) {
   for (const Sample& fabric : fabric_samples) {
     for (const Sample& workload : workload_samples) {
       BOOST_TEST_CONTEXT(workload.kind << " on " << fabric.kind) {
-        const Outcome outcome = testbench::run_verified(scenario_of(fabric, workload));
+        const Outcome outcome = testbench::run_delivered(scenario_of(fabric, workload));
+        BOOST_TEST(outcome.flag("verified") == (workload.kind != "collective"));
         BOOST_TEST(outcome.text("status") == "ok");
         BOOST_TEST(outcome.number("messages.delivered") > 0);
-        BOOST_TEST(outcome.number("messages.delivered") == outcome.number("messages.created"));
       }
     }
   }
@@ -91,6 +93,8 @@ bool works_somewhere(const std::string& assignment, std::size_t& last) {
 BOOST_AUTO_TEST_CASE(at_scale_every_value_that_the_help_lists_works) {
   const std::map<std::string, std::string> companions{
       {"workload.input_format=noxim", "workload.input=table.txt"},
+      {"workload.input_format=netrace", "workload.input=app.tra"},
+      {"workload.input_format=chakra", "workload.input=job"},
       {"fabric.schedule=two-state", "fabric.dims=2"},
       {"fabric.link_unit", "fabric.topology=pair.edges"},
       {"fabric.reconfigure_pause",
@@ -98,6 +102,8 @@ BOOST_AUTO_TEST_CASE(at_scale_every_value_that_the_help_lists_works) {
   testbench::write_file("pair.edges", "0 1 1\n");
   write_messages();
   testbench::write_file("table.txt", "0 9 0.01\n");
+  testbench::write_file("app.tra", testbench::netrace_bytes(2, {{1, {{.destination = 1}}}}));
+  testbench::write_chakra_trace("job", {{testbench::chakra_compute(0, 1)}});
   constexpr std::string_view marker = "Takes one of ";
   std::string key;
   std::size_t sample = 0;

@@ -1,5 +1,6 @@
 #include "lightloom/testbench/platforms/robust/file_draws.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -7,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "lightloom/testbench/support/program.hpp"
+#include "lightloom/testbench/support/trace_files.hpp"
 
 namespace lightloom::testbench {
 namespace {
@@ -45,6 +47,42 @@ std::string draw_noxim_table(ValueDraws& draw, std::uint32_t nodes) {
     text += draw.one_of<const char*>({"\n", " 0.01\n", " 0.005 0.6\n", " 0.2 0.2 3 9 500\n"});
   }
   return saved_as("table.txt", text);
+}
+
+std::string draw_netrace(ValueDraws& draw, std::uint32_t nodes) {
+  const auto count = static_cast<std::uint8_t>(std::min(nodes, 255U));
+  const auto any_node = [&] { return static_cast<std::uint8_t>(draw.below(count)); };
+  std::vector<NetraceRegion> regions(2, {1000});
+  for (std::uint32_t id = 0; id < 20; ++id) {
+    NetracePacket packet{100 * id, id, draw.one_of<std::uint8_t>({1, 2, 16}), any_node(), any_node()};
+    if (draw.chance(0.5)) packet.dependents = {id + 1 + static_cast<std::uint32_t>(draw.below(4))};
+    regions[id / 10].packets.push_back(packet);
+  }
+  return saved_as("packets.tra", netrace_bytes(count, regions));
+}
+
+std::string draw_chakra(ValueDraws& draw, std::uint32_t nodes) {
+  std::vector<ChakraRank> ranks(1 + draw.below(std::min(nodes, 7U)));
+  const auto below = [&draw](std::uint64_t limit) { return static_cast<std::int64_t>(draw.below(limit)); };
+  // Each node can wait only for nodes that were made before it, so there is no cycle.
+  const auto append = [&](std::int64_t rank, ChakraRecord node) {
+    node.id = ranks[rank].size();
+    if (node.id > 0 && draw.chance(0.7)) node.data_dependencies = {draw.below(node.id)};
+    ranks[rank].push_back(node);
+  };
+  for (std::uint64_t steps = 1 + draw.below(8); steps > 0; --steps) {
+    const std::int64_t from = below(ranks.size());
+    const std::int64_t to = below(ranks.size());
+    const std::int64_t bytes = below(600);
+    append(from, chakra_compute(0, draw.below(3)));
+    append(from, chakra_send(0, to, bytes));
+    append(to, chakra_receive(0, from, bytes));
+    const std::int64_t collective = below(20);
+    for (std::int64_t rank = 0; collective <= ChakraRecord::barrier && rank < std::ssize(ranks); ++rank)
+      append(rank, chakra_collective(0, collective, bytes));
+  }
+  write_chakra_trace("chakra", ranks);
+  return scratch() / "chakra";
 }
 
 std::string draw_topology(ValueDraws& draw, const std::string& name) {

@@ -62,7 +62,8 @@ class InvariantCheck {
     const bool passed = status == "ok" || status == "saturated" || status == "degraded";
     require(passed == (outcome_.exit_status == 0), "the exit status follows the status");
     require(passed == outcome_.list("failures").empty(), "a failure, and only a failure, gives its reasons");
-    const bool has_data = count("delivered") > 0 || setting("node.clock_mhz");
+    const bool is_size_only = given("workload.kind=collective") || given("workload.input_format=chakra");
+    const bool has_data = !is_size_only && (count("delivered") > 0 || setting("node.clock_mhz"));
     require(outcome_.flag("verified") == (has_data && (passed || status == "expectation-failed")),
             "verified follows the status, where there is data");
     require(has_cause(status), "the scenario explains the status " + status);
@@ -141,6 +142,9 @@ class InvariantCheck {
     require(!outcome_.text("bottleneck.reason").empty(), "the bottleneck is explained");
     require(outcome_.text("bottleneck.name").empty() == (outcome_.text("bottleneck.kind") == "none"),
             "a bottleneck has a name");
+    require(
+        outcome_.json.number("collective.busbw_gbps") <= outcome_.json.number("collective.injection_gbps"),
+        "the bus bandwidth is at most the injection rate");
     const std::optional<double> longest = outcome_.json.number("latency_ns.max");
     if (!longest) return;
     require(*longest <= outcome_.number("time_ns"), "no message takes longer than the run");

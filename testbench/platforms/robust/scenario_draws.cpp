@@ -39,6 +39,8 @@ class ScenarioDraw {
       for (const scenario::Key* key : keys) draw_value(*key);
       values_["fabric.kind"] = fabric_.name;
       values_["workload.kind"] = workload_.name;
+      // The default size would take seconds in the smallest packets.
+      if (workload_.name == "collective") values_.try_emplace("workload.bytes", "1000");
       if (fit()) break;
     }
     return values_;
@@ -87,8 +89,12 @@ class ScenarioDraw {
     if (values_.contains("workload.payload")) values_["workload.payload"] = draw_numbers(draw_, nodes);
     if (workload_.name == "replay") {
       const auto format = values_.find("workload.input_format");
-      const bool is_table = format != values_.end() && format->second == "noxim";
-      values_["workload.input"] = (is_table ? draw_noxim_table : draw_replay)(draw_, nodes);
+      const std::map<std::string, decltype(&draw_replay)> writers{{"messages", draw_replay},
+                                                                  {"noxim", draw_noxim_table},
+                                                                  {"netrace", draw_netrace},
+                                                                  {"chakra", draw_chakra}};
+      values_["workload.input"] =
+          writers.at(format != values_.end() ? format->second : "messages")(draw_, nodes);
     } else if (values_.contains("workload.input")) {
       values_["workload.input"] =
           (workload_.name == "permute" ? draw_destinations : draw_numbers)(draw_, nodes);

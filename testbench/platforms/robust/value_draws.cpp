@@ -42,6 +42,14 @@ const std::map<std::string_view, double> max_sizes{{"fabric.d", 6},
                                                    {"workload.access_interval", 100},
                                                    {"workload.message_bytes", 300},
                                                    {"workload.messages", 12},
+                                                   {"workload.bytes", 3000},
+                                                   {"workload.chunks", 6},
+                                                   {"workload.coarsening", 4},
+                                                   {"workload.ranks", 6},
+                                                   {"workload.group_ranks", 4},
+                                                   {"workload.group_stride", 3},
+                                                   {"workload.local_ranks", 4},
+                                                   {"workload.netrace.region", 1},
                                                    {"workload.noxim.cycles", 4000},
                                                    {"workload.noxim.packet_bytes", 300},
                                                    {"workload.noxim.pir", 0.03}};
@@ -63,6 +71,7 @@ const std::map<std::string_view, std::string_view> sample_texts{
      "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour grid-tornado "
      "grid-neighbour group-shift "
      "uniform,neighbour"},
+    {"workload.placement", "identity auto"},
     {"workload.grid", "2x2 4x4 2x3 3x3 16"},
     {"workload.senders", "all 0 1 0,1 3,1,2"}};
 

@@ -82,4 +82,20 @@ BOOST_AUTO_TEST_CASE(short_packets_do_not_starve_a_long_one_of_credits) {
   }
 }
 
+// Karol, Hluchyj and Morgan's limit for one queue per input is 58.6%, and more queues can only raise it.
+BOOST_AUTO_TEST_CASE(the_guard_against_starvation_costs_no_throughput_with_long_packets_or_many_channels) {
+  const auto accepted_with = [](const std::string& more) {
+    return run_verified(
+               "fabric.kind=packet fabric.topology=crossbar:32 workload.kind=traffic workload.load=1 "
+               "workload.warmup_ns=5000 workload.duration_ns=10000 " +
+               more)
+        .number("load.accepted");
+  };
+  const double usual = accepted_with("");
+  BOOST_TEST(usual > 0.586);
+  BOOST_TEST(accepted_with("fabric.vcs=16") > usual);
+  BOOST_TEST(accepted_with("fabric.packet_flits=32 fabric.buffer_flits=64 workload.message_bytes=256") >
+             0.95 * usual);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

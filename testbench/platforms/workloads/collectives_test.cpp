@@ -27,11 +27,13 @@ const std::vector<Algorithm> portable{{"sum", "tree"},
                                       {"prefix-sum", "doubling"},
                                       {"broadcast", "tree"},
                                       {"permute", "send"},
-                                      {"all-to-all", "shifts"}};
-const std::vector<Algorithm> scheduled{{"sum", "pipelined"},      {"all-reduce", "sum-broadcast"},
-                                       {"prefix-sum", "chained"}, {"prefix-sum", "mirrored"},
-                                       {"broadcast", "star"},     {"permute", "direct"},
-                                       {"permute", "relayed"},    {"all-to-all", "frame"}};
+                                      {"all-to-all", "shifts"},
+                                      {"broadcast", "ring"},
+                                      {"broadcast", "binary-tree"}};
+const std::vector<Algorithm> scheduled{
+    {"sum", "pipelined"},       {"all-reduce", "sum-broadcast"}, {"prefix-sum", "chained"},
+    {"prefix-sum", "mirrored"}, {"broadcast", "star"},           {"permute", "direct"},
+    {"permute", "relayed"},     {"all-to-all", "frame"},         {"all-reduce", "euler-ring"}};
 
 std::string pops(int d, int g, const std::string& more) {
   return fmt::format("fabric.kind=pops fabric.d={} fabric.g={} {}", d, g, more);
@@ -112,7 +114,7 @@ BOOST_AUTO_TEST_CASE(portable_kernels_run_on_every_fabric_and_through_bit_errors
 }
 
 BOOST_AUTO_TEST_CASE(portable_kernels_send_the_messages_of_their_textbook_forms) {
-  const std::vector<int> on_eight_nodes{7, 14, 8 * 14, 8 * 6, 7 + 6 + 4, 7, 8, 56};
+  const std::vector<int> on_eight_nodes{7, 14, 8 * 14, 8 * 6, 7 + 6 + 4, 7, 8, 56, 7, 7};
   for (std::size_t index = 0; index < portable.size(); ++index) {
     const char* more = portable[index].kind == "permute" ? " workload.permutation=neighbour" : "";
     const Outcome outcome =
@@ -213,7 +215,7 @@ BOOST_AUTO_TEST_CASE(data_that_does_not_fit_the_nodes_is_refused) {
   check_refused(run + "permute workload.items=7", {"workload.items", "multiple of 6"});
   check_refused(run + "all-to-all workload.items=6", {"workload.items", "multiple of 36"});
   check_refused(run + "broadcast workload.root=6", {"workload.root", "0 to 5"});
-  check_refused(run + "broadcast workload.algorithm=ring", {"star, tree"});
+  check_refused(run + "broadcast workload.algorithm=shifts", {"star, tree"});
   check_refused(run + "broadcast workload.algorithm=tree node.offload=true", {"node.offload", "not used"});
   check_refused("run " + pops(256, 256, "workload.kind=all-to-all"), {"limit"});
   check_refused("run " + pops(256, 256, "workload.kind=broadcast workload.vector_length=100000"), {"limit"});

@@ -118,6 +118,29 @@ BOOST_AUTO_TEST_CASE(the_sort_runs_on_every_fabric) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_bitonic_sort_takes_any_keys_on_any_node_count) {
+  const std::string bitonic = "workload.algorithm=bitonic fabric.kind=packet fabric.topology=crossbar:";
+  for (const int nodes : {1, 2, 3, 5, 6, 7, 8, 13}) {
+    for (const std::size_t count : {2, 101}) {
+      for (const Keys& keys : key_orders(count, 8))
+        check_sorts(bitonic + std::to_string(nodes) + " workload.format=int8", keys);
+    }
+  }
+  check_sorts(bitonic + "6 workload.format=int16 messages.queue=1", random_keys(1000, 16));
+  // Batcher's network for 16 inputs has 80 comparators, and each is an exchange.
+  BOOST_TEST(
+      check_sorts(bitonic + "16 workload.format=int32", random_keys(999, 32)).number("messages.created") ==
+      160);
+}
+
+BOOST_AUTO_TEST_CASE(at_scale_a_million_keys_sort_on_4096_nodes) {
+  const std::string fabric =
+      "fabric.kind=packet fabric.topology=hypercube:12 fabric.packet_flits=64 fabric.buffer_flits=64 ";
+  const Outcome outcome = check_sorts(fabric + "workload.format=int32", random_keys(1'000'000, 32));
+  BOOST_TEST(outcome.text("algorithm") == "bitonic");
+  BOOST_TEST(outcome.number("nodes") == 4096);
+}
+
 BOOST_AUTO_TEST_CASE(no_node_receives_more_than_three_shares) {
   for (const std::size_t count : {512, 513, 4000}) {
     for (const Keys& keys : key_orders(count, 8)) {
@@ -219,7 +242,8 @@ BOOST_AUTO_TEST_CASE(what_sort_cannot_use_is_refused) {
   check_refused(sort + "highway fabric.nodes=4 workload.problems=2", {"workload.problems", "one column"});
   write_file("wide.csv", "1,2\n3,4\n");
   check_refused(sort + "highway fabric.nodes=4 workload.input=wide.csv", {"wide.csv", "one column"});
-  check_refused(sort + "pops fabric.d=32 fabric.g=32", {"samples", "fewer nodes"});
+  check_refused(sort + "pops fabric.d=32 fabric.g=32 workload.algorithm=regular-sampling",
+                {"every sample", "use bitonic"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

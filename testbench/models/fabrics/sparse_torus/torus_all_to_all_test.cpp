@@ -1,65 +1,30 @@
+#include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include <boost/test/unit_test.hpp>
 
+#include "lightloom/testbench/models/fabrics/sparse_torus/torus_trace.hpp"
 #include "lightloom/testbench/support/program.hpp"
-#include "lightloom/testbench/support/trace.hpp"
 
 BOOST_AUTO_TEST_SUITE(torus_all_to_all)
 
 using namespace lightloom::testbench;
-
-struct Shape {
-  int side;
-  int dims;
-
-  std::string settings() const {
-    return "fabric.kind=sparse-torus workload.kind=all-to-all fabric.side=" + std::to_string(side) +
-           " fabric.dims=" + std::to_string(dims) + " ";
-  }
-
-  bool is_processor(std::int64_t position) const {
-    std::int64_t sum = 0;
-    for (; position > 0; position /= side) sum += position % side;
-    return sum % side == 0;
-  }
-
-  bool is_link(std::int64_t from, std::int64_t to) const {
-    std::int64_t steps = 0;
-    for (int dim = 0; dim < dims; ++dim, from /= side, to /= side)
-      steps += (to % side - from % side + side) % side;
-    return steps == 1;
-  }
-};
+using Shape = TracedTorus;
 
 /// Checks the trace against the hardware's rules, and that each processor pair exchanged `frames` packets.
 void check_trace(const std::vector<TraceRow>& trace, Shape shape, double nodes, int frames) {
-  std::set<std::tuple<std::int64_t, std::int64_t, std::int64_t>> occupied;
-  std::map<std::int64_t, TraceRow> paths;  // Per packet: its origin, and its latest position and slot.
-  int broken_rules = 0;
-  for (const TraceRow& row : trace) {
-    if (!shape.is_link(row.from, row.to) || !occupied.emplace(row.slot, row.from, row.to).second)
-      ++broken_rules;
-    const auto [path, is_new] = paths.try_emplace(row.packet, row);
-    if (!is_new && (path->second.to != row.from || path->second.slot + 1 != row.slot)) ++broken_rules;
-    path->second.to = row.to;
-    path->second.slot = row.slot;
-  }
   std::map<std::pair<std::int64_t, std::int64_t>, int> packets;
-  for (const auto& [label, path] : paths) ++packets[{path.from, path.to}];
-  for (const auto& [pair, count] : packets) {
-    const auto [from, to] = pair;
-    if (from == to || !shape.is_processor(from) || !shape.is_processor(to) || count != frames) ++broken_rules;
-  }
-  BOOST_TEST(broken_rules == 0);
+  for (const TorusPath& path : checked_paths(trace, shape)) ++packets[{path.from, path.to}];
+  BOOST_TEST(std::ranges::all_of(packets, [frames](const auto& pair) { return pair.second == frames; }));
   BOOST_TEST(static_cast<double>(packets.size()) == nodes * (nodes - 1));
 }
 
+std::string all_to_all_on(Shape shape) { return shape.settings() + "workload.kind=all-to-all "; }
+
 /// Checks that an all-to-all takes `slots` slots. Each frame holds eight words.
 Outcome check_slots(Shape shape, const std::string& algorithm, int slots, int frames = 1) {
-  const std::string settings = shape.settings() + "workload.algorithm=" + algorithm +
+  const std::string settings = all_to_all_on(shape) + "workload.algorithm=" + algorithm +
                                " workload.vector_length=" + std::to_string(8 * frames - 7);
   BOOST_TEST_INFO_SCOPE(settings);
   Outcome outcome = run_verified(settings + " --trace hops.csv");
@@ -95,7 +60,7 @@ BOOST_AUTO_TEST_CASE(at_scale_the_large_shapes_take_their_slots_and_close) {
                                                 {{8, 4}, "packed", 231},
                                                 {{32, 3}, "greedy", 527}}) {
     const Outcome outcome =
-        run_verified(shape.settings() + "node.offload=true workload.algorithm=" + algorithm);
+        run_verified(all_to_all_on(shape) + "node.offload=true workload.algorithm=" + algorithm);
     BOOST_TEST(outcome.number("slots") == slots);
     BOOST_TEST(outcome.flag("budget.closes"));
   }
@@ -114,21 +79,23 @@ BOOST_AUTO_TEST_CASE(two_state_sustains_two_packets_in_all_but_one_slot_of_a_per
 }
 
 BOOST_AUTO_TEST_CASE(a_stuck_router_misdelivers) {
-  const Outcome outcome = run(Shape{8, 2}.settings() + "workload.algorithm=two-state faults.stuck_router=7");
+  const Outcome outcome =
+      run(all_to_all_on(Shape{8, 2}) + "workload.algorithm=two-state faults.stuck_router=7");
   BOOST_TEST(outcome.exit_status == 1);
   BOOST_TEST(outcome.text("status") == "misdelivery");
   BOOST_TEST(!outcome.flag("verified"));
 }
 
 BOOST_AUTO_TEST_CASE(what_does_not_fit_is_refused) {
-  check_refused("run " + Shape{4, 3}.settings() + "workload.algorithm=two-state",
+  check_refused("run " + all_to_all_on(Shape{4, 3}) + "workload.algorithm=two-state",
                 {"workload.algorithm", "2 dimensions", "ST(4,3)"});
-  check_refused("run " + Shape{4, 1}.settings(), {"fabric.dims"});
-  check_refused("run " + Shape{1, 2}.settings(), {"fabric.side"});
-  check_refused("run " + Shape{1024, 16}.settings(), {"fabric.side", "positions"});
-  check_refused("run " + Shape{4, 2}.settings() + "faults.stuck_router=16",
+  check_refused("run " + all_to_all_on(Shape{4, 1}), {"fabric.dims"});
+  check_refused("run " + all_to_all_on(Shape{1, 2}), {"fabric.side"});
+  check_refused("run " + all_to_all_on(Shape{1024, 16}), {"fabric.side", "positions"});
+  check_refused("run " + all_to_all_on(Shape{4, 2}) + "faults.stuck_router=16",
                 {"faults.stuck_router", "0 to 15"});
-  check_refused("run " + Shape{4, 2}.settings() + "fabric.schedule=greedy", {"fabric.schedule", "not used"});
+  check_refused("run " + all_to_all_on(Shape{4, 2}) + "fabric.schedule=greedy",
+                {"fabric.schedule", "not used"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()
