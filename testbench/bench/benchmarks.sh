@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034,SC2154 # The variables are shared with scripts/bench and measure.sh.
 # Each function bench_NAME runs one round of a benchmark. docs/reference/performance.md has the figures.
 
-benchmarks=(mesh16 mesh32 optical sums all_to_all sort synth length sweep loosely_timed)
+benchmarks=(mesh16 mesh32 optical sums all_to_all sort collective synth length sweep loosely_timed)
 
 # mesh SIDE LOAD CYCLES: runs the same traffic on each simulator in turn.
 mesh() {
@@ -88,6 +88,29 @@ bench_sort() {
   figure 'CPU seconds of std::sort' "$plain"
   figure 'ratio' "$cpu / $plain"
   figure 'MB' "$peak_kib * 1024 / 1e6"
+}
+
+bench_collective() {
+  local shape file bytes samples
+  while read -r file shape; do
+    samples=()
+    for bytes in $((16 << 20)) $((1 << 30)); do
+      # shellcheck disable=SC2086 # The shape has several settings.
+      simulate "$root/platforms/examples/pod/$file.toml" $shape workload.bytes=$bytes yield.samples=1
+      samples+=("$cpu")
+    done
+    figure "$(field fabric), CPU seconds for 16 MiB" "${samples[0]}"
+    figure "$(field fabric), CPU seconds for 1 GiB" "$cpu"
+    figure "$(field fabric), ratio" "$cpu / ${samples[0]}"
+    figure "$(field fabric), MB for 1 GiB" "$peak_kib * 1024 / 1e6"
+  done <<'SHAPES'
+leaf_spine fabric.topology=leaf-spine:16x16x16
+switched_torus fabric.topology=torus:8x8x4
+pops fabric.d=16 fabric.g=16 optics.laser_dbm=auto
+sparse_torus fabric.side=4 fabric.dims=5 optics.laser_dbm=auto
+scopin fabric.cluster_size=16 optics.laser_dbm=auto
+highway fabric.nodes=256 fabric.transceivers=256 optics.laser_dbm=auto
+SHAPES
 }
 
 bench_synth() {

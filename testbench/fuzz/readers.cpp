@@ -16,6 +16,9 @@
 #include "lightloom/platforms/workloads/replay/noxim_table.hpp"
 #include "lightloom/platforms/workloads/replay/replay_file.hpp"
 #include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
+#include "lightloom/platforms/workloads/size_only/placement.hpp"
+#include "lightloom/platforms/workloads/traces/chakra_rows.hpp"
+#include "lightloom/platforms/workloads/traces/netrace_file.hpp"
 
 namespace lightloom::fuzz {
 namespace {
@@ -105,9 +108,29 @@ void read_noxim(const path& file) {
       file, workloads::NoximTable::Config{1000, 10, 100, 10, 0.1, 32}, FourNodes()));
 }
 
+void read_netrace(const path& file) {
+  for (const workloads::NetraceFile::Config config : {workloads::NetraceFile::Config{}, {1000, true, 0}})
+    allow_refusal([&] { play(std::make_unique<workloads::NetraceFile>(file, config, FourNodes())); });
+}
+
+/// Both ranks of the trace are the file.
+void read_chakra(const path& file) {
+  static const path folder = [&file] {
+    const path made = std::filesystem::temp_directory_path() / "lightloom-fuzz-chakra";
+    remove_all(made);
+    create_directory(made);
+    for (const char* name : {"trace.0.et", "trace.1.et"}) create_symlink(file, made / name);
+    return made;
+  }();
+  workloads::refuse_chakra_cycle(workloads::index_chakra_trace(folder));
+}
+
 const std::map<std::string_view, void (*)(const path&)> readers{
     {"replay", read_replay},
     {"noxim", read_noxim},
+    {"netrace", read_netrace},
+    {"chakra", read_chakra},
+    {"placement", [](const path& file) { workloads::read_placement(file, 4); }},
     {"scenario", read_scenario_file},
     {"overrides", read_overrides},
     {"data", read_data},

@@ -5,30 +5,34 @@ import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 
 import {Browser} from './browser.mjs';
-import {chartData, inspect, interact} from './inspect.mjs';
+import {chartData, exportCharts, inspect, interact} from './inspect.mjs';
 
 const program = process.argv[2];
 const examples = fileURLToPath(new URL('../../platforms/examples/', import.meta.url));
 const browser = new Browser('profile');
 const words = text => text.split(' ');
+const cellsOf = csv => csv.trim().split('\n').map(row => row.split(','));
 const near = (one, other) => assert.ok(Math.abs(one - other) <= 1e-5 * Math.abs(other), `${one} is not ${other}`);
 
 async function inspectPage(file, more) {
   const tab = await browser.open(file);
   const {faults, drawn, text} = await tab.call(inspect);
-  if (faults.length + tab.problems.length === 0) await more?.(title => tab.call(chartData, title));
+  const exported = await tab.call(exportCharts);
+  faults.push(...exported.faults);
+  if (faults.length + tab.problems.length === 0) await more?.(title => tab.call(chartData, title), exported.tables);
   await tab.call(interact);
   const later = await tab.call(inspect);
   await tab.close();
   return {faults: [...new Set([...tab.problems, ...faults, ...later.faults])], drawn, text};
 }
 
-// `charts` must be drawn and `says` must be on the page. `more` gets the program's JSON, and a way to read a chart.
+// `charts` must be drawn and `says` must be on the page. `more` gets the program's JSON, a way to read a chart, and
+// each chart's exported CSV.
 async function check(name, args, {exits = 0, charts = [], says = [], more}) {
   const out = args[0] === 'sweep' ? ['--out', name] : [];
   const ran = spawnSync(program, [...args, ...out, '--json', '--report', `${name}.html`], {encoding: 'utf8', maxBuffer: Infinity});
   assert.equal(ran.status, exits, `${name}: ${ran.stderr}`);
-  const {faults, drawn, text} = await inspectPage(`${name}.html`, more && (chart => more(JSON.parse(ran.stdout), chart)));
+  const {faults, drawn, text} = await inspectPage(`${name}.html`, more && ((...views) => more(JSON.parse(ran.stdout), ...views)));
   faults.push(...charts.filter(title => !drawn.some(each => each.startsWith(title))).map(title => `no chart: ${title}`));
   faults.push(...says.filter(part => !text.includes(part)).map(part => `no text: ${part}`));
   console.log(`${faults.length > 0 ? 'FAILED' : 'ok'} ${name}: ${drawn.length} charts`);
@@ -100,6 +104,37 @@ await check('comparison', ['compare', ...five, 'workload.duration_ns=10000', 'fa
   },
 });
 
+const pod = readdirSync(`${examples}pod`).map(file => `${examples}pod/${file}`);
+await check('pod', ['compare', ...pod, 'workload.bytes=65536', 'yield.samples=20'], {
+  charts: ['Speed against energy', 'Bus bandwidth', 'Time to finish', 'Energy by part'], says: ['Placement', 'Yield of the system'],
+  async more({runs}, _, tables) {
+    const rows = cellsOf(tables['Bus bandwidth']).slice(1);
+    assert.deepEqual(rows.map(([name]) => name), runs.map(run => run.name));
+    rows.forEach((row, at) => near(Number(row.at(-1)), runs[at].collective.busbw_gbps));
+  },
+});
+
+const patterns = ['uniform', 'transpose', 'tornado'];
+await check('fabrics', ['sweep', '--vary', `scenario=${five}`, '--vary', `workload.pattern=${patterns}`,
+                        ...words('--vary workload.load_gbps=1,2,3 workload.warmup_ns=2000 workload.duration_ns=20000 --seeds 2')], {
+  charts: patterns.map(pattern => `Latency against load, workload.pattern = ${pattern}`), says: ['95% confidence'],
+  async more(_, chart, tables) {
+    const titles = patterns.map(pattern => `Latency against load, workload.pattern = ${pattern}`);
+    const styles = await Promise.all(titles.map(async title => (await chart(title)).datasets.map(({label, colour, marker}) => [label, colour, marker])));
+    for (const panel of styles) assert.deepEqual(panel, styles[0]);
+    for (const part of [0, 1, 2]) assert.equal(new Set(styles[0].map(style => style[part])).size, 5);
+    const [heading, ...rows] = cellsOf(tables[titles[0]]);
+    assert.deepEqual([heading[0], rows.length], ['scenario', 15]);
+    assert.ok(heading.some(name => name.includes('95% confidence')));
+  },
+});
+await check('many-series', words('sweep fabric.kind=link --budget --vary optics.laser_dbm=-20..0:1 --vary fabric.fibre_m=1..20'), {
+  async more(_, chart, tables) {
+    const {datasets} = await chart(Object.keys(tables).find(title => title.startsWith('Margin against')));
+    assert.equal(new Set(datasets.map(set => set.colour + set.marker)).size, 20);
+  },
+});
+
 const traffic = 'sweep fabric.kind=packet workload.kind=traffic workload.warmup_ns=500 workload.duration_ns=1000';
 await check('load', words(`${traffic} --vary fabric.topology=mesh:4x4,torus:4x4 --vary workload.load=0.2,0.6,1 --seeds 2`), {
   charts: ['Latency against load', 'Throughput against load', 'Energy by part'], says: ['saturated', '±', 'its latency grows with the length of the run'],
@@ -138,7 +173,10 @@ const scenario = (d, more = '') => `fabric = {kind = "pops", d = ${d}, g = 2}\nw
 writeFileSync('losses.toml', scenario(2, `[optics.losses]\n${losses}`));
 await check('named-losses', words('run losses.toml'), {
   charts: optical, says: [closing, '$(touch x)', '=1+1'],
-  more: async (_, chart) => assert.ok((await chart('Budget of the coupler path')).labels.includes(closing)),
+  async more(_, chart, tables) {
+    assert.ok((await chart('Budget of the coupler path')).labels.includes(closing));
+    assert.ok(cellsOf(tables['Budget of the coupler path']).some(([name]) => name === "'=1+1"));
+  },
 });
 const files = names.map(name => `./${name}.toml`);
 files.forEach((file, index) => writeFileSync(file, scenario(2 + index)));

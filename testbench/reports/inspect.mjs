@@ -29,6 +29,8 @@ export async function inspect() {
     const isDrawn = chart !== undefined && width > 60 && height > 20 &&
       colouredPixels(copyOf(picture, picture.clientWidth, picture.clientHeight), left, top - 4, width, height + 8) > 12;
     if (isDrawn) drawn.push(title); else faults.push(`undrawn: ${title}`);
+    const boxes = chart?.options?.plugins.legend.display ? chart.legend.legendHitBoxes : [];
+    if (boxes.some(box => box.top + box.height > chart.height || box.left + box.width > chart.width)) faults.push(`legend cut off: ${title}`);
     for (const scale of Object.values(chart?.scales ?? {})) {
       const {text} = scale.options.title;
       if (scale.type !== 'category' && !text) faults.push(`an axis has no title: ${title}`);
@@ -36,6 +38,9 @@ export async function inspect() {
       if (scale.ticks.length === 0) faults.push(`no ticks on "${text}": ${title}`);
     }
   }
+  const rightOf = part => part.getBoundingClientRect().right;
+  if ([...document.querySelectorAll('figure .actions button')].some(each => rightOf(each) > rightOf(each.closest('figure'))))
+    faults.push('a button is outside its card');
   const text = document.querySelector('main').textContent;
   const invalid = text.match(/.{0,30}(NaN|undefined|Infinity|\[object).{0,30}/);
   if (invalid) faults.push(`invalid value in the text: ${invalid[0]}`);
@@ -65,5 +70,38 @@ export async function interact() {
 export function chartData(title) {
   const canvas = [...document.querySelectorAll('canvas')].find(each => each.getAttribute('aria-label') === title);
   const {labels, datasets} = Chart.getChart(canvas).data;
-  return JSON.parse(JSON.stringify({labels, datasets: datasets.map(({label, data}) => ({label, data}))}));
+  return JSON.parse(JSON.stringify({labels, datasets: datasets.map(({label, data, borderColor, pointStyle, pointRotation}) =>
+    ({label, data, colour: borderColor, marker: `${pointStyle} ${pointRotation}`}))}));
+}
+
+// Presses every chart's SVG and CSV buttons. Returns the CSV files by title, and the faults in the files.
+export async function exportCharts() {
+  let saved;
+  HTMLAnchorElement.prototype.click = function() { saved = this.href; };
+  const [faults, tables] = [[], {}];
+  for (const canvas of document.querySelectorAll('figure canvas')) {
+    const title = canvas.getAttribute('aria-label');
+    const press = format => {
+      [...canvas.closest('figure').querySelectorAll('button')].find(each => each.textContent === format).click();
+      return saved;
+    };
+    const address = press('CSV');
+    tables[title] = decodeURIComponent(address.slice(address.indexOf(',') + 1));
+    if (tables[title].trim().split('\n').length < 2 || /NaN|undefined|\[object/.test(tables[title])) faults.push(`bad CSV: ${title}`);
+
+    // Both pictures are reduced, so that only the smoothing of their edges may differ.
+    const image = Object.assign(new Image(), {src: press('SVG')});
+    await image.decode();
+    const [drawn, exported] = await Promise.all([canvas, image].map(async source => {
+      const size = {resizeWidth: canvas.clientWidth >> 3, resizeHeight: canvas.clientHeight >> 3, resizeQuality: 'high'};
+      const full = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+      full.drawImage(source, 0, 0, canvas.width, canvas.height);
+      const small = new OffscreenCanvas(size.resizeWidth, size.resizeHeight).getContext('2d');
+      small.drawImage(await createImageBitmap(full.canvas, size), 0, 0);
+      return small.getImageData(0, 0, size.resizeWidth, size.resizeHeight).data;
+    }));
+    const differing = drawn.filter((value, at) => Math.abs(value - exported[at]) > 48).length;
+    if (differing > drawn.length / 1000) faults.push(`the SVG differs from the chart in ${differing} of ${drawn.length} values: ${title}`);
+  }
+  return {faults, tables};
 }

@@ -32,7 +32,10 @@ class ComparisonTable {
     row("fabric", &Run::fabric);
     figures("nodes", &Run::nodes);
     figures("line rate, Gb/s", &Run::line_rate_gbps);
-    row("workload", [](const Run& run) { return run.scenario.text("workload.kind"); });
+    row("workload", [](const Run& run) {
+      return run.scenario.text(run.scenario.find("workload.collective") != nullptr ? "workload.collective"
+                                                                                   : "workload.kind");
+    });
     row("algorithm", &Run::algorithm);
     row("placement", [](const Run& run) { return run.own_fields.text("placement.name"); });
     own_figures("coarsening", "coarsening");

@@ -135,13 +135,20 @@ bool check_overload(DrawnFabric& fabric) {
   const std::optional<double> carried = traffic.carried_load();
   if (!carried) return false;
   // A short batch overestimates the utilisation of the busiest of many resources, so a load that does not
-  // saturate is estimated again with a longer batch.
+  // saturate is estimated again with a longer batch. Routing that adapts spreads a heavy load better than a
+  // light one, so that batch is then offered the load that was just carried.
+  const auto routing = fabric.settings.find("fabric.routing");
+  const bool adapts =
+      routing != fabric.settings.end() && (routing->second == "adaptive" || routing->second == "ugal");
+  double batch_load = *carried / 4;
   Assignments overload;
   std::string status = "ok";
   for (const double messages : {2e4, 5e5}) {
     const std::optional<double> limit =
-        status == "ok" ? traffic.resource_limit(*carried / 4, messages) : std::nullopt;
-    if (limit) status = decided_status_of(overload = traffic.at(1.1 * *limit));
+        status == "ok" ? traffic.resource_limit(batch_load, messages) : std::nullopt;
+    if (!limit) continue;
+    status = decided_status_of(overload = traffic.at(1.1 * *limit));
+    if (adapts) batch_load = 1.1 * *limit;
   }
   if (overload.empty() || status == "refused" || status == "link-down") return false;
   BOOST_TEST(status == "saturated", command_of(overload) << " is " << status);

@@ -170,18 +170,22 @@ function sharesCard(about, {name, unit, rows}) {
 function namePoints(chart) {
   const shown = chart.data.datasets.flatMap((set, index) =>
     chart.isDatasetVisible(index) ? chart.getDatasetMeta(index).data.map(({x, y}, at) => ({x, y, name: set.data[at].name})) : []);
-  const named = shown.filter(point => point.name);
+  const named = shown.filter(point => point.name).sort((one, other) => one.y - other.y);
   const taken = (shown.length <= 200 ? shown : named).map(({x, y}) => ({left: x - 5, right: x + 5, y}));
   const {left, right, top, bottom} = chart.chartArea;
   chart.ctx.font = `12px ${Chart.defaults.font.family}`;
   for (const {x, y, name} of named) {
     const width = chart.ctx.measureText(clipped(name)).width;
-    const place = [-11, 12, 0, -24, 25]
-      .flatMap(rise => [x + 9, x - 9 - width].map(start => ({left: start, right: start + width, y: y + rise})))
+    // The names of close points are stacked in the points' own order, and tied to them.
+    const isCrowded = named.filter(other => Math.hypot(other.x - x, other.y - y) < 20).length > 1;
+    const gap = isCrowded ? 18 : 9;
+    const place = (isCrowded ? [-24, -11, 0, 12, 25] : [-11, 12, 0, -24, 25])
+      .flatMap(rise => [x + gap, x - gap - width].map(start => ({left: start, right: start + width, y: y + rise})))
       .find(box => box.left > left && box.right < right && box.y > top && box.y < bottom - 6 &&
                    !taken.some(other => box.left < other.right && other.left < box.right && Math.abs(box.y - other.y) < 11));
     if (!place) continue;
     taken.push(place);
+    if (isCrowded) rule(chart, [x, y], [place.left > x ? place.left - 2 : place.right + 2, place.y], faint);
     write(chart, clipped(name), place.left, place.y);
   }
 }

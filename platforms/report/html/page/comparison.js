@@ -3,6 +3,8 @@
 // A run that failed or saturated, or whose budget does not close, is never ranked best.
 const isFeasible = run => run.status === 'ok' && run.budget?.closes !== false;
 
+const workloadOf = ({scenario: {workload}}) => workload.collective ?? workload.kind;
+
 function comparisonTable(runs) {
   const words = (name, textOf, toneFor = () => '') =>
     runs.some(textOf) && element('tr', element('th', name), runs.map(run => element(`td.${toneFor(run)}`, textOf(run) || '–')));
@@ -19,7 +21,7 @@ function comparisonTable(runs) {
     element('thead', element('tr', element('th'), runs.map(run => element('th', run.name)))),
     element('tbody',
       words('Fabric', run => run.fabric), field('nodes'), field('line_rate_gbps'),
-      words('Workload', run => `${run.scenario.workload.kind} (${run.algorithm})`),
+      words('Workload', run => `${workloadOf(run)} (${run.algorithm})`),
       words('Placement', run => run.placement?.name), field('coarsening'),
       words('Status', run => run.status, run => run.status === 'ok' ? '' : toneOf(run.status)),
       words('Bottleneck', run => run.bottleneck && (run.bottleneck.name || run.bottleneck.kind)),
@@ -66,7 +68,7 @@ function showComparison({runs, warnings}) {
   const optical = runs.filter(run => run.budget).map(run => [run.name, run.design.paths.find(path => path.path === run.budget.path)]);
   const unclosed = runs.filter(run => run.budget?.closes === false).length;
   showPage({
-    kind: 'comparison', title: `${distinct(runs.map(run => run.scenario.workload.kind)).join(', ')} on ${counted(runs.length, 'design')}`,
+    kind: 'comparison', title: `${distinct(runs.map(workloadOf)).join(', ')} on ${counted(runs.length, 'design')}`,
     lead: distinct(runs.map(run => run.fabric)).join(' · '),
     badges: [
       [...groupedBy(runs, run => run.status)].map(([status, members]) => badge(toneOf(status), `${members.length} ${status}`)),
@@ -82,7 +84,8 @@ function showComparison({runs, warnings}) {
           }),
           finished.length > 0 && !runs.some(run => run.load) &&
             amountsCard({title: 'Time to finish'}, {name: 'Time', unit: 'ns', amounts: finished.map(run => [run.name, run.time_ns])}),
-          shares('Parts of the mean latency', 'latency', 'ns', run => Object.fromEntries(latencyParts.map(part => [part, run.latency_ns[part]]))),
+          // A collective's messages are as long as its algorithm makes them, so their latencies cannot be compared.
+          timed.length === 0 && shares('Parts of the mean latency', 'latency', 'ns', run => Object.fromEntries(latencyParts.map(part => [part, run.latency_ns[part]]))),
           shares('Energy by part', 'energy', 'pJ/bit', run => Object.fromEntries(Object.entries(run.energy.parts).map(([name, part]) => [name, part.pj_per_bit]))),
           runs.some(run => run.utilisation.peak > 0) && barCard({title: 'Busiest resource'}, {
             names: runs.map(run => run.name), parts: [{values: runs.map(run => 100 * run.utilisation.peak)}], axisTitle: 'Busy (% of time)',
