@@ -96,7 +96,7 @@ bench_collective() {
     samples=()
     for bytes in $((16 << 20)) $((1 << 30)); do
       # shellcheck disable=SC2086 # The shape has several settings.
-      simulate "$root/platforms/examples/pod/$file.toml" $shape workload.bytes=$bytes yield.samples=1
+      simulate "$root/platforms/examples/pod/$file.toml" $shape workload.bytes=$bytes
       samples+=("$cpu")
     done
     figure "$(field fabric), CPU seconds for 16 MiB" "${samples[0]}"
@@ -105,11 +105,11 @@ bench_collective() {
     figure "$(field fabric), MB for 1 GiB" "$peak_kib * 1024 / 1e6"
   done <<'SHAPES'
 leaf_spine fabric.topology=leaf-spine:16x16x16
-switched_torus fabric.topology=torus:8x8x4
-pops fabric.d=16 fabric.g=16 optics.laser_dbm=auto
-sparse_torus fabric.side=4 fabric.dims=5 optics.laser_dbm=auto
-scopin fabric.cluster_size=16 optics.laser_dbm=auto
-highway fabric.nodes=256 fabric.transceivers=256 optics.laser_dbm=auto
+switched_torus fabric.topology=torus:8x8x4 yield.samples=1
+pops fabric.d=16 fabric.g=16 optics.laser_dbm=auto yield.samples=1
+sparse_torus fabric.side=4 fabric.dims=5 optics.laser_dbm=auto yield.samples=1
+scopin fabric.rows=8 fabric.cols=8 optics.laser_dbm=auto yield.samples=1
+highway fabric.nodes=256 fabric.transceivers=256 optics.laser_dbm=auto yield.samples=1
 SHAPES
 }
 

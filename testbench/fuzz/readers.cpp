@@ -16,7 +16,6 @@
 #include "lightloom/platforms/workloads/replay/noxim_table.hpp"
 #include "lightloom/platforms/workloads/replay/replay_file.hpp"
 #include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
-#include "lightloom/platforms/workloads/size_only/placement.hpp"
 #include "lightloom/platforms/workloads/traces/chakra_rows.hpp"
 #include "lightloom/platforms/workloads/traces/netrace_file.hpp"
 
@@ -130,7 +129,6 @@ const std::map<std::string_view, void (*)(const path&)> readers{
     {"noxim", read_noxim},
     {"netrace", read_netrace},
     {"chakra", read_chakra},
-    {"placement", [](const path& file) { workloads::read_placement(file, 4); }},
     {"scenario", read_scenario_file},
     {"overrides", read_overrides},
     {"data", read_data},

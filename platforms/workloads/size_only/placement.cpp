@@ -1,6 +1,7 @@
 #include "lightloom/platforms/workloads/size_only/placement.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <optional>
 
@@ -36,6 +37,18 @@ Placement snake(const std::vector<std::uint32_t>& sides, core::NodeId nodes) {
   return placement;
 }
 
+/// A single column has no ranks to check, so a lost row or column would silently move every rank.
+void refuse_doubtful_column(const std::filesystem::path& file, const std::string& heading) {
+  const std::vector<std::string> names = scenario::split(heading, ",;\t\"");
+  if (std::ranges::any_of(names, [](const std::string& name) { return scenario::trimmed(name) == "rank"; }))
+    scenario::refuse("{} has a column of ranks in its header, but only one column of numbers", file.string());
+  if (!heading.empty() && std::isdigit(static_cast<unsigned char>(heading.back())) != 0) {
+    scenario::refuse(
+        "{}: \"{:.40}\" may be a title or rank 0's node; correct it, or put the header node below it",
+        file.string(), heading);
+  }
+}
+
 }  // namespace
 
 Placement identity_placement(core::NodeId nodes) {
@@ -66,6 +79,7 @@ Placement read_placement(const std::filesystem::path& file, core::NodeId nodes) 
                      row_location(file, 0, ranks), table.columns);
   }
   const std::string heading = scenario::lower_case(table.heading);
+  if (table.columns == 1) refuse_doubtful_column(file, heading);
   const bool node_is_first = table.columns == 1 || (heading.find("rank") != std::string::npos &&
                                                     heading.find("node") < heading.find("rank"));
   Placement placement{file.filename().string(), std::vector<core::NodeId>(ranks, nodes)};

@@ -39,6 +39,8 @@ BOOST_AUTO_TEST_CASE(a_wrong_file_is_refused_with_its_line) {
   check("rank,node\n1,0\n2,1\n", {"nodes.csv:3", "no rank 2"});
   check("rank,node\n0,0\n0,1\n", {"nodes.csv:3", "listed twice"});
   check("0,1,2\n", {"nodes.csv:1", "3 values"});
+  check("rank,node\n0,\n1,\n", {"nodes.csv", "only one column"});
+  check("node\nabout 5\n0\n1\n", {"about 5", "title or rank 0's node"});
   check("0\n1.5\n", {"nodes.csv:2", "whole number"});
   write_file("nodes.csv", "0\n1\n");
   check_refused("run " + placed_chain + " workload.ranks=3", {"places 2 ranks", "has 3"});
