@@ -132,9 +132,9 @@ class TorusCollective {
   }
 
   void copy_to_all(const Holder& holder, LineScheduler& lines) const {
-    for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
-      lines.add_phase(*axis, hal::Action::take_store, [&](const Send& send) {
-        for_each_branch(*axis, holder, [&](Lane lane, NodeId node, NodeId head) { send(head, node, lane); });
+    for (const GridAxis axis : std::vector(axes_.rbegin(), axes_.rend())) {
+      lines.add_phase(axis, hal::Action::take_store, [&](const Send& send) {
+        for_each_branch(axis, holder, [&](Lane lane, NodeId node, NodeId head) { send(head, node, lane); });
       });
     }
   }

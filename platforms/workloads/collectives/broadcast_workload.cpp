@@ -97,7 +97,8 @@ std::unique_ptr<scenario::Workload> plan_broadcast(scenario::Scenario& scenario,
   Items items = read_items_to_move(scenario, 1);
   check_words_held(fabric.nodes(), items.table.words.size());
   const auto count = static_cast<std::uint32_t>(items.table.rows());
-  drop_unfit_schedule(choice, planning::Operation::broadcast, items, items.table.format.bits / 8U, count);
+  drop_unfit_schedule(scenario, choice, planning::Operation::broadcast, items, items.table.format.bits / 8U,
+                      count);
   return std::make_unique<BroadcastWorkload>(scenario, fabric, choice, std::move(items), count, root);
 }
 

@@ -39,8 +39,21 @@ void check_schedule_size(planning::Operation operation, std::uint64_t nodes, std
 /// Whether the scenario has settings that a fixed schedule would refuse, or could not survive.
 bool is_for_message_service(const scenario::Scenario& scenario) {
   const auto gives = [&scenario](std::string_view name) { return !scenario.given_under(Key{name}).empty(); };
-  return std::ranges::any_of(
-      std::array{"messages.*", "faults.*", "fabric.schedule", "fabric.slot_ns", "node.firmware"}, gives);
+  return std::ranges::any_of(std::array{"messages.*", "faults.*", "fabric.schedule", "fabric.slot_ns",
+                                        "node.firmware", "workload.chunks"},
+                             gives);
+}
+
+/// A fixed schedule cannot resend a frame.
+bool may_corrupt(const scenario::SlottedDesign& fabric, std::uint64_t frames) {
+  const optics::Components* parts = fabric.components();
+  if (parts == nullptr) return false;
+  constexpr double max_risk = 1e-3;
+  const auto is_short_of_light = [parts](const optics::Path& path) {
+    return link_budget(path, parts->transceiver).margin() < optics::Decibels{-0.01};
+  };
+  return parts->transceiver.target_ber * 8 * fabric.slot_bytes() * static_cast<double>(frames) > max_risk ||
+         std::ranges::any_of(fabric.paths(), is_short_of_light);
 }
 
 void check_plan(const planning::Plan& plan, const planning::Collective& collective, core::NodeId nodes) {
@@ -83,14 +96,19 @@ AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricD
   return {name, scheduled ? slotted : nullptr};
 }
 
-void drop_unfit_schedule(AlgorithmChoice& choice, planning::Operation operation, const Items& items,
-                         std::uint32_t word_bytes, std::uint32_t items_per_row) {
-  if (choice.name != "auto" || choice.scheduler == nullptr ||
-      !choice.scheduler->has_optional_schedule(operation))
-    return;
-  if (choice.scheduler->slot_bytes() < word_bytes ||
-      frames_of(*choice.scheduler, operation, items, word_bytes, items_per_row) > max_optional_frames)
-    choice.scheduler = nullptr;
+void drop_unfit_schedule(const scenario::Scenario& scenario, AlgorithmChoice& choice,
+                         planning::Operation operation, const Items& items, std::uint32_t word_bytes,
+                         std::uint32_t items_per_row) {
+  auto* const fabric = std::exchange(choice.scheduler, nullptr);
+  if (choice.name == "auto" && fabric != nullptr && fabric->has_optional_schedule(operation)) {
+    if (fabric->slot_bytes() < word_bytes) return;
+    const std::uint64_t frames = frames_of(*fabric, operation, items, word_bytes, items_per_row);
+    if (frames > max_optional_frames || may_corrupt(*fabric, frames)) return;
+    // A processor handles each frame of a schedule, whereas the NIC forwards a whole message by itself.
+    const bool is_offloaded = !scenario.given_under(Key{"node.offload"}).empty();
+    if (operation == planning::Operation::broadcast && frames > fabric->nodes() && !is_offloaded) return;
+  }
+  choice.scheduler = fabric;
 }
 
 std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {

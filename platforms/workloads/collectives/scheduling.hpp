@@ -18,9 +18,10 @@ struct AlgorithmChoice {
 AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricDesign& fabric,
                                  planning::Operation operation, const std::vector<std::string>& portable);
 
-/// Turns "auto" to the portable algorithms if the data is too much, or its words too wide, for a schedule.
-void drop_unfit_schedule(AlgorithmChoice& choice, planning::Operation operation, const Items& items,
-                         std::uint32_t word_bytes, std::uint32_t items_per_row = 1);
+/// Turns "auto" to the portable algorithms if an optional schedule does not suit the data or the link budget.
+void drop_unfit_schedule(const scenario::Scenario& scenario, AlgorithmChoice& choice,
+                         planning::Operation operation, const Items& items, std::uint32_t word_bytes,
+                         std::uint32_t items_per_row = 1);
 
 /// The word size, in bytes, that can hold any sum of `terms` words.
 std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms);

@@ -18,7 +18,7 @@ Summation::Summation(scenario::Scenario& scenario, core::NodeId nodes, planning:
       portable_(std::move(portable)) {
   check_words_held(nodes, input().columns);
   AlgorithmChoice chosen = choice;
-  drop_unfit_schedule(chosen, operation, items_, word_bytes_);
+  drop_unfit_schedule(scenario, chosen, operation, items_, word_bytes_);
   if (chosen.scheduler == nullptr) return;
   planning::Collective collective{.operation = operation};
   if (operation == planning::Operation::sum)

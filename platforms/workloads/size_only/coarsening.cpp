@@ -32,23 +32,27 @@ std::uint64_t PacketScale::steady_packets() const {
   return std::max(min_packets, 2 * std::min<std::uint64_t>(window_packets, 2 * packets_in_flight));
 }
 
-bool stays_long(const MessageSizes& sizes, const PacketScale& scale, std::uint64_t factor,
+bool stays_long(const TrafficSizes& sizes, const PacketScale& scale, std::uint64_t factor,
                 std::uint64_t min_packets) {
   // Each shorter message needs this many long ones to outweigh its error.
   constexpr double outweighing_messages = 8;
-  double short_messages = 0;
-  for (const auto& [bytes, count] : sizes) {
-    if (scale.packets_of(bytes) / factor < min_packets) short_messages += static_cast<double>(count);
-  }
-  return short_messages * outweighing_messages * static_cast<double>(min_packets) <=
-         total_packets(sizes, scale) / static_cast<double>(factor);
+  const auto packets_to_outweigh = [&](const MessageSizes& messages) {
+    double short_messages = 0;
+    for (const auto& [bytes, count] : messages) {
+      if (scale.packets_of(bytes) / factor < min_packets) short_messages += static_cast<double>(count);
+    }
+    return short_messages * outweighing_messages * static_cast<double>(min_packets);
+  };
+  // The long messages run in parallel, so only one rank's share of them outweighs a chain of short ones.
+  return std::max(packets_to_outweigh(sizes.all), packets_to_outweigh(sizes.serial) * sizes.ranks) <=
+         total_packets(sizes.all, scale) / static_cast<double>(factor);
 }
 
-std::uint32_t choose_coarsening(const MessageSizes& sizes, const PacketScale& scale) {
+std::uint32_t choose_coarsening(const TrafficSizes& sizes, const PacketScale& scale) {
   constexpr double cheap_packets = 1 << 21;
   constexpr double costly_packets = 1 << 24;
   constexpr std::uint32_t max_factor = 1 << 24;
-  const double packets = total_packets(sizes, scale);
+  const double packets = total_packets(sizes.all, scale);
   std::uint32_t factor = 1;
   for (; factor < max_factor && packets / factor > cheap_packets; factor *= 2) {
     const std::uint64_t settling = packets / factor > costly_packets ? 0 : scale.settling_packets;

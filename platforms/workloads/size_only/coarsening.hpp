@@ -28,11 +28,18 @@ struct PacketScale {
   std::uint64_t settling_packets;       ///< As core::Fabric::settling_packets.
 };
 
-/// Whether nearly all the traffic is in messages that keep `min_packets` when coarsened by `factor`.
-bool stays_long(const MessageSizes& sizes, const PacketScale& scale, std::uint64_t factor,
+/// The lengths of a run's messages.
+struct TrafficSizes {
+  MessageSizes all;
+  MessageSizes serial;  ///< Those that may follow one another on the critical path.
+  std::uint32_t ranks = 1;
+};
+
+/// Whether the messages that keep fewer than `min_packets` when coarsened by `factor` are too few to matter.
+bool stays_long(const TrafficSizes& sizes, const PacketScale& scale, std::uint64_t factor,
                 std::uint64_t min_packets);
 /// The largest power of two that keeps the answer, but 1 for a run that is cheap anyway.
-std::uint32_t choose_coarsening(const MessageSizes& sizes, const PacketScale& scale);
+std::uint32_t choose_coarsening(const TrafficSizes& sizes, const PacketScale& scale);
 
 /// Follows the packets of one coarsened message, and says when the full message would have arrived. All its
 /// times are the timing wheel's.

@@ -19,6 +19,13 @@ ChunkedPlan::ChunkedPlan(TransferPlan whole, std::uint32_t rank_count, std::uint
       reach = std::max(reach, number - std::ranges::max(awaited));
     }
   }
+  for (const TransferPhase& phase : phases) {
+    for (std::uint32_t step = 0; step < phase.steps; ++step) {
+      Transfers sent = phase.transfers_of(step);
+      std::erase_if(sent, [](const Transfer& each) { return each.bytes == 0; });
+      if (!sent.empty()) ++step_sizes[std::ranges::min(sent, {}, &Transfer::bytes).bytes / chunks];
+    }
+  }
 }
 
 std::optional<ReplayRow> CollectiveRows::next() {

@@ -22,6 +22,7 @@ struct ChunkedPlan {
   std::uint32_t ranks;
   std::uint32_t chunks;
   MessageSizes sizes;
+  MessageSizes step_sizes;  ///< The shortest message of each step.
   std::uint64_t reach = 0;
   std::uint64_t first_rows = 0;  ///< Up to the last row that waits for no other.
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <numeric>
 
@@ -38,23 +37,35 @@ Transfers placed(const Transfers& step, std::uint32_t chunks, const CollectiveCa
 
 }  // namespace
 
-const Placement& CollectiveTuner::choose_placement(const Demand& demand) {
+const Placement& CollectiveTuner::choose_placement() {
   if (options_.placements.size() == 1) return options_.placements.front();
   std::vector<double> times;
   times.reserve(options_.placements.size());
-  for (const Placement& placement : options_.placements) times.push_back(estimate(demand, placement));
+  for (const Placement& placement : options_.placements) times.push_back(estimate(placement));
   return options_.placements[fastest(times).value_or(0)];
 }
 
 CollectiveMethod CollectiveTuner::choose_method(const CollectiveCall& call, const Placement& placement) {
   std::vector<CollectiveMethod> methods = candidates(call, placement);
   if (methods.size() == 1) return methods.front();
-  std::vector<double> times;
-  times.reserve(methods.size());
-  for (const CollectiveMethod& method : methods) times.push_back(estimate(method, call, placement));
-  if (const std::optional<std::size_t> best = fastest(times)) return methods[*best];
-  const auto ring = std::ranges::find(methods, CollectiveAlgorithm::ring, &CollectiveMethod::algorithm);
-  return ring != methods.end() ? *ring : methods.front();
+  if (const std::optional<std::size_t> best = fastest(estimates(call, placement))) return methods[*best];
+  const bool is_long = scale_.packets_of(call.shape.bytes / call.shape.ranks) > scale_.packets_in_flight + 1;
+  const auto guess =
+      std::ranges::find(methods, is_long ? CollectiveAlgorithm::ring : CollectiveAlgorithm::halving_doubling,
+                        &CollectiveMethod::algorithm);
+  return guess != methods.end() ? *guess : methods.front();
+}
+
+// A trace may have hundreds of sizes. Those within a factor of two share their trials.
+std::vector<double> CollectiveTuner::estimates(CollectiveCall call, const Placement& placement) {
+  constexpr std::size_t max_exact_calls = 4;
+  if (demand_.calls.size() > max_exact_calls) call.shape.bytes = std::bit_ceil(call.shape.bytes);
+  const auto [known, is_new] =
+      estimates_.try_emplace({&placement, call.shape.kind, call.shape.bytes, call.groups});
+  if (!is_new) return known->second;
+  for (const CollectiveMethod& method : candidates(call, placement))
+    known->second.push_back(estimate(method, call, placement));
+  return known->second;
 }
 
 std::optional<std::size_t> CollectiveTuner::fastest(const std::vector<double>& times) {
@@ -126,16 +137,12 @@ std::uint32_t CollectiveTuner::chunks_for(const TransferPlan& plan, const Collec
   return std::bit_floor(static_cast<std::uint32_t>(std::max(1.0, chunks)));
 }
 
-double CollectiveTuner::estimate(const Demand& demand, const Placement& placement) {
-  Transfers pairs = demand.pair_totals;
+double CollectiveTuner::estimate(const Placement& placement) {
+  Transfers pairs = demand_.pair_totals;
   for (Transfer& each : pairs) each = {placement.nodes[each.from], placement.nodes[each.to], each.bytes};
   double total = pilot_().time_of(pairs);
-  for (const CollectiveCall& call : demand.calls) {
-    double shortest = std::numeric_limits<double>::infinity();
-    for (const CollectiveMethod& method : candidates(call, placement))
-      shortest = std::min(shortest, estimate(method, call, placement));
-    total += static_cast<double>(call.repeats) * shortest;
-  }
+  for (const CollectiveCall& call : demand_.calls)
+    total += static_cast<double>(call.repeats) * std::ranges::min(estimates(call, placement));
   return total;
 }
 

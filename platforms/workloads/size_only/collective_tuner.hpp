@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "lightloom/platforms/workloads/size_only/pilot_network.hpp"
@@ -20,11 +22,11 @@ struct CollectiveMethod {
 class CollectiveTuner {
  public:
   /// `pilot` is called only if there is something to choose.
-  CollectiveTuner(const SizeOnlyOptions& options, const PacketScale& scale,
+  CollectiveTuner(const SizeOnlyOptions& options, const PacketScale& scale, const Demand& demand,
                   std::function<PilotNetwork&()> pilot)
-      : options_(options), scale_(scale), pilot_(std::move(pilot)) {}
+      : options_(options), scale_(scale), demand_(demand), pilot_(std::move(pilot)) {}
 
-  const Placement& choose_placement(const Demand& demand);
+  const Placement& choose_placement();
   CollectiveMethod choose_method(const CollectiveCall& call, const Placement& placement);
   /// True if a choice fell to the default, because the replica could not time the candidates.
   bool has_guessed() const { return has_guessed_; }
@@ -33,7 +35,9 @@ class CollectiveTuner {
   std::vector<CollectiveMethod> candidates(const CollectiveCall& call, const Placement& placement) const;
   std::uint32_t local_ranks(const CollectiveCall& call, const Placement& placement) const;
   std::uint32_t chunks_for(const TransferPlan& plan, const CollectiveShape& shape) const;
-  double estimate(const Demand& demand, const Placement& placement);
+  /// The time of each of the call's candidates.
+  std::vector<double> estimates(CollectiveCall call, const Placement& placement);
+  double estimate(const Placement& placement);
   double estimate(const CollectiveMethod& method, const CollectiveCall& call, const Placement& placement);
   double step_time(const Transfers& transfers, bool reduces);
   /// The index of the shortest time, or of an earlier one that is nearly as short. Empty if all are infinite.
@@ -41,7 +45,12 @@ class CollectiveTuner {
 
   const SizeOnlyOptions& options_;
   PacketScale scale_;
+  const Demand& demand_;
   std::function<PilotNetwork&()> pilot_;
+  std::map<
+      std::tuple<const Placement*, CollectiveShape::Kind, std::uint64_t, decltype(CollectiveCall::groups)>,
+      std::vector<double>>
+      estimates_;
   bool has_guessed_ = false;
 };
 

@@ -23,6 +23,7 @@ struct Demand {
   std::vector<CollectiveCall> calls;
   Transfers pair_totals;  ///< Of the point-to-point messages.
   MessageSizes message_sizes;
+  MessageSizes rank_sizes;  ///< For each length, the most such messages that one rank sends and receives.
 };
 
 /// What an endpoint costs. Each node sends, and adds, for one message at a time.

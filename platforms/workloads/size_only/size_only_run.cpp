@@ -29,14 +29,14 @@ void SizeOnlyRun::start(core::Context& shared, node::MessageService& service) {
   const bool changes_with_time = shared.failures.any() || shared.wheel.next() != core::never;
   attach(shared, service);
   const PacketScale scale(service, options_.line_rate_gbps);
-  CollectiveTuner tuner(options_, scale, [&]() -> PilotNetwork& {
+  CollectiveTuner tuner(options_, scale, demand_, [&]() -> PilotNetwork& {
     if (!pilot_) {
       pilot_ = std::make_unique<PilotNetwork>(sc_core::sc_gen_unique_name("lightloom_pilot"), build_fabric_,
                                               service.config(), scale, shared.seed);
     }
     return *pilot_;
   });
-  placement_ = &tuner.choose_placement(demand_);
+  placement_ = &tuner.choose_placement();
   for (const CollectiveCall& call : demand_.calls) {
     CollectiveMethod method = tuner.choose_method(call, *placement_);
     require_memory_for(method, call);
@@ -45,28 +45,30 @@ void SizeOnlyRun::start(core::Context& shared, node::MessageService& service) {
   }
   has_guessed_ = tuner.has_guessed();
   if (pilot_) pilot_->stop();
-  const MessageSizes sizes = message_sizes();
+  const TrafficSizes sizes = message_sizes();
   const std::uint32_t factor = coarsening_for(sizes, scale, changes_with_time);
   is_unsettled_ = factor > 1 && !stays_long(sizes, scale, factor, scale.settling_packets);
   add_streams();
   start_rows(options_.endpoint, scale, factor);
 }
 
-MessageSizes SizeOnlyRun::message_sizes() const {
-  MessageSizes sizes = demand_.message_sizes;
+TrafficSizes SizeOnlyRun::message_sizes() const {
+  TrafficSizes sizes{demand_.message_sizes, demand_.rank_sizes, demand_.ranks};
   for (std::size_t call = 0; call < plans_.size(); ++call) {
     for (const auto& [bytes, count] : plans_[call].sizes)
-      sizes[bytes] += count * demand_.calls[call].repeats * demand_.calls[call].groups.size();
+      sizes.all[bytes] += count * demand_.calls[call].repeats * demand_.calls[call].groups.size();
+    for (const auto& [bytes, steps] : plans_[call].step_sizes)
+      sizes.serial[bytes] += steps * demand_.calls[call].repeats;
   }
   return sizes;
 }
 
-std::uint32_t SizeOnlyRun::coarsening_for(const MessageSizes& sizes, const PacketScale& scale,
+std::uint32_t SizeOnlyRun::coarsening_for(const TrafficSizes& sizes, const PacketScale& scale,
                                           bool changes_with_time) const {
   if (changes_with_time && options_.coarsening.value_or(1) > 1)
     scenario::refuse(
         "workload.coarsening must be 1 or auto, because this fabric fails or changes at set times");
-  const std::uint64_t longest = sizes.empty() ? 0 : sizes.rbegin()->first;
+  const std::uint64_t longest = sizes.all.empty() ? 0 : sizes.all.rbegin()->first;
   const std::uint64_t least = planning::ceil_div(
       scale.packets_of(longest), std::numeric_limits<std::uint32_t>::max() / scale.payload_bytes);
   const std::uint64_t automatic =
@@ -75,8 +77,8 @@ std::uint32_t SizeOnlyRun::coarsening_for(const MessageSizes& sizes, const Packe
   if (factor < least) {
     scenario::refuse(
         "a message of {} bytes is too long to simulate with a coarsening of {}, where the limit is {} GiB; "
-        "raise workload.chunks or workload.coarsening",
-        longest, factor, 4 * factor);
+        "raise workload.chunks{}",
+        longest, factor, 4 * factor, changes_with_time ? "" : " or workload.coarsening");
   }
   return factor;
 }

@@ -34,8 +34,8 @@ class SizeOnlyRun : public TransferRun {
   std::uint32_t chunks_of(std::size_t call) const { return plans_[call].chunks; }
 
  private:
-  MessageSizes message_sizes() const;
-  std::uint32_t coarsening_for(const MessageSizes& sizes, const PacketScale& scale,
+  TrafficSizes message_sizes() const;
+  std::uint32_t coarsening_for(const TrafficSizes& sizes, const PacketScale& scale,
                                bool changes_with_time) const;
 
   Demand demand_;

@@ -49,10 +49,12 @@ void TransferRun::begin_transfer(std::uint64_t number) {
                               .created = wheel_time(start),
                               .counts_in_latency = factor_ == 1,
                               .size_only = true};
-  const std::uint32_t flight =
-      flights_.put({number, message, row.transfer_bytes, start, row.reduces, false, estimate});
+  const std::uint32_t flight = flights_.put(
+      {number, message, row.transfer_bytes, start, row.reduces, false, estimate, nodes_[row.source].lag});
   flights_[flight].message.receiver_note = flight;
   ++flights_in_use_;
+  full_packets_ += static_cast<double>(scale_->packets_of(row.transfer_bytes));
+  scaled_packets_ += static_cast<double>(estimate.simulated_packets()) * factor_;
   if (message.created == context().now()) return queue(flight);
   context().wheel.early_at<&TransferRun::queue>(message.created, *this, flight);
 }
@@ -100,8 +102,8 @@ void TransferRun::store_packet(const node::Message& message, std::uint32_t /*off
   finish_ = std::max(finish_, arrival);
   if (flight.has_arrived) return;
   const core::Time time = std::max(arrival, now());
-  excess_time_ += static_cast<double>(time - arrival);
-  transfer_time_ += static_cast<double>(time - flight.start);
+  core::Time& lag = nodes_[message.destination].lag;
+  lag = std::max(lag, flight.inherited_lag + time - arrival);
   context().latency.add(
       std::max(arrival - flight.start, delays.arbitration + delays.serialisation + delays.flight), delays);
   arrive(flight, time);
@@ -165,12 +167,12 @@ std::string TransferRun::finish(scenario::Result& result) {
   result.remarks.push_back(
       {"coarsened",
        fmt::format("1 packet in {} was simulated; workload.coarsening=1 simulates them all", factor_)});
-  constexpr double max_excess = 0.03;
-  if (excess_time_ > max_excess * transfer_time_) {
-    result.warn(fmt::format(
-        "some messages are too short for this coarsening, which may account for {:.0f}% of the time; "
-        "lower workload.coarsening",
-        100 * excess_time_ / transfer_time_));
+  constexpr double max_error = 0.03;
+  const auto lag = static_cast<double>(std::ranges::max_element(nodes_, {}, &Node::lag)->lag);
+  if (lag > max_error * static_cast<double>(finish_) || scaled_packets_ > (1 + max_error) * full_packets_) {
+    result.warn(
+        "some messages are too short for this coarsening, so the time may be much too long; lower "
+        "workload.coarsening");
   }
   return {};
 }

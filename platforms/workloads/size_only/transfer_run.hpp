@@ -39,6 +39,7 @@ class TransferRun : public ReplayDriver {
     bool reduces = false;
     bool has_arrived = false;
     ArrivalEstimate estimate;
+    core::Time inherited_lag = 0;  ///< Its sender's, when it began.
   };
   /// A unit that does one thing at a time.
   struct Unit {
@@ -51,6 +52,7 @@ class TransferRun : public ReplayDriver {
     Unit sender, reducer, accelerator, host;
     core::Occupancy computing;
     core::Time last_compute_event = 0;
+    core::Time lag = 0;  ///< The most that coarsening has delayed any chain of messages that ends here.
   };
   struct PendingEnd {
     std::uint64_t row;
@@ -90,8 +92,8 @@ class TransferRun : public ReplayDriver {
   // These are used only in a coarsened run.
   core::Time least_arbitration_ = core::never;
   core::Time finish_ = 0;
-  double transfer_time_ = 0;  ///< Summed over the transfers.
-  double excess_time_ = 0;    ///< The part of `transfer_time_` that could not be corrected.
+  double full_packets_ = 0;
+  double scaled_packets_ = 0;  ///< The simulated packets times the factor, which rounding makes too many.
 };
 
 }  // namespace lightloom::workloads

@@ -82,6 +82,9 @@ void ChakraMatching::match_channel(std::uint32_t source, std::uint32_t destinati
     trace_.ranks[destination].matching_sends[receive.place] = sends[index].row;
     totals.back().bytes += bytes;
     ++trace_.demand.message_sizes[bytes];
+    std::uint64_t& most = trace_.demand.rank_sizes[bytes];
+    for (const std::uint32_t rank : {source, destination})
+      most = std::max(most, ++rank_messages_[{rank, bytes}]);
   }
   trace_.sends += sends.size();
 }

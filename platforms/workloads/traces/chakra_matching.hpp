@@ -51,6 +51,7 @@ class ChakraMatching {
   /// The members of each group, as each rank's file declares them.
   std::map<std::string, std::map<std::uint32_t, Members>> declared_;
   std::map<std::tuple<CollectiveShape::Kind, std::uint64_t, Members>, std::size_t> calls_;
+  std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint64_t> rank_messages_;  ///< By rank and length.
 };
 
 }  // namespace lightloom::workloads

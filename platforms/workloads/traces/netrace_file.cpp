@@ -40,7 +40,8 @@ constexpr std::uint32_t magic = 0x484a'5455;
 template <class Record>
 Record read(BinaryFile& file, std::string_view what) {
   Record record;
-  std::memcpy(&record, file.read(sizeof record, what).data(), sizeof record);
+  const std::string_view bytes = file.read(sizeof record, what);
+  std::memcpy(&record, bytes.data(), bytes.size());
   return record;
 }
 
@@ -92,6 +93,7 @@ void NetraceFile::read_header() {
   regions_ = header.regions;
   packets_ = header.packets;
   packets_read_ = latest_cycle_ = first_cycle_ = 0;
+  highest_id_ = 0;
   awaited_.clear();
   file.skip(header.notes_bytes, "its notes");
   select_region();
@@ -136,10 +138,11 @@ std::optional<ReplayRow> NetraceFile::read_packet() {
       static_cast<double>(std::max(latest_cycle_, first_cycle_) - first_cycle_) * config_.cycle_ps;
   if (time > static_cast<double>(ReplayRow::latest)) reject("would begin after the limit of 1e15 ns");
   row.time = static_cast<core::Time>(std::llround(time));
+  highest_id_ = std::max<std::uint32_t>(highest_id_, packet.id);
   if (auto awaited = awaited_.extract(packet.id)) row.after = std::move(awaited.mapped());
   for (unsigned index = 0; index < packet.dependents; ++index) {
     const std::uint32_t dependent = netrace::read<netrace::little_uint32_t>(*file_, "a packet");
-    if (dependent <= packet.id)
+    if (dependent <= highest_id_)
       reject(fmt::format(
           "must come before packet {}, which is not later in the file; that is a dependency cycle",
           dependent));

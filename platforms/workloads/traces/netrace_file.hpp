@@ -51,6 +51,7 @@ class NetraceFile final : public ReplaySource {
 
   std::uint64_t packets_read_ = 0;
   std::uint64_t latest_cycle_ = 0;
+  std::uint32_t highest_id_ = 0;
   /// The rows that each unread packet waits for, by its id. A packet lists those that wait for it.
   std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> awaited_;
   std::optional<ReplayRow> next_;

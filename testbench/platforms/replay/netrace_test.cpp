@@ -66,6 +66,7 @@ BOOST_AUTO_TEST_CASE(a_wrong_packet_is_refused_by_its_id) {
   check({{1, 7, 99, 0, 1}}, {"packet 7", "unknown type 99"});
   check({{1, 7, request, 0, 4}}, {"packet 7", "node 4"});
   check({{1, 7, request, 0, 1, {8}}, {2, 8, request, 0, 1, {7}}}, {"packet 8", "cycle"});
+  check({{1, 7, request, 0, 1}, {2, 5, request, 0, 1, {7}}}, {"packet 5", "before packet 7"});
   check({{5, 7, request, 0, 1}, {4, 8, request, 0, 1}}, {"packet 8", "earlier cycle"});
   check({}, {"no packets"});
   write_file("app.tra", netrace_bytes(64, two_regions));

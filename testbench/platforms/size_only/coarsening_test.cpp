@@ -2,6 +2,7 @@
 
 #include "lightloom/testbench/platforms/size_only/fast_fabrics.hpp"
 #include "lightloom/testbench/support/confined.hpp"
+#include "lightloom/testbench/support/trace_files.hpp"
 
 BOOST_AUTO_TEST_SUITE(coarsened_transfers)
 
@@ -77,6 +78,29 @@ BOOST_AUTO_TEST_CASE(what_needs_every_packet_is_not_coarsened) {
   }
   write_file("cut.csv", "time_ns,action,target\n200,fail,link:0-1\n");
   check_refused("run " + ring + "workload.coarsening=4 faults.script=cut.csv", {"fails or changes"});
+}
+
+BOOST_AUTO_TEST_CASE(rounding_up_to_whole_packets_gives_a_warning) {
+  BOOST_TEST(run_delivered("fabric.kind=pops fabric.d=3 fabric.g=4 workload.kind=collective "
+                           "workload.algorithm=direct workload.coarsening=1000")
+                 .warns("too short"));
+}
+
+BOOST_AUTO_TEST_CASE(at_scale_a_chain_of_short_messages_is_not_stretched) {
+  // After a long all-reduce on all 16 ranks, two of them exchange 8 bytes 1000 times.
+  std::vector<ChakraRank> ranks(16, {chakra_collective(0, ChakraRecord::all_reduce, 1 << 27)});
+  for (std::uint64_t id = 1; id < 2000; id += 2) {
+    ranks[0].insert(ranks[0].end(), {chakra_send(id, 1, 8, {id - 1}), chakra_receive(id + 1, 1, 8, {id})});
+    ranks[1].insert(ranks[1].end(), {chakra_receive(id, 0, 8, {id - 1}), chakra_send(id + 1, 0, 8, {id})});
+  }
+  write_chakra_trace("job", ranks);
+  const std::string replay =
+      fast_fabrics()[1] + "workload.kind=replay workload.input_format=chakra workload.input=job ";
+  const double exact = run_delivered(replay + "workload.coarsening=1").number("time_ns");
+  BOOST_TEST(run_delivered(replay).number("time_ns") == exact, tolerance(0.05));
+  const Outcome forced = run_delivered(replay + "workload.coarsening=16");
+  BOOST_TEST(forced.number("time_ns") > 1.05 * exact);
+  BOOST_TEST(forced.warns("too short"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -107,8 +107,16 @@ BOOST_AUTO_TEST_CASE(auto_takes_the_shorter_schedule_unless_the_scenario_needs_m
   const Outcome chosen = run_verified(lengthy);
   BOOST_TEST(chosen.text("algorithm") == "scatter-gather");
   BOOST_TEST(chosen.number("slots") < run_verified(lengthy + "workload.algorithm=lines").number("slots"));
-  for (const char* setting : {"messages.queue=2", "faults.ber=1e-5", "fabric.schedule=greedy"})
+  for (const char* setting :
+       {"messages.queue=2", "faults.ber=1e-5", "fabric.schedule=greedy", "optics.laser_dbm=-21.5"})
     BOOST_TEST(run_verified(all_reduce + setting).text("algorithm") == "tree");
+}
+
+BOOST_AUTO_TEST_CASE(auto_schedules_a_long_broadcast_only_if_the_nic_runs_it) {
+  const std::string broadcast = TracedTorus{5, 2}.settings() + "workload.kind=broadcast workload.items=1000 ";
+  BOOST_TEST(run_verified(broadcast).number("time_ns") <=
+             run_verified(broadcast + "workload.algorithm=tree").number("time_ns"));
+  BOOST_TEST(run_verified(broadcast + "node.offload=true").text("algorithm") == "scatter-gather");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
