@@ -211,4 +211,20 @@ BOOST_AUTO_TEST_CASE(a_file_cut_at_any_byte_is_refused) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_example_trace_is_four_layers_whose_gradients_overlap_the_next_layer) {
+  ChakraRank rank;
+  ChakraRecord::Ids previous;
+  for (std::uint64_t id = 0; id < 8; previous = {id}, id += 2) {
+    rank.push_back(chakra_compute(id, 20, previous));
+    rank.push_back(chakra_collective(id + 1, ChakraRecord::all_reduce, 1 << 20, {id}));
+  }
+  const std::filesystem::path folder = source_path("platforms/examples/traces/training");
+  for (int number = 0; number < 8; ++number)
+    BOOST_TEST((read_file(folder / fmt::format("trace.{}.et", number)) == chakra_bytes(rank)));
+  // Only the last all-reduce is exposed.
+  BOOST_TEST(run_delivered(on_crossbar + "workload.input=" + folder.string())
+                     .number("trace.exposed_communication_ns") == 1.75 * (1 << 20) / 100,
+             tolerance(0.03));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -107,4 +107,14 @@ BOOST_AUTO_TEST_CASE(at_scale_a_long_file_is_streamed) {
   BOOST_TEST(peak_bytes_for(many) < peak_bytes_for(100) + 4 * many);
 }
 
+BOOST_AUTO_TEST_CASE(the_example_file_has_one_read_per_node) {
+  NetraceRegion region{160};
+  for (std::uint8_t node = 0; node < 16; ++node) {
+    const auto home = static_cast<std::uint8_t>(15 - node);
+    region.packets.push_back({10U * node, 2U * node, request, node, home, {2U * node + 1}});
+    region.packets.push_back({10U * node + 5, 2U * node + 1, response, home, node});
+  }
+  BOOST_TEST((read_file(source_path("platforms/examples/traces/reads.tra")) == netrace_bytes(16, {region})));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
