@@ -30,7 +30,7 @@ class NativeProcessor final : public Processor, hal::Port, InterruptLine, core::
   std::string waiting() const override;
   hal::Cycles worst_response() const override { return tasks_.front().worst_response(); }
   hal::Cycles busy_cycles() const override { return busy_cycles_; }
-  ProcessorUse use() const override { return {executive_.arena().used_bytes()}; }
+  ProcessorUse use() const override { return {executive_.arena().used_bytes(), {}, {}}; }
   void raise_interrupt(std::uint32_t line) override;
 
  private:
