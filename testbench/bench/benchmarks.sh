@@ -91,12 +91,11 @@ bench_sort() {
 }
 
 bench_collective() {
-  local shape file bytes samples
-  while read -r file shape; do
+  local shape bytes samples
+  while read -r -a shape; do
     samples=()
     for bytes in $((16 << 20)) $((1 << 30)); do
-      # shellcheck disable=SC2086 # The shape has several settings.
-      simulate "$root/platforms/examples/pod/$file.toml" $shape workload.bytes=$bytes
+      simulate "$root/platforms/examples/pod/${shape[0]}.toml" "${shape[@]:1}" workload.bytes=$bytes
       samples+=("$cpu")
     done
     figure "$(field fabric), CPU seconds for 16 MiB" "${samples[0]}"

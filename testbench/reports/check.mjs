@@ -115,11 +115,11 @@ await check('pod', ['compare', ...pod, 'workload.bytes=65536', 'yield.samples=20
 });
 
 const patterns = ['uniform', 'transpose', 'tornado'];
+const titles = patterns.map(pattern => `Latency against load, workload.pattern = ${pattern}`);
 await check('fabrics', ['sweep', '--vary', `scenario=${five}`, '--vary', `workload.pattern=${patterns}`,
                         ...words('--vary workload.load_gbps=1,2,3 workload.warmup_ns=2000 workload.duration_ns=20000 --seeds 2')], {
-  charts: patterns.map(pattern => `Latency against load, workload.pattern = ${pattern}`), says: ['95% confidence'],
+  charts: titles, says: ['95% confidence'],
   async more(_, chart, tables) {
-    const titles = patterns.map(pattern => `Latency against load, workload.pattern = ${pattern}`);
     const styles = await Promise.all(titles.map(async title => (await chart(title)).datasets.map(({label, colour, marker}) => [label, colour, marker])));
     for (const panel of styles) assert.deepEqual(panel, styles[0]);
     for (const part of [0, 1, 2]) assert.equal(new Set(styles[0].map(style => style[part])).size, 5);

@@ -12,13 +12,7 @@ namespace lightloom::testbench {
 /// A node of a Chakra execution trace. The enumerations are those of et_def.proto.
 struct ChakraRecord {
   enum Type : std::uint8_t { metadata = 1, compute = 4, send = 5, receive = 6, collective = 7 };
-  enum Collective : std::uint8_t {
-    all_reduce = 0,
-    all_gather = 2,
-    broadcast = 5,
-    all_to_all = 6,
-    barrier = 9
-  };
+  enum Collective : std::uint8_t { all_reduce = 0, all_gather = 2, broadcast = 5, barrier = 9 };
   using Ids = std::vector<std::uint64_t>;
 
   std::uint64_t id = 0;

@@ -56,6 +56,14 @@ bool may_corrupt(const scenario::SlottedDesign& fabric, std::uint64_t frames) {
          std::ranges::any_of(fabric.paths(), is_short_of_light);
 }
 
+bool suits_schedule(const scenario::Scenario& scenario, const scenario::SlottedDesign& fabric,
+                    planning::Operation operation, std::uint64_t frames) {
+  if (frames > max_optional_frames || may_corrupt(fabric, frames)) return false;
+  // A processor handles each frame of a schedule, whereas the NIC forwards a whole message by itself.
+  const bool is_long_broadcast = operation == planning::Operation::broadcast && frames > fabric.nodes();
+  return !is_long_broadcast || scenario.given(Key{"node.offload"});
+}
+
 void check_plan(const planning::Plan& plan, const planning::Collective& collective, core::NodeId nodes) {
   if (plan.schedule.nodes() != nodes) {
     throw std::logic_error(fmt::format("the schedule {} has tables for {} nodes, not {}", plan.algorithm,
@@ -99,16 +107,12 @@ AlgorithmChoice choose_algorithm(scenario::Scenario& scenario, scenario::FabricD
 void drop_unfit_schedule(const scenario::Scenario& scenario, AlgorithmChoice& choice,
                          planning::Operation operation, const Items& items, std::uint32_t word_bytes,
                          std::uint32_t items_per_row) {
-  auto* const fabric = std::exchange(choice.scheduler, nullptr);
-  if (choice.name == "auto" && fabric != nullptr && fabric->has_optional_schedule(operation)) {
-    if (fabric->slot_bytes() < word_bytes) return;
-    const std::uint64_t frames = frames_of(*fabric, operation, items, word_bytes, items_per_row);
-    if (frames > max_optional_frames || may_corrupt(*fabric, frames)) return;
-    // A processor handles each frame of a schedule, whereas the NIC forwards a whole message by itself.
-    const bool is_offloaded = !scenario.given_under(Key{"node.offload"}).empty();
-    if (operation == planning::Operation::broadcast && frames > fabric->nodes() && !is_offloaded) return;
-  }
-  choice.scheduler = fabric;
+  const scenario::SlottedDesign* fabric = choice.scheduler;
+  if (choice.name != "auto" || fabric == nullptr || !fabric->has_optional_schedule(operation)) return;
+  if (fabric->slot_bytes() < word_bytes ||
+      !suits_schedule(scenario, *fabric, operation,
+                      frames_of(*fabric, operation, items, word_bytes, items_per_row)))
+    choice.scheduler = nullptr;
 }
 
 std::uint32_t word_bytes_for(fixed::Format format, std::uint64_t terms) {

@@ -28,8 +28,8 @@ TransferPhase binomial_tree(Pieces pieces, bool scatters);
 TransferPhase binary_tree(std::uint32_t ranks, std::uint64_t bytes);
 /// An all-gather by recursive doubling. The number of pieces must be a power of two.
 TransferPhase doubling(Pieces pieces);
-/// The same for any number of pieces, among the largest power of two p. Rank r starts with pieces r and r +
-/// p.
+/// The same for any number of pieces, among the largest power of two p.
+/// Rank r starts with pieces r and r + p.
 TransferPhase folded_doubling(Pieces pieces);
 /// Rank `from` + i sends to rank `to` + i, for each i below `count`.
 TransferPhase paired(std::uint32_t from, std::uint32_t to, std::uint32_t count, std::uint64_t bytes);

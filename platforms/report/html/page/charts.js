@@ -174,10 +174,11 @@ function namePoints(chart) {
   const taken = (shown.length <= 200 ? shown : named).map(({x, y}) => ({left: x - 5, right: x + 5, y}));
   const {left, right, top, bottom} = chart.chartArea;
   chart.ctx.font = `12px ${Chart.defaults.font.family}`;
-  for (const {x, y, name} of named) {
+  for (const point of named) {
+    const {x, y, name} = point;
     const width = chart.ctx.measureText(clipped(name)).width;
     // The names of close points are stacked in the points' own order, and tied to them.
-    const isCrowded = named.filter(other => Math.hypot(other.x - x, other.y - y) < 20).length > 1;
+    const isCrowded = named.some(other => other !== point && Math.hypot(other.x - x, other.y - y) < 20);
     const gap = isCrowded ? 18 : 9;
     const place = (isCrowded ? [-24, -11, 0, 12, 25] : [-11, 12, 0, -24, 25])
       .flatMap(rise => [x + gap, x - gap - width].map(start => ({left: start, right: start + width, y: y + rise})))
