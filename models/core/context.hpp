@@ -78,6 +78,9 @@ class Context {
   Printer* printer = nullptr;  ///< The processor whose native code is running, if any.
   bool halts_on_fault = false;
   bool warns_of_faults = true;
+  /// Temporal decoupling: while no probe is attached, the wheel runs up to this time without waiting for
+  /// SystemC's. Set it only if no SystemC process or socket takes part in the network.
+  Time run_ahead_limit = 0;
 
   Time now() const { return wheel.now(); }
   /// The time of the network's latest activity.

@@ -42,6 +42,10 @@ class PacketSink {
   /// As `lost`, if the fabric knows that failures have left no path to the packet's destination.
   virtual void no_path(PacketPtr packet, const std::string& reason) { lost(std::move(packet), reason); }
 
+  /// A hint that the packet is about to arrive. A fabric that delivers many packets at once gives it for all
+  /// of them first, so that the sink's cache misses overlap.
+  virtual void prefetch(const Packet& /*packet*/) {}
+
  protected:
   ~PacketSink() = default;
 };
@@ -107,6 +111,8 @@ class FrameSink {
 
   /// A failure has destroyed the frame in `slot`. `event` is an index into Failures::events.
   virtual void frame_lost(const PacketPtr& /*frame*/, std::uint64_t /*slot*/, std::uint32_t /*event*/) {}
+  /// See PacketSink::prefetch.
+  virtual void prefetch(const Packet& /*frame*/) {}
 
  protected:
   ~FrameSink() = default;

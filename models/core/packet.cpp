@@ -42,7 +42,9 @@ PacketPtr PacketPool::unshared_copy(const Packet& original) {
 }
 
 PacketPtr PacketPool::corrupted_copy(const Packet& original) {
-  PacketPtr copy = unshared_copy(original);
+  PacketPtr copy = make();
+  static_cast<PacketHeader&>(*copy) = original;
+  copy->payload = original.payload;
   for (std::byte& byte : copy->payload) byte = ~byte;
   copy->sent_crc = ~copy->payload_crc();
   return copy;

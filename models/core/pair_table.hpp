@@ -53,6 +53,9 @@ class PairTable {
     slots_[gap] = {};
   }
 
+  /// Fetches what `open` or `close` will need for this pair into the host's cache.
+  void prefetch(std::uint64_t pair) const { __builtin_prefetch(&slots_[home_slot(pair)]); }
+
   /// References and indices stay valid while the pair is open.
   T& operator[](std::uint64_t index) { return values_[index]; }
   const T& operator[](std::uint64_t index) const { return values_[index]; }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <utility>
 #include <vector>
 
@@ -14,12 +13,13 @@ class Pool {
  public:
   std::uint32_t put(T value) {
     if (free_.empty()) {
-      values_.push_back(std::move(value));
-      return static_cast<std::uint32_t>(values_.size() - 1);
+      if (size_ % chunk_size == 0) chunks_.emplace_back().reserve(chunk_size);
+      chunks_.back().push_back(std::move(value));
+      return size_++;
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
-    values_[index] = std::move(value);
+    (*this)[index] = std::move(value);
     return index;
   }
 
@@ -35,14 +35,20 @@ class Pool {
 
   T take(std::uint64_t index) {
     release(index);
-    return std::move(values_[index]);
+    return std::move((*this)[index]);
   }
 
-  T& operator[](std::uint64_t index) { return values_[index]; }
-  const T& operator[](std::uint64_t index) const { return values_[index]; }
+  T& operator[](std::uint64_t index) { return chunks_[index / chunk_size][index % chunk_size]; }
+  const T& operator[](std::uint64_t index) const { return chunks_[index / chunk_size][index % chunk_size]; }
+  /// Every index that has been handed out is below this.
+  std::uint32_t size() const { return size_; }
 
  private:
-  std::deque<T> values_;
+  /// Indexing takes a shift and a mask, where std::deque would divide.
+  static constexpr std::uint32_t chunk_size = 64;
+
+  std::vector<std::vector<T>> chunks_;
+  std::uint32_t size_ = 0;
   std::vector<std::uint32_t> free_;
 };
 

@@ -24,4 +24,15 @@ class Random {
   alignas(std::uint32_t) std::array<std::byte, 12> engine_;
 };
 
+/// Random::failures_before_success, for many draws with one probability.
+class Geometric {
+ public:
+  explicit Geometric(double probability = 1);
+  std::uint64_t draw(Random& random) const;
+
+ private:
+  double probability_;
+  double log_of_failure_;
+};
+
 }  // namespace lightloom::core

@@ -21,19 +21,22 @@ std::size_t TimingWheel::pending() const {
 }
 
 void TimingWheel::run_until(Time limit) {
+  run_events_until(limit);
+  if (!stopped_ && limit != never) now_ = std::max(now_, limit);
+}
+
+[[gnu::flatten]] void TimingWheel::run_events_until(Time limit) {
   if (has_interrupted_events())
     run_due_events(std::exchange(resume_event_, none), std::exchange(resume_batch_, none));
   while (!stopped_) {
     const std::uint32_t bucket = first_bucket();
-    if (bucket == none || buckets_[bucket].earliest > limit) {
-      if (limit != never) now_ = std::max(now_, limit);
-      return;
-    }
+    if (bucket == none || buckets_[bucket].earliest > limit) return;
     now_ = cursor_ = buckets_[bucket].earliest;
-    // A level-0 bucket holds events for a single time, which are now due. The batches in a higher-level
-    // bucket cascade to the levels below.
+    // A level-0 bucket holds events for a single time, which are now due, and so does a bucket with one
+    // batch. The batches in any other bucket cascade to the levels below.
+    const bool is_due = bucket >> level_bits == 0 || buckets_[bucket].head == buckets_[bucket].tail;
     std::uint32_t batch = detach(bucket);
-    if (bucket >> level_bits == 0) {
+    if (is_due) {
       if (open_batch(now_).when == now_) open_batch(now_) = {};
       run_due_events(none, batch);
       continue;
@@ -50,7 +53,17 @@ inline void TimingWheel::run_due_events(std::uint32_t event, std::uint32_t batch
     }
     const Action action = events_[event].action;
     event = std::exchange(events_[event].next_in_batch, std::exchange(free_, event));
+    if (event != none) {
+      // The events and objects of a large network do not fit in the host's cache.
+      const Event& next = events_[event];
+      __builtin_prefetch(next.action.object);
+      __builtin_prefetch(&events_[next.next_in_batch == none ? event : next.next_in_batch]);
+    }
     action.callback(action.object, action.argument);
+    if (--until_heartbeat_ == 0) {
+      until_heartbeat_ = events_per_heartbeat;
+      if (heartbeat_) heartbeat_();
+    }
   }
   resume_event_ = event;
   resume_batch_ = batch;
@@ -61,7 +74,7 @@ void TimingWheel::grow() {
   events_.push_back({.next_in_batch = none});
 }
 
-void TimingWheel::start_batch(Time when, std::uint32_t event, bool early) {
+[[gnu::flatten]] void TimingWheel::start_batch(Time when, std::uint32_t event, bool early) {
   if (when < now_) throw std::logic_error("a model scheduled a timing wheel event in the past");
   events_[event].when = when;
   events_[event].early = early;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -38,8 +39,13 @@ class TimingWheel {
   std::size_t pending() const;
   /// Runs every event up to and including `limit`, and advances `now()` to `limit`.
   void run_until(Time limit);
+  /// As `run_until`, but leaves `now()` at the time of the last event.
+  void run_events_until(Time limit);
+  /// Calls `observer` between events, about once in a thousand. It may halt the wheel.
+  void set_heartbeat(std::function<void()> observer) { heartbeat_ = std::move(observer); }
   /// Stops the wheel after the current event.
   void halt() { halted_ = stopped_ = true; }
+  bool is_halted() const { return halted_; }
   /// As `halt`, but after `resume` the wheel continues with the next event.
   void pause() { stopped_ = true; }
   void resume() { stopped_ = halted_; }
@@ -49,6 +55,7 @@ class TimingWheel {
   static constexpr unsigned level_bits = 12;
   static constexpr unsigned level_count = 6;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
+  static constexpr std::uint32_t events_per_heartbeat = 1024;
 
   struct Action {
     Callback callback;
@@ -98,7 +105,7 @@ class TimingWheel {
     event.action = action;
     return std::exchange(free_, std::exchange(event.next_in_batch, none));
   }
-  void insert(Time when, const Action& action) {
+  [[gnu::always_inline]] void insert(Time when, const Action& action) {
     OpenBatch& batch = open_batch(when);
     const std::uint32_t event = new_event(action);
     if (batch.when == when && batch.last != none) {
@@ -128,8 +135,10 @@ class TimingWheel {
   /// The rest of the current batch, and the batches after it, when the wheel stopped among due events.
   std::uint32_t resume_event_ = none;
   std::uint32_t resume_batch_ = none;
+  std::uint32_t until_heartbeat_ = events_per_heartbeat;
   bool halted_ = false;
   bool stopped_ = false;  ///< Halted or paused.
+  std::function<void()> heartbeat_;
 };
 
 }  // namespace lightloom::core

@@ -22,6 +22,7 @@ void WheelProcess::run() {
   if (calls_.empty()) {
     context_->wheel.resume();
     const Context::Entry entry(*context_);
+    if (context_->probes.empty()) context_->wheel.run_events_until(context_->run_ahead_limit);
   }
   if (!calls_.empty()) calls_.wake_thread();
 }

@@ -15,8 +15,7 @@ class CreditCounters {
  public:
   static constexpr std::uint32_t no_buffer = ~std::uint32_t{0};
 
-  CreditCounters(std::uint32_t buffers, std::uint32_t buffer_flits)
-      : free_flits_(buffers, buffer_flits), capacity_(buffer_flits) {}
+  CreditCounters(std::uint32_t buffers, std::uint32_t buffer_flits) : free_flits_(buffers, buffer_flits) {}
 
   void spend(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] -= flits; }
   void restore(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] += flits; }
@@ -62,14 +61,13 @@ class CreditCounters {
   /// `no_buffer` if none can hold `flits`.
   std::uint32_t emptiest(std::uint32_t first, std::uint32_t count, std::uint32_t flits,
                          std::uint32_t except = no_buffer) const {
-    std::uint32_t best = no_buffer;
+    // The choice is unpredictable, so it is made without branches: the rank holds the space above the index.
+    std::uint64_t best = 0;
     for (std::uint32_t buffer = first; buffer < first + count; ++buffer) {
-      if (free_flits_[buffer] < flits || buffer == except) continue;
-      if (free_flits_[buffer] == capacity_) return buffer;
-      best = buffer;
-      flits = free_flits_[buffer] + 1;
+      const std::uint64_t rank = std::uint64_t{free_flits_[buffer]} << 32 | ~buffer;
+      best = std::max(best, buffer == except ? 0 : rank);
     }
-    return best;
+    return best >> 32 >= flits ? ~static_cast<std::uint32_t>(best) : no_buffer;
   }
 
  private:
@@ -80,9 +78,8 @@ class CreditCounters {
   };
 
   std::vector<std::uint32_t> free_flits_;
-  std::vector<Returning> returning_;
   core::Time next_return_ = core::never;
-  std::uint32_t capacity_;
+  std::vector<Returning> returning_;
 };
 
 }  // namespace lightloom::devices

@@ -1,94 +1,59 @@
 #include "lightloom/models/devices/laser_bank.hpp"
 
-#include <algorithm>
-#include <stdexcept>
-
-#include <fmt/core.h>
-
 namespace lightloom::devices {
+
+class LaserRegisters final : public ControlPort {
+ public:
+  LaserRegisters(const sc_core::sc_module_name& name, LaserBankCore& bank)
+      : ControlPort(name, bank.context_), bank_(bank) {}
+
+ private:
+  std::optional<std::uint32_t> read_register(std::uint64_t offset, core::Time when) const override {
+    switch (offset) {
+      case laser_register::enable:
+        return bank_.enabled_;
+      case laser_register::status:
+        return when < bank_.tuned_at_;
+      case laser_register::power:
+        return to_power_register(bank_.power());
+      case laser_register::max_power:
+        return to_power_register(bank_.config_.max_power);
+      case laser_register::channel:
+        return bank_.wavelength_;
+      default:
+        return std::nullopt;
+    }
+  }
+
+  bool write_register(std::uint64_t offset, std::uint32_t value, core::Time /*when*/) override {
+    if (offset == laser_register::enable && value <= 1) {
+      bank_.enable(value == 1);
+    } else if (offset == laser_register::power && from_power_register(value) <= bank_.config_.max_power) {
+      bank_.set_power(from_power_register(value));
+    } else if (offset == laser_register::channel && bank_.config_.channels > 1 &&
+               value < bank_.config_.channels) {
+      bank_.tune(value);
+    } else {
+      return offset == laser_register::channel && value == bank_.wavelength_;
+    }
+    return true;
+  }
+
+  LaserBankCore& bank_;
+};
 
 LaserBank::LaserBank(const sc_core::sc_module_name& name, core::Context& context, const Config& config)
     : sc_module(name),
+      LaserBankCore(context, config, sc_module::name()),
       in("in", context, *this, config.lasers, port_rate_gbps(config.optics, config.rate_gbps),
          {.fec = config.optics ? config.optics->transceiver.fec : optics::FecCode()}),
-      out("out", context),
-      context_(context),
-      config_(config),
-      wavelength_(config.wavelength) {}
-
-void LaserBank::shine(std::uint32_t laser, const Light& light) {
-  if (!enabled_) return;
-  if (light.start < tuned_at_) {
-    context_.report(core::fault::conflict, fmt::format("{}: node {} sends while its laser is still tuning",
-                                                       describe_start(light), config_.node));
-    return;
-  }
-  if (!last_.overlaps(light)) {
-    busy_time_ += light.duration;
-  } else if (last_.start != light.start || last_.packet->id != light.packet->id ||
-             last_.packet->payload != light.packet->payload) {
-    context_.report(core::fault::conflict, fmt::format("{}: node {} sends two messages at once",
-                                                       describe_start(light), config_.node));
-    return;
-  }
-  last_ = light;
-  last_.source = config_.node;
-  if (config_.channels > 1 || wavelength_ != 0) last_.wavelength = wavelength_;
-  if (!light.error_rate.is_set()) set_signal(last_);
-  context_.activity.modulated_bits += light.bits;
-  context_.activity.laser_on_time += light.duration;
-  out.emit(laser, last_);
+      out("out", context) {
+  connect(out);
 }
 
-void LaserBank::set_signal(Light& light) {
-  if (!signal_) signal_ = transmitted_signal(*parts_or_default(config_.optics), power());
-  light.signal = signal_;
-  if (power_) {
-    context_.activity.laser_power_excess +=
-        static_cast<double>(light.duration) * ((*power_ - nominal_power()).ratio() - 1);
-  }
-}
-
-optics::Dbm LaserBank::nominal_power() const {
-  return parts_or_default(config_.optics)->transceiver.laser.min;
-}
-
-void LaserBank::set_power(optics::Dbm power) {
-  if (!(power <= config_.max_power)) {
-    throw std::out_of_range(fmt::format("{} cannot emit {} dBm, because its max_power is {} dBm", name(),
-                                        power.value, config_.max_power.value));
-  }
-  power_ = power;
-  signal_.reset();
-}
-
-core::Time LaserBank::tune(std::uint32_t wavelength) {
-  const core::Context::Entry entry(context_);
-  if (wavelength >= config_.channels) {
-    throw std::out_of_range(fmt::format("{} has {} channels, so it cannot tune to channel {}", name(),
-                                        config_.channels, wavelength));
-  }
-  if (wavelength != wavelength_) {
-    wavelength_ = wavelength;
-    tuned_at_ = std::max(context_.now(), last_.end()) + config_.tuning;
-    ++context_.activity.tunings;
-  }
-  return std::max({context_.now(), last_.end(), tuned_at_});
-}
-
-void LaserBank::cut_short(core::Time duration) {
-  if (duration >= last_.duration) return;
-  const core::Time saved = last_.duration - duration;
-  const auto unsent = static_cast<std::uint32_t>(last_.bits * saved / last_.duration);
-  context_.activity.laser_on_time -= saved;
-  context_.activity.modulated_bits -= unsent;
-  busy_time_ -= saved;
-  last_.bits -= unsent;
-  last_.duration = duration;
-}
-
-core::Time LaserBank::busy_time_so_far() const {
-  return busy_time_ - (last_.end() - std::clamp(context_.now(), last_.start, last_.end()));
+ControlPort::Socket& LaserBank::control() {
+  if (!registers_) registers_ = std::make_unique<LaserRegisters>(port_name_for(*this, "control"), *this);
+  return registers_->socket;
 }
 
 }  // namespace lightloom::devices

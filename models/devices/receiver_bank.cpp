@@ -1,125 +1,131 @@
 #include "lightloom/models/devices/receiver_bank.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-#include <utility>
-
-#include <fmt/core.h>
+#include <cmath>
 
 namespace lightloom::devices {
+namespace {
+
+optics::Dbm default_los_threshold(const optics::Transceiver& ends) {
+  return sensitivity(ends.fec.threshold_ber(ends.target_ber), ends.detector).value() - optics::Decibels{3};
+}
+
+}  // namespace
+
+class ReceiverRegisters final : public ControlPort {
+ public:
+  ReceiverRegisters(const sc_core::sc_module_name& name, ReceiverBankCore& bank)
+      : ControlPort(name, bank.context_),
+        bank_(bank),
+        ends_(bank.photoreceiver_.parts().transceiver),
+        los_threshold_(bank.config_.los_threshold.value_or(default_los_threshold(ends_))) {}
+
+ private:
+  optics::Dbm monitored_power(core::Time when) const {
+    const ReceiverBankCore::Monitor* monitor = bank_.monitor_.get();
+    const bool is_lit =
+        monitor != nullptr && when - std::min(when, monitor->light.end()) <= bank_.config_.los_timeout;
+    return is_lit ? monitor->latest.detector : optics::Dbm{-HUGE_VAL};
+  }
+
+  std::uint32_t status(core::Time when) const {
+    const optics::Dbm power = monitored_power(when);
+    return (power < los_threshold_ ? receiver_status::loss_of_signal : 0) |
+           (ends_.detector.overload && power > *ends_.detector.overload ? receiver_status::overload : 0) |
+           (when < bank_.tuned_at_ ? receiver_status::tuning : 0);
+  }
+
+  std::optional<std::uint64_t> value_at(std::uint64_t offset, core::Time when) const {
+    const ReceiverBankCore::Counts& counts = bank_.counts_;
+    switch (offset) {
+      case receiver_register::enable:
+        return bank_.enabled_;
+      case receiver_register::status:
+        return status(when);
+      case receiver_register::power:
+        return to_power_register(monitored_power(when));
+      case receiver_register::los_threshold:
+        return to_power_register(los_threshold_);
+      case receiver_register::channel:
+        return bank_.wavelength_;
+      case receiver_register::input:
+        return bank_.selected_input_;
+      case receiver_register::clear:
+        return 0;
+      case receiver_register::frames:
+        return counts.frames;
+      case receiver_register::frame_errors:
+        return counts.frame_errors;
+      case receiver_register::bit_errors:
+        return counts.bit_errors;
+      case receiver_register::corrected_codewords:
+        return counts.corrected_codewords;
+      case receiver_register::uncorrectable_codewords:
+        return counts.uncorrectable_codewords;
+      case receiver_register::bits:
+        return counts.bits;
+      case receiver_register::bits_high:
+        return counts.bits >> 32;
+      default:
+        return std::nullopt;
+    }
+  }
+
+  std::optional<std::uint32_t> read_register(std::uint64_t offset, core::Time when) const override {
+    const std::optional<std::uint64_t> value = value_at(offset, when);
+    return value ? std::optional(static_cast<std::uint32_t>(*value)) : std::nullopt;
+  }
+
+  bool write_register(std::uint64_t offset, std::uint32_t value, core::Time when) override {
+    switch (offset) {
+      case receiver_register::los_threshold:
+        los_threshold_ = from_power_register(value);
+        return true;
+      case receiver_register::clear:
+        if (value == 1) bank_.counts_ = {};
+        return value <= 1;
+      case receiver_register::enable:
+      case receiver_register::input:
+      case receiver_register::channel:
+        return value == value_at(offset, when) || change_selection(offset, value, when);
+      default:
+        return false;
+    }
+  }
+
+  /// In continuous mode, the burst that is arriving during a change is lost.
+  bool change_selection(std::uint64_t offset, std::uint32_t value, core::Time when) {
+    const ReceiverBankCore::Config& config = bank_.config_;
+    if (offset == receiver_register::enable && value <= 1) {
+      bank_.enabled_ = value == 1;
+    } else if (offset == receiver_register::input && config.continuous && value < config.inputs) {
+      bank_.selected_input_ = value;
+    } else if (offset == receiver_register::channel && config.channels > 1 && value < config.channels) {
+      bank_.tune({.start = when, .wavelength = value});
+    } else {
+      return false;
+    }
+    if (config.continuous) bank_.tuned_at_ = std::max(bank_.tuned_at_, when);
+    return true;
+  }
+
+  ReceiverBankCore& bank_;
+  const optics::Transceiver& ends_;
+  optics::Dbm los_threshold_;
+};
 
 ReceiverBank::ReceiverBank(const sc_core::sc_module_name& name, core::Context& context, const Config& config)
     : sc_module(name),
+      ReceiverBankCore(context, config, sc_module::name()),
       in("in", context, *this, config.inputs, port_rate_gbps(config.optics, config.rate_gbps),
          {.waits_for_end = true}),
-      out("out", context),
-      context_(context),
-      config_(config),
-      photoreceiver_(context, config.optics, config.rate_gbps),
-      decoder_(context, out),
-      wavelength_(config.wavelength) {
-  if (config.optics) config_.decoding = core::from_ns(config.optics->fec_latency_ns);
+      out("out", context) {
+  connect(out);
 }
 
-void ReceiverBank::listen(std::uint32_t input, const Light& window) {
-  const core::Context::Entry entry(context_);
-  std::erase_if(windows_, [this](const Window& open) { return open.end < context_.now(); });
-  for (const Window& open : windows_) {
-    if (open.start >= window.end() || window.start >= open.end) continue;
-    if (open.input != input) {
-      return context_.report(core::fault::conflict,
-                             fmt::format("{}: node {} listens to two couplers, on inputs {} and {}",
-                                         describe_start(window), config_.node, open.input, input));
-    }
-    if (config_.channels > 1 && open.wavelength != window.wavelength) {
-      return context_.report(
-          core::fault::conflict,
-          fmt::format("{}: node {} listens to two wavelengths, {} and {}", describe_start(window),
-                      config_.node, open.wavelength, window.wavelength));
-    }
-  }
-  if (config_.channels > 1 && window.wavelength != wavelength_) tune(window);
-  windows_.push_back({input, window.start, window.end(), wavelength_, tuned_at_, window.burst});
-}
-
-void ReceiverBank::tune(const Light& window) {
-  if (window.wavelength >= config_.channels) {
-    throw std::out_of_range(fmt::format("{} has {} channels, so it cannot tune to channel {}", name(),
-                                        config_.channels, window.wavelength));
-  }
-  core::Time idle = context_.now();
-  for (const Window& open : windows_) {
-    if (open.end <= window.start) idle = std::max(idle, open.end);
-  }
-  wavelength_ = window.wavelength;
-  tuned_at_ = idle + config_.tuning;
-  ++context_.activity.tunings;
-}
-
-bool ReceiverBank::is_free_for(const Light& window) const {
-  return std::ranges::none_of(
-      windows_, [&](const Window& open) { return open.start < window.end() && window.start < open.end; });
-}
-
-void ReceiverBank::cut_short(std::uint32_t burst, core::Time duration) {
-  for (Window& open : windows_) {
-    if (open.burst == burst) open.end = std::min(open.end, open.start + duration);
-  }
-}
-
-inline bool ReceiverBank::is_listening(std::uint32_t input, const Light& light) const {
-  const bool is_tunable = config_.channels > 1;
-  if (config_.continuous) {
-    return input == selected_input_ && tuned_at_ <= light.start + light.preamble &&
-           (!is_tunable || light.wavelength == wavelength_);
-  }
-  return std::ranges::any_of(windows_, [&](const Window& open) {
-    const bool in_tune =
-        !is_tunable || (open.wavelength == light.wavelength && open.tuned_at <= light.start + light.preamble);
-    return open.input == input && open.start <= light.start && light.end() <= open.end && in_tune;
-  });
-}
-
-void ReceiverBank::shine(std::uint32_t input, const Light& light) {
-  if (!enabled_ || !is_listening(input, light)) return;
-  Light received = light;
-  if (light.signal) monitor(received);
-  detect(received);
-  if (config_.traces)
-    context_.trace({light.slot.value_or(0), light.end(), light.source, config_.node, *received.packet});
-  decoder_.delay_by(config_.decoding, config_.node, received);
-}
-
-void ReceiverBank::monitor(Light& light) {
-  if (!monitor_) monitor_ = std::make_unique<Monitor>();
-  monitor_->latest = photoreceiver_.budget_of(*light.signal);
-  const Light previous = std::exchange(monitor_->light, light);
-  // A burst that is already corrupted has had its collision reported where it happened.
-  if (!previous.overlaps(light) || !light.packet->intact()) return;
-  light.packet = context_.packets.corrupted_copy(*light.packet);
-  context_.report(core::fault::conflict,
-                  fmt::format("{}: bursts from nodes {} and {} overlap on a detector of {}",
-                              describe_start(light), previous.source, light.source, name()));
-}
-
-inline void ReceiverBank::detect(Light& light) {
-  const core::Activity& activity = context_.activity;
-  const std::uint64_t errors = activity.bit_errors;
-  const std::uint64_t corrected = activity.corrected_codewords;
-  const std::uint64_t uncorrectable = activity.uncorrectable_codewords;
-  light.packet = photoreceiver_.detect(light);
-  ++counts_.frames;
-  counts_.bits += light.bits;
-  if (activity.bit_errors != errors) {
-    counts_.bit_errors += activity.bit_errors - errors;
-    counts_.corrected_codewords += activity.corrected_codewords - corrected;
-    counts_.uncorrectable_codewords += activity.uncorrectable_codewords - uncorrectable;
-  }
-  if (light.packet->intact()) {
-    counts_.intact_bytes += light.packet->size();
-  } else {
-    ++counts_.frame_errors;
-  }
+ControlPort::Socket& ReceiverBank::control() {
+  if (!registers_) registers_ = std::make_unique<ReceiverRegisters>(port_name_for(*this, "control"), *this);
+  return registers_->socket;
 }
 
 }  // namespace lightloom::devices

@@ -6,15 +6,16 @@
 
 #include <fmt/core.h>
 
-#include "lightloom/models/devices/torus_router.hpp"
+#include "lightloom/models/devices/torus_router_core.hpp"
 
 namespace lightloom::devices {
 
-void TorusLinks::carry(TorusRouter& router, std::uint32_t output, Light&& light) {
+void TorusLinks::carry(TorusRouterCore& router, std::uint32_t output, Light&& light) {
   if (output >= router.dims()) return router.emit(output, light);
-  if (router.is_stray(light)) return discard(light, router.dims());
+  if (router.is_stray(light)) return discard(std::move(light), router.dims());
   std::vector<Burst>& bursts = bursts_ending_at(std::max(light.end(), context_.now()));
-  bursts.emplace_back(std::move(light), router, output);
+  const std::uint32_t index = lights_.put(std::move(light));
+  bursts.push_back({&lights_[index], &router, router.far_end(output), output, index});
 }
 
 std::vector<TorusLinks::Burst>& TorusLinks::bursts_ending_at(core::Time slot_end) {
@@ -24,18 +25,29 @@ std::vector<TorusLinks::Burst>& TorusLinks::bursts_ending_at(core::Time slot_end
 }
 
 inline bool TorusLinks::cross(Burst& burst) {
-  if (survives && !survives(burst.router->config_.position, burst.output, burst.light)) return false;
-  burst.router->finish(burst.output, burst.light);
-  if (TorusRouter* far_end = burst.router->far_end(burst.output)) {
-    burst.router = far_end;
-    burst.output = far_end->steer(burst.output, burst.light);
-    if (burst.output < far_end->dims()) {
-      if (!far_end->is_stray(burst.light)) return true;
-      strays_.push_back(std::move(burst));
+  Light& light = *burst.light;
+  if (survives && !survives(burst.router->config_.position, burst.output, light)) {
+    lights_.take(burst.index);
+    return false;
+  }
+  if (has_collisions_ || !context_.probes.empty()) {
+    burst.router->finish(burst.output, light);
+  } else {
+    TorusRouterCore::count_hop(context_.activity, light);
+  }
+  if (burst.far_end != nullptr) {
+    TorusRouterCore& router = *(burst.router = burst.far_end);
+    burst.output = router.steer(burst.output, light);
+    if (burst.output < router.dims()) {
+      burst.far_end = router.far_end(burst.output);
+      if (!router.is_stray(light)) return true;
+      strays_.push_back(burst);
       return false;
     }
   }
-  leaving_.push_back(std::move(burst));
+  __builtin_prefetch(light.packet.get());
+  __builtin_prefetch(&light.packet->payload);
+  leaving_.push_back(burst);
   return false;
 }
 
@@ -43,20 +55,18 @@ void TorusLinks::end_slot() {
   constexpr std::size_t look_ahead = 8;
   std::vector<Burst> bursts = std::move(in_flight_.extract(in_flight_.begin()).mapped());
   auto kept = bursts.begin();
-  for (std::size_t index = 0; index < bursts.size(); ++index) {
-    if (index + 2 * look_ahead < bursts.size()) {
-      bursts[index + 2 * look_ahead].router->prefetch();
-      const Burst& soon = bursts[index + look_ahead];
-      if (const TorusRouter* far_end = soon.router->far_end(soon.output)) far_end->prefetch();
+  for (std::size_t index = 0, count = bursts.size(); index < count; ++index) {
+    if (const Burst& soon = bursts[std::min(index + look_ahead, count - 1)]; soon.far_end != nullptr) {
+      soon.far_end->prefetch();
+      __builtin_prefetch(&soon.light->start);
+      __builtin_prefetch(&soon.light->links);
     }
-    Burst& burst = bursts[index];
-    if (!cross(burst)) continue;
-    if (&*kept != &burst) *kept = std::move(burst);
-    ++kept;
+    Burst burst = bursts[index];
+    if (cross(burst)) *kept++ = burst;
   }
   bursts.erase(kept, bursts.end());
   if (!bursts.empty()) {
-    std::vector<Burst>& next = bursts_ending_at(bursts.front().light.end());
+    std::vector<Burst>& next = bursts_ending_at(bursts.front().light->end());
     std::ranges::move(next, std::back_inserter(bursts));
     next.swap(bursts);
     bursts.clear();
@@ -64,13 +74,16 @@ void TorusLinks::end_slot() {
   spare_ = std::move(bursts);
 
   // Emit last, because a node may reply immediately.
-  for (Burst& burst : leaving_) burst.router->emit(burst.output, burst.light);
-  for (Burst& burst : strays_) discard(burst.light, burst.router->dims());
+  if (before_leaving) {
+    for (const Burst& burst : leaving_) before_leaving(*burst.light->packet);
+  }
+  for (const Burst& burst : leaving_) burst.router->emit(burst.output, lights_.take(burst.index));
+  for (const Burst& burst : strays_) discard(lights_.take(burst.index), burst.router->dims());
   leaving_.clear();
   strays_.clear();
 }
 
-void TorusLinks::discard(Light& light, std::uint32_t laps) {
+void TorusLinks::discard(Light light, std::uint32_t laps) {
   context_.report(core::fault::misdelivery,
                   fmt::format("{}: packet {} from node {} has made {} laps, and no router drops it",
                               describe_start(light), light.packet->id, light.source, laps));

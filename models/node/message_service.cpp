@@ -19,6 +19,11 @@ std::uint64_t pair_key(core::NodeId source, core::NodeId destination, bool contr
          (control ? 1U : 0U);
 }
 
+[[noreturn, gnu::noinline]] void refuse_addresses(const Message& message, core::NodeId nodes) {
+  throw std::out_of_range(fmt::format("a message from node {} to node {}, on a fabric of {} nodes",
+                                      message.source, message.destination, nodes));
+}
+
 }  // namespace
 
 MessageService::MessageService(core::Context& context, core::Fabric& fabric, const Config& config)
@@ -33,7 +38,7 @@ MessageService::MessageService(core::Context& context, core::Fabric& fabric, con
   fabric.attach(*this);
 }
 
-bool MessageService::send(const Message& message) {
+[[gnu::flatten]] bool MessageService::send(const Message& message) {
   if (!admit(message)) return false;
   send_segments(enqueue(message, false));
   return true;
@@ -49,10 +54,7 @@ std::size_t MessageService::send_interleaved(std::span<const Message> batch) {
 }
 
 bool MessageService::admit(const Message& message) {
-  if (message.source >= nodes() || message.destination >= nodes()) {
-    throw std::out_of_range(fmt::format("a message from node {} to node {}, on a fabric of {} nodes",
-                                        message.source, message.destination, nodes()));
-  }
+  if (message.source >= nodes() || message.destination >= nodes()) refuse_addresses(message, nodes());
   if (!can_send(message.source)) return false;
   SenderLoad& load = endpoints_[message.source].load;
   load.unacknowledged.enter(context_.now());
@@ -64,12 +66,16 @@ bool MessageService::admit(const Message& message) {
 
 void MessageService::accept(core::NodeId destination, core::NodeId source, std::uint64_t receiver_note,
                             std::uint8_t stream) {
-  const std::uint32_t flow = flows_.index_of(pair_key(source, destination, false, stream));
-  Transfer& transfer = transfers_[flows_[flow].window.at(0).transfer];
+  const std::uint64_t pair = pair_key(source, destination, false, stream);
+  const bool is_announcing =
+      last_announced_ && flows_[*last_announced_].draining && flows_[*last_announced_].pair == pair;
+  const std::uint32_t flow = is_announcing ? *last_announced_ : flows_.index_of(pair);
+  if (flows_[flow].window.empty()) throw std::out_of_range("no message has been announced from this node");
+  Transfer& transfer = transfers_[segments_[flows_[flow].window.front()].transfer];
   transfer.accepted = true;
   transfer.message.receiver_note = receiver_note;
   trace(MessageStep::accepted, transfer.message);
-  drain(flow);
+  if (!is_announcing) drain(flow);
 }
 
 std::vector<std::string> MessageService::unaccepted(std::size_t max_lines) const {
@@ -77,7 +83,7 @@ std::vector<std::string> MessageService::unaccepted(std::size_t max_lines) const
   for (const std::uint64_t pair : flows_.open_pairs()) {
     const Flow& flow = flows_[flows_.index_of(pair)];
     if (flow.window.empty() || lines.size() == max_lines) continue;
-    const Transfer& transfer = transfers_[flow.window.front().transfer];
+    const Transfer& transfer = transfers_[segments_[flow.window.front()].transfer];
     if (!transfer.announced || transfer.accepted) continue;
     lines.push_back(
         fmt::format("a message from node {} waits for node {} to receive it", flow.source, flow.destination));
@@ -120,16 +126,19 @@ std::uint32_t MessageService::enqueue(const Message& message, bool control) {
   const std::uint32_t flow = open_flow(message, control);
   const std::uint32_t packets =
       message.wants_confirmation ? (std::max(message.bytes, 1U) - 1) / segment_bytes_ + 1 : 0;
-  flows_[flow].unsent.push(transfers_.put(
-      {.message = message, .unsettled_packets = packets, .announced = control, .accepted = control}));
+  const std::uint32_t transfer = transfers_.reuse();
+  transfers_[transfer] = {
+      .message = message, .unsettled_packets = packets, .announced = control, .accepted = control};
+  flows_[flow].unsent.push(transfers_, transfer);
   return flow;
 }
 
 std::uint32_t MessageService::open_flow(const Message& message, bool control) {
-  const auto [index, is_new] =
-      flows_.open(pair_key(message.source, message.destination, control, message.stream));
+  const std::uint64_t pair = pair_key(message.source, message.destination, control, message.stream);
+  const auto [index, is_new] = flows_.open(pair);
   if (is_new) {
     Flow& flow = flows_[index];
+    flow.pair = pair;
     flow.source = message.source;
     flow.destination = message.destination;
     flow.stream = message.stream;
@@ -139,17 +148,21 @@ std::uint32_t MessageService::open_flow(const Message& message, bool control) {
   return index;
 }
 
-// A packet's handle has its flow index in the high 32 bits, and its sequence number in the low 32 bits.
-MessageService::Segment& MessageService::segment_of(std::uint64_t handle) {
-  Flow& flow = flows_[handle >> 32];
-  return flow.window[static_cast<std::uint32_t>(handle) - flow.first_sequence];
+// A handle has the index of the packet's segment in its low 32 bits. The rest tell it from earlier packets
+// that had the same segment.
+inline bool MessageService::is_in_flight(const core::Packet& packet) {
+  if (static_cast<std::uint32_t>(packet.handle) >= segments_.size()) return false;
+  const Segment& segment = segment_of(packet.handle);
+  return segment.sent && segment.handle == packet.handle && !segment.received && !segment.abandoned;
 }
 
-bool MessageService::is_in_flight(const core::Packet& packet) {
-  const Flow& flow = flows_[packet.handle >> 32];
-  if (static_cast<std::uint32_t>(packet.handle) - flow.first_sequence >= flow.window.size()) return false;
+void MessageService::prefetch(const core::Packet& packet) {
+  if (static_cast<std::uint32_t>(packet.handle) >= segments_.size()) return;
   const Segment& segment = segment_of(packet.handle);
-  return !segment.received && !segment.abandoned;
+  __builtin_prefetch(packet.payload.data());
+  __builtin_prefetch(&flows_[segment.flow]);
+  __builtin_prefetch(&transfers_[segment.transfer].message);
+  __builtin_prefetch(&transfers_[segment.transfer].dropped);
 }
 
 bool MessageService::send_segments(std::uint32_t flow_index, std::uint32_t max_segments) {
@@ -162,29 +175,31 @@ bool MessageService::send_segments(std::uint32_t flow_index, std::uint32_t max_s
     const std::uint32_t bytes = std::min(segment_bytes_, message.bytes - offset);
     const bool last = offset + bytes == message.bytes;
     flow.unsent_offset = last ? 0 : offset + bytes;
-    if (last) flow.unsent.pop();
+    if (last) flow.unsent.pop(transfers_);
     --flow.credits;
 
-    const core::PacketPtr packet = context_.packets.make();
+    const std::uint32_t segment = segments_.reuse();
+    core::PacketPtr packet = context_.packets.make();
     packet->id = context_.new_packet_id();
     packet->source = flow.source;
     packet->destination = flow.destination;
     packet->tag = message.tag;
-    packet->handle = std::uint64_t{flow_index} << 32 |
-                     static_cast<std::uint32_t>(flow.first_sequence + flow.window.size());
+    packet->handle = packet->id << 32 | segment;
     packet->injected = context_.now();
     if (message.size_only && omits_payloads_) {
       packet->omitted_bytes = bytes;
     } else {
       packet->payload.resize(bytes);
     }
-    flow.window.push({.sent = packet, .transfer = transfer, .offset = offset});
+    segments_[segment] = {
+        .sent = packet, .handle = packet->handle, .flow = flow_index, .transfer = transfer, .offset = offset};
+    flow.window.push(segments_, segment);
 
     MessageClient* client = flow.control ? nullptr : endpoints_[flow.source].client;
     if (client != nullptr && !message.size_only) client->fetch_packet(message, offset, *packet);
     if (flow.control) packet->payload.front() = static_cast<std::byte>(message.sender_note);
     in_flight_.enter(context_.now());
-    fabric_.inject(packet);
+    fabric_.inject(std::move(packet));
     if (client != nullptr && last) client->sent(message);
   }
   if (flow.control || flow.window_is_full == !flow.unsent.empty()) return false;
@@ -199,24 +214,28 @@ void MessageService::arrived(core::PacketPtr packet) {
   arrived_at(node, std::move(packet));
 }
 
-void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
+void MessageService::refuse_arrival(core::NodeId node, core::PacketPtr packet) {
   if (!is_in_flight(*packet)) {
     return context_.report(core::fault::misdelivery,
                            fmt::format("packet {} from node {} arrives at node {} a second time", packet->id,
                                        packet->source, node));
   }
-  // Compare with the flow's destination, because a faulty fabric may also have changed the header.
-  const auto flow = static_cast<std::uint32_t>(packet->handle >> 32);
-  if (node != flows_[flow].destination) {
+  const Flow& flow = flows_[segment_of(packet->handle).flow];
+  if (node != flow.destination) {
     context_.report(core::fault::misdelivery,
                     fmt::format("packet {} from node {} to node {} arrives at node {}", packet->id,
-                                flows_[flow].source, flows_[flow].destination, node));
+                                flow.source, flow.destination, node));
     return lost(std::move(packet), fmt::format("it arrives at node {}", node));
   }
-  if (!packet->intact()) {
-    ++endpoints_[node].errors.crc_errors;
-    return lost(std::move(packet), "it fails its CRC");
-  }
+  ++endpoints_[node].errors.crc_errors;
+  lost(std::move(packet), "it fails its CRC");
+}
+
+void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
+  // Compare with the flow's destination, because a faulty fabric may also have changed the header.
+  if (!is_in_flight(*packet) || node != flows_[segment_of(packet->handle).flow].destination ||
+      !packet->intact())
+    return refuse_arrival(node, std::move(packet));
   Segment& segment = segment_of(packet->handle);
   Transfer& transfer = transfers_[segment.transfer];
   transfer.arrival = segment.arrival = context_.now();
@@ -225,7 +244,7 @@ void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
   segment.received = std::move(packet);
   in_flight_.leave(context_.now());
   if (transfer.message.wants_confirmation) settle_packet(transfer);
-  drain(flow);
+  drain(segment.flow);
 }
 
 void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
@@ -233,7 +252,7 @@ void MessageService::lost(core::PacketPtr packet, const std::string& reason) {
 }
 
 bool MessageService::may_drop(const core::Packet& packet) {
-  const Flow& flow = flows_[packet.handle >> 32];
+  const Flow& flow = flows_[segment_of(packet.handle).flow];
   if (!config_.drops_unreachable || flow.control) return false;
   return !endpoints_[flow.source].client->needs_every_message() ||
          transfers_[segment_of(packet.handle).transfer].message.wants_confirmation;
@@ -258,7 +277,7 @@ void MessageService::abandon(const core::Packet& packet, const std::string& reas
   segment.abandoned = true;
   in_flight_.leave(context_.now());
   segment.arrival = context_.now();
-  const auto flow = static_cast<std::uint32_t>(packet.handle >> 32);
+  const std::uint32_t flow = segment.flow;
   Transfer& transfer = transfers_[segment.transfer];
   if (!std::exchange(transfer.dropped, true) && !flows_[flow].control) ++context_.activity.messages.dropped;
   if (transfer.message.wants_confirmation) {
@@ -287,7 +306,7 @@ void MessageService::retransmit(std::uint64_t handle) {
   packet->injected = context_.now();
   packet->delays = {};
   ++context_.activity.messages.retransmitted;
-  ++endpoints_[flows_[handle >> 32].source].errors.retransmissions;
+  ++endpoints_[flows_[segment_of(handle).flow].source].errors.retransmissions;
   fabric_.inject(packet);
 }
 
@@ -295,18 +314,20 @@ void MessageService::drain(std::uint32_t flow_index) {
   Flow& flow = flows_[flow_index];
   if (std::exchange(flow.draining, true)) return;
   MessageClient* client = endpoints_[flow.destination].client;
-  while (!flow.window.empty() && (flow.window.front().received || flow.window.front().abandoned)) {
-    Transfer& transfer = transfers_[flow.window.front().transfer];
+  while (!flow.window.empty()) {
+    const Segment& oldest = segments_[flow.window.front()];
+    if (!oldest.received && !oldest.abandoned) break;
+    Transfer& transfer = transfers_[oldest.transfer];
     // Once a message has been announced, the client must accept it before the next is announced, even if the
     // message is later dropped.
     if (!transfer.dropped && !std::exchange(transfer.announced, true) && client != nullptr) {
+      last_announced_ = flow_index;
       client->announced(transfer.message);
       if (!transfer.accepted) trace(MessageStep::kept_waiting, transfer.message);
     }
     if (transfer.announced && !transfer.accepted) break;
 
-    const Segment segment = flow.window.pop();
-    ++flow.first_sequence;
+    const Segment segment = segments_.take(flow.window.pop(segments_));
     const bool last = segment.offset + segment.sent->size() == transfer.message.bytes;
     const core::Time acknowledged = context_.now() + fabric_.reply_delay(flow.source, flow.destination);
     in_flight_.enter(context_.now());
@@ -322,13 +343,15 @@ void MessageService::drain(std::uint32_t flow_index) {
       count_round_trip(endpoints_[flow.source].load, segment, acknowledged);
       client->store_packet(transfer.message, segment.offset, segment.received);
     }
-    if (last) finish(transfers_.take(segment.transfer), flow.complete_since);
+    if (!last) continue;
+    finish(transfer, flow.complete_since);
+    transfers_.release(segment.transfer);
   }
   flow.draining = false;
 }
 
-void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
-                                      core::Time acknowledged) const {
+inline void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
+                                             core::Time acknowledged) const {
   const core::Packet& packet = *segment.received;
   const core::Time transit = packet.delays.arbitration + packet.delays.serialisation + packet.delays.flight;
   const core::Time queueing = std::max(segment.arrival - packet.injected, transit) - transit;
@@ -339,7 +362,7 @@ void MessageService::count_round_trip(SenderLoad& load, const Segment& segment,
   load.waiting_to_be_received += static_cast<double>(context_.now() - segment.arrival);
 }
 
-void MessageService::finish(const Transfer& transfer, core::Time in_order_arrival) {
+inline void MessageService::finish(const Transfer& transfer, core::Time in_order_arrival) {
   const Message& message = transfer.message;
   if (transfer.dropped) {
     trace(MessageStep::dropped, message);
@@ -361,15 +384,14 @@ void MessageService::acknowledge(std::uint64_t flow_and_last) {
   Flow& flow = flows_[flow_index];
   ++flow.credits;
   in_flight_.leave(context_.now());
-  send_segments(flow_index);
+  if (!flow.unsent.empty() || flow.window_is_full) send_segments(flow_index);
   Endpoint& end = endpoints_[flow.source];
   if ((flow_and_last & 1U) != 0 && !flow.control) {
     if (!can_send(flow.source)) end.load.full_queue.leave(context_.now());
     end.load.unacknowledged.leave(context_.now());
     if (end.client != nullptr) end.client->room_freed(flow.source);
   }
-  if (flow.credits == config_.window_packets)
-    flows_.close(pair_key(flow.source, flow.destination, flow.control, flow.stream));
+  if (flow.credits == config_.window_packets) flows_.close(flow.pair);
 }
 
 // A dissemination barrier: in round k each node signals the node 2^k after it.

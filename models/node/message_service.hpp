@@ -8,7 +8,7 @@
 
 #include "lightloom/models/core/context.hpp"
 #include "lightloom/models/core/fabric.hpp"
-#include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/core/linked_queue.hpp"
 #include "lightloom/models/core/occupancy.hpp"
 #include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/node/message.hpp"
@@ -93,6 +93,7 @@ class MessageService final : core::PacketSink {
     core::Time arrival = 0;
     core::Delays delays;
     std::uint32_t unsettled_packets = 0;  ///< Counted only for a message that wants confirmation.
+    std::uint32_t next = 0;
     bool announced = false;
     bool accepted = false;
     bool dropped = false;
@@ -100,6 +101,9 @@ class MessageService final : core::PacketSink {
   struct Segment {
     core::PacketPtr sent;  ///< Kept for retransmission.
     core::PacketPtr received;
+    std::uint64_t handle = 0;
+    std::uint32_t next = 0;
+    std::uint32_t flow = 0;
     std::uint32_t transfer = 0;
     std::uint32_t offset = 0;
     std::uint32_t retries = 0;
@@ -109,17 +113,17 @@ class MessageService final : core::PacketSink {
   /// The state of one ordered pair of nodes, which exists only while the pair has traffic. Barrier messages
   /// use separate control flows.
   struct Flow {
+    std::uint64_t pair = 0;
     core::NodeId source = 0;
     core::NodeId destination = 0;
     bool control = false;
     std::uint8_t stream = 0;
     bool draining = false;
     bool window_is_full = false;
-    core::Fifo<std::uint32_t> unsent;
+    core::LinkedQueue unsent;  ///< Of transfers.
     std::uint32_t unsent_offset = 0;
     std::uint32_t credits = 0;
-    core::Fifo<Segment> window;
-    std::uint32_t first_sequence = 0;
+    core::LinkedQueue window;       ///< Of segments.
     core::Time complete_since = 0;  ///< The latest arrival among the packets that have left the window.
   };
   /// The signals received for one round of the barrier. No node can be more than one barrier ahead.
@@ -142,6 +146,7 @@ class MessageService final : core::PacketSink {
   void arrived(core::PacketPtr packet) override;
   void lost(core::PacketPtr packet, const std::string& reason) override;
   void no_path(core::PacketPtr packet, const std::string& reason) override;
+  void prefetch(const core::Packet& packet) override;
   bool may_drop(const core::Packet& packet);
   void retry_or_abandon(const core::Packet& packet, core::Time wait, const std::string& reason);
   void abandon(const core::Packet& packet, const std::string& reason);
@@ -155,8 +160,9 @@ class MessageService final : core::PacketSink {
   /// Returns the message's flow.
   std::uint32_t enqueue(const Message& message, bool control);
   std::uint32_t open_flow(const Message& message, bool control);
-  Segment& segment_of(std::uint64_t handle);
+  Segment& segment_of(std::uint64_t handle) { return segments_[static_cast<std::uint32_t>(handle)]; }
   bool is_in_flight(const core::Packet& packet);
+  [[gnu::cold]] void refuse_arrival(core::NodeId node, core::PacketPtr packet);
   /// Returns true if the flow could send more than `max_segments`.
   bool send_segments(std::uint32_t flow_index, std::uint32_t max_segments = ~std::uint32_t{0});
   void drain(std::uint32_t flow_index);
@@ -179,7 +185,10 @@ class MessageService final : core::PacketSink {
   std::vector<Endpoint> endpoints_;
   core::Pool<Transfer> transfers_;
   core::Pool<Transfer> confirmations_;  ///< On their way back to the senders.
+  core::Pool<Segment> segments_;
   core::PairTable<Flow> flows_;
+  /// The flow of the latest announcement. Most clients accept at once, and this saves looking it up.
+  std::optional<std::uint32_t> last_announced_;
   core::Occupancy in_flight_;
 };
 

@@ -82,7 +82,7 @@ std::uint64_t affordable_samples(std::uint64_t requested, double work_per_sample
 }  // namespace
 
 YieldAnalysis estimate_yield(const Components& components, std::span<const Path> paths,
-                             const YieldRequest& request) {
+                             const YieldRequest& request, const ProgressCallback& progress) {
   const ToleranceModel model(components, paths);
   if (model.has_error_floor()) {
     const YieldEstimate none = with_interval(0, request.samples);
@@ -95,8 +95,25 @@ YieldAnalysis estimate_yield(const Components& components, std::span<const Path>
   sampling::Sampler sampler(model, request.seed);
   const Dbm laser = components.transceiver.laser.typ;
 
+  const bool samples_system = request.ports * components.lanes <= max_sampled_lanes;
+  const sampling::Population population{std::max<std::uint64_t>(1, request.ports / request.ports_per_channel),
+                                        request.ports_per_channel, components.lanes};
+  const std::uint64_t system_samples =
+      samples_system
+          ? request.system_samples.value_or(affordable_samples(request.samples, sampler.work(population)))
+          : 0;
+  const auto report = [&, path_work = 1 + sampler.work({}), system_work = 1 + sampler.work(population)](
+                          std::uint64_t of_path, std::uint64_t of_system) {
+    const auto work = [&](std::uint64_t path_count, std::uint64_t system_count) {
+      return static_cast<std::uint64_t>(path_work * static_cast<double>(path_count) +
+                                        system_work * static_cast<double>(system_count));
+    };
+    if (progress) progress(work(of_path, of_system), work(request.samples, system_samples));
+  };
+
   std::vector<Tally> by_path(model.paths());
   for (std::uint64_t sample = 0; sample < request.samples; ++sample) {
+    report(sample, 0);
     const sampling::Slacks& slacks = sampler.draw({});
     for (std::size_t path = 0; path < slacks.size(); ++path) by_path[path].add(slacks[path]);
   }
@@ -104,14 +121,11 @@ YieldAnalysis estimate_yield(const Components& components, std::span<const Path>
   const auto path = static_cast<std::size_t>(worst - by_path.begin());
   YieldAnalysis analysis{
       model.name_of(path), worst->finish(laser, request.target), {}, model.contributions(path)};
-  if (request.ports * components.lanes > max_sampled_lanes) return analysis;
+  if (!samples_system) return analysis;
 
-  const sampling::Population population{std::max<std::uint64_t>(1, request.ports / request.ports_per_channel),
-                                        request.ports_per_channel, components.lanes};
   Tally system;
-  const std::uint64_t system_samples =
-      request.system_samples.value_or(affordable_samples(request.samples, sampler.work(population)));
   for (std::uint64_t sample = 0; sample < system_samples; ++sample) {
+    report(request.samples, sample);
     Slack slack = sampling::unbounded;
     for (const Slack& each : sampler.draw(population)) slack = worse_of(slack, each);
     system.add(slack);

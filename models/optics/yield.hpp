@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lightloom/models/optics/tolerance_model.hpp"
+#include "lightloom/models/support/progress.hpp"
 
 namespace lightloom::optics {
 
@@ -52,6 +53,6 @@ constexpr bool can_resolve(std::uint64_t samples, double yield) {
 
 /// Estimates yields by Monte Carlo. A sample of the system draws each part once, however many paths share it.
 YieldAnalysis estimate_yield(const Components& components, std::span<const Path> paths,
-                             const YieldRequest& request);
+                             const YieldRequest& request, const ProgressCallback& progress = {});
 
 }  // namespace lightloom::optics

@@ -25,7 +25,9 @@ bool is_symmetric(Family family) {
 
 }  // namespace
 
-Distances distances_of(const Topology& topology) {
+Distances distances_of(const Topology& topology) { return distances_of(topology, {}); }
+
+Distances distances_of(const Topology& topology, const ProgressCallback& progress) {
   std::vector<Router> ends = topology.processor_routers();
   ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
   if (ends.size() < 2) return {};
@@ -44,7 +46,8 @@ Distances distances_of(const Topology& topology) {
 
   const Adjacency adjacency(topology);
   std::uint64_t total = 0;
-  for (const Router source : sources) {
+  for (std::size_t done = 0; const Router source : sources) {
+    if (progress) progress(done++, sources.size());
     const std::vector<std::uint32_t> distance = distances_from(adjacency, source);
     for (const Router end : ends) {
       distances.diameter = std::max(distances.diameter, distance[end]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lightloom/models/support/progress.hpp"
 #include "lightloom/models/topology/topology.hpp"
 
 namespace lightloom::topology {
@@ -15,6 +16,7 @@ struct Distances {
 };
 
 Distances distances_of(const Topology& topology);
+Distances distances_of(const Topology& topology, const ProgressCallback& progress);
 
 /// Bounds on the minimum number of links whose removal splits the routers with processors into halves, as
 /// evenly as their count allows. The other routers may go to either side.

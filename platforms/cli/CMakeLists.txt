@@ -1,7 +1,8 @@
 lightloom_layer(NOT_PERFORMANCE_CRITICAL
   SOURCES
     budget_command.cpp calibrate_command.cpp compare_command.cpp list_command.cpp main.cpp memory_guard.cpp
-    run_command.cpp sweep_command.cpp synth_command.cpp tables_command.cpp topology_command.cpp validate_command.cpp
+    run_command.cpp run_timeout.cpp sweep_command.cpp synth_command.cpp tables_command.cpp topology_command.cpp
+    validate_command.cpp
   USES lightloom_platforms
   PRIVATE CLI11::CLI11)
 target_compile_definitions(lightloom_cli PRIVATE LIGHTLOOM_VERSION="${PROJECT_VERSION}")

@@ -8,6 +8,7 @@
 
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/memory_guard.hpp"
+#include "lightloom/platforms/explore/progress_line.hpp"
 #include "lightloom/platforms/report/files/temporary_files.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
@@ -63,6 +64,7 @@ int run_program(const scenario::Registry& registry, int argc, char* argv[], cons
   guard_memory();
   try {
     registry.require_distinct_names();
+    const explore::ProgressLine progress;
     const int exit_status = run_command(registry, argc, argv, outputs);
     return std::cout.flush() ? exit_status : fail(exit_bad_input, "cannot write to standard output");
   } catch (const BadInput& error) {

@@ -1,11 +1,14 @@
+#include <cmath>
 #include <iostream>
 #include <optional>
 
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/cli/run_outputs.hpp"
+#include "lightloom/platforms/cli/run_timeout.hpp"
 #include "lightloom/platforms/debug/gdb_server.hpp"
 #include "lightloom/platforms/debug/kernel_console.hpp"
 #include "lightloom/platforms/report/text/text_report.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::cli {
@@ -15,11 +18,16 @@ struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
   std::optional<std::uint16_t> gdb_port;
+  std::optional<double> timeout_s;
   RunOutputs outputs;
   std::vector<std::string> paths;  ///< One per output; empty if that output was not requested.
 };
 
 int run_scenario(const RunOptions& options, const scenario::Registry& registry) {
+  std::optional<RunTimeout> timeout;
+  if (options.timeout_s && std::isnan(*options.timeout_s))
+    scenario::refuse("--timeout must be a number of seconds");
+  if (options.timeout_s) timeout.emplace(*options.timeout_s, options.json);
   systems::RunPlan plan = systems::plan_run(registry, scenario::Settings::from_arguments(options.arguments));
 
   // Check and open every output first, so that a bad path is reported before any time is spent simulating.
@@ -40,12 +48,16 @@ int run_scenario(const RunOptions& options, const scenario::Registry& registry) 
     gdb.emplace(system, *options.gdb_port);
     std::cerr << program_name() << ": waiting for a debugger: target remote 127.0.0.1:" << gdb->port()
               << '\n';
+    const scenario::Phase phase("waiting for a debugger");
     gdb->wait_for_debugger();
   }
 
+  if (timeout) system.stop_when(timeout->hand_to_simulation());
   debug::simulate_with_console(std::cerr, {&system});
+  timeout.reset();
   const scenario::Result result = system.result();
 
+  const scenario::Phase phase("writing the results");
   const bool has_data = data && result.output;
   if (has_data) scenario::write_data_table(data->stream(), *result.output);
   files.commit(result, has_data ? &*data : nullptr);
@@ -65,6 +77,11 @@ void add_run_command(Commands& all) {
       .add_option("--gdb", options.gdb_port,
                   "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
       ->type_name("PORT");
+  command
+      .add_option("--timeout", options.timeout_s,
+                  "Stop after this many seconds on the wall clock, and say how far the run got")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1e-3, 1e9));
   options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {

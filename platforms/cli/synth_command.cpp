@@ -4,6 +4,7 @@
 #include "lightloom/platforms/report/files/staged_file.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
 #include "lightloom/platforms/report/topology/network_drawings.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_source.hpp"
 
@@ -39,22 +40,25 @@ int synthesise_switches(const SynthOptions& options, const scenario::Registry& /
   std::optional<report::StagedFile> drawing;
   if (!options.svg.empty()) {
     report::refuse_clashes(std::vector<std::filesystem::path>{options.svg}, inputs);
+    report::require_drawable(topologies);
     drawing.emplace(options.svg);
   }
 
   if (options.relabel) {
+    const scenario::Phase phase("renumbering the nodes");
     synthesis.numberings = topology::closest_numberings(topologies);
     for (std::size_t index = 0; index < topologies.size(); ++index)
       topologies[index] = topology::renumbered(topologies[index], synthesis.numberings[index]);
   }
-  if (options.method == "thesis") {
+  if (scenario::Phase phase("planning the switches"); options.method == "thesis") {
     planning::ThesisPlan found = planning::synthesise_by_thesis(topologies, radix);
     synthesis.plan = std::move(found.plan);
     synthesis.thesis = found.counts;
   } else {
-    synthesis.plan = planning::synthesise(topologies, radix, options.max_passes);
+    synthesis.plan = planning::synthesise(topologies, radix, options.max_passes, phase.callback());
   }
 
+  const scenario::Phase phase("writing the results");
   if (drawing) {
     drawing->stream() << report::to_svg(synthesis);
     drawing->commit();

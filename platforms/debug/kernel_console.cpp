@@ -44,7 +44,7 @@ void KernelConsole::write(std::string_view text) {
 void simulate_with_console(std::ostream& out, const std::vector<systems::System*>& watched) {
   KernelConsole console(out);
   for (systems::System* system : watched) console.watch(system->context());
-  systems::simulate();
+  systems::simulate(watched);
 }
 
 }  // namespace lightloom::debug

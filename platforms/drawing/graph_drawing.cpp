@@ -4,6 +4,7 @@
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/graphviz.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::drawing {
@@ -65,11 +66,15 @@ void GraphDrawing::arc(Node from, Point start, Node to, Point end, double bulge,
                    control(0.9), end.x, end.y));
 }
 
+void GraphDrawing::require_within_limits(std::size_t shapes, std::size_t lines) {
+  if (shapes <= max_drawn_nodes && lines <= max_drawn_lines) return;
+  scenario::refuse("--svg: the drawing would have at least {} shapes and {} lines; the limits are {} and {}",
+                   shapes, lines, max_drawn_nodes, max_drawn_lines);
+}
+
 std::string GraphDrawing::svg() const {
-  if (nodes_ > max_drawn_nodes || lines_ > max_drawn_lines) {
-    scenario::refuse("--svg: the drawing would have {} shapes and {} lines; the limits are {} and {}", nodes_,
-                     lines_, max_drawn_nodes, max_drawn_lines);
-  }
+  require_within_limits(nodes_, lines_);
+  const scenario::Phase phase("drawing");
   std::vector<std::string> command{"dot", "-q", "-Tsvg"};
   if (placed_) {
     command.emplace_back("-Knop2");

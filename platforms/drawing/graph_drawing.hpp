@@ -27,6 +27,8 @@ class GraphDrawing {
   /// Draws a line that curves to its left by `bulge` points, to avoid the nodes between its ends.
   void arc(Node from, Point start, Node to, Point end, double bulge, std::string_view attributes);
 
+  /// Throws BadInput if a drawing with at least this many shapes and lines would be too large.
+  static void require_within_limits(std::size_t shapes, std::size_t lines);
   /// Runs the program `dot`. Throws BadInput if that fails, or if there is too much to draw.
   std::string svg() const;
 

@@ -1,28 +1,22 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
+
+#include "lightloom/platforms/explore/progress_line.hpp"
 
 namespace lightloom::explore {
 
-/// Shows progress on standard error, if that is a terminal. The destructor erases the line.
+/// Shows how many of a sweep's runs are done, in a program with or without a ProgressLine of its own.
 class ProgressBar {
  public:
-  ProgressBar(std::size_t done, std::size_t total);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ProgressBar(std::size_t done, std::size_t total) : total_(total), phase_("sweeping", done, total) {}
 
-  void show(std::size_t done);
+  void show(std::size_t done) { phase_.set_done(done, total_); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  std::size_t done_at_start_;
   std::size_t total_;
-  bool on_terminal_;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_redraw_ = start_;
+  scenario::Phase phase_;
+  ProgressLine line_;
 };
 
 }  // namespace lightloom::explore

@@ -60,6 +60,7 @@ void SweepWarnings::add_conditions(std::size_t point, const scenario::Value& rec
 
   Conditions conditions{scenario::joined(names, " "), record.number("nodes").value_or(0),
                         record.number("line_rate_gbps").value_or(0)};
+  conditions.injection_gbps = record.number("collective.injection_gbps").value_or(0);
   for (const std::string group : {"workload", "node", "seed", "energy"}) {
     if (const scenario::Value* keys = record.find("scenario." + group)) conditions.keys.set(group, *keys);
   }

@@ -37,11 +37,7 @@ Writer open_trace(StagedFile& file, systems::System& /*system*/) {
 }
 
 Writer open_waveform(StagedFile& file, systems::System& system) {
-  if (file.temporary_path().extension() != ".vcd")
-    scenario::refuse("--vcd {}: it must be an ordinary file", file.temporary_path().string());
-  // If a later output is rejected, SystemC would warn on standard output that the VCD file is empty.
-  sc_core::sc_report_handler::set_actions(sc_core::SC_ID_TRACING_CLOSE_EMPTY_FILE_, sc_core::SC_DO_NOTHING);
-  return std::make_unique<WaveformWriter>(file.temporary_path(), system.plan().fabric->nodes());
+  return std::make_unique<WaveformWriter>(file.stream(), system.plan().fabric->nodes());
 }
 
 }  // namespace
@@ -51,7 +47,7 @@ RunOutputs built_in_outputs() {
           {"--report", "Write an HTML page with charts", open_report},
           {"--timeline", "Write tasks, slots and transfers as JSON, for Perfetto", open_timeline, "", true},
           {"--trace", "Write one CSV row per hop", open_trace, "", true},
-          {"--vcd", "Write a VCD waveform", open_waveform, ".vcd", true}};
+          {"--vcd", "Write a VCD waveform", open_waveform, "", true}};
 }
 
 void OutputFiles::open(const RunOutput& output, const std::filesystem::path& path) {

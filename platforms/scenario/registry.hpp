@@ -46,6 +46,10 @@ struct Registry {
   std::vector<lightloom::fabrics::RoutingAlgorithm> routing_algorithms;
   /// The values of `workload.algorithm` that name a fixed schedule on POPS.
   std::vector<planning::PopsSchedule> pops_schedules;
+  /// Set this if no part uses SystemC's time, processes or sockets, and the program adds nothing to the
+  /// systems that it plans. They then run ahead of SystemC's time, and reserve only the frames that their
+  /// kernels need.
+  bool is_self_contained = false;
 
   std::vector<Key> all_keys() const;
   /// Throws std::logic_error if two parts have the same name, because a scenario could select only the first.

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "lightloom/models/topology/generators.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::scenario {
@@ -98,6 +99,7 @@ topology::Topology load_topology(const std::string& source, const PathResolver& 
                                  const LinkAttribute& attribute) {
   if (!attribute.name.empty() && !has_link_attributes(source))
     refuse("{} has no attributes; only .edges, .graphml and DOT files have them", source);
+  const Phase phase("reading the topology");
   const TopologyFormat* format = format_of(source);
   if (format == nullptr) return generate_topology(source);
   const std::filesystem::path file = resolve ? resolve(source) : std::filesystem::path(source);

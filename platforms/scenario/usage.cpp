@@ -11,8 +11,12 @@ void set_utilisation(const std::vector<core::ResourceUse>& uses, core::Time span
   for (const core::ResourceUse& use : uses) {
     if (use.busy > 0) used.push_back(&use);
   }
-  std::ranges::stable_sort(used, std::greater(), &core::ResourceUse::busy);
-  used.resize(std::min(used.size(), max_listed));
+  const auto last = used.begin() + static_cast<std::ptrdiff_t>(std::min(used.size(), max_listed));
+  const auto is_busier = [](const core::ResourceUse* one, const core::ResourceUse* other) {
+    return one->busy != other->busy ? one->busy > other->busy : one < other;
+  };
+  std::partial_sort(used.begin(), last, used.end(), is_busier);
+  used.erase(last, used.end());
 
   // A burst is counted in full when it ends, so one that began before the span could push the fraction
   // above 1.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -9,6 +10,7 @@
 #include "lightloom/models/node/processor.hpp"
 #include "lightloom/models/planning/schedule_compiler.hpp"
 #include "lightloom/platforms/scenario/medium_access.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/scenario/result.hpp"
 
 namespace lightloom::scenario {
@@ -34,6 +36,10 @@ class Workload {
   /// Whether `workload.output` applies.
   virtual bool has_output() const { return false; }
   virtual RunMode run_mode() const { return RunMode::external; }
+  /// The share of the run that is done, from 0 to 1, for the progress line. It is called often.
+  virtual std::optional<double> progress(const core::Context& /*context*/, core::NodeId /*nodes*/) const {
+    return std::nullopt;
+  }
 };
 
 struct Program {
@@ -42,6 +48,8 @@ struct Program {
   /// For a kernel that runs by the clock, such as a periodic one: roughly how many cycles it lasts.
   hal::Cycles timed_cycles = 0;
   std::size_t frame_bytes = 0;  ///< If not 0, the default of `node.frame_bytes`.
+  /// A bound on what the kernel takes from its frame arena on the host. It saves memory in a large network.
+  std::size_t max_frame_bytes = ~std::size_t{0};
 };
 
 /// Runs one kernel on every node's processor.

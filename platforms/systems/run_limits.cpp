@@ -6,11 +6,11 @@ namespace lightloom::systems {
 namespace {
 
 double hardware_bytes(const scenario::FabricDesign& fabric) {
-  constexpr double module_bytes = 2048;
+  constexpr double device_bytes = 192;
   const scenario::HardwareCounts counts = fabric.hardware();
   // An optical node has a bank of lasers and one of receivers.
   const std::uint64_t banks = counts.transmitters > 0 ? std::uint64_t{2} * fabric.nodes() : 0;
-  return module_bytes * static_cast<double>(banks + counts.couplers + counts.optical_routers +
+  return device_bytes * static_cast<double>(banks + counts.couplers + counts.optical_routers +
                                             counts.electrical_routers + counts.crosspoints);
 }
 
@@ -20,7 +20,8 @@ double processors_bytes(const RunPlan& plan) {
   const core::NodeId nodes = plan.fabric->nodes();
   // The last node has the fewest items, so the estimate is a lower bound.
   const auto job_bytes = static_cast<double>(plan.kernels()->load(nodes - 1).bytes().size());
-  const double frame_bytes = plan.make_processor ? 0 : static_cast<double>(plan.processor.frame_bytes);
+  const double frame_bytes =
+      plan.make_processor ? 0 : static_cast<double>(plan.native_processor().frame_bytes);
   return nodes * (processor_and_interface_bytes + job_bytes + frame_bytes);
 }
 

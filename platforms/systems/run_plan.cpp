@@ -1,5 +1,6 @@
 #include "lightloom/platforms/systems/run_plan.hpp"
 
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/systems/node_keys.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/run_limits.hpp"
@@ -33,6 +34,7 @@ std::unique_ptr<scenario::FabricDesign> design_fabric(const scenario::Registry& 
 }
 
 RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenario) {
+  const scenario::Phase phase("planning");
   RunPlan plan{.seed = scenario.integer(scenario::seed_key), .fabric = design_fabric(registry, scenario)};
   require_memory_for(*plan.fabric);
   plan.workload = scenario.choose(workload_kind_key, registry.workloads).plan(scenario, *plan.fabric);
@@ -61,6 +63,7 @@ RunPlan read_run(const scenario::Registry& registry, scenario::Scenario& scenari
   plan.energy = read_energy(scenario, *plan.fabric, plan.kernels() != nullptr);
   plan.expectations = read_expectations(scenario, *plan.fabric);
   plan.yield = read_yield_request(scenario, *plan.fabric);
+  plan.is_self_contained = registry.is_self_contained;
   plan.inputs = scenario.inputs();
   plan.resolved = scenario.resolved();
   plan.remarks = scenario.remarks();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -42,6 +43,15 @@ struct RunPlan {
   std::optional<core::SlotTiming> slot;  ///< Empty unless the fabric is slotted.
   std::optional<optics::YieldRequest> yield;
   std::optional<FailurePlan> failures;
+  bool is_self_contained = false;  ///< See scenario::Registry.
+
+  /// The configuration of a native processor, with no more of the frame arena than can be used.
+  node::ProcessorConfig native_processor() const {
+    node::ProcessorConfig config = processor;
+    if (is_self_contained)
+      config.frame_bytes = std::min(config.frame_bytes, kernels()->program().max_frame_bytes);
+    return config;
+  }
 
   scenario::RunMode mode() const { return workload->run_mode(); }
 

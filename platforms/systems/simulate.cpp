@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lightloom/models/core/time_scale.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/systems/fault_reports.hpp"
 #include "lightloom/platforms/systems/run_limits.hpp"
 #include "lightloom/platforms/systems/system.hpp"
@@ -59,6 +60,35 @@ void simulate() {
     ExceptionCapture::rethrow_if_any();
     throw;
   }
+}
+
+void simulate(const std::vector<System*>& systems) {
+  scenario::Phase phase("simulating");
+  const auto remove_heartbeats = [&] {
+    for (System* system : systems) system->context().wheel.set_heartbeat({});
+  };
+  const std::function<void()> report_progress = [&] {
+    std::optional<double> done;
+    for (const System* system : systems) {
+      const std::optional<double> share = system->context_.wheel.is_halted() ? 1 : system->progress();
+      if (share) done = done.value_or(0) + std::min(*share, 1.0) / static_cast<double>(systems.size());
+    }
+    phase.set_done(done);
+  };
+  for (System* system : systems) {
+    system->context().wheel.set_heartbeat([&, system] {
+      report_progress();
+      phase.set_simulated(system->context().now() * system->plan().coarsening());
+      system->stop_if_time_is_up();
+    });
+  }
+  try {
+    simulate();
+  } catch (...) {
+    remove_heartbeats();
+    throw;
+  }
+  remove_heartbeats();
 }
 
 }  // namespace lightloom::systems

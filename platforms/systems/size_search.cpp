@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/systems/run_plan.hpp"
 
 namespace lightloom::systems {
@@ -52,6 +53,7 @@ std::uint64_t largest_size_where(std::uint64_t good, Predicate holds) {
 
 scenario::LargestSize find_largest_size(const scenario::Registry& registry, const scenario::FabricKind& kind,
                                         scenario::Settings settings, const scenario::Value& designed) {
+  const scenario::Phase phase("finding the largest size");
   // Failed parts are numbered for one size only, and a laser power of auto would grow with the fabric.
   std::erase_if(settings.by_key, [](const auto& setting) { return setting.first.starts_with("faults."); });
   if (const std::optional<double> laser = designed.number("optics.laser_dbm")) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lightloom/models/core/relayed_fabric.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/usage.hpp"
 #include "lightloom/platforms/systems/fault_figures.hpp"
@@ -18,6 +19,7 @@ class System::Modules : public sc_core::sc_module {
  public:
   Modules(const sc_core::sc_module_name& name, core::Context& context, const RunPlan& plan)
       : sc_module(name) {
+    const scenario::Phase phase("building the fabric");
     if (plan.failures) context.failures.load(plan.failures->events, plan.failures->detection);
     if (plan.mode() == scenario::RunMode::fixed_schedule) {
       slotted = plan.slotted()->build_for_schedule(context, plan.schedule()->router_tables, *plan.slot);
@@ -39,6 +41,7 @@ System::System(const char* name, RunPlan plan, std::set<core::NodeId> own_nodes)
       modules_(std::make_unique<Modules>(name_.c_str(), context_, plan_)),
       unfinished_own_nodes_(std::move(own_nodes)) {
   context_.halts_on_fault = true;
+  if (plan_.is_self_contained) context_.run_ahead_limit = scenario::longest_run;
   if (modules_->slotted) {
     slot_clock_.emplace(context_, *modules_->slotted, *plan_.slot);
   } else if (plan_.mode() != scenario::RunMode::external) {
@@ -77,11 +80,13 @@ node::NetworkInterface::Config System::interface_config() {
 
 void System::add_nodes(const scenario::KernelWorkload& kernels) {
   const node::NetworkInterface::Config interface = interface_config();
+  scenario::Phase phase("loading the nodes");
   unfinished_ = interface.nodes;
   memories_.reserve(interface.nodes);
   processors_.resize(interface.nodes);
   for (core::NodeId node = 0; node < interface.nodes; ++node) {
     node::NodeMemory& memory = memories_.emplace_back(kernels.load(node));
+    phase.set_done(node, interface.nodes);
     interfaces_.emplace_back();
     if (unfinished_own_nodes_.contains(node)) continue;
     processors_[node] = make_processor(interfaces_[node].emplace(context_, node, memory, interface), memory);
@@ -104,7 +109,8 @@ void System::node_finished() {
 std::unique_ptr<node::Processor> System::make_processor(node::NetworkInterface& interface,
                                                         node::NodeMemory& memory) {
   if (plan_.make_processor) return plan_.make_processor(context_, interface, memory);
-  auto native = std::make_unique<node::NativeProcessor>(context_, interface, memory, plan_.processor);
+  auto native =
+      std::make_unique<node::NativeProcessor>(context_, interface, memory, plan_.native_processor());
   const scenario::Program program = plan_.kernels()->program();
   native->add_task(program.name, rt::kernel_priority, program.kernel);
   return native;
@@ -114,7 +120,32 @@ std::vector<core::ResourceUse> System::usage() const {
   return modules_->slotted ? modules_->slotted->usage() : modules_->built.fabric->usage();
 }
 
+std::optional<double> System::progress() const {
+  if (const std::optional<double> done = plan_.workload->progress(context_, plan_.fabric->nodes()))
+    return done;
+  if (plan_.schedule() != nullptr)
+    return scenario::share_of(context_.activity.slots(), plan_.schedule()->schedule.slots());
+  if (plan_.kernels() != nullptr && plan_.kernels()->program().timed_cycles > 0)
+    return scenario::share_of(context_.now() / plan_.processor.cycle,
+                              plan_.kernels()->program().timed_cycles);
+  if (unfinished_ == processors_.size()) return std::nullopt;
+  return scenario::share_of(processors_.size() - unfinished_, processors_.size());
+}
+
+void System::stop_if_time_is_up() {
+  if (time_is_up_ == nullptr || !*time_is_up_ || context_.wheel.is_halted()) return;
+  const std::optional<double> done = progress();
+  context_.warns_of_faults = false;
+  context_.report(
+      "timeout",
+      fmt::format("the run timed out after {:.1f} ns of simulated time{}, with {} messages delivered",
+                  core::to_ns(context_.now()) * plan_.coarsening(),
+                  done ? fmt::format(" (about {:.0f}% of its work)", 100 * std::min(*done, 0.99)) : "",
+                  context_.activity.messages.delivered));
+}
+
 scenario::Result System::result() {
+  const scenario::Phase phase("checking the results");
   scenario::Result result = run_figures(plan_, context_);
   scenario::set_utilisation(usage(), context_.run_time(), result);
   check_outcome(result);

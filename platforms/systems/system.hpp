@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -47,17 +48,24 @@ class System {
   /// Reports that the kernel has finished on one of the caller's own nodes.
   void finish(core::NodeId node);
 
+  /// The share of the run that is done, if it can be estimated.
+  std::optional<double> progress() const;
+  /// Under `simulate(systems)`, ends the run with the status "timeout" once another thread sets the flag.
+  void stop_when(const std::atomic<bool>& time_is_up) { time_is_up_ = &time_is_up; }
+
   /// Lists every resource of the fabric, including idle ones.
   std::vector<core::ResourceUse> usage() const;
   scenario::Result result();
 
  private:
   class Modules;
+  friend void simulate(const std::vector<System*>& systems);
 
   void add_nodes(const scenario::KernelWorkload& kernels);
   std::unique_ptr<node::Processor> make_processor(node::NetworkInterface& interface,
                                                   node::NodeMemory& memory);
   void node_finished();
+  void stop_if_time_is_up();
   void check_outcome(scenario::Result& result);
   void check_external_messages(scenario::Result& result) const;
   std::optional<ProcessorTime> processor_time() const;
@@ -80,10 +88,13 @@ class System {
   std::deque<std::optional<node::NetworkInterface>> interfaces_;
   std::vector<std::unique_ptr<node::Processor>> processors_;
   core::NodeId unfinished_ = 0;
+  const std::atomic<bool>* time_is_up_ = nullptr;
 };
 
 /// Runs the simulation to its end. Lightloom's faults go into the result and are not printed. An exception
 /// thrown by a process propagates unchanged.
 void simulate();
+/// Also reports the progress of these systems as a scenario::Phase.
+void simulate(const std::vector<System*>& systems);
 
 }  // namespace lightloom::systems

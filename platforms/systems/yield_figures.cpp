@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 #include "lightloom/platforms/systems/budget_figures.hpp"
 
 namespace lightloom::systems {
@@ -118,7 +119,9 @@ std::optional<optics::YieldRequest> read_yield_request(scenario::Scenario& scena
 
 void add_yield(const scenario::FabricDesign& fabric, const optics::YieldRequest& request,
                scenario::Result& result) {
-  const optics::YieldAnalysis analysis = estimate_yield(*fabric.components(), fabric.paths(), request);
+  scenario::Phase phase("sampling the tolerances");
+  const optics::YieldAnalysis analysis =
+      estimate_yield(*fabric.components(), fabric.paths(), request, phase.callback());
   scenario::YieldFigures& yield = result.yield.emplace();
   yield.path_name = analysis.path_name;
   yield.target = request.target;

@@ -5,6 +5,7 @@
 
 #include "lightloom/platforms/explore/process_pool.hpp"
 #include "lightloom/platforms/report/json_report.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 
 namespace lightloom::validation {
 namespace {
@@ -58,6 +59,7 @@ scenario::Value validate(const scenario::Registry& registry, std::span<const Sou
 
   scenario::Value::List verdicts(cases.size());
   std::size_t passed = 0;
+  scenario::Phase phase("validating", 0, cases.size());
   explore::ProcessPool pool;
   for (std::size_t next = 0; next < cases.size() || pool.running() > 0;) {
     if (next < cases.size() && pool.running() < explore::usable_cores()) {
@@ -66,6 +68,7 @@ scenario::Value validate(const scenario::Registry& registry, std::span<const Sou
     } else if (const auto ending = pool.next_ending()) {
       verdicts[ending->tag] = verdict_on(cases[ending->tag], *ending);
       if (verdicts[ending->tag].flag("passed")) ++passed;
+      phase.set_done(next - pool.running(), cases.size());
     }
   }
   scenario::Value by_basis;

@@ -30,7 +30,7 @@ std::size_t in_whole_words(std::uint32_t offset, std::size_t size) {
 
 void fill_payload(std::uint64_t message, std::uint32_t offset, std::span<std::byte> into) {
   std::size_t done = 0;
-  for (; done < in_whole_words(offset, into.size()); done += payload_word_bytes) {
+  for (const std::size_t end = in_whole_words(offset, into.size()); done < end; done += payload_word_bytes) {
     const std::uint64_t word = payload_word(message, (offset + done) / payload_word_bytes);
     std::memcpy(&into[done], &word, payload_word_bytes);
   }
@@ -39,9 +39,10 @@ void fill_payload(std::uint64_t message, std::uint32_t offset, std::span<std::by
 
 bool payload_matches(std::uint64_t message, std::uint32_t offset, std::span<const std::byte> bytes) {
   std::size_t done = 0;
-  for (; done < in_whole_words(offset, bytes.size()); done += payload_word_bytes) {
-    const std::uint64_t word = payload_word(message, (offset + done) / payload_word_bytes);
-    if (std::memcmp(&bytes[done], &word, payload_word_bytes) != 0) return false;
+  for (const std::size_t end = in_whole_words(offset, bytes.size()); done < end; done += payload_word_bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[done], payload_word_bytes);
+    if (word != payload_word(message, (offset + done) / payload_word_bytes)) return false;
   }
   for (; done < bytes.size(); ++done) {
     if (bytes[done] != payload_byte(message, offset + done)) return false;

@@ -71,7 +71,7 @@ Libs: -L${prefix}/lib -Wl,--start-group@archives@ -Wl,--end-group @libraries@ -L
 endfunction()
 lightloom_pkg_config(lightloom-models "lightloom_kernels;lightloom_models" "" "")
 lightloom_pkg_config(lightloom "lightloom_kernels;lightloom_models;lightloom_platforms"
-  "fmt tomlplusplus icu-uc expat" -lcsv)
+  "fmt tomlplusplus icu-uc expat" "-lcsv -lboost_iostreams")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

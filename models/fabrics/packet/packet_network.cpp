@@ -22,6 +22,7 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
       routes_(context.seed, config_, reroutes_) {
   devices::RouteFunction& routes = *this;
   const auto store = std::make_shared<devices::PacketRouter::Store>();
+  routers_.reserve(config.topologies.front().routers());
   for (topology::Router router = 0; router < config.topologies.front().routers(); ++router) {
     const devices::PacketRouter::Config part{.number = router,
                                              .ports = ports_.ports_of(router),
@@ -30,13 +31,26 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
                                              .credit_cycles = config.credit_cycles,
                                              .first_address = ports_.first_address(router),
                                              .arbitration = config.arbitration};
-    routers_.push_back(&router_modules_.add(context, part, routes, store));
-    routers_.back()->out.connect(router_wires_);
+    routers_.emplace_back(context, part, routes, store).connect(router_wires_);
+  }
+  if (!can_fail_ && config.changes.empty()) {
+    if (error_rate_.hazard() == 0) join_plain_links();
+    if (!ports_.has_parallel_links()) grid_ = dynamic_cast<GridRouting*>(&routes_.routing());
   }
   injectors_.reserve(nodes());
   for (core::NodeId node = 0; node < nodes(); ++node)
     injectors_.emplace_back(context, config.link, node, node_wires_);
   await_next_change();
+}
+
+void PacketNetwork::join_plain_links() {
+  for (topology::Router router = 0; router < routers_.size(); ++router) {
+    for (std::uint32_t number = 0; number < ports_.ports_of(router); ++number) {
+      const PortMap::Port& port = ports_[ports_.first_address(router) + number];
+      if (port.kind == PortMap::Kind::fixed && port.is_plain)
+        routers_[router].join(number, routers_[port.peer], port.peer_port, port.delay);
+    }
+  }
 }
 
 void PacketNetwork::inject(core::PacketPtr packet) {
@@ -58,7 +72,7 @@ core::Time PacketNetwork::reply_delay(core::NodeId source, core::NodeId destinat
 }
 
 std::vector<core::ResourceUse> PacketNetwork::usage() const {
-  std::vector<core::ResourceUse> uses = ports_.link_usage();
+  std::vector<core::ResourceUse> uses = ports_.link_usage(routers_);
   for (core::NodeId node = 0; node < nodes(); ++node) {
     uses.push_back({fmt::format("transmitter {}", node), injectors_[node].busy_time()});
     uses.push_back({fmt::format("receiver {}", node), ports_.receiver_busy_time(node)});
@@ -73,15 +87,24 @@ core::Time PacketNetwork::paused_time() const {
   return paused;
 }
 
-devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
+// This is `route_by_algorithm` for the most common case, without its virtual calls.
+[[gnu::flatten]] devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
+  if (grid_ == nullptr) return route_by_algorithm(router, flits);
   const PortMap::Attachment exit = ports_.of_node(flits.destination);
-  const RouteRequest request(router, exit.router, flits, *routers_[router], ports_);
+  if (exit.router == router) return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
+  const devices::Turn turn = grid_->turn(router, exit.router, flits.route_state);
+  return {ports_.towards(router, turn.port), turn.first_vc, turn.vcs};
+}
+
+devices::Turn PacketNetwork::route_by_algorithm(std::uint32_t router, devices::Flits& flits) {
+  const PortMap::Attachment exit = ports_.of_node(flits.destination);
+  const RouteRequest request(router, exit.router, flits, routers_[router], ports_);
   if (exit.router == router && routes_.routing().ejects(request))
     return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
   devices::Turn turn = routes_.routing().route(request);
   // The router reports `no_port` as a misdelivery.
   turn.port = ports_.has_parallel_links() && !turn.is_provisional
-                  ? ports_.least_loaded_towards(router, turn.port, *routers_[router])
+                  ? ports_.least_loaded_towards(router, turn.port, routers_[router])
                   : ports_.towards(router, turn.port);
   return turn;
 }
@@ -94,12 +117,12 @@ void PacketNetwork::NodeWires::receive(std::uint32_t node, devices::Flits&& flit
   flits.head += network.ports_.host_delay(node);
   flits.flight += network.ports_.host_delay(node);
   const PortMap::Attachment entry = network.ports_.of_node(node);
-  network.routers_[entry.router]->receive(entry.port, std::move(flits));
+  network.routers_[entry.router].receive(entry.port, std::move(flits));
 }
 
 void PacketNetwork::NodeWires::credit(std::uint32_t node, const devices::Credit& credit) {
   const PortMap::Attachment exit = network.ports_.of_node(node);
-  network.routers_[exit.router]->credit(
+  network.routers_[exit.router].credit(
       exit.port, {credit.time + network.ports_.host_delay(node), credit.flits, credit.vc});
 }
 
@@ -125,7 +148,7 @@ void PacketNetwork::RouterWires::credit(std::uint32_t address, const devices::Cr
   // wheel.
   constexpr core::Time long_link_cycles = 16;
   if (port.is_plain || port.delay < long_link_cycles * cycle)
-    return network.routers_[port.peer]->credit(port.peer_port, arrived);
+    return network.routers_[port.peer].credit(port.peer_port, arrived);
   const std::uint64_t far_end = network.ports_.first_address(port.peer) + port.peer_port;
   network.context_.wheel.at<&PacketNetwork::deliver_credit>(
       arrived.time - cycle, network, far_end << 32 | std::uint64_t{credit.flits} << 8 | credit.vc);
@@ -134,9 +157,9 @@ void PacketNetwork::RouterWires::credit(std::uint32_t address, const devices::Cr
 void PacketNetwork::deliver_credit(std::uint64_t packed) {
   const auto address = static_cast<std::uint32_t>(packed >> 32);
   const topology::Router router = ports_[address].router;
-  routers_[router]->credit(address - ports_.first_address(router),
-                           {context_.now() + config_.link.cycle, static_cast<std::uint16_t>(packed >> 8),
-                            static_cast<std::uint8_t>(packed)});
+  routers_[router].credit(address - ports_.first_address(router),
+                          {context_.now() + config_.link.cycle, static_cast<std::uint16_t>(packed >> 8),
+                           static_cast<std::uint8_t>(packed)});
 }
 
 void PacketNetwork::send_on_modelled_link(std::uint32_t address, devices::Flits&& flits) {
@@ -173,7 +196,7 @@ inline void PacketNetwork::cross_link(const PortMap::Port& port, devices::Flits&
     context_.wheel.at<&PacketNetwork::trace_crossing>(config_.link.tail_of(flits), *this,
                                                       crossings_.put({flits.packet, port.router, port.peer}));
   }
-  routers_[port.peer]->receive(port.peer_port, std::move(flits));
+  routers_[port.peer].receive(port.peer_port, std::move(flits));
 }
 
 inline void PacketNetwork::inject_errors(devices::Flits& flits) const {

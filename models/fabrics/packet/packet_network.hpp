@@ -5,6 +5,7 @@
 
 #include "lightloom/models/core/pool.hpp"
 #include "lightloom/models/fabrics/packet/active_routes.hpp"
+#include "lightloom/models/fabrics/packet/grid_routing.hpp"
 #include "lightloom/models/fabrics/packet/injector.hpp"
 #include "lightloom/models/fabrics/packet/port_map.hpp"
 
@@ -71,6 +72,8 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   };
 
   devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
+  [[gnu::noinline]] devices::Turn route_by_algorithm(std::uint32_t router, devices::Flits& flits);
+  void join_plain_links();
   void send_on_modelled_link(std::uint32_t address, devices::Flits&& flits);
   /// Returns false if the packet is lost.
   bool cross_switches(const PortMap::Port& port, devices::Flits& flits);
@@ -116,8 +119,8 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   LinkErrorRates optical_error_rates_;
   RouterWires router_wires_{*this};
   NodeWires node_wires_{*this};
-  core::ModuleArray<devices::PacketRouter> router_modules_{"router"};
-  std::vector<devices::PacketRouter*> routers_;  ///< Quicker to index than the modules.
+  GridRouting* grid_ = nullptr;  ///< The routing, if it is dimension order and never changes.
+  std::vector<devices::PacketRouterCore> routers_;
   std::vector<Injector> injectors_;
   core::Pool<core::PacketPtr> arrivals_;
   core::Pool<Crossing> crossings_;

@@ -45,8 +45,8 @@ core::Failures::Damage PacketNetwork::damage_on(std::uint32_t address, const dev
 void PacketNetwork::lose(std::uint32_t address, devices::Flits&& flits, core::Failures::EventIndex event) {
   const topology::Router router = ports_[address].router;
   const core::Time tail = config_.link.tail_of(flits);
-  routers_[router]->credit(address - ports_.first_address(router),
-                           {tail + config_.link.cycle, flits.count, flits.vc});
+  routers_[router].credit(address - ports_.first_address(router),
+                          {tail + config_.link.cycle, flits.count, flits.vc});
   context_.failures.lose(sink(), std::move(flits.packet), event, tail);
   count_departure();
 }
@@ -88,7 +88,7 @@ void PacketNetwork::update_routes() {
 void PacketNetwork::reroute(std::uint32_t topology, std::vector<std::uint32_t> links) {
   std::vector<Stranded> stranded;
   for (topology::Router router = 0; router < routers_.size(); ++router) {
-    for (devices::PacketRouter::Withdrawn& packet : routers_[router]->withdraw())
+    for (devices::PacketRouter::Withdrawn& packet : routers_[router].withdraw())
       stranded.push_back({router, std::move(packet)});
   }
   ports_.use_links(links);
@@ -119,7 +119,7 @@ void PacketNetwork::readmit(Stranded&& stranded) {
   flits.route_state = 0;
   flits.packet->fabric_state = 0;
   if (has_path(stranded.router, flits.destination))
-    return routers_[stranded.router]->readmit(std::move(stranded.packet));
+    return routers_[stranded.router].readmit(std::move(stranded.packet));
   if (is_changing_links_) {
     held_at_routers_.push_back(std::move(stranded));
     ++outages_.back().held_packets;

@@ -1,5 +1,6 @@
 #include "lightloom/models/fabrics/packet/port_map.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -94,7 +95,7 @@ void PortMap::use_links(std::span<const std::uint32_t> links) {
 }
 
 std::uint16_t PortMap::least_loaded_towards(topology::Router router, std::uint16_t neighbour,
-                                            const devices::PacketRouter& state) const {
+                                            const devices::PacketRouterCore& state) const {
   std::uint16_t best = towards(router, neighbour);
   if (best == no_port) return best;
   const topology::Router peer = ports_[address_of({router, best})].peer;
@@ -120,24 +121,25 @@ void PortMap::join(Attachment from, Attachment to) {
   port.peer_port = to.port;
 }
 
-PortMap::BusyTimes PortMap::busy_times() const {
-  BusyTimes times = earlier_;
+std::vector<core::ResourceUse> PortMap::link_usage(std::span<const devices::PacketRouterCore> routers) const {
+  std::vector<std::pair<BusyTimes::key_type, core::Time>> times(earlier_.begin(), earlier_.end());
   for (const topology::Topology& topology : config_.topologies) {
-    for (const topology::Link& link : topology.links) {
-      times.try_emplace({link.low, link.high});
-      times.try_emplace({link.high, link.low});
-    }
+    for (const topology::Link& link : topology.links)
+      times.insert(times.end(), {{{link.low, link.high}, 0}, {{link.high, link.low}, 0}});
   }
-  for (const Port& port : ports_) {
-    if (port.kind != Kind::node && port.busy > 0) times[{port.router, port.peer}] += port.busy;
+  for (std::uint32_t address = 0; address < ports_.size(); ++address) {
+    const Port& port = ports_[address];
+    const core::Time busy = port.busy + routers[port.router].joined_busy_time(address - first_[port.router]);
+    if (port.kind != Kind::node && busy > 0) times.push_back({{port.router, port.peer}, busy});
   }
-  return times;
-}
+  std::ranges::sort(times);
 
-std::vector<core::ResourceUse> PortMap::link_usage() const {
   const topology::Topology& names = config_.topologies.front();
   std::vector<core::ResourceUse> uses;
-  for (const auto& [link, busy] : busy_times()) {
+  for (auto entry = times.begin(); entry != times.end();) {
+    const BusyTimes::key_type link = entry->first;
+    core::Time busy = 0;
+    for (; entry != times.end() && entry->first == link; ++entry) busy += entry->second;
     std::size_t copies = 1;
     for (const topology::Topology& each : config_.topologies) {
       const auto [first, last] = each.links_between(link.first, link.second);

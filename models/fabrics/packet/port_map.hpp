@@ -67,12 +67,12 @@ class PortMap {
   bool has_parallel_links() const { return has_parallel_links_; }
   /// Among the links that run beside the one to `neighbour`, the port with the least work ahead of it.
   std::uint16_t least_loaded_towards(topology::Router router, std::uint16_t neighbour,
-                                     const devices::PacketRouter& state) const;
+                                     const devices::PacketRouterCore& state) const;
 
   core::Time receiver_busy_time(core::NodeId node) const { return ports_[address_of(nodes_[node])].busy; }
   /// Returns one entry per direction of every link in any of the topologies. Parallel links share one, with
   /// their mean.
-  std::vector<core::ResourceUse> link_usage() const;
+  std::vector<core::ResourceUse> link_usage(std::span<const devices::PacketRouterCore> routers) const;
 
  private:
   using BusyTimes = std::map<std::pair<topology::Router, topology::Router>, core::Time>;
@@ -82,7 +82,6 @@ class PortMap {
   }
   void join(Attachment from, Attachment to);
   void assign_links(const topology::Topology& topology);
-  BusyTimes busy_times() const;
 
   const PacketConfig& config_;
   const SwitchBank& switches_;

@@ -18,7 +18,7 @@ class PortMap;
 class RouteRequest {
  public:
   RouteRequest(topology::Router at_router, topology::Router target_router, devices::Flits& routed,
-               const devices::PacketRouter& router, const PortMap& ports)
+               const devices::PacketRouterCore& router, const PortMap& ports)
       : at(at_router), target(target_router), flits(routed), router_(router), ports_(ports) {}
 
   const topology::Router at;
@@ -39,7 +39,7 @@ class RouteRequest {
   std::uint32_t busy_cycles(std::uint16_t neighbour) const;
 
  private:
-  const devices::PacketRouter& router_;
+  const devices::PacketRouterCore& router_;
   const PortMap& ports_;
 };
 

@@ -38,8 +38,11 @@ class PopsAccess : public core::Fabric, core::FrameSink {
   /// Sends a pair's oldest packet in the slot that starts now, and returns true if the pair has more.
   bool launch(std::uint64_t pair);
 
+  std::uint64_t pair_of(core::NodeId source, core::NodeId destination) const {
+    return std::uint64_t{source} * config.nodes() + destination;
+  }
   std::uint64_t pair_of(const core::Packet& packet) const {
-    return std::uint64_t{packet.source} * nodes() + packet.destination;
+    return pair_of(packet.source, packet.destination);
   }
   core::NodeId source_of(std::uint64_t pair) const { return static_cast<core::NodeId>(pair / nodes()); }
   core::NodeId destination_of(std::uint64_t pair) const { return static_cast<core::NodeId>(pair % nodes()); }

@@ -17,22 +17,19 @@ PopsNetwork::PopsNetwork(const sc_core::sc_module_name& name, core::Context& con
       error_rate_(config.optics.ber_of(config.path()), config.optics.transceiver.fec),
       listeners_(std::size_t{config.g} * config.g) {
   const double rate = config.optics.port_rate_gbps();
+  lasers_.reserve(config.nodes());
+  receivers_.reserve(config.nodes());
   for (core::NodeId node = 0; node < config.nodes(); ++node) {
-    lasers_.add(context, devices::LaserBank::Config{node, config.g, rate}).out.connect(laser_fibres_);
+    lasers_.emplace_back(context, devices::LaserBank::Config{node, config.g, rate}).connect(laser_fibres_);
+    const devices::ReceiverBank::Config receiver{
+        .node = node, .inputs = config.g, .rate_gbps = rate, .decoding = timing_.decoding};
+    receivers_.emplace_back(context, receiver).connect(receiver_wires_);
   }
+  couplers_.reserve(listeners_.size());
   for (std::uint32_t index = 0; index < listeners_.size(); ++index) {
-    couplers_
-        .add(context,
-             devices::StarCoupler::Config{config.d, timing_.flight - fibre_delay_, rate, index,
-                                          fmt::format("c({},{})", index / config.g, index % config.g)})
-        .out.connect(coupler_fibres_);
-  }
-  for (core::NodeId node = 0; node < config.nodes(); ++node) {
-    receivers_
-        .add(context,
-             devices::ReceiverBank::Config{
-                 .node = node, .inputs = config.g, .rate_gbps = rate, .decoding = timing_.decoding})
-        .out.connect(receiver_wires_);
+    devices::StarCoupler::Config coupler{config.d, timing_.flight - fibre_delay_, rate, index,
+                                         fmt::format("c({},{})", index / config.g, index % config.g)};
+    couplers_.emplace_back(context, std::move(coupler)).connect(coupler_fibres_);
   }
 }
 

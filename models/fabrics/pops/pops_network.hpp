@@ -74,9 +74,9 @@ class PopsNetwork : public sc_core::sc_module, public core::SlottedFabric {
   devices::Wiring<PopsNetwork, &PopsNetwork::out_of_laser> laser_fibres_{*this};
   devices::Wiring<PopsNetwork, &PopsNetwork::out_of_coupler> coupler_fibres_{*this};
   devices::Wiring<PopsNetwork, &PopsNetwork::out_of_receiver> receiver_wires_{*this};
-  core::ModuleArray<devices::LaserBank> lasers_{"lasers"};
-  core::ModuleArray<devices::StarCoupler> couplers_{"coupler"};
-  core::ModuleArray<devices::ReceiverBank> receivers_{"receivers"};
+  std::vector<devices::LaserBankCore> lasers_;
+  std::vector<devices::StarCouplerCore> couplers_;
+  std::vector<devices::ReceiverBankCore> receivers_;
   /// The nodes listening to each coupler. Light reaches a whole group, but only listeners need to be called.
   std::vector<std::vector<Listener>> listeners_;
 };

@@ -9,42 +9,78 @@ PopsReservation::PopsReservation(const char* name, core::Context& shared, const 
                                  core::Time slot, std::uint32_t request_slots)
     : PopsAccess(name, shared, hardware, slot),
       request_slots_(request_slots),
+      lists_(std::size_t{hardware.g} * hardware.g),
       transmitter_free_(hardware.nodes()),
-      receiver_free_(hardware.nodes()),
-      coupler_free_(std::size_t{hardware.g} * hardware.g) {}
+      receiver_free_(hardware.nodes()) {}
 
 void PopsReservation::inject(core::PacketPtr packet) {
-  const std::uint64_t pair = pair_of(*packet);
+  const Request request{packet->source, packet->destination, next_slot() + request_slots_};
   if (!enqueue(std::move(packet))) return;
-  const std::uint64_t first_slot = next_slot() + request_slots_;
-  if (requests_.empty()) context.wheel.at<&PopsReservation::arbitrate>(first_slot * slot_length, *this);
-  requests_.push_back({pair, first_slot});
+  if (request_count_ == 0)
+    context.wheel.at<&PopsReservation::arbitrate>(request.first_slot * slot_length, *this);
+  under_way_.push(request.first_slot);
+  append(request);
+}
+
+void PopsReservation::append(Request request) {
+  const std::uint32_t coupler = request.destination / config.d * config.g + request.source / config.d;
+  const std::uint32_t index =
+      requests_.put({request.source, request.destination, request.first_slot, next_age_++});
+  RequestList& list = lists_[coupler];
+  if (list.first == none) requested_couplers_.push_back(coupler);
+  (list.first == none ? list.first : requests_[list.last].next) = index;
+  list.last = index;
+  ++request_count_;
 }
 
 void PopsReservation::arbitrate() {
   const std::uint64_t slot = next_slot();
-  std::size_t kept = 0;
-  for (const Request request : requests_) {
-    const core::NodeId source = source_of(request.pair);
-    const core::NodeId destination = destination_of(request.pair);
-    std::uint64_t& coupler_free = coupler_free_[destination / config.d * config.g + source / config.d];
-    if (std::max({request.first_slot, transmitter_free_[source], receiver_free_[destination], coupler_free}) >
-        slot) {
-      requests_[kept++] = request;
-      continue;
-    }
-    transmitter_free_[source] = receiver_free_[destination] = coupler_free = slot + 1;
-    if (launch(request.pair)) renewed_requests_.push_back(request);
+  candidates_.clear();
+  for (const std::uint32_t coupler : requested_couplers_)
+    candidates_.push_back({requests_[lists_[coupler].first].age, coupler, lists_[coupler].first});
+  std::sort(candidates_.begin(), candidates_.end());
+  for (auto next = candidates_.begin(); next != candidates_.end() || !later_candidates_.empty();) {
+    const bool is_later =
+        !later_candidates_.empty() && (next == candidates_.end() || later_candidates_.top() < *next);
+    const Candidate oldest = is_later ? later_candidates_.top() : *next++;
+    if (is_later) later_candidates_.pop();
+    consider(oldest, slot);
   }
-  requests_.resize(kept);
-  requests_.insert(requests_.end(), renewed_requests_.begin(), renewed_requests_.end());
+
+  requested_couplers_.clear();
+  for (const Candidate& candidate : candidates_) {
+    if (lists_[candidate.coupler].first != none) requested_couplers_.push_back(candidate.coupler);
+  }
+  for (const Request& request : renewed_requests_) append(request);
   renewed_requests_.clear();
-  if (requests_.empty()) return;
+  while (!under_way_.empty() && under_way_.front() <= slot + 1) under_way_.pop();
+  if (request_count_ == 0) return;
   // Skip the slots in which every request is still on its way to the arbiter.
-  const bool any_has_arrived =
-      std::ranges::any_of(requests_, [slot](const Request& each) { return each.first_slot <= slot + 1; });
-  const std::uint64_t next = any_has_arrived ? slot + 1 : requests_.front().first_slot;
+  const std::uint64_t next = request_count_ > under_way_.size() ? slot + 1 : under_way_.front();
   context.wheel.at<&PopsReservation::arbitrate>(next * slot_length, *this);
+}
+
+bool PopsReservation::can_grant(const Request& request, std::uint64_t slot) const {
+  return std::max({request.first_slot, transmitter_free_[request.source],
+                   receiver_free_[request.destination]}) <= slot;
+}
+
+void PopsReservation::consider(Candidate candidate, std::uint64_t slot) {
+  if (!can_grant(requests_[candidate.request], slot)) {
+    do {
+      candidate.previous = std::exchange(candidate.request, requests_[candidate.request].next);
+      if (candidate.request == none) return;
+    } while (!can_grant(requests_[candidate.request], slot));
+    candidate.age = requests_[candidate.request].age;
+    return later_candidates_.push(candidate);
+  }
+  const Request request = requests_.take(candidate.request);
+  RequestList& list = lists_[candidate.coupler];
+  (candidate.previous == none ? list.first : requests_[candidate.previous].next) = request.next;
+  if (request.next == none) list.last = candidate.previous;
+  --request_count_;
+  transmitter_free_[request.source] = receiver_free_[request.destination] = slot + 1;
+  if (launch(pair_of(request.source, request.destination))) renewed_requests_.push_back(request);
 }
 
 }  // namespace lightloom::fabrics

@@ -31,36 +31,32 @@ ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context&
   }
 
   const double rate = config.optics.port_rate_gbps();
+  lasers_.reserve(config.nodes());
+  receivers_.reserve(config.nodes());
   for (core::NodeId node = 0; node < config.nodes(); ++node) {
-    lasers_
-        .add(context,
-             devices::LaserBank::Config{node, 1, rate, channels, core::from_ns(config.grid.laser_tuning_ns),
-                                        plan_.home(node % config.cluster_size)})
-        .out.connect(laser_fibres_);
+    const std::uint32_t place = node % config.cluster_size;
+    const devices::LaserBank::Config laser{
+        node, 1, rate, channels, core::from_ns(config.grid.laser_tuning_ns), plan_.home(place)};
+    const devices::ReceiverBank::Config receiver{
+        node, 1, rate, channels, core::from_ns(config.grid.receiver_tuning_ns), place, decoding_};
+    lasers_.emplace_back(context, laser).connect(laser_fibres_);
+    receivers_.emplace_back(context, receiver).connect(receiver_wires_);
   }
+  media_.reserve(clusters_ + config.torus.fibres());
   for (std::uint32_t cluster = 0; cluster < clusters_; ++cluster)
     add_medium(star_flight_, fmt::format("star {}", cluster));
   for (std::uint32_t fibre = 0; fibre < config.torus.fibres(); ++fibre) {
     add_medium(fibre_flight_,
                fmt::format("fibre {} to {}", config.torus.near_end(fibre), config.torus.far_end(fibre)));
   }
-  for (core::NodeId node = 0; node < config.nodes(); ++node) {
-    receivers_
-        .add(context, devices::ReceiverBank::Config{node, 1, rate, channels,
-                                                    core::from_ns(config.grid.receiver_tuning_ns),
-                                                    node % config.cluster_size, decoding_})
-        .out.connect(receiver_wires_);
-  }
   if (context.failures.any()) routes_.assign(config.nodes(), std::make_shared<FibreTorus>(config.torus));
   busy_.resize(std::size_t{media()} * plan_.wavelengths());
 }
 
 void ScopinNetwork::add_medium(core::Time flight, std::string label) {
-  media_
-      .add(context_,
-           devices::StarCoupler::Config{config_.cluster_size, flight, config_.optics.port_rate_gbps(),
-                                        media(), std::move(label), this})
-      .out.connect(medium_ends_);
+  devices::StarCoupler::Config coupler{config_.cluster_size, flight, config_.optics.port_rate_gbps(), media(),
+                                       std::move(label),     this};
+  media_.emplace_back(context_, std::move(coupler)).connect(medium_ends_);
 }
 
 core::Time ScopinNetwork::duration_of(const core::Packet& packet) const {
@@ -145,7 +141,7 @@ void ScopinNetwork::set_routing_node(const Burst& burst) {
 void ScopinNetwork::claim_receiver(const devices::Light& entering) {
   devices::Light window = entering;
   window.start += star_flight_;
-  devices::ReceiverBank& receiver = receivers_[entering.packet->destination];
+  devices::ReceiverBankCore& receiver = receivers_[entering.packet->destination];
   if (receiver.is_free_for(window)) {
     receiver.listen(0, window);
   } else {

@@ -151,9 +151,9 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_laser> laser_fibres_{*this};
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_medium> medium_ends_{*this};
   devices::Wiring<ScopinNetwork, &ScopinNetwork::out_of_receiver> receiver_wires_{*this};
-  core::ModuleArray<devices::LaserBank> lasers_{"laser"};
-  core::ModuleArray<devices::StarCoupler> media_{"coupler"};
-  core::ModuleArray<devices::ReceiverBank> receivers_{"receiver"};
+  std::vector<devices::LaserBankCore> lasers_;
+  std::vector<devices::StarCouplerCore> media_;
+  std::vector<devices::ReceiverBankCore> receivers_;
 };
 
 }  // namespace lightloom::fabrics

@@ -48,14 +48,12 @@ void TorusAccess::inject(core::PacketPtr packet) {
   const std::uint64_t pair = std::uint64_t{packet->source} << 32 | packet->destination;
   const auto [index, is_new] = queues_.open(pair);
   Queue& queue = queues_[index];
-  if (is_new) {
-    queue.first_since = context_.now();
-    queue.offset = shape_.offset_between(packet->source, packet->destination);
-    // A slot that has already been served cannot be used, even if it starts at the current time.
-    schedule_departure(pair, queue.offset,
-                       std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
-  }
-  queue.packets.push(std::move(packet));
+  if (!is_new) return queue.others.push(waiting_, waiting_.put({std::move(packet)}));
+  const core::NodeId offset = shape_.offset_between(packet->source, packet->destination);
+  queue = {this, pair, std::move(packet), context_.now(), offset};
+  // A slot that has already been served cannot be used, even if it starts at the current time.
+  schedule_departure(queue,
+                     std::max(first_unserved_slot_, planning::ceil_div(context_.now(), timing_.length())));
 }
 
 core::Time TorusAccess::reply_delay(core::NodeId source, core::NodeId destination) const {
@@ -97,39 +95,43 @@ bool TorusAccess::has_direct_path(core::NodeId source, core::NodeId destination)
   return true;
 }
 
-void TorusAccess::schedule_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot) {
+void TorusAccess::schedule_departure(Queue& queue, std::uint64_t first_slot) {
   const std::uint64_t state = state_in(first_slot);
-  std::uint64_t wait = offset == 0 ? 0 : period_;
-  for (const Departure& departure : departures_[offset]) {
-    wait = std::min(wait, (departure.slot + period_ - state % period_) % period_);
-  }
+  const auto phase = static_cast<std::uint32_t>(state % period_);
+  std::uint32_t wait = queue.offset == 0 ? 0 : period_;
+  for (const Departure& departure : departures_[queue.offset])
+    wait = std::min(wait, departure.slot - phase + (departure.slot < phase ? period_ : 0));
   const std::uint64_t slot = std::max(first_slot, (state + wait) * slots_per_state_);
-  context_.wheel.at<&TorusAccess::serve>(slot * timing_.length(), *this, pair);
+  context_.wheel.at<&Queue::serve>(slot * timing_.length(), queue);
 }
 
-void TorusAccess::serve(std::uint64_t pair) {
-  const auto node = static_cast<core::NodeId>(pair >> 32);
+void TorusAccess::serve(Queue& queue) {
+  __builtin_prefetch(queue.first.get());
+  __builtin_prefetch(&queue.first->payload);
+  queues_.prefetch(queue.pair);
+  const auto node = static_cast<core::NodeId>(queue.pair >> 32);
   const core::SlotRef slot{context_.now() / timing_.length(), context_.now()};
   first_unserved_slot_ = slot.number + 1;
-  Queue& queue = queues_[queues_.index_of(pair)];
   if (queue.offset == 0) {
     loop_back_queue_.push(take_first(queue));
     context_.wheel.at<&TorusAccess::loop_back>(context_.now() + timing_.burst(), *this);
   } else {
+    const std::uint64_t phase = state_in(slot.number) % period_;
     for (const Departure& departure : departures_[queue.offset]) {
-      if (departure.slot == state_in(slot.number) % period_ && !queue.packets.empty())
+      if (departure.slot == phase && queue.first)
         network_.transmit(node, departure.channel, slot, take_first(queue));
     }
   }
-  if (queue.packets.empty()) {
-    queues_.close(pair);
+  if (queue.first) {
+    schedule_departure(queue, slot.number + 1);
   } else {
-    schedule_departure(pair, queue.offset, slot.number + 1);
+    queues_.close(queue.pair);
   }
 }
 
 core::PacketPtr TorusAccess::take_first(Queue& queue) {
-  core::PacketPtr packet = queue.packets.pop();
+  core::PacketPtr packet = std::move(queue.first);
+  if (!queue.others.empty()) queue.first = waiting_.take(queue.others.pop(waiting_)).packet;
   packet->delays.arbitration = context_.now() - std::exchange(queue.first_since, context_.now());
   return packet;
 }

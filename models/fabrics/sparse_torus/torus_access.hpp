@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lightloom/models/core/fifo.hpp"
+#include "lightloom/models/core/linked_queue.hpp"
 #include "lightloom/models/core/pair_table.hpp"
 #include "lightloom/models/fabrics/sparse_torus/torus_network.hpp"
 #include "lightloom/models/planning/torus/torus_cyclic_schedule.hpp"
@@ -38,20 +39,31 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
     std::uint32_t channel;
     std::uint32_t links;
   };
+  /// A queue is the object of its own events, because the timing wheel prefetches that.
   struct Queue {
-    core::Fifo<core::PacketPtr> packets;
+    void serve() { access->serve(*this); }
+
+    TorusAccess* access = nullptr;
+    std::uint64_t pair = 0;
+    core::PacketPtr first;  ///< Most queues hold one packet, which then needs no other storage.
     core::Time first_since = 0;
     core::NodeId offset = 0;
+    core::LinkedQueue others;
+  };
+  struct Waiting {
+    core::PacketPtr packet;
+    std::uint32_t next = 0;
   };
 
-  void schedule_departure(std::uint64_t pair, core::NodeId offset, std::uint64_t first_slot);
+  void schedule_departure(Queue& queue, std::uint64_t first_slot);
   std::uint64_t state_in(std::uint64_t slot) const {
     return slots_per_state_ == 1 ? slot : slot / slots_per_state_;
   }
-  void serve(std::uint64_t pair);
+  void serve(Queue& queue);
   core::PacketPtr take_first(Queue& queue);
   void loop_back();
   void frame_arrived(core::NodeId node, core::PacketPtr frame) override;
+  void prefetch(const core::Packet& frame) override { sink().prefetch(frame); }
   void frame_lost(const core::PacketPtr& frame, std::uint64_t /*slot*/, std::uint32_t event) override {
     context_.failures.lose(sink(), frame, event, context_.now());
   }
@@ -66,6 +78,7 @@ class TorusAccess final : public core::Fabric, core::FrameSink {
   std::vector<std::vector<std::vector<std::uint8_t>>> steps_;
   TorusNetwork network_;
   core::PairTable<Queue> queues_;  ///< Only pairs with waiting packets have a queue.
+  core::Pool<Waiting> waiting_;
   std::uint64_t first_unserved_slot_ = 0;
   core::Fifo<core::PacketPtr> loop_back_queue_;
   std::vector<core::Time> loops_busy_;

@@ -31,14 +31,17 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
     error_rates_.emplace_back(config.optics.ber_of(config.path(dim + 1)), config.optics.transceiver.fec);
   }
   receivers_.reserve(std::size_t{nodes()} * shape_.dims);
+  lasers_.reserve(receivers_.capacity());
+  routers_.reserve(shape_.positions());
   for (core::NodeId node = 0; node < shape_.processors(); ++node) {
     for (AddFibres& fibres : add_fibres_) {
-      lasers_.add(context, devices::LaserBank::Config{node, 1, rate}).out.connect(fibres);
+      lasers_.emplace_back(context, devices::LaserBank::Config{node, 1, rate}).connect(fibres);
       receivers_.emplace_back(context, nullptr, rate);
     }
   }
   const auto links = std::make_shared<devices::TorusLinks>(context);
   if (context.failures.any()) links->survives = std::bind_front(&TorusNetwork::survives_link, this);
+  links->before_leaving = [this](const core::Packet& packet) { sink().prefetch(packet); };
   links->on_stray = [this](core::PacketPtr packet) {
     extra_loss_db_.erase(packet.get());
     if (on_stray) on_stray(std::move(packet));
@@ -47,7 +50,7 @@ TorusNetwork::TorusNetwork(const sc_core::sc_module_name& name, core::Context& c
     const core::NodeId node = index % nodes();
     devices::TorusRouter::Config router = config.router(shape_.position_of(node, index / nodes()), timing_);
     router.first_address = node * 2 * shape_.dims;
-    routers_.add(context, table_, router, links).out.connect(drop_fibres_);
+    routers_.emplace_back(context, table_, router, links).connect(drop_fibres_);
   }
   for (std::uint32_t position = 0; position < shape_.positions(); ++position) {
     for (std::uint32_t dim = 0; dim < shape_.dims; ++dim)

@@ -74,8 +74,8 @@ class TorusNetwork : public sc_core::sc_module, public core::SlottedFabric {
   std::unordered_map<const core::Packet*, double>
       extra_loss_db_;  ///< Of the frames that degraded parts weakened.
   std::deque<AddFibres> add_fibres_;
-  core::ModuleArray<devices::LaserBank> lasers_{"laser"};
-  core::ModuleArray<devices::TorusRouter> routers_{"router"};
+  std::vector<devices::LaserBankCore> lasers_;
+  std::vector<devices::TorusRouterCore> routers_;
   std::vector<devices::Photoreceiver> receivers_;  ///< Indexed by port.
   devices::Wiring<TorusNetwork, &TorusNetwork::launch> laser_wires_{*this};
   devices::Wiring<TorusNetwork, &TorusNetwork::receive> drop_fibres_{*this};

@@ -2,7 +2,9 @@
 
 #include "lightloom/models/node/cortex_m/cpu.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <new>
 #include <stdexcept>
 #include <utility>
@@ -40,12 +42,13 @@ void require(uc_err error) {
 }  // namespace
 
 struct Cpu::Hooks {
-  static void instruction(uc_engine* /*engine*/, std::uint64_t address, std::uint32_t /*bytes*/, void* cpu) {
+  [[gnu::flatten]] static void instruction(uc_engine* /*engine*/, std::uint64_t address,
+                                           std::uint32_t /*bytes*/, void* cpu) {
     static_cast<Cpu*>(cpu)->before_instruction(static_cast<std::uint32_t>(address));
   }
 
-  static void access(uc_engine* /*engine*/, uc_mem_type /*type*/, std::uint64_t address, int bytes,
-                     std::int64_t /*value*/, void* cpu) {
+  [[gnu::flatten]] static void access(uc_engine* /*engine*/, uc_mem_type /*type*/, std::uint64_t address,
+                                      int bytes, std::int64_t /*value*/, void* cpu) {
     static_cast<Cpu*>(cpu)->before_access(static_cast<std::uint32_t>(address), bytes);
   }
 
@@ -66,10 +69,16 @@ struct Cpu::Hooks {
     cpu.fail(fmt::format("it raised processor exception {}", number));
   }
 
-  static bool bad_access(uc_engine* /*engine*/, uc_mem_type type, std::uint64_t wide_address, int /*bytes*/,
-                         std::int64_t /*value*/, void* self) {
+  [[gnu::flatten]] static bool bad_access(uc_engine* /*engine*/, uc_mem_type type, std::uint64_t wide_address,
+                                          int bytes, std::int64_t value, void* self) {
     Cpu& cpu = *static_cast<Cpu*>(self);
     const auto address = static_cast<std::uint32_t>(wide_address);
+    if (type == UC_MEM_WRITE_PROT && cpu.store_in_ram(address, static_cast<std::size_t>(bytes), value))
+      return true;
+    return report_bad_access(cpu, type, address);
+  }
+
+  [[gnu::noinline]] static bool report_bad_access(Cpu& cpu, uc_mem_type type, std::uint32_t address) {
     if (type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT) {
       cpu.fail_to_fetch(address);
     } else if (type == UC_MEM_WRITE_PROT) {
@@ -128,6 +137,11 @@ Cpu::Cpu(std::span<std::byte> flash, std::span<std::byte> memory, Devices& devic
   require(uc_mem_map_ptr(engine, 0, flash.size(), UC_PROT_READ | UC_PROT_EXEC, flash.data()));
   require(uc_mem_map_ptr(engine, sram_base, sram_.size(), UC_PROT_READ | UC_PROT_WRITE, sram_.data()));
   require(uc_mem_map_ptr(engine, memory_base, memory.size(), UC_PROT_READ | UC_PROT_WRITE, memory.data()));
+  // Unicorn searches for translated code at every store to writable memory, which takes as long as several
+  // instructions. No code runs from RAM, so RAM is write-protected, and the hook that this calls does the
+  // store.
+  require(uc_mem_protect(engine, sram_base, sram_.size(), UC_PROT_READ));
+  require(uc_mem_protect(engine, memory_base, memory.size(), UC_PROT_READ));
   for (DevicePage& page : device_pages_)
     require(uc_mmio_map(engine, page.base, page_bytes, Hooks::read, &page, Hooks::write, &page));
   Hooks::add(*this, UC_HOOK_CODE, Hooks::instruction);
@@ -177,15 +191,18 @@ Cpu::Stop Cpu::diagnose_stop(int error) {
   return Stop::faults;
 }
 
-const Instruction& Cpu::instruction_at(std::uint32_t address) {
-  if (address / 2 >= decoded_.size()) decoded_.resize(address / 2 + 1);
-  Instruction& instruction = decoded_[address / 2];
-  if (instruction.kind == Instruction::Kind::unknown)
-    instruction = decode(peek<std::uint16_t>(address), peek<std::uint16_t>(address + 2));
-  return instruction;
+inline const Instruction& Cpu::instruction_at(std::uint32_t address) {
+  if (address / 2 >= decoded_.size() || decoded_[address / 2].kind == Instruction::Kind::unknown)
+    decode_at(address);
+  return decoded_[address / 2];
 }
 
-void Cpu::complete_instruction(std::uint32_t next_address) {
+void Cpu::decode_at(std::uint32_t address) {
+  if (address / 2 >= decoded_.size()) decoded_.resize(address / 2 + 1);
+  decoded_[address / 2] = decode(peek<std::uint16_t>(address), peek<std::uint16_t>(address + 2));
+}
+
+void Cpu::charge_skipped_instructions(std::uint32_t next_address) {
   // Unicorn does not report the instructions of an IT block whose condition fails. Only the block's last
   // instruction may branch, so all that lie before `next_address` were skipped.
   const std::uint32_t skipped_end =
@@ -194,8 +211,6 @@ void Cpu::complete_instruction(std::uint32_t next_address) {
     pipeline_.skip(it_next_, instruction_at(it_next_).bytes);
     ++executed_;
   }
-  pipeline_.continue_at(next_address);
-  update_profile();
 }
 
 void Cpu::update_profile() {
@@ -204,22 +219,36 @@ void Cpu::update_profile() {
   profile_[address_ / 2] += pipeline_.cycles() - std::exchange(profiled_cycles_, pipeline_.cycles());
 }
 
-void Cpu::before_instruction(std::uint32_t address) {
-  if (address == clrex_routine || fault_) return;
-  if (address >= flash_.size()) return stop(Stop::paused);
-  complete_instruction(address);
-  const bool can_stop = address <= it_begin_ || address >= it_end_;
-  if (can_stop &&
-      (cycles() >= budget_ || (breakpoints_ != nullptr && executed_ > 0 && breakpoints_->contains(address))))
+bool Cpu::is_breakpoint(std::uint32_t address) const {
+  return executed_ > 0 && breakpoints_->contains(address);
+}
+
+inline void Cpu::before_instruction(std::uint32_t address) {
+  if (fault_) return;
+  if (address >= flash_.size()) return address == clrex_routine ? void() : stop(Stop::paused);
+  if (it_next_ < it_end_) charge_skipped_instructions(address);
+  pipeline_.continue_at(address);
+  if (!profile_.empty()) update_profile();
+  const bool can_stop = address >= it_end_ || address <= it_begin_;
+  if (can_stop && (cycles() >= budget_ || (breakpoints_ != nullptr && is_breakpoint(address))))
     return stop(Stop::paused);
 
-  using enum Instruction::Kind;
-  const Instruction instruction = instruction_at(address);
+  const Instruction& instruction = instruction_at(address);
   address_ = address;
   ++executed_;
-  before_instruction_ = pipeline_;
   if (!can_stop) it_next_ = address + instruction.bytes;
+  using enum Instruction::Kind;
+  if (instruction.kind == data_processing) return pipeline_.issue(address, instruction, 0, 0);
+  before_instruction_ = pipeline_;
+  if (instruction.kind != load && instruction.kind != store && instruction.kind != branch)
+    return issue_special(instruction);
+  pipeline_.issue(address, instruction, 0, 0);
+}
 
+/// Issues an instruction whose cycles depend on its operands, or which can fault or change the core's state.
+void Cpu::issue_special(Instruction instruction) {
+  const std::uint32_t address = address_;
+  using enum Instruction::Kind;
   std::uint32_t first = 0;
   std::uint32_t second = 0;
   switch (instruction.kind) {
@@ -280,10 +309,22 @@ bool Cpu::check_instruction(const Instruction& instruction, std::uint32_t first,
 void Cpu::before_access(std::uint32_t address, std::uint32_t bytes) {
   if (stop_) return;
   pipeline_.access(address, bytes, address < flash_.size());
-  if (settings_.traps_unaligned && address % bytes != 0) {
-    fail(fmt::format("it made an access at the unaligned address {:#010x}, with UNALIGN_TRP set", address),
-         fault_status::unaligned);
+  if (settings_.traps_unaligned && address % bytes != 0) trap_unaligned_access(address);
+}
+
+void Cpu::trap_unaligned_access(std::uint32_t address) {
+  fail(fmt::format("it made an access at the unaligned address {:#010x}, with UNALIGN_TRP set", address),
+       fault_status::unaligned);
+}
+
+inline bool Cpu::store_in_ram(std::uint32_t address, std::size_t bytes, std::int64_t value) {
+  const std::span<std::byte> target = memory_at(address, true);
+  if (bytes == 4 && target.size() >= 4) {
+    std::memcpy(target.data(), &value, 4);
+  } else if (!target.empty()) {
+    std::memcpy(target.data(), &value, std::min(bytes, target.size()));
   }
+  return !target.empty();
 }
 
 std::uint32_t Cpu::access_device(std::uint32_t address, unsigned bytes,

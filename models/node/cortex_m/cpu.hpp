@@ -110,17 +110,24 @@ class Cpu final : public node::DebugTarget {
     std::uint32_t base;
   };
 
-  const Instruction& instruction_at(std::uint32_t address);
-  void complete_instruction(std::uint32_t next_address);
-  void update_profile();
+  // `before_instruction` runs for every instruction, so what it rarely needs is kept out of line.
   void before_instruction(std::uint32_t address);
+  const Instruction& instruction_at(std::uint32_t address);
+  [[gnu::noinline]] void decode_at(std::uint32_t address);
+  [[gnu::noinline]] void charge_skipped_instructions(std::uint32_t next_address);
+  [[gnu::noinline]] void update_profile();
+  [[gnu::noinline]] bool is_breakpoint(std::uint32_t address) const;
+  [[gnu::noinline]] void issue_special(Instruction instruction);
+  [[gnu::noinline]] void trap_unaligned_access(std::uint32_t address);
   bool check_instruction(const Instruction& instruction, std::uint32_t first, std::uint32_t second);
   void before_access(std::uint32_t address, std::uint32_t bytes);
+  /// Returns false if there is no RAM at `address`.
+  bool store_in_ram(std::uint32_t address, std::size_t bytes, std::int64_t value);
   std::uint32_t access_device(std::uint32_t address, unsigned bytes, std::optional<std::uint32_t> written);
   void transfer(std::uint32_t address, unsigned bytes, bool writes, std::uint32_t& value);
   Stop diagnose_stop(int error);
-  void stop(Stop reason);
-  void fail(std::string cause, std::uint32_t status = 0, std::uint32_t data_address = 0);
+  [[gnu::noinline]] void stop(Stop reason);
+  [[gnu::noinline]] void fail(std::string cause, std::uint32_t status = 0, std::uint32_t data_address = 0);
   void fail_to_fetch(std::uint32_t target);
 
   void set_control(std::uint32_t value);

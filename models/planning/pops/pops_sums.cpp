@@ -75,6 +75,15 @@ std::uint64_t sum_lower_bound(PopsShape shape, const Collective& sum) {
                                  ceil_div(sum.lanes.size() * (shape.nodes() - 1), messages_per_slot));
 }
 
+/// No greedy schedule is shorter, because it joins at most half of a lane's holders per slot.
+std::uint64_t greedy_lower_bound(PopsShape shape, const Collective& sum) {
+  const std::uint64_t couplers = std::uint64_t{shape.g} * shape.g;
+  std::uint64_t slots = 0;
+  for (std::uint64_t holders = shape.nodes(); holders > 1; holders -= std::min(holders / 2, couplers))
+    ++slots;
+  return std::max(slots, sum_lower_bound(shape, sum));
+}
+
 Plan plan_with(const SumAlgorithm& algorithm, PopsShape shape, const Collective& sum) {
   Plan plan{std::string(algorithm.name), Schedule(shape.nodes()), algorithm.formula(shape, sum),
             sum_lower_bound(shape, sum)};
@@ -89,9 +98,12 @@ Plan plan_shortest(PopsShape shape, const Collective& sum) {
     if (best == nullptr || algorithm.formula(shape, sum)->slots < best->formula(shape, sum)->slots)
       best = &algorithm;
   }
-  // The greedy schedule has no formula: its length is known only once it is planned.
+  // The greedy schedule has no formula: its length is known only once it is planned, which takes time
+  // in proportion to the nodes times the slots.
   const SumAlgorithm& pipelined = sum_algorithms.back();
-  if (!pipelined.formula(shape, sum)) {
+  const bool can_be_beaten =
+      best == nullptr || greedy_lower_bound(shape, sum) < best->formula(shape, sum)->slots;
+  if (can_be_beaten && !pipelined.formula(shape, sum)) {
     Plan greedy = plan_with(pipelined, shape, sum);
     if (best == nullptr || greedy.schedule.slots() < best->formula(shape, sum)->slots) return greedy;
   }

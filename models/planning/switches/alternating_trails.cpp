@@ -1,6 +1,9 @@
 #include "lightloom/models/planning/switches/alternating_trails.hpp"
 
+#include <algorithm>
 #include <limits>
+
+#include <boost/container/small_vector.hpp>
 
 namespace lightloom::planning::crosspoint {
 namespace {
@@ -8,37 +11,41 @@ namespace {
 class TrailFinder {
  public:
   TrailFinder(Router routers, const ChangedLinks& changed)
-      : exits_(2 * routers), surplus_(routers), index_in_walk_(2 * routers, none) {
+      : states_(2 * std::size_t{routers}), surplus_(routers), index_in_walk_(2 * routers, none) {
     for (std::uint32_t topology = 0; topology < 2; ++topology) {
       for (const Link& link : changed[topology]) {
         const auto index = static_cast<std::uint32_t>(ends_.size());
         ends_.push_back({2 * link.low + topology, 2 * link.high + topology});
         for (const State end : ends_.back()) {
-          exits_[end].push_back(index);
+          states_[end].exits.push_back({index, after(index, end)});
           surplus_[end / 2] += sign(end);
         }
       }
     }
     taken_.resize(ends_.size());
-    for (Tree& tree : trees_) tree.visits.resize(exits_.size());
+    for (Tree& tree : trees_) {
+      tree.is_visited.resize(states_.size());
+      tree.by_link.resize(states_.size());
+    }
   }
 
-  void take_short_trails(std::size_t max_ports) {
+  void take_short_trails(std::size_t max_ports, const std::function<void(std::uint32_t)>& on_link = {}) {
     for (std::uint32_t link = 0; link < ends_.size() && ends_[link][0] % 2 == 0; ++link) {
+      if (on_link) on_link(link);
       if (!taken_[link]) take_shortest_through(link, max_ports);
     }
   }
 
   /// Takes open trails first. Every node is then balanced, so any further walk returns to its start.
   std::vector<Trail> take_remaining() {
-    for (State start = 0; start < exits_.size(); ++start) {
+    for (State start = 0; start < states_.size(); ++start) {
       while (has_surplus(start)) {
         surplus_[start / 2] -= sign(start);
         walk(start, false);
       }
     }
-    for (State start = 0; start < exits_.size(); ++start) {
-      while (!exits_[start].empty()) walk(start, true);
+    for (State start = 0; start < states_.size(); ++start) {
+      while (!states_[start].exits.empty()) walk(start, true);
     }
     return std::move(trails_);
   }
@@ -50,13 +57,32 @@ class TrailFinder {
   /// The maximum number of links examined per search, which keeps the total time linear.
   static constexpr std::size_t search_budget = 1024;
 
-  struct Visit {
-    std::uint32_t search = 0;
-    std::uint32_t by_link = none;
+  struct Exit {
+    std::uint32_t link;
+    State next;
+  };
+  /// The searches are bound by cache misses, so a state of the usual degree takes one cache line.
+  struct alignas(64) StateLinks {
+    boost::container::small_vector<Exit, 4> exits;  ///< The links not yet taken.
   };
   struct Tree {
-    std::vector<Visit> visits;
-    std::vector<State> frontier;
+    std::vector<bool> is_visited;
+    std::vector<std::uint32_t> by_link;
+    std::vector<State> visited;  ///< In breadth-first order.
+    std::size_t frontier = 0;    ///< Where the latest level starts.
+
+    void visit(State state, std::uint32_t link) {
+      is_visited[state] = true;
+      by_link[state] = link;
+      visited.push_back(state);
+    }
+    void restart(State root) {
+      for (const State state : visited) is_visited[state] = false;
+      visited.clear();
+      frontier = 0;
+      visit(root, none);
+    }
+    std::size_t frontier_size() const { return visited.size() - frontier; }
   };
 
   static int sign(State state) { return state % 2 == 0 ? 1 : -1; }
@@ -67,8 +93,8 @@ class TrailFinder {
   void take(std::uint32_t link) {
     taken_[link] = true;
     for (const State end : ends_[link]) {
-      std::vector<std::uint32_t>& exits = exits_[end];
-      exits.erase(std::find(exits.rbegin(), exits.rend(), link).base() - 1);
+      auto& exits = states_[end].exits;
+      exits.erase(std::ranges::find(exits.rbegin(), exits.rend(), link, &Exit::link).base() - 1);
     }
   }
 
@@ -79,29 +105,24 @@ class TrailFinder {
 
   /// Runs a bidirectional search from the two ends of a link until the search trees meet.
   void take_shortest_through(std::uint32_t link, std::size_t max_ports) {
-    ++search_;
-    for (std::size_t side = 0; side < 2; ++side) {
-      trees_[side].frontier.assign(1, ends_[link][side] ^ 1);
-      trees_[side].visits[ends_[link][side] ^ 1] = {search_, none};
-    }
+    for (std::size_t side = 0; side < 2; ++side) trees_[side].restart(ends_[link][side] ^ 1);
     std::size_t examined = 0;
     for (std::size_t length = 2; length <= max_ports; ++length) {
-      const bool second = trees_[1].frontier.size() < trees_[0].frontier.size();
+      const bool second = trees_[1].frontier_size() < trees_[0].frontier_size();
       Tree& tree = trees_[second ? 1 : 0];
       const Tree& other = trees_[second ? 0 : 1];
-      if (tree.frontier.empty()) return;
-      next_frontier_.clear();
-      for (const State state : tree.frontier) {
-        for (const std::uint32_t exit : exits_[state]) {
+      if (tree.frontier_size() == 0) return;
+      for (const std::size_t end = tree.visited.size(); tree.frontier < end; ++tree.frontier) {
+        constexpr std::size_t look_ahead = 8;
+        __builtin_prefetch(
+            &states_[tree.visited[std::min(tree.frontier + look_ahead, tree.visited.size() - 1)]]);
+        for (const auto [exit, next] : states_[tree.visited[tree.frontier]].exits) {
           if (++examined > search_budget) return;
-          const State next = after(exit, state);
-          if (exit == link || tree.visits[next].search == search_) continue;
-          tree.visits[next] = {search_, exit};
-          next_frontier_.push_back(next);
-          if (other.visits[next ^ 1].search == search_ && close(link, second ? next ^ 1 : next)) return;
+          if (exit == link || tree.is_visited[next]) continue;
+          tree.visit(next, exit);
+          if (other.is_visited[next ^ 1] && close(link, second ? next ^ 1 : next)) return;
         }
       }
-      tree.frontier.swap(next_frontier_);
     }
   }
 
@@ -109,8 +130,8 @@ class TrailFinder {
   bool close(std::uint32_t link, State meeting) {
     std::vector<std::uint32_t> links;
     const auto climb = [&](const Tree& tree, State state) {
-      for (; tree.visits[state].by_link != none; state = far_end(links.back(), state ^ 1))
-        links.push_back(tree.visits[state].by_link);
+      for (; tree.by_link[state] != none; state = far_end(links.back(), state ^ 1))
+        links.push_back(tree.by_link[state]);
     };
     climb(trees_[0], meeting);
     links.push_back(link);
@@ -132,8 +153,7 @@ class TrailFinder {
     std::vector<State> states{start};
     index_in_walk_[start] = 0;
     do {
-      const std::uint32_t link = exits_[states.back()].back();
-      const State next = after(link, states.back());
+      const auto [link, next] = states_[states.back()].exits.back();
       take(link);
       if (index_in_walk_[next] != none) {
         const std::size_t kept = index_in_walk_[next] + 1;
@@ -154,24 +174,25 @@ class TrailFinder {
 
   std::vector<std::array<State, 2>> ends_;
   std::vector<bool> taken_;
-  std::vector<std::vector<std::uint32_t>> exits_;  ///< The links not yet taken.
+  std::vector<StateLinks> states_;
   std::vector<int> surplus_;  ///< Degree in the first topology minus degree in the second.
   std::vector<std::uint32_t> index_in_walk_;
   std::array<Tree, 2> trees_;
-  std::vector<State> next_frontier_;
-  std::uint32_t search_ = 0;
   std::vector<Trail> trails_;
 };
 
 }  // namespace
 
-std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports) {
+std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports,
+                                      const ProgressCallback& progress) {
   TrailFinder finder(routers, changed);
   // Short trails are taken first, because they pack best and a longer trail may break several of them.
   for (const std::size_t ports : {4, 6}) {
     if (ports < max_ports) finder.take_short_trails(ports);
   }
-  finder.take_short_trails(max_ports);
+  finder.take_short_trails(max_ports, [&](std::uint32_t link) {
+    if (progress) progress(link, changed[0].size());
+  });
   return finder.take_remaining();
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "lightloom/models/support/progress.hpp"
 #include "lightloom/models/topology/topology.hpp"
 
 namespace lightloom::planning::crosspoint {
@@ -25,6 +26,7 @@ struct Trail {
 
 /// Partitions the changed links into trails, preferring trails of at most `max_ports` ports. The work per
 /// link is bounded. The order of the links breaks ties between equally short trails.
-std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports);
+std::vector<Trail> alternating_trails(Router routers, const ChangedLinks& changed, std::size_t max_ports,
+                                      const ProgressCallback& progress = {});
 
 }  // namespace lightloom::planning::crosspoint

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lightloom/models/support/progress.hpp"
 #include "lightloom/models/topology/topology.hpp"
 
 namespace lightloom::planning {
@@ -68,7 +69,7 @@ SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint3
 /// As above, but no link passes through more than `max_passes` switches. No plan needs more than 2. A limit
 /// of 1 rules out cables, and may need a higher radix.
 SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix,
-                      std::uint32_t max_passes);
+                      std::uint32_t max_passes, const ProgressCallback& progress = {});
 
 /// A plan for one topology, in which every link passes through one switch.
 SwitchPlan switch_every_link(const topology::Topology& topology, std::uint32_t radix);

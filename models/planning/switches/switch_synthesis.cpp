@@ -17,8 +17,10 @@ namespace {
 
 class Synthesis {
  public:
-  Synthesis(std::span<const topology::Topology> topologies, bool allows_cables)
+  Synthesis(std::span<const topology::Topology> topologies, bool allows_cables,
+            const ProgressCallback& progress)
       : topologies_(topologies),
+        progress_(progress),
         allows_cables_(allows_cables),
         fixed_(topology::common_links(topologies)),
         port_counts_(topology::highest_degrees(topologies)) {
@@ -85,7 +87,7 @@ class Synthesis {
     const ChangedLinks changed{shuffled(links_beyond(*shapes[0].topology, shapes[1].topology->links)),
                                shuffled(links_beyond(*shapes[1].topology, shapes[0].topology->links))};
     const std::vector<Trail> trails =
-        alternating_trails(topologies_[0].routers(), changed, 2 * std::size_t{radix});
+        alternating_trails(topologies_[0].routers(), changed, 2 * std::size_t{radix}, progress_);
     PortGraph graph = ports_of(trails);
     for (PortGraph::Join& join : graph.joins) join.topologies = shapes[join.topologies == 1 ? 0 : 1].settings;
     if (shapes.size() == 2)
@@ -105,6 +107,7 @@ class Synthesis {
   }
 
   std::span<const topology::Topology> topologies_;
+  const ProgressCallback& progress_;
   bool allows_cables_;
   std::vector<Link> fixed_;
   std::vector<std::uint32_t> port_counts_;
@@ -119,10 +122,10 @@ SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint3
 }
 
 SwitchPlan synthesise(std::span<const topology::Topology> topologies, std::uint32_t radix,
-                      std::uint32_t max_passes) {
+                      std::uint32_t max_passes, const ProgressCallback& progress) {
   crosspoint::require_problem(topologies, radix);
   if (max_passes == 0) throw BadInput("a link that changes must pass through at least one switch");
-  const crosspoint::Synthesis synthesis(topologies, max_passes > 1);
+  const crosspoint::Synthesis synthesis(topologies, max_passes > 1, progress);
   if (std::optional<SwitchPlan> plan = synthesis.best_plan(radix))
     return crosspoint::completed(std::move(*plan), topologies, radix);
   const std::optional<std::uint32_t> working = synthesis.working_radix(radix);

@@ -158,6 +158,12 @@ class PlanDrawing {
 
 }  // namespace
 
+void require_drawable(std::span<const topology::Topology> topologies) {
+  std::size_t links = 0;
+  for (const topology::Topology& topology : topologies) links += topology.links.size();
+  GraphDrawing::require_within_limits((topologies.size() + 1) * topologies.front().routers(), links);
+}
+
 std::string to_svg(const Synthesis& synthesis) { return PlanDrawing(synthesis).svg(); }
 
 }  // namespace lightloom::report

@@ -2,10 +2,26 @@
 
 #include <fmt/core.h>
 
+#include "lightloom/platforms/scenario/phase.hpp"
+
 namespace lightloom::report {
 
+namespace {
+
+topology::Distances measure_distances(const topology::Topology& topology) {
+  scenario::Phase phase("measuring the distances");
+  return distances_of(topology, phase.callback());
+}
+
+topology::Bisection find_bisection(const topology::Topology& topology) {
+  const scenario::Phase phase("finding a bisection");
+  return bisection_of(topology);
+}
+
+}  // namespace
+
 TopologyReport::TopologyReport(const topology::Topology& topology)
-    : topology_(topology), distances_(distances_of(topology)), bisection_(bisection_of(topology)) {
+    : topology_(topology), distances_(measure_distances(topology)), bisection_(find_bisection(topology)) {
   const topology::Adjacency adjacency(topology);
   for (topology::Router router = 0; router < topology.routers(); ++router) {
     min_degree_ = std::min(min_degree_, adjacency.degree(router));

@@ -1,25 +1,26 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <string>
 #include <vector>
 
 #include "lightloom/models/support/deprecated.hpp"
 #include "lightloom/platforms/report/run_writer.hpp"
 
-namespace sc_core {
-class sc_trace_file;
-}
-
 namespace lightloom::report {
 
-/// Writes a VCD file through SystemC, with the slot number, each node's task and interrupt lines, and the
-/// last packet to reach each place (a node or a router). Construct the writer before sc_start().
+/// Writes a VCD file (IEEE 1364) with the slot number, each node's task and interrupt lines, and the last
+/// packet to reach each place (a node or a router). It does not use sc_trace, which compares every signal at
+/// every time step.
 class WaveformWriter final : public RunWriter {
  public:
   static constexpr std::size_t max_places = 1024;
   LIGHTLOOM_RENAMED_TO(max_places) static constexpr auto most_places = max_places;
 
+  WaveformWriter(std::ostream& out, core::NodeId places);
   /// `file` ends in ".vcd".
   WaveformWriter(std::filesystem::path file, core::NodeId places);
   WaveformWriter(const WaveformWriter&) = delete;
@@ -31,21 +32,42 @@ class WaveformWriter final : public RunWriter {
   void interrupts_changed(core::Time time, core::NodeId node, std::uint32_t lines) override;
 
  private:
-  struct Place {
-    bool cpu_busy = false;
-    std::uint64_t task = 0;  ///< The first 8 bytes of its name, which a viewer can show as ASCII.
-    bool nic_irq = false;
-    bool alarm_irq = false;
-    std::uint32_t user_irqs = 0;
-    std::uint32_t received = 0;
-    std::uint32_t from = 0;
-    std::uint32_t tag = 0;
-    long long value = 0;
+  enum class Field : std::uint8_t {
+    cpu_busy,
+    task,
+    nic_irq,
+    alarm_irq,
+    user_irqs,
+    received,
+    from,
+    tag,
+    value
+  };
+  struct Signal {
+    std::uint64_t value = 0;
+    std::uint64_t written = 0;
+    unsigned bits = 1;
+    std::array<char, 5> code{};
   };
 
-  sc_core::sc_trace_file* file_;
-  std::uint32_t slot_ = 0;
-  std::vector<Place> places_;
+  static std::size_t index_of(std::size_t place, Field field);
+  void declare_signals();
+  void declare(std::string_view name, unsigned bits);
+  /// Ends the previous time step, if SystemC's time has advanced.
+  void update_time();
+  void set(std::size_t index, std::uint64_t value);
+  void end_time_step();
+  void write_value(Signal& signal);
+
+  std::ofstream own_file_;
+  std::ostream& out_;
+  std::size_t places_;
+  std::vector<Signal> signals_;
+  std::vector<std::size_t> changed_;
+  std::string text_;         ///< Not yet passed to `out_`.
+  std::uint64_t ticks_ = 0;  ///< The current time step, in SystemC's resolution.
+  core::Time time_ = 0;
+  core::Time written_time_ = core::never;
 };
 
 }  // namespace lightloom::report

@@ -46,6 +46,13 @@ class RegularSamplingSort final : public BspProgram {
   std::string algorithm() const override { return "regular-sampling"; }
   bool has_output() const override { return true; }
   scenario::Program program() const override { return {"regular_sampling", sort::regular_sampling}; }
+  std::optional<double> progress(const core::Context& context, core::NodeId /*nodes*/) const override {
+    // The keys that change nodes are most of the traffic. Before they move, there is no measure.
+    const std::uint64_t bytes = context.activity.messages.delivered_bytes;
+    return bytes == 0
+               ? std::nullopt
+               : scenario::share_of(bytes, (keys() + 2 * std::uint64_t{nodes()} * nodes()) * key_bytes_);
+  }
 
   node::NodeMemory load(core::NodeId node) const override {
     const std::span<const std::int32_t> own = items_.of_node(node, nodes());

@@ -18,8 +18,14 @@ RowMovement::RowMovement(scenario::Scenario& scenario, const AlgorithmChoice& ch
     scheduled_ = compile_schedule(scenario, choice, collective, items_, word_bytes(), layout.items_per_row);
 }
 
+std::optional<double> RowMovement::progress(const core::Context& context, core::NodeId nodes) const {
+  if (scheduled_) return std::nullopt;
+  return scenario::share_of(context.activity.messages.delivered_bytes,
+                            std::uint64_t{nodes} * layout_.received_rows * row_bytes());
+}
+
 scenario::Program RowMovement::program() const {
-  return scheduled_ ? scenario::Program{"scheduled_route", route::scheduled_route} : portable_.program;
+  return scheduled_ ? scheduled_program("scheduled_route", route::scheduled_route) : portable_.program;
 }
 
 node::NodeMemory RowMovement::load(core::NodeId node) const {

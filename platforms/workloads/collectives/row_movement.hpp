@@ -28,6 +28,7 @@ class RowMovement : public scenario::KernelWorkload {
   bool has_output() const final { return true; }
   scenario::Program program() const final;
   const planning::Plan* plan() const final { return scheduled_ ? &scheduled_->plan : nullptr; }
+  std::optional<double> progress(const core::Context& context, core::NodeId nodes) const final;
   node::NodeMemory load(core::NodeId node) const final;
   /// The output has the items that each node received, node by node.
   std::string verify(std::span<node::NodeMemory> memories, scenario::Result& result) const final;

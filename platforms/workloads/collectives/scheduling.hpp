@@ -42,4 +42,9 @@ ScheduledPlan compile_schedule(scenario::Scenario& scenario, const AlgorithmChoi
                                planning::Collective collective, const Items& items, std::uint32_t word_bytes,
                                std::uint32_t items_per_row = 1);
 
+/// A kernel that runs a slot table has two frames, whatever the table. With GCC they take under 700 bytes.
+constexpr scenario::Program scheduled_program(const char* name, rt::Kernel kernel) {
+  return {.name = name, .kernel = kernel, .max_frame_bytes = 1536};
+}
+
 }  // namespace lightloom::workloads

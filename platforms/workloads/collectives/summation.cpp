@@ -28,10 +28,10 @@ Summation::Summation(scenario::Scenario& scenario, core::NodeId nodes, planning:
 
 scenario::Program Summation::program() const {
   if (is_prefix_sum()) {
-    if (scheduled_) return {"scheduled_prefix_sum", sum::scheduled_prefix_sum};
+    if (scheduled_) return scheduled_program("scheduled_prefix_sum", sum::scheduled_prefix_sum);
     return {"portable_prefix_sum", sum::portable_prefix_sum};
   }
-  if (scheduled_) return {"scheduled_sum", sum::scheduled_sum};
+  if (scheduled_) return scheduled_program("scheduled_sum", sum::scheduled_sum);
   return {"portable_sum", sum::portable_sum};
 }
 

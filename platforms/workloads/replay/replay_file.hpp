@@ -26,6 +26,7 @@ class ReplayFile final : public ReplaySource {
   void open(std::uint64_t seed) override;
   std::optional<ReplayRow> next() override;
   core::Time earliest_unread() const override;
+  std::uint64_t row_count() const override { return rows_; }
   std::uint64_t reach() const override { return reach_; }
   std::vector<std::uint64_t> independent_messages() const override { return independent_messages_; }
 

@@ -83,6 +83,8 @@ class ReplaySource {
   /// The number of messages that each node sends, if every row is a message without dependencies and the
   /// counts are known. Otherwise empty.
   virtual std::vector<std::uint64_t> independent_messages() const { return {}; }
+  /// The number of rows, or 0 if it is not known.
+  virtual std::uint64_t row_count() const { return 0; }
 };
 
 }  // namespace lightloom::workloads

@@ -1,6 +1,7 @@
 #include "lightloom/platforms/workloads/replay/replay_run.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -36,6 +37,7 @@ void ReplayRun::start(core::Context& shared, node::MessageService& service) {
   const std::vector<std::uint64_t> counts = scheduler().source().independent_messages();
   for (std::size_t node = 0; node < counts.size(); ++node) nodes_[node].remaining = counts[node];
   may_lag_ = !counts.empty();
+  row_count_ = std::max(scheduler().source().row_count(), std::reduce(counts.begin(), counts.end()));
   idle_senders_ = std::ranges::count_if(nodes_, &Node::is_idle_sender);
   scheduler().source().open(shared.seed);
   schedule_wake();

@@ -19,6 +19,9 @@ class ReplayRun final : public ReplayDriver {
       : ReplayDriver(std::move(rows)), format_(std::move(format)) {}
 
   std::string algorithm() const override { return format_; }
+  std::optional<double> progress(const core::Context& /*shared*/, core::NodeId /*nodes*/) const override {
+    return scenario::share_of(scheduler().rows_ended(0), row_count_);
+  }
   void start(core::Context& shared, node::MessageService& service) override;
   std::string finish(scenario::Result& result) override;
 
@@ -69,6 +72,7 @@ class ReplayRun final : public ReplayDriver {
   bool may_lag_ = false;
   std::int64_t idle_senders_ = 0;  ///< The number of nodes for which is_idle_sender() is true.
 
+  std::uint64_t row_count_ = 0;
   std::uint64_t created_ = 0;
   std::uint64_t with_recorded_time_ = 0;
   std::uint64_t as_recorded_ = 0;

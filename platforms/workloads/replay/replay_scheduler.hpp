@@ -50,6 +50,7 @@ class ReplayScheduler {
   /// The rows that have begun and not ended, in order.
   std::vector<std::uint64_t> in_progress() const;
   LIGHTLOOM_RENAMED_TO(in_progress) std::vector<std::uint64_t> under_way() const { return in_progress(); }
+  std::uint64_t rows_ended(std::uint32_t stream) const { return streams_[stream].rows_ended; }
   /// When the latest row of an added stream ended.
   core::Time finish_of(std::uint32_t stream) const { return streams_[stream].finish; }
   /// If no row is in progress or due, but some are left: rows of which each waits for the next, and the last

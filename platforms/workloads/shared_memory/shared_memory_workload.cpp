@@ -42,6 +42,11 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
 
   std::string algorithm() const override { return "batched"; }
   scenario::Program program() const override { return {"shared_memory", route::shared_memory}; }
+  std::optional<double> progress(const core::Context& context, core::NodeId nodes) const override {
+    // In each step, every node sends every other a batch of accesses, and gets a batch of replies.
+    return scenario::share_of(context.activity.messages.delivered,
+                              std::uint64_t{2} * nodes * (nodes - 1) * program_.config().steps);
+  }
 
   node::NodeMemory load(core::NodeId node) const override {
     const MemoryProgram::Config& config = program_.config();

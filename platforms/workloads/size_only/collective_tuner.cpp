@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "lightloom/models/planning/arithmetic.hpp"
+#include "lightloom/platforms/scenario/phase.hpp"
 
 namespace lightloom::workloads {
 namespace {
@@ -41,7 +42,11 @@ const Placement& CollectiveTuner::choose_placement() {
   if (options_.placements.size() == 1) return options_.placements.front();
   std::vector<double> times;
   times.reserve(options_.placements.size());
-  for (const Placement& placement : options_.placements) times.push_back(estimate(placement));
+  scenario::Phase phase("choosing the placement");
+  for (const Placement& placement : options_.placements) {
+    phase.set_done(times.size(), options_.placements.size());
+    times.push_back(estimate(placement));
+  }
   return options_.placements[fastest(times).value_or(0)];
 }
 

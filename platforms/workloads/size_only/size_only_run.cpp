@@ -37,7 +37,9 @@ void SizeOnlyRun::start(core::Context& shared, node::MessageService& service) {
     return *pilot_;
   });
   placement_ = &tuner.choose_placement();
+  scenario::Phase phase("choosing the algorithms");
   for (const CollectiveCall& call : demand_.calls) {
+    phase.set_done(plans_.size(), demand_.calls.size());
     CollectiveMethod method = tuner.choose_method(call, *placement_);
     require_memory_for(method, call);
     algorithms_.push_back(method.algorithm);
@@ -50,6 +52,7 @@ void SizeOnlyRun::start(core::Context& shared, node::MessageService& service) {
   is_unsettled_ = factor > 1 && !stays_long(sizes, scale, factor, scale.settling_packets);
   add_streams();
   start_rows(options_.endpoint, scale, factor);
+  for (const auto& [bytes, count] : sizes.all) expect_transfers(bytes, count);
 }
 
 TrafficSizes SizeOnlyRun::message_sizes() const {

@@ -19,6 +19,11 @@ void TransferRun::start_rows(const EndpointCosts& costs, const PacketScale& scal
   schedule_wake();
 }
 
+void TransferRun::expect_transfers(std::uint64_t bytes, std::uint64_t count) {
+  expected_packets_ +=
+      count * ArrivalEstimate(scale_->packets_of(bytes), factor_, scale_->window_packets).simulated_packets();
+}
+
 void TransferRun::begin(std::uint64_t number) {
   const ReplayRow::Kind kind = scheduler()[number].kind;
   if (kind == ReplayRow::Kind::transfer) return begin_transfer(number);
@@ -84,6 +89,7 @@ void TransferRun::announced(const node::Message& message) {
 
 void TransferRun::store_packet(const node::Message& message, std::uint32_t /*offset*/,
                                const core::PacketPtr& packet) {
+  ++stored_packets_;
   if (factor_ == 1) return;
   Flight& flight = flights_[message.receiver_note];
   const core::Delays& delays = packet->delays;

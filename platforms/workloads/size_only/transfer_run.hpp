@@ -19,12 +19,17 @@ class TransferRun : public ReplayDriver {
   bool has_payloads() const final { return false; }
   std::uint32_t coarsening() const final { return factor_; }
   core::Time run_time(const core::Context& shared) const final;
+  std::optional<double> progress(const core::Context& /*shared*/, core::NodeId /*nodes*/) const final {
+    return scenario::share_of(stored_packets_, expected_packets_);
+  }
 
  protected:
   explicit TransferRun(const std::string& name) : ReplayDriver(ReplayScheduler(name)) {}
 
   /// Call this after `attach`, once the scheduler has its streams.
   void start_rows(const EndpointCosts& costs, const PacketScale& scale, std::uint32_t factor);
+  /// Announces transfers to come, for `progress`. Call this after `start_rows`.
+  void expect_transfers(std::uint64_t bytes, std::uint64_t count);
   /// The time for which a node has computed, on its host or its accelerator.
   core::Time compute_time(core::NodeId node) const { return nodes_[node].computing.occupied_time(now()); }
 
@@ -88,6 +93,8 @@ class TransferRun : public ReplayDriver {
   std::uint64_t flights_in_use_ = 0;
   core::Pool<PendingEnd> pending_ends_;
   std::uint64_t created_ = 0;
+  std::uint64_t expected_packets_ = 0;
+  std::uint64_t stored_packets_ = 0;
 
   // These are used only in a coarsened run.
   core::Time least_arbitration_ = core::never;

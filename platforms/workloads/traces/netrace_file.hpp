@@ -31,6 +31,7 @@ class NetraceFile final : public ReplaySource {
   void open(std::uint64_t seed) override;
   std::optional<ReplayRow> next() override;
   core::Time earliest_unread() const override;
+  std::uint64_t row_count() const override { return packets_; }
   std::uint64_t reach() const override { return config_.causal ? reach_ : 0; }
 
  private:

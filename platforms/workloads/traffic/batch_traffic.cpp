@@ -2,6 +2,11 @@
 
 namespace lightloom::workloads {
 
+std::optional<double> BatchTraffic::progress(const core::Context& /*shared*/, core::NodeId /*nodes*/) const {
+  const std::size_t begun = std::min(phase_ends_.size() + 1, phases_.size());
+  return scenario::share_of(arrived_bytes, expected_ / begun * phases_.size() * injection.message_bytes);
+}
+
 void BatchTraffic::begin() {
   measuring = true;
   expected_ = messages_ * generate(phases_.front(), messages_);

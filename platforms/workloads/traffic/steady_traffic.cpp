@@ -20,6 +20,11 @@ constexpr double min_latencies_per_window = 20;
 
 }  // namespace
 
+// An automatic phase may yet be extended, and a saturated network takes the whole of its time to drain.
+std::optional<double> SteadyTraffic::progress(const core::Context& shared, core::NodeId /*nodes*/) const {
+  return scenario::share_of(shared.now(), times_.warm_up + times_.window + (at_close_ ? times_.drain : 0));
+}
+
 double SteadyTraffic::work_per_message() const {
   // Filling and checking this many bytes costs about as much as a packet does.
   constexpr std::uint32_t bytes_per_work_unit = 256;

@@ -21,6 +21,7 @@ class SteadyTraffic final : public TrafficSources {
       : TrafficSources(std::move(how)), name_(std::move(name)), rule_(std::move(rule)), times_(times) {}
 
   std::string algorithm() const override { return name_; }
+  std::optional<double> progress(const core::Context& shared, core::NodeId nodes) const override;
 
  private:
   void begin() override;
@@ -69,6 +70,7 @@ class BatchTraffic final : public TrafficSources {
         messages_(messages) {}
 
   std::string algorithm() const override { return name_; }
+  std::optional<double> progress(const core::Context& shared, core::NodeId nodes) const override;
 
  private:
   void begin() override;

@@ -106,6 +106,7 @@ std::size_t TrafficSources::generate(const DestinationRule& rule, std::uint64_t 
   rule_ = &rule;
   generating_ = injection.load > 0;
   if (!generating_) return 0;
+  gaps_ = Gaps(injection);
   const std::vector<core::NodeId> senders = injection.senders_under(rule);
   for (const core::NodeId node : senders) {
     sources_[node].quota = quota;
@@ -116,22 +117,21 @@ std::size_t TrafficSources::generate(const DestinationRule& rule, std::uint64_t 
   return senders.size();
 }
 
-core::Time TrafficSources::gap(core::Random& random, bool first) const {
+TrafficSources::Gaps::Gaps(const Injection& injection) {
   // There is one Bernoulli trial per serialisation time of 8 bytes, which is the packet router's default
   // cycle.
   const double mean_gap = injection.message_time() / injection.load;
-  const double trial = std::max(1.0, std::floor(std::min(64e3 / injection.line_rate_gbps, mean_gap)));
-  double busy = trial;
-  double idle = mean_gap - trial;
-  if (injection.burst_messages) {
-    busy = std::round(injection.message_time());
-    const bool burst_ends = first || random.fraction() * *injection.burst_messages < 1;
-    idle = burst_ends ? (mean_gap - busy) * *injection.burst_messages : 0;
-  }
-  const auto idle_trials =
-      static_cast<double>(random.failures_before_success(trial / (trial + std::max(idle, 0.0))));
+  trial = std::max(1.0, std::floor(std::min(64e3 / injection.line_rate_gbps, mean_gap)));
+  busy = injection.burst_messages ? std::round(injection.message_time()) : trial;
+  const double idle = (mean_gap - busy) * injection.burst_messages.value_or(1);
+  idle_trials = core::Geometric(trial / (trial + std::max(idle, 0.0)));
+}
+
+core::Time TrafficSources::gap(core::Random& random, bool first) const {
+  const bool pauses = !injection.burst_messages || first || random.fraction() * *injection.burst_messages < 1;
+  const double idle = pauses ? static_cast<double>(gaps_.idle_trials.draw(random)) * gaps_.trial : 0;
   constexpr double longest = 0x1p60;
-  return static_cast<core::Time>(std::min(longest, (first ? 0 : busy) + idle_trials * trial));
+  return static_cast<core::Time>(std::min(longest, (first ? 0 : gaps_.busy) + idle));
 }
 
 void TrafficSources::create(std::uint64_t node) {
@@ -146,7 +146,6 @@ void TrafficSources::create(std::uint64_t node) {
     throw std::out_of_range(
         fmt::format("a traffic pattern sends to node {}, of {}", destination, messages_->nodes()));
   backlog_.add(context_->now(), id, destination);
-  source.waiting.push({context_->now(), destination, measuring});
   for (core::Probe* probe : context_->probes) {
     probe->message_moved({.step = core::MessageEvent::Step::queued,
                           .time = context_->now(),
@@ -155,7 +154,13 @@ void TrafficSources::create(std::uint64_t node) {
                           .bytes = injection.message_bytes,
                           .counts_in_latency = measuring});
   }
-  room_freed(id);
+  const Waiting message{context_->now(), destination, measuring};
+  if (source.waiting.empty() && messages_->can_send(id)) {
+    hand_over(id, message);
+  } else {
+    source.waiting.push(message);
+    room_freed(id);
+  }
   if (--source.quota > 0) {
     ++scheduled_sources_;
     context_->wheel.early_at<&TrafficSources::create>(context_->now() + gap(source.random, false), *this,
@@ -165,15 +170,20 @@ void TrafficSources::create(std::uint64_t node) {
 
 void TrafficSources::room_freed(core::NodeId node) {
   core::Fifo<Waiting>& waiting = sources_[node].waiting;
-  while (!waiting.empty() && messages_->can_send(node)) {
-    const Waiting next = waiting.pop();
-    messages_->send({.source = node,
-                     .destination = next.destination,
-                     .bytes = injection.message_bytes,
-                     .created = next.created,
-                     .sender_note = handed_over_++,
-                     .counts_in_latency = next.measured});
-  }
+  while (!waiting.empty() && messages_->can_send(node)) hand_over(node, waiting.pop());
+}
+
+inline void TrafficSources::hand_over(core::NodeId node, const Waiting& message) {
+  messages_->send({.source = node,
+                   .destination = message.destination,
+                   .bytes = injection.message_bytes,
+                   .created = message.created,
+                   .sender_note = handed_over_++,
+                   .counts_in_latency = message.measured});
+}
+
+void TrafficSources::fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) {
+  TrafficSources::fetch(message, offset, packet.payload);
 }
 
 void TrafficSources::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {

@@ -79,10 +79,22 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
     core::Fifo<Waiting> waiting;
   };
 
+  /// The parameters of the time between a source's messages.
+  struct Gaps {
+    Gaps() = default;
+    explicit Gaps(const Injection& injection);
+
+    double trial = 1;
+    double busy = 0;
+    core::Geometric idle_trials;
+  };
+
   core::Time gap(core::Random& random, bool first) const;
   void create(std::uint64_t node);
+  void hand_over(core::NodeId node, const Waiting& message);
 
   void fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) override;
+  void fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) override;
   void room_freed(core::NodeId node) override;
   void announced(const node::Message& message) override {
     messages_->accept(message.destination, message.source);
@@ -96,6 +108,7 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   core::Context* context_ = nullptr;
   node::MessageService* messages_ = nullptr;
   const DestinationRule* rule_ = nullptr;
+  Gaps gaps_;
   std::vector<Source> sources_;
   std::size_t scheduled_sources_ = 0;
   std::uint64_t handed_over_ = 0;

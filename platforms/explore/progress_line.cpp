@@ -1,0 +1,124 @@
+#include "lightloom/platforms/explore/progress_line.hpp"
+
+#include <cmath>
+#include <iostream>
+#include <mutex>
+#include <utility>
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "lightloom/platforms/explore/background_thread.hpp"
+
+namespace lightloom::explore {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds silence_before_progress{2};
+constexpr std::chrono::milliseconds redraw_interval{200};
+constexpr std::string_view erase_line = "\r\033[K";
+
+std::string as_clock(double seconds) {
+  const auto whole = static_cast<std::uint64_t>(std::min(seconds, 1e15));
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+void write_to_terminal(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+/// A line that wrapped could not be erased.
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+/// A job in the background must not write over the shell's prompt.
+bool is_in_foreground() {
+  const pid_t group = tcgetpgrp(STDERR_FILENO);
+  return group < 0 || group == getpgrp();
+}
+
+}  // namespace
+
+class ProgressLine::Terminal {
+ public:
+  Terminal() = default;
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+  ~Terminal() { make_way(); }
+
+  static bool is_taken() { return dynamic_cast<const Interposer*>(std::cerr.rdbuf()) != nullptr; }
+
+ private:
+  /// Sits in front of a stream's buffer, and erases the line before each write.
+  class Interposer final : public std::streambuf {
+   public:
+    Interposer(Terminal& terminal, std::ostream& stream)
+        : terminal_(terminal), stream_(stream), original_(stream.rdbuf(this)) {}
+    Interposer(const Interposer&) = delete;
+    Interposer& operator=(const Interposer&) = delete;
+    ~Interposer() override { stream_.rdbuf(original_); }
+
+   private:
+    std::streamsize xsputn(const char* text, std::streamsize count) override {
+      terminal_.make_way();
+      return original_->sputn(text, count);
+    }
+    int_type overflow(int_type letter) override {
+      terminal_.make_way();
+      return letter == traits_type::eof() ? 0 : original_->sputc(traits_type::to_char_type(letter));
+    }
+    int sync() override { return original_->pubsync(); }
+
+    Terminal& terminal_;
+    std::ostream& stream_;
+    std::streambuf* original_;
+  };
+
+  void make_way() {
+    // In a forked child the mutex may be locked for good.
+    if (getpid() != owner_) return write_to_terminal(erase_line);
+    const std::scoped_lock lock(mutex_);
+    last_output_ = SteadyClock::now();
+    if (std::exchange(is_shown_, false)) write_to_terminal(erase_line);
+  }
+
+  void redraw() {
+    const std::scoped_lock lock(mutex_);
+    const SteadyClock::time_point now = SteadyClock::now();
+    if (now - last_output_ < silence_before_progress || !is_in_foreground()) return;
+    const std::string text = progress_text(scenario::Phase::current(), start_, now);
+    write_to_terminal(std::string(erase_line) + text.substr(0, terminal_columns() - 1));
+    is_shown_ = true;
+  }
+
+  pid_t owner_ = getpid();
+  SteadyClock::time_point start_ = SteadyClock::now();
+  std::mutex mutex_;
+  SteadyClock::time_point last_output_ = start_;
+  bool is_shown_ = false;
+  Interposer output_{*this, std::cout};
+  Interposer errors_{*this, std::cerr};
+  BackgroundThread thread_{[this](BackgroundThread& self) {
+    while (self.sleep_for(redraw_interval)) redraw();
+  }};
+};
+
+ProgressLine::ProgressLine() {
+  if (isatty(STDERR_FILENO) != 0 && !Terminal::is_taken()) terminal_ = std::make_unique<Terminal>();
+}
+
+ProgressLine::~ProgressLine() = default;
+
+std::string progress_text(const scenario::PhaseState& phase, SteadyClock::time_point start,
+                          SteadyClock::time_point now) {
+  const std::optional<double> left = phase.seconds_left(now);
+  return fmt::format("{}, {} elapsed, {}", phase.describe(),
+                     as_clock(std::chrono::duration<double>(now - start).count()),
+                     left ? fmt::format("about {} left", as_clock(std::ceil(*left))) : "time left unknown");
+}
+
+}  // namespace lightloom::explore
