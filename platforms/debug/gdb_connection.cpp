@@ -40,7 +40,9 @@ struct GdbConnection::Sockets {
   boost::system::error_code error;
 };
 
-GdbConnection::GdbConnection(std::uint16_t port) : sockets_(std::make_unique<Sockets>()) {
+GdbConnection::GdbConnection() : sockets_(std::make_unique<Sockets>()) {}
+
+GdbConnection::GdbConnection(std::uint16_t port) : GdbConnection() {
   try {
     sockets_->listener = tcp::acceptor(sockets_->io, {asio::ip::address_v4::loopback(), port});
   } catch (const boost::system::system_error& error) {
@@ -49,9 +51,17 @@ GdbConnection::GdbConnection(std::uint16_t port) : sockets_(std::make_unique<Soc
   port_ = sockets_->listener.local_endpoint().port();
 }
 
+GdbConnection GdbConnection::over_socket(int descriptor) {
+  GdbConnection connection;
+  connection.sockets_->client.assign(tcp::v4(), descriptor);
+  return connection;
+}
+
+GdbConnection::GdbConnection(GdbConnection&&) noexcept = default;
 GdbConnection::~GdbConnection() = default;
 
 void GdbConnection::accept() {
+  if (sockets_->client.is_open()) return;
   sockets_->listener.accept(sockets_->client);
   sockets_->listener.close();
   sockets_->client.set_option(tcp::no_delay(true));

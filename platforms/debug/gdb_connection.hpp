@@ -15,10 +15,13 @@ class GdbConnection {
 
   /// Starts listening. Port 0 asks for any free port. Throws BadInput if the port cannot be used.
   explicit GdbConnection(std::uint16_t port);
+  /// Takes ownership of a stream socket that is already connected to the client.
+  static GdbConnection over_socket(int descriptor);
+  GdbConnection(GdbConnection&&) noexcept;
   ~GdbConnection();
 
   std::uint16_t port() const { return port_; }
-  /// Waits for the client, and stops listening.
+  /// Waits for the client, unless it is already connected, and stops listening.
   void accept();
   /// Waits for the next packet. Returns nothing once the client has gone.
   std::optional<std::string> receive();
@@ -29,6 +32,8 @@ class GdbConnection {
 
  private:
   struct Sockets;
+
+  GdbConnection();
 
   std::unique_ptr<Sockets> sockets_;
   std::uint16_t port_ = 0;

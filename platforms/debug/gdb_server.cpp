@@ -2,6 +2,7 @@
 
 #include "lightloom/platforms/debug/gdb_server.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <iterator>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <boost/algorithm/hex.hpp>
 #include <fmt/core.h>
 
+#include "lightloom/platforms/scenario/bad_input.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 
 namespace lightloom::debug {
@@ -56,10 +58,9 @@ std::string target_description() {
 
 }  // namespace
 
-GdbServer::GdbServer(systems::System& system, std::uint16_t port)
-    : context_(system.context()), connection_(port) {
-  for (const auto& processor : system.processors())
-    cores_.push_back({processor ? processor->attach(*this) : nullptr});
+GdbServer::GdbServer(Run run, GdbConnection connection)
+    : run_(std::move(run)), connection_(std::move(connection)) {
+  for (DebugTarget* target : run_.attach(*this)) cores_.push_back({target});
   if (cores_.empty() || std::ranges::count(cores_, nullptr, &Core::target) > 0) {
     scenario::refuse(
         "--gdb needs a workload with kernels, and node.cpu=cortex-m3. To debug a native kernel, run this "
@@ -169,7 +170,7 @@ std::optional<std::string> GdbServer::answer(std::string_view packet) {
       detach();
       return std::nullopt;
     case 'k':
-      context_.report(core::fault::firmware, "the debugger ended the run");
+      run_.kill();
       detach();
       return std::nullopt;
     default:
@@ -201,7 +202,7 @@ std::string GdbServer::answer_query(std::string_view query) {
   // This makes GDB's `quit` detach, so that the run goes on to its result.
   if (take_prefix("Attached")) return "1";
   if (take_prefix("Rcmd,")) {
-    return text_to_hex(query == text_to_hex("time") ? fmt::format("{:.1f} ns\n", core::to_ns(context_.now()))
+    return text_to_hex(query == text_to_hex("time") ? fmt::format("{:.1f} ns\n", core::to_ns(run_.now()))
                                                     : "The only monitor command is `time`.\n");
   }
   return unsupported;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -7,13 +8,25 @@
 
 #include "lightloom/models/node/debugger.hpp"
 #include "lightloom/platforms/debug/gdb_connection.hpp"
-#include "lightloom/platforms/systems/system.hpp"
+
+namespace lightloom::systems {
+class System;
+}
 
 namespace lightloom::debug {
 
 /// Lets GDB debug the firmware of a system's nodes. Node N is thread N + 1, and all halt together.
 class GdbServer final : node::Debugger {
  public:
+  /// What the server needs from the run that it debugs.
+  struct Run {
+    /// Returns one target per node, or null for a node that cannot be debugged.
+    std::function<std::vector<node::DebugTarget*>(node::Debugger&)> attach;
+    std::function<core::Time()> now;
+    std::function<void()> kill;
+  };
+
+  GdbServer(Run run, GdbConnection connection);
   /// Listens on the loopback address. Throws BadInput if the nodes run native code, or the port is in use.
   GdbServer(systems::System& system, std::uint16_t port);
 
@@ -46,7 +59,7 @@ class GdbServer final : node::Debugger {
   void detach();
   std::optional<core::NodeId> node_of(std::string_view thread) const;
 
-  core::Context& context_;
+  Run run_;
   std::vector<Core> cores_;
   GdbConnection connection_;
   std::set<std::uint32_t> breakpoints_;

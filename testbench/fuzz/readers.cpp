@@ -1,21 +1,30 @@
-// The libFuzzer entry point for the project's file readers. scripts/fuzz builds and runs it.
+// The libFuzzer entry point for the project's readers. scripts/fuzz builds and runs it.
 #include <array>
 #include <cstdlib>
 #include <fstream>
 #include <functional>
 #include <map>
+#include <numeric>
+#include <set>
 
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "lightloom/models/node/cortex_m/elf_image.hpp"
+#include "lightloom/platforms/debug/gdb_server.hpp"
+#include "lightloom/platforms/explore/sweep_manifest.hpp"
+#include "lightloom/platforms/explore/sweep_values.hpp"
 #include "lightloom/platforms/scenario/data_table.hpp"
 #include "lightloom/platforms/scenario/failure_script.hpp"
 #include "lightloom/platforms/scenario/scenario.hpp"
 #include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/scenario/topology_files.hpp"
+#include "lightloom/platforms/workloads/collectives/destinations.hpp"
 #include "lightloom/platforms/workloads/replay/noxim_table.hpp"
 #include "lightloom/platforms/workloads/replay/replay_file.hpp"
 #include "lightloom/platforms/workloads/replay/replay_scheduler.hpp"
+#include "lightloom/platforms/workloads/size_only/placement.hpp"
 #include "lightloom/platforms/workloads/traces/chakra_rows.hpp"
 #include "lightloom/platforms/workloads/traces/netrace_file.hpp"
 
@@ -124,7 +133,104 @@ void read_chakra(const path& file) {
   workloads::refuse_chakra_cycle(workloads::index_chakra_trace(folder));
 }
 
+/// Both files give each row a node, and no node may be used twice.
+void read_node_lists(const path& file) {
+  const auto require_distinct = [](const std::vector<core::NodeId>& nodes) {
+    const std::set distinct(nodes.begin(), nodes.end());
+    if (distinct.empty() || distinct.size() != nodes.size() || *distinct.rbegin() >= 4) std::abort();
+  };
+  allow_refusal([&] { require_distinct(workloads::read_placement(file, 4).nodes); });
+  require_distinct(workloads::read_destinations(file, 4));
+}
+
+/// A sweep that was accepted must have a last point, and must be the same after it is stored.
+void check_sweep(const explore::Sweep& sweep) {
+  sweep.values_at(sweep.points() - 1);
+  std::string difference = "refused";
+  allow_refusal([&] {
+    const explore::Sweep stored = explore::sweep_in_manifest(explore::manifest_text(sweep), "input");
+    difference = explore::first_difference(stored, sweep);
+  });
+  if (!difference.empty()) std::abort();
+}
+
+/// Each line is the argument of --vary, or of --with if it starts with a plus sign.
+void read_varied_keys(const path& file) {
+  static constexpr std::array known{scenario::Key::integer("seed", "", 0, 9e18, ""),
+                                    scenario::Key::number("n.*", "", 0, 1, ""), scenario::Key{"text"}};
+  explore::Sweep sweep;
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_paired = line.starts_with('+');
+    explore::add_varied_key(sweep, line.substr(0, line.find('\0')).substr(is_paired ? 1 : 0), is_paired,
+                            known);
+  }
+  if (sweep.runs() <= 1000) check_sweep(sweep);  // Storing a longer one would only slow the search.
+}
+
+void read_manifest(const path& file) {
+  check_sweep(explore::sweep_in_manifest(scenario::read_text_file(file), file));
+}
+
+struct SmallCore final : node::DebugTarget {
+  Registers registers() const override { return values; }
+  void set_register(std::size_t index, std::uint32_t value) override { values.at(index) = value; }
+  bool read_memory(std::uint32_t address, std::span<std::byte> into) const override {
+    if (address + into.size() > memory.size()) return false;
+    std::ranges::copy(std::span(memory).subspan(address, into.size()), into.begin());
+    return true;
+  }
+  bool write_memory(std::uint32_t address, std::span<const std::byte> from) override {
+    if (address + from.size() > memory.size()) return false;
+    std::ranges::copy(from, memory.begin() + address);
+    return true;
+  }
+
+  Registers values{};
+  std::array<std::byte, 256> memory{};
+};
+
+/// Debugs two cores with a client that has sent `bytes` and hung up, so that no reply can block.
+void serve_gdb(std::string_view bytes) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0 ||
+      write(ends[0], bytes.data(), bytes.size()) != std::ssize(bytes))
+    std::abort();
+  close(ends[0]);
+  std::array<SmallCore, 2> cores;
+  node::Debugger* debugger = nullptr;
+  const auto attach = [&](node::Debugger& attached) {
+    debugger = &attached;
+    return std::vector<node::DebugTarget*>{&cores.front(), &cores.back()};
+  };
+  debug::GdbServer server({attach, [] { return core::Time{}; }, [] {}},
+                          debug::GdbConnection::over_socket(ends[1]));
+  server.wait_for_debugger();
+  for (core::NodeId turn = 0; turn < 64; ++turn) {
+    const core::NodeId node = turn % 2;
+    debugger->resumes(node);
+    cores[node].values[node::DebugTarget::pc] += 2;
+    debugger->reached(node);
+    if (turn % 8 == 7) debugger->faulted(node, "fault");
+  }
+  server.finish(0);
+}
+
+/// Few mutations keep a checksum right, so each line is also sent as an intact packet.
+void read_gdb_packets(const path& file) {
+  const std::string bytes = scenario::read_file_bytes(file);
+  serve_gdb(bytes);
+  std::string packets;
+  for (const std::string& line : scenario::split(bytes, "\n"))
+    packets += fmt::format("${}#{:02x}", line, std::accumulate(line.begin(), line.end(), 0U) & 0xffU);
+  serve_gdb(packets);
+}
+
 const std::map<std::string_view, void (*)(const path&)> readers{
+    {"gdb", read_gdb_packets},
+    {"placement", read_node_lists},
+    {"vary", read_varied_keys},
+    {"manifest", read_manifest},
     {"replay", read_replay},
     {"noxim", read_noxim},
     {"netrace", read_netrace},
