@@ -198,4 +198,43 @@ BOOST_AUTO_TEST_CASE(each_scenario_is_refused_or_satisfies_the_invariants) {
   if (draws.is_representative) BOOST_TEST(status_counts["ok"] > draws.count / 2);
 }
 
+bool gives_key(const Arguments& arguments, const scenario::Key& key) {
+  return std::ranges::any_of(
+      arguments, [&key](const std::string& each) { return key.covers(each.substr(0, each.find('='))); });
+}
+
+/// Runs draws that have the key until the program accepts one, and returns its arguments.
+Arguments run_draw_with(scenario::Registry registry, const scenario::Key& key) {
+  const auto lacks_key = [&key](const scenario::KeyGroup& kind) {
+    return std::ranges::count(kind.keys, key.name, &scenario::Key::name) == 0;
+  };
+  if (!std::ranges::all_of(registry.fabrics, lacks_key)) std::erase_if(registry.fabrics, lacks_key);
+  if (!std::ranges::all_of(registry.workloads, lacks_key)) std::erase_if(registry.workloads, lacks_key);
+  for (std::uint64_t seed = 1; seed <= 2000; ++seed) {
+    Arguments arguments = draw_scenario(registry, seed, key.name);
+    if (!gives_key(arguments, key)) continue;
+    arguments.insert(arguments.begin(), {"run", "--json"});
+    const ConfinedOutcome outcome = ConfinedRun(arguments).wait();
+    const std::vector<std::string> violations = InvariantCheck(arguments, outcome).violations;
+    BOOST_TEST(violations.empty(), scenario::joined(violations, "; ")
+                                       << "\nlightloom " << scenario::joined(arguments, " "));
+    if (outcome.exit_status < 2 || outcome.says("built without Unicorn")) return arguments;
+  }
+  return {};
+}
+
+// Some keys apply so rarely that a few hundred free draws miss them.
+BOOST_AUTO_TEST_CASE(at_scale_every_key_is_in_a_drawn_scenario_that_runs) {
+  const scenario::Registry registry = registry_for_planning();
+  Arguments covered;
+  for (const scenario::Key& key : registry.all_keys()) {
+    // An image suits only one algorithm, so a draw names a missing file. The firmware tests run real ones.
+    if (key.name == "node.firmware") continue;
+    if (!gives_key(covered, key))
+      std::ranges::copy(run_draw_with(registry, key), std::back_inserter(covered));
+    BOOST_TEST(gives_key(covered, key),
+               "no drawn scenario runs with " << key.name << "; see value_draws.cpp");
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

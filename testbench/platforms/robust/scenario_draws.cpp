@@ -87,6 +87,8 @@ class ScenarioDraw {
     const core::NodeId nodes = fabric->nodes();
     if (values_.contains("faults.script")) values_["faults.script"] = draw_failures(draw_, *fabric);
     if (values_.contains("workload.payload")) values_["workload.payload"] = draw_numbers(draw_, nodes);
+    if (values_.contains("workload.placement") && values_["workload.placement"].ends_with(".csv"))
+      values_["workload.placement"] = draw_destinations(draw_, nodes);
     if (workload_.name == "replay") {
       const auto format = values_.find("workload.input_format");
       const std::map<std::string, decltype(&draw_replay)> writers{{"messages", draw_replay},

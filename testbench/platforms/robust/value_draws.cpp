@@ -71,7 +71,7 @@ const std::map<std::string_view, std::string_view> sample_texts{
      "uniform hotspot hotspot transpose bit-reverse bit-complement shuffle tornado neighbour grid-tornado "
      "grid-neighbour group-shift "
      "uniform,neighbour"},
-    {"workload.placement", "identity auto"},
+    {"workload.placement", "identity auto placement.csv"},
     {"workload.grid", "2x2 4x4 2x3 3x3 16"},
     {"workload.senders", "all 0 1 0,1 3,1,2"}};
 
@@ -80,6 +80,8 @@ const std::map<std::string_view, std::string_view> sample_texts{
 std::string ValueDraws::value_for(const scenario::Key& key) {
   using enum scenario::KeyType;
   const std::vector<std::string> words = scenario::split(key.words, " ");
+  if (key.name == "optics.preset" && chance(0.2))
+    return source_path("platforms/examples/parts") / (chance(0.5) ? "comb_pam4.toml" : "ring_800g.toml");
   if (key.type == choice || (!words.empty() && chance(0.1))) return one_of(words);
   if (key.type == boolean) return chance(0.5) ? "true" : "false";
   if (key.type == file) return scratch() / key.name;
