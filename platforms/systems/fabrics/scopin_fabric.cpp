@@ -131,7 +131,16 @@ class ScopinDesign final : public scenario::FabricDesign {
     const std::uint32_t clusters = config_.torus.clusters();
     std::vector targets{scenario::numbered_target("laser", nodes(), "node", core::laser_id),
                         scenario::numbered_target("coupler", clusters, "cluster", core::coupler_id)};
-    if (clusters == 1 || clusters > fabrics::FibreTorus::max_clusters_with_failures) return targets;
+    if (clusters == 1) return targets;
+    if (clusters > fabrics::FibreTorus::max_clusters_with_failures) {
+      const auto refuse_size = [](const std::string& /*name*/,
+                                  core::FailureEvent::Action /*action*/) -> std::vector<core::PartId> {
+        scenario::refuse("failures are routed around in at most {} clusters",
+                         fabrics::FibreTorus::max_clusters_with_failures);
+      };
+      targets.insert(targets.end(), {{"router", "0", refuse_size}, {"link", "0-1", refuse_size}});
+      return targets;
+    }
     targets.push_back(scenario::numbered_target("router", clusters, "cluster", core::router_id));
     targets.push_back(
         {"link", "0-1", [this, clusters](const std::string& name, core::FailureEvent::Action /*action*/) {

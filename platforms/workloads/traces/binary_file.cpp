@@ -14,19 +14,22 @@ namespace lightloom::workloads {
 namespace {
 
 constexpr std::streamsize file_block_bytes = 1 << 15;
+// Each record of a trace has its own id, so a trace compresses far less than a run of equal bytes does.
+constexpr std::uint64_t max_expansion = 500;
+constexpr std::uint64_t unchecked_mib = 32;
 
 /// Opens its file for each block.
 struct ReopeningSource : boost::iostreams::source {
   std::streamsize read(char* into, std::streamsize bytes) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream) scenario::refuse("cannot read {}", file.string());
-    const std::streamsize count = stream.seekg(offset).read(into, bytes).gcount();
-    offset += count;
+    const std::streamsize count = stream.seekg(*offset).read(into, bytes).gcount();
+    *offset += count;
     return count > 0 ? count : -1;
   }
 
   std::filesystem::path file;
-  std::streamoff offset = 0;
+  std::shared_ptr<std::streamoff> offset;
 };
 
 template <class Read>
@@ -50,7 +53,7 @@ BinaryFile::BinaryFile(const std::filesystem::path& file) : name_(file.string())
   const std::string extension = scenario::lower_case(file.extension().string());
   if (extension == ".gz") stream->push(boost::iostreams::gzip_decompressor());
   if (extension == ".bz2") stream->push(boost::iostreams::bzip2_decompressor());
-  stream->push(ReopeningSource{{}, file}, file_block_bytes);
+  stream->push(ReopeningSource{{}, file, file_offset_}, file_block_bytes);
   stream_ = std::move(stream);
 }
 
@@ -66,6 +69,13 @@ std::string_view BinaryFile::read(std::uint64_t bytes, std::string_view what) {
     bytes_.resize(bytes_.size() + block);
     if (decompressing(name_, [&] { return stream_->sgetn(&*(bytes_.end() - block), block); }) < block)
       scenario::refuse("{} is truncated: it ends in {}", name_, what);
+    bytes_read_ += block;
+    if (bytes_read_ > (unchecked_mib << 20) + max_expansion * *file_offset_) {
+      scenario::refuse(
+          "{} expands beyond the limit of {} MiB plus {} times its compressed size; if it is a real trace, "
+          "decompress it first",
+          name_, unchecked_mib, max_expansion);
+    }
   }
   return bytes_;
 }

@@ -20,6 +20,20 @@ using protozero::pbf_wire_type;
 using protozero::tag_and_type;
 
 constexpr std::uint32_t max_ranks = 1 << 24;
+constexpr std::uint64_t max_record_mib = 16;
+// These bound what a record grows into, because one or two bytes can encode each item.
+constexpr std::size_t max_attributes = 4096;
+constexpr std::size_t max_dependencies = 1 << 20;
+constexpr std::size_t max_group_values = 1 << 20;
+constexpr std::uint64_t max_group_values_per_file = 1 << 24;
+
+/// Thrown where the file's name is not known.
+struct OverLimit : std::exception {
+  OverLimit(std::size_t most, const char* of_what) : limit(most), items(of_what) {}
+
+  std::size_t limit;
+  const char* items;
+};
 
 enum NodeType : std::uint8_t { metadata = 1, memory_load, memory_store, compute, send, receive, collective };
 constexpr std::int64_t barrier = 9;
@@ -75,8 +89,12 @@ struct Attribute {
 };
 
 inline void append_ids(protozero::pbf_reader& message, std::vector<std::uint64_t>& ids) {
-  if (message.wire_type() == pbf_wire_type::varint) return ids.push_back(message.get_uint64());
-  for (const std::uint64_t id : message.get_packed_uint64()) ids.push_back(id);
+  const auto append = [&ids](std::uint64_t id) {
+    if (ids.size() == max_dependencies) throw OverLimit(max_dependencies, "dependencies of one kind");
+    ids.push_back(id);
+  };
+  if (message.wire_type() == pbf_wire_type::varint) return append(message.get_uint64());
+  for (const std::uint64_t id : message.get_packed_uint64()) append(id);
 }
 
 /// PyTorch records its process groups as a JSON list inside the text of a node's inputs. Other metadata has
@@ -86,14 +104,27 @@ inline std::map<std::string, std::vector<std::uint32_t>> groups_declared_in(std:
   const std::size_t last = inputs.rfind("}]");
   if (first == std::string_view::npos || last == std::string_view::npos || last < first) return {};
   std::map<std::string, std::vector<std::uint32_t>> groups;
-  const nlohmann::json list = nlohmann::json::parse(inputs.substr(first, last + 2 - first), nullptr, false);
-  for (const nlohmann::json& group : list.is_array() ? list : nlohmann::json::array()) {
+  const std::string_view text = inputs.substr(first, last + 2 - first);
+  std::size_t values = 0;
+  const auto count_values = [&values](std::size_t more) {
+    values += more;
+    if (values > max_group_values) throw OverLimit(max_group_values, "values in its process groups");
+  };
+  count_values(
+      std::ranges::count_if(text, [](char mark) { return mark == ',' || mark == '[' || mark == '{'; }));
+  // Copying or printing a JSON value recurses, so a deeply nested one would overflow the stack.
+  const nlohmann::json list = nlohmann::json::parse(text, nullptr, false);
+  if (!list.is_array()) return {};
+  for (const nlohmann::json& group : list) {
     if (!group.contains("pg_name") || !group.contains("ranks")) continue;
     const nlohmann::json& name = group["pg_name"];
+    if (name.is_structured()) continue;
     auto ranks = group["ranks"].get<std::vector<std::uint32_t>>();
     // The default group lists no ranks.
     if (ranks.empty()) {
-      ranks.resize(std::min(group.value("group_size", 0U), max_ranks));
+      const std::size_t size = group.value("group_size", 0U);
+      count_values(size);
+      ranks.resize(size);
       std::iota(ranks.begin(), ranks.end(), 0);
     }
     groups[name.is_string() ? name.get<std::string>() : name.dump()] = std::move(ranks);
@@ -133,6 +164,8 @@ struct ChakraReader::Fields {
           inputs = message.get_message();
           break;
         case delimited(10):
+          if (attributes.size() == chakra::max_attributes)
+            throw chakra::OverLimit(chakra::max_attributes, "attributes");
           attributes.emplace_back(message.get_message());
           break;
         default:
@@ -180,15 +213,27 @@ std::string_view ChakraReader::read_record() {
     length += file_.read(1, what);
   } while ((length.back() & 0x80) != 0 && length.size() < protozero::max_varint_length);
   const char* start = length.data();
-  return file_.read(protozero::decode_varint(&start, start + length.size()), what);
+  const std::uint64_t bytes = protozero::decode_varint(&start, start + length.size());
+  if (bytes > chakra::max_record_mib << 20) {
+    scenario::refuse("{}: {} has {} bytes, and the limit is {} MiB; is it a Chakra execution trace?",
+                     file_.name(), what, bytes, chakra::max_record_mib);
+  }
+  return file_.read(bytes, what);
 }
 
 std::optional<ChakraNode> ChakraReader::next() {
   if (file_.at_end()) return std::nullopt;
   try {
     ChakraNode node = interpret(Fields(chakra::message_in(read_record())));
+    for (const auto& [name, ranks] : node.declared_groups) group_members_ += ranks.size();
+    if (group_members_ > chakra::max_group_values_per_file)
+      reject(node, fmt::format("exceeds the limit of {} ranks in all the process groups of a file",
+                               chakra::max_group_values_per_file));
     ++nodes_read_;
     return node;
+  } catch (const chakra::OverLimit& over) {
+    scenario::refuse("{}: the record after its first {} nodes has more than the limit of {} {}", file_.name(),
+                     nodes_read_, over.limit, over.items);
   } catch (const protozero::exception&) {
     scenario::refuse("{} is damaged: the record after its first {} nodes is not a protobuf message",
                      file_.name(), nodes_read_);

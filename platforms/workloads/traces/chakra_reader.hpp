@@ -53,6 +53,7 @@ class ChakraReader {
 
   BinaryFile file_;
   std::uint64_t nodes_read_ = 0;
+  std::uint64_t group_members_ = 0;
 };
 
 /// The files of a trace by their rank. `input` is their folder, or what their paths have before `.RANK.et`.

@@ -36,6 +36,10 @@ struct Packet {
 static_assert(sizeof(Header) == 64 && sizeof(Region) == 24 && sizeof(Packet) == 21);
 
 constexpr std::uint32_t magic = 0x484a'5455;
+constexpr std::uint32_t max_notes_mib = 1;
+constexpr std::uint32_t max_regions = 1 << 16;
+/// A real trace has about as many open dependencies as its cores have cache misses in progress.
+constexpr std::uint64_t max_open_dependencies = 1 << 20;
 
 template <class Record>
 Record read(BinaryFile& file, std::string_view what) {
@@ -95,6 +99,12 @@ void NetraceFile::read_header() {
   packets_read_ = latest_cycle_ = first_cycle_ = 0;
   highest_id_ = 0;
   awaited_.clear();
+  open_dependencies_ = 0;
+  if (header.notes_bytes > netrace::max_notes_mib << 20)
+    scenario::refuse("{} has {} bytes of notes, and the limit is {} MiB", file.name(),
+                     header.notes_bytes.value(), netrace::max_notes_mib);
+  if (regions_ > netrace::max_regions)
+    scenario::refuse("{} has {} regions, and the limit is {}", file.name(), regions_, netrace::max_regions);
   file.skip(header.notes_bytes, "its notes");
   select_region();
 }
@@ -140,6 +150,10 @@ std::optional<ReplayRow> NetraceFile::read_packet() {
   row.time = static_cast<core::Time>(std::llround(time));
   highest_id_ = std::max<std::uint32_t>(highest_id_, packet.id);
   if (auto awaited = awaited_.extract(packet.id)) row.after = std::move(awaited.mapped());
+  open_dependencies_ = open_dependencies_ - row.after.size() + packet.dependents;
+  if (open_dependencies_ > netrace::max_open_dependencies)
+    reject(fmt::format("exceeds the limit of {} dependencies whose waiting packets are still to come",
+                       netrace::max_open_dependencies));
   for (unsigned index = 0; index < packet.dependents; ++index) {
     const std::uint32_t dependent = netrace::read<netrace::little_uint32_t>(*file_, "a packet");
     if (dependent <= highest_id_)

@@ -54,6 +54,7 @@ class NetraceFile final : public ReplaySource {
   std::uint32_t highest_id_ = 0;
   /// The rows that each unread packet waits for, by its id. A packet lists those that wait for it.
   std::unordered_map<std::uint32_t, std::vector<std::uint64_t>> awaited_;
+  std::uint64_t open_dependencies_ = 0;  ///< The rows in `awaited_`.
   std::optional<ReplayRow> next_;
 };
 

@@ -1,33 +1,14 @@
 #include <boost/test/unit_test.hpp>
 
 #include "lightloom/platforms/scenario/memory.hpp"
-#include "lightloom/testbench/support/confined.hpp"
+#include "lightloom/testbench/platforms/robust/quick_refusal.hpp"
 
 BOOST_AUTO_TEST_SUITE(limits)
 
 using namespace lightloom::testbench;
 
-constexpr rlim_t mib = 1 << 20;
 const std::string small_pops = "run fabric.kind=pops fabric.d=2 fabric.g=2 ";
 const std::string small_traffic = small_pops + "workload.kind=traffic ";
-
-Caps small_machine() {
-#ifdef __SANITIZE_ADDRESS__
-  return {.cpu_seconds = 5, .resident_bytes = 512 * mib};
-#else
-  return {.cpu_seconds = 2, .resident_bytes = 512 * mib, .mapped_bytes = 1024 * mib};
-#endif
-}
-
-void check_refused_at_once(const std::string& arguments, std::string_view words,
-                           Caps caps = small_machine()) {
-  const ConfinedOutcome outcome = ConfinedRun(arguments, caps).wait();
-  BOOST_TEST_CONTEXT(arguments << " says: " << outcome.err) {
-    BOOST_TEST(outcome.exit_status == 2);
-    BOOST_TEST(outcome.says(words));
-    BOOST_TEST(outcome.peak_bytes < 200 * mib);
-  }
-}
 
 BOOST_AUTO_TEST_CASE(too_many_nodes) {
   check_refused_at_once("run fabric.kind=pops fabric.d=65536 fabric.g=17", "1048576 nodes");
@@ -63,6 +44,26 @@ BOOST_AUTO_TEST_CASE(too_much_traffic) {
   check_refused_at_once(small_traffic + "workload.duration_ns=1e12 workload.load=0.5",
                         "lower workload.duration_ns");
   check_refused_at_once(small_traffic + "workload.duration_ns=1.1e12", "to 1e+12");
+}
+
+BOOST_AUTO_TEST_CASE(too_many_samples_or_lanes) {
+  check_refused_at_once("budget fabric.kind=link --samples 10000001", "from 1 to 10000000");
+  check_refused_at_once(small_pops + "yield.samples=1e18", "from 1 to 10000000");
+  check_refused_at_once(small_pops + "yield.samples=1 yield.system_samples=10000001", "from 1 to 10000000");
+  check_refused_at_once(small_pops + "optics.lanes=257", "from 1 to 256");
+}
+
+BOOST_AUTO_TEST_CASE(too_many_failures) {
+  std::string script;
+  for (int event = 0; event < 500'000; ++event) script += "1,fail,router:0\n";
+  write_file("f.csv", script);
+  const std::string scripted = "run workload.kind=traffic faults.script=f.csv ";
+  check_refused_at_once(scripted + "fabric.kind=packet fabric.topology=mesh:2x2",
+                        "f.csv:10001: a script has a limit of 10000 events");
+  check_refused_at_once(scripted + "fabric.kind=packet fabric.topology=mesh:129x128",
+                        "at most 16384 routers");
+  check_refused_at_once(scripted + "fabric.kind=scopin fabric.cluster_size=2 fabric.rows=65 fabric.cols=64",
+                        "at most 4096 clusters");
 }
 
 BOOST_AUTO_TEST_CASE(too_long_a_simulated_time) {
