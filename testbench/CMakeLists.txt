@@ -66,7 +66,7 @@ lightloom_tests(platforms/pages pages_test.cpp)
 lightloom_tests(platforms/replay chakra_test.cpp netrace_test.cpp noxim_test.cpp record_test.cpp replay_test.cpp
   timeline_test.cpp)
 lightloom_tests(platforms/robust bad_files_test.cpp bad_values_test.cpp budget_laws_test.cpp deadlock_test.cpp
-  drawn_fabric.cpp file_draws.cpp limits_test.cpp outputs_test.cpp property_test.cpp
+  drawn_fabric.cpp file_draws.cpp limits_test.cpp outputs_test.cpp pasted_text_test.cpp property_test.cpp
   scenario_draws.cpp trace_limits_test.cpp traffic_laws_test.cpp value_draws.cpp)
 lightloom_tests(platforms/size_only algorithms_test.cpp coarsening_test.cpp placement_test.cpp pod_study_test.cpp
   transfer_time_test.cpp)

@@ -32,25 +32,19 @@ bool looks_like_data(const std::string& cell) {
 
 class DataReader {
  public:
-  DataReader(const std::filesystem::path& file, fixed::Format format)
-      : file_(file.string()), table_{format} {}
+  DataReader(const std::filesystem::path& file, fixed::Format format, IgnoredColumns ignored_columns)
+      : file_(file.string()), table_{format}, ignored_columns_(ignored_columns) {}
 
   void add(const CsvRow& row) {
-    if (table_.words.empty()) {
-      if (std::ranges::none_of(row.cells, is_number) && std::ranges::none_of(row.cells, looks_like_data)) {
-        heading_ = row;
-        return;
-      }
-      table_.columns = row.cells.size();
-      first_line_ = row.line;
+    if (table_.words.empty() && std::ranges::none_of(row.cells, is_number) &&
+        std::ranges::none_of(row.cells, looks_like_data)) {
+      if (ignored_columns_ != nullptr) ignored_ = ignored_columns_(row.cells);
+      heading_ = without_ignored(row);
+    } else if (ignored_.empty()) {
+      add_numbers(row);
+    } else {
+      add_numbers(without_ignored(row));
     }
-    for (const std::string& cell : row.cells) table_.words.push_back(word(cell, row));
-    if (row.cells.size() != table_.columns) {
-      refuse("{}:{}: this row has {} values, but line {} has {}", file_, row.line, row.cells.size(),
-             first_line_, table_.columns);
-    }
-    could_be_decimal_commas_ &= row.separator == ',' && table_.columns == 2 && is_digits(row.cells[1]) &&
-                                row.cells[0].find('.') == std::string::npos;
   }
 
   DataTable finish() {
@@ -70,6 +64,30 @@ class DataReader {
   }
 
  private:
+  CsvRow without_ignored(const CsvRow& row) const {
+    CsvRow kept{row.line, row.separator};
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (column >= ignored_.size() || !ignored_[column]) kept.cells.push_back(row.cells[column]);
+    }
+    // A row with nothing else is missing its number.
+    if (kept.cells.empty()) kept.cells.emplace_back();
+    return kept;
+  }
+
+  void add_numbers(const CsvRow& row) {
+    if (table_.words.empty()) {
+      table_.columns = row.cells.size();
+      first_line_ = row.line;
+    }
+    for (const std::string& cell : row.cells) table_.words.push_back(word(cell, row));
+    if (row.cells.size() != table_.columns) {
+      refuse("{}:{}: this row has {} values, but line {} has {}", file_, row.line, row.cells.size(),
+             first_line_, table_.columns);
+    }
+    could_be_decimal_commas_ &= row.separator == ',' && table_.columns == 2 && is_digits(row.cells[1]) &&
+                                row.cells[0].find('.') == std::string::npos;
+  }
+
   std::int32_t word(const std::string& cell, const CsvRow& row) const {
     const fixed::Format format = table_.format;
     const std::optional<long double> number = parse_number(cell);
@@ -97,6 +115,8 @@ class DataReader {
 
   std::string file_;
   DataTable table_;
+  IgnoredColumns ignored_columns_;
+  std::vector<bool> ignored_;  ///< By column of the heading.
   CsvRow heading_;
   std::size_t first_line_ = 0;
   bool could_be_decimal_commas_ = true;
@@ -129,7 +149,12 @@ std::string decimal(fixed::Wide raw, fixed::Format format) {
 }
 
 DataTable read_data_table(const std::filesystem::path& file, fixed::Format format) {
-  DataReader reader(file, format);
+  return read_data_table(file, format, nullptr);
+}
+
+DataTable read_data_table(const std::filesystem::path& file, fixed::Format format,
+                          IgnoredColumns ignored_columns) {
+  DataReader reader(file, format, ignored_columns);
   read_csv_file(file, [&reader](const CsvRow& row) { reader.add(row); });
   return reader.finish();
 }

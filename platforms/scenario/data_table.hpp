@@ -35,6 +35,10 @@ struct DataTable {
 /// Reads decimal CSV, rounding to nearest with ties away from zero. Skips a title and a header, and refuses
 /// ambiguous input.
 DataTable read_data_table(const std::filesystem::path& file, fixed::Format format);
+/// Marks the columns that hold no data, given a row of text that may be the header.
+using IgnoredColumns = std::vector<bool> (*)(std::span<const std::string> header);
+DataTable read_data_table(const std::filesystem::path& file, fixed::Format format,
+                          IgnoredColumns ignored_columns);
 void write_data_table(std::ostream& out, const DataTable& table);
 
 }  // namespace lightloom::scenario

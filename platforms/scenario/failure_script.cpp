@@ -58,7 +58,7 @@ class FailureScriptReader {
     std::vector<std::string> words(row.cells.size());
     // A heading may be written as "Time (ns)".
     std::ranges::transform(row.cells, words.begin(), [](const std::string& text) {
-      return joined(split(lower_case(text), " ()[]"), "_");
+      return joined(split_words(lower_case(text), "()[]"), "_");
     });
     if (std::ranges::count(words, "action") > 0) return read_header(words);
     const auto is_action = [](const std::string& word) {
@@ -97,6 +97,8 @@ class FailureScriptReader {
       refuse(
           "{} is \"{:.40}\", which may or may not be thousands; write it without a separator, or add a digit",
           name, text);
+    if (split_words(text).size() > 1)
+      refuse("{} is \"{:.40}\"; it must be one number, without spaces or a unit", name, text);
     if (mark != std::string::npos) text[mark] = '.';
     const long double number = parse_number(text).value_or(-1);
     if (number < 0 || number > max)

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -14,6 +15,7 @@
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 #include <unicode/uchar.h>
+#include <unicode/uniset.h>
 #include <unicode/unistr.h>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
@@ -36,6 +38,20 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
+}
+
+const icu::UnicodeSet& blank_characters() {
+  static const icu::UnicodeSet blanks = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::UnicodeSet set(uR"([[:Space_Separator:]\t\n\u200B\uFEFF])", status);
+    set.freeze();
+    return set;
+  }();
+  return blanks;
+}
+
+std::size_t leading_bytes(std::string_view text, USetSpanCondition blank_or_not) {
+  return blank_characters().spanUTF8(text.data(), static_cast<std::int32_t>(text.size()), blank_or_not);
 }
 
 }  // namespace
@@ -69,9 +85,22 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+  // Most cells of a long file have nothing to trim.
+  const auto is_visible = [](char byte) { return byte > ' ' && byte <= '~'; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+  text.remove_prefix(leading_bytes(text, USET_SPAN_CONTAINED));
+  return text.substr(0, blank_characters().spanBackUTF8(text.data(), static_cast<std::int32_t>(text.size()),
+                                                        USET_SPAN_CONTAINED));
+}
+
+std::vector<std::string> split_words(std::string_view text, std::string_view other_separators) {
+  std::vector<std::string> words;
+  for (text = trimmed(text); !text.empty();) {
+    const std::string_view part = text.substr(0, leading_bytes(text, USET_SPAN_NOT_CONTAINED));
+    std::ranges::move(split(part, other_separators), std::back_inserter(words));
+    text = trimmed(text.substr(part.size()));
+  }
+  return words;
 }
 
 bool starts_with_spreadsheet_error(std::string_view text) {
@@ -98,6 +127,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string joined(std::span<const std::string> parts, std::string_view between) {
   return fmt::to_string(fmt::join(parts, between));
+}
+
+bool is_note_heading(std::string_view heading) {
+  const std::string name = lower_case(heading);
+  return name.starts_with("note") || name.starts_with("remark") || name.starts_with("comment");
 }
 
 bool holds_digit(std::string_view text) {

@@ -16,7 +16,10 @@ std::string read_text_file(const std::filesystem::path& file);
 std::string read_file_bytes(const std::filesystem::path& file);
 
 std::string lower_case(std::string_view text);
+/// Blanks include the non-breaking and zero-width spaces of text that was pasted from a document.
 std::string_view trimmed(std::string_view text);
+/// Splits at blanks, as `trimmed` defines them, and at `other_separators`.
+std::vector<std::string> split_words(std::string_view text, std::string_view other_separators = "");
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string joined(std::span<const std::string> parts, std::string_view between = ", ");
 
@@ -26,6 +29,9 @@ bool starts_with_spreadsheet_error(std::string_view text);
 bool is_comment(std::string_view text);
 /// The line up to its comment, which starts at such a # or at one of `other_marks`.
 std::string_view without_comment(std::string_view line, std::string_view other_marks = "");
+
+/// Whether a column with this heading holds the user's own remarks.
+bool is_note_heading(std::string_view heading);
 
 /// Whether the text contains a digit of any script.
 bool holds_digit(std::string_view text);

@@ -15,7 +15,7 @@ class AnynetReader {
   explicit AnynetReader(const std::filesystem::path& file)
       : lines_(file), builder_(file, {.unit = "cycles"}) {
     while (const std::optional<std::string_view> line = lines_.next()) {
-      words_ = split(lower_case(without_comment(line->substr(0, line->find("//")))), " \t,;");
+      words_ = split_words(lower_case(without_comment(line->substr(0, line->find("//")))), ",;");
       next_word_ = 0;
       const bool is_title = routers_ == 0 && std::ranges::none_of(words_, is_keyword);
       if (!words_.empty() && !is_title) read_line();

@@ -39,7 +39,7 @@ topology::Topology read_edge_list(const std::filesystem::path& file, const LinkA
   std::vector<std::string> heading;
   bool started = false;
   while (const std::optional<std::string_view> text = lines.next()) {
-    std::vector<std::string> words = split(without_comment(*text, "%{"), " \t,;\"");
+    std::vector<std::string> words = split_words(without_comment(*text, "%{"), ",;\"");
     if (words.empty()) continue;
     if (!started && is_edge_list_heading(words)) {
       heading = std::move(words);

@@ -13,8 +13,9 @@ lightloom_layer(
     replay/replay_reader.cpp replay/replay_run.cpp replay/replay_scheduler.cpp replay/replay_workload.cpp
     shared_memory/memory_program.cpp shared_memory/shared_memory_workload.cpp
     size_only/coarsening.cpp size_only/collective_rows.cpp size_only/collective_tuner.cpp
-    size_only/collective_workload.cpp size_only/pilot_network.cpp size_only/placement.cpp size_only/placement_file.cpp size_only/size_only_keys.cpp
-    size_only/size_only_run.cpp size_only/transfer_phases.cpp size_only/transfer_plan.cpp size_only/transfer_run.cpp
+    size_only/collective_workload.cpp size_only/pilot_network.cpp size_only/placement.cpp size_only/placement_file.cpp
+    size_only/size_only_keys.cpp size_only/size_only_run.cpp size_only/transfer_phases.cpp size_only/transfer_plan.cpp
+    size_only/transfer_run.cpp
     traces/binary_file.cpp traces/chakra_matching.cpp traces/chakra_reader.cpp traces/chakra_rows.cpp
     traces/chakra_run.cpp traces/chakra_trace.cpp traces/netrace_file.cpp
     traffic/batch_traffic.cpp traffic/saturation.cpp traffic/steady_traffic.cpp traffic/traffic_pattern.cpp

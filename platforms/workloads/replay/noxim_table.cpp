@@ -13,7 +13,7 @@ NoximTable::NoximTable(const std::filesystem::path& file, const Config& config,
     : config_(config) {
   scenario::TextLines lines(file);
   while (const std::optional<std::string_view> line = lines.next()) {
-    const std::vector<std::string> words = scenario::split(scenario::without_comment(*line, "%"), " \t");
+    const std::vector<std::string> words = scenario::split_words(scenario::without_comment(*line, "%"));
     // Noxim skips any line that it cannot parse. This reader skips only a title, so that a mistyped flow is
     // never lost.
     const auto is_number = [](const std::string& word) { return scenario::parse_number(word).has_value(); };

@@ -13,11 +13,9 @@ namespace {
 
 /// Normalises a heading, so that "Time (ns)" becomes time_ns.
 std::string plain_heading(std::string_view text) {
-  std::string name = scenario::joined(scenario::split(scenario::lower_case(text), " \n_-()[]#\""), "_");
+  std::string name = scenario::joined(scenario::split_words(scenario::lower_case(text), "_-()[]#\""), "_");
   if (name == "src") return "source";
-  for (const char* word : {"note", "remark", "comment"}) {
-    if (name.starts_with(word)) return "note";
-  }
+  if (scenario::is_note_heading(name)) return "note";
   return name == "dst" || name == "dest" ? "destination" : name;
 }
 
@@ -154,6 +152,9 @@ ReplayRow ReplayReader::parse() const {
 std::vector<std::string> ReplayReader::ids(Column column) const {
   if (cell(column).empty()) return {};
   std::vector<std::string> names = scenario::split(cell(column), " ,;\t\n");
+  // An id may have a non-breaking space inside it, but its own cell is trimmed.
+  for (std::string& name : names) name = std::string(scenario::trimmed(name));
+  std::erase(names, "");
   if (names.empty()) reject(column, "a space-separated list of ids");
   for (std::string& name : names) name = plain_id(column, name);
   return names;
