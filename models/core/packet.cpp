@@ -46,7 +46,8 @@ PacketPtr PacketPool::corrupted_copy(const Packet& original) {
   static_cast<PacketHeader&>(*copy) = original;
   copy->payload = original.payload;
   for (std::byte& byte : copy->payload) byte = ~byte;
-  copy->sent_crc = ~copy->payload_crc();
+  copy->sent_crc = original.sent_crc.value_or(0);
+  copy->has_collided = true;
   return copy;
 }
 

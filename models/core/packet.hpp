@@ -37,7 +37,8 @@ struct PacketHeader {
   std::optional<std::uint32_t> sent_crc;
   /// One word, initially 0, whose meaning the fabric defines.
   LIGHTLOOM_WITH_RELEASED_PACKET_FLAGS(std::uint64_t fabric_state = 0);
-  std::uint8_t service = 0;  ///< Which user of a FabricMultiplexer sent the packet.
+  std::uint8_t service = 0;   ///< Which user of a FabricMultiplexer sent the packet.
+  bool has_collided = false;  ///< The CRC check then fails without being computed.
   /// The length of a size-only packet, whose `payload` is empty. See Fabric::carries_size_only_packets.
   std::uint32_t omitted_bytes = 0;
 };
@@ -52,7 +53,7 @@ class Packet : public PacketHeader {
   /// The length of the payload on the wire.
   std::size_t size() const { return payload.size() + omitted_bytes; }
   /// The receiver's CRC check.
-  bool intact() const { return !sent_crc || *sent_crc == payload_crc(); }
+  bool intact() const { return !sent_crc || (!has_collided && *sent_crc == payload_crc()); }
   std::uint32_t payload_crc() const;
 
   /// Returns a word of a scheduled frame, little-endian and sign-extended, or 0 if `index` is past the end.

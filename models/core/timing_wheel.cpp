@@ -32,9 +32,8 @@ void TimingWheel::run_until(Time limit) {
     const std::uint32_t bucket = first_bucket();
     if (bucket == none || buckets_[bucket].earliest > limit) return;
     now_ = cursor_ = buckets_[bucket].earliest;
-    // A level-0 bucket holds events for a single time, which are now due, and so does a bucket with one
-    // batch. The batches in any other bucket cascade to the levels below.
-    const bool is_due = bucket >> level_bits == 0 || buckets_[bucket].head == buckets_[bucket].tail;
+    // Unless they are all due, the bucket's batches cascade to the levels below.
+    const bool is_due = buckets_[bucket].has_one_time;
     std::uint32_t batch = detach(bucket);
     if (is_due) {
       if (open_batch(now_).when == now_) open_batch(now_) = {};
@@ -83,12 +82,17 @@ void TimingWheel::grow() {
 
 void TimingWheel::link(std::uint32_t event) {
   const Time when = events_[event].when;
-  const auto level = static_cast<unsigned>(std::bit_width((when ^ cursor_) | 1U) - 1) / level_bits;
-  const auto index = static_cast<std::uint32_t>(when >> (level * level_bits)) & ((1U << level_bits) - 1);
+  constexpr unsigned missing_bits = level_bits - first_level_bits;
+  const auto level =
+      static_cast<unsigned>(std::bit_width((when ^ cursor_) | 1U) - 1 + missing_bits) / level_bits;
+  const unsigned shift = std::max(level * level_bits, missing_bits) - missing_bits;
+  const auto index = static_cast<std::uint32_t>(when >> shift) & ((1U << level_bits) - 1);
   Bucket& bucket = buckets_[level << level_bits | index];
   if (bucket.head == none) {
     occupancy_[level].words[index / 64] |= std::uint64_t{1} << index % 64;
     occupancy_[level].words_in_use |= std::uint64_t{1} << index / 64;
+  } else if (when != bucket.earliest) {
+    bucket.has_one_time = false;
   }
   const std::uint32_t before = events_[event].early ? std::exchange(bucket.last_early, event) : bucket.tail;
   events_[event].next_batch = std::exchange(before == none ? bucket.head : events_[before].next_batch, event);

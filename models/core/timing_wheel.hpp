@@ -54,6 +54,8 @@ class TimingWheel {
   using Callback = void (*)(void*, std::uint64_t);
   static constexpr unsigned level_bits = 12;
   static constexpr unsigned level_count = 6;
+  /// Level 0 is short, so that a bucket of level 1 spans only 256 ps. Its events then seldom need to cascade.
+  static constexpr unsigned first_level_bits = 8;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
   static constexpr std::uint32_t events_per_heartbeat = 1024;
 
@@ -81,6 +83,7 @@ class TimingWheel {
     std::uint32_t head = none;
     std::uint32_t tail = none;
     std::uint32_t last_early = none;
+    bool has_one_time = true;
   };
   /// A two-level bitmap of the non-empty buckets among the 4096 of one level.
   struct Occupancy {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "lightloom/models/core/time.hpp"
@@ -15,10 +16,13 @@ class CreditCounters {
  public:
   static constexpr std::uint32_t no_buffer = ~std::uint32_t{0};
 
-  CreditCounters(std::uint32_t buffers, std::uint32_t buffer_flits) : free_flits_(buffers, buffer_flits) {}
+  CreditCounters(std::uint32_t buffers, std::uint32_t buffer_flits) : ranks_(buffers) {
+    for (std::uint32_t buffer = 0; buffer < buffers; ++buffer)
+      ranks_[buffer] = std::uint64_t{buffer_flits} << 32 | ~buffer;
+  }
 
-  void spend(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] -= flits; }
-  void restore(std::uint32_t buffer, std::uint32_t flits) { free_flits_[buffer] += flits; }
+  void spend(std::uint32_t buffer, std::uint32_t flits) { ranks_[buffer] -= std::uint64_t{flits} << 32; }
+  void restore(std::uint32_t buffer, std::uint32_t flits) { ranks_[buffer] += std::uint64_t{flits} << 32; }
   void expect(core::Time time, std::uint32_t buffer, std::uint32_t flits) {
     returning_.push_back({time, buffer, flits});
     next_return_ = std::min(next_return_, time);
@@ -34,7 +38,7 @@ class CreditCounters {
         next_return_ = std::min(next_return_, credit.time);
         continue;
       }
-      free_flits_[credit.buffer] += credit.flits;
+      restore(credit.buffer, credit.flits);
       credit = returning_.back();
       returning_.pop_back();
     }
@@ -42,7 +46,9 @@ class CreditCounters {
   /// The arrival time of the earliest credit not yet counted, or `never` if there is none.
   core::Time next_return() const { return next_return_; }
 
-  std::uint32_t free_flits(std::uint32_t buffer) const { return free_flits_[buffer]; }
+  std::uint32_t free_flits(std::uint32_t buffer) const {
+    return static_cast<std::uint32_t>(ranks_[buffer] >> 32);
+  }
   LIGHTLOOM_RENAMED_TO(free_flits) std::uint32_t room(std::uint32_t buffer) const {
     return free_flits(buffer);
   }
@@ -50,7 +56,7 @@ class CreditCounters {
   /// state.
   std::uint32_t available_at(core::Time now, std::uint32_t first, std::uint32_t count = 1) const {
     std::uint32_t flits = 0;
-    for (std::uint32_t buffer = first; buffer < first + count; ++buffer) flits += free_flits_[buffer];
+    for (std::uint32_t buffer = first; buffer < first + count; ++buffer) flits += free_flits(buffer);
     if (next_return_ > now) return flits;
     for (const Returning& credit : returning_)
       flits += credit.buffer - first < count && credit.time <= now ? credit.flits : 0;
@@ -61,13 +67,11 @@ class CreditCounters {
   /// `no_buffer` if none can hold `flits`.
   std::uint32_t emptiest(std::uint32_t first, std::uint32_t count, std::uint32_t flits,
                          std::uint32_t except = no_buffer) const {
-    // The choice is unpredictable, so it is made without branches: the rank holds the space above the index.
-    std::uint64_t best = 0;
-    for (std::uint32_t buffer = first; buffer < first + count; ++buffer) {
-      const std::uint64_t rank = std::uint64_t{free_flits_[buffer]} << 32 | ~buffer;
-      best = std::max(best, buffer == except ? 0 : rank);
-    }
-    return best >> 32 >= flits ? ~static_cast<std::uint32_t>(best) : no_buffer;
+    const std::uint32_t best = highest_rank(first, count, flits);
+    if (best != except || best == no_buffer) return best;
+    const std::uint32_t before = highest_rank(first, except - first, flits);
+    const std::uint32_t after = highest_rank(except + 1, first + count - except - 1, flits);
+    return before == no_buffer || (after != no_buffer && ranks_[after] > ranks_[before]) ? after : before;
   }
 
  private:
@@ -77,7 +81,15 @@ class CreditCounters {
     std::uint32_t flits;
   };
 
-  std::vector<std::uint32_t> free_flits_;
+  std::uint32_t highest_rank(std::uint32_t first, std::uint32_t count, std::uint32_t flits) const {
+    std::uint64_t best = 0;
+    for (const std::uint64_t rank : std::span(ranks_.data() + first, count)) best = std::max(best, rank);
+    return best >> 32 >= flits ? ~static_cast<std::uint32_t>(best) : no_buffer;
+  }
+
+  /// Each buffer's free flits, above the complement of its index. The emptiest is then a maximum, which takes
+  /// no branch that the host could mispredict.
+  std::vector<std::uint64_t> ranks_;
   core::Time next_return_ = core::never;
   std::vector<Returning> returning_;
 };

@@ -13,12 +13,12 @@ namespace lightloom::devices {
 PacketRouterCore::PacketRouterCore(core::Context& context, const Config& config, RouteFunction& routes,
                                    std::shared_ptr<Store> store, const char* name)
     : context_(context),
-      routes_(routes),
       store_(std::move(store)),
       config_(config),
       ports_(config.ports),
       buffers_(std::size_t{config.ports} * config.link.vcs),
-      credits_(config.ports * config.link.vcs, config.link.buffer_flits) {
+      credits_(config.ports * config.link.vcs, config.link.buffer_flits),
+      routes_(routes) {
   const LinkFormat& link = config.link;
   if (config.ports > 0xffff || link.vcs == 0 || link.vcs > 0xff || link.buffer_flits == 0 ||
       link.buffer_flits > 0xffff || link.flit_bytes == 0 || link.cycle == 0 || config.pipeline_cycles == 0) {
@@ -100,10 +100,23 @@ inline void PacketRouterCore::enqueue(Buffer& buffer, std::uint32_t port, std::u
   entry(ahead).next = index;
 }
 
+bool PacketRouterCore::ask_for_route(Entry& waiting) {
+  waiting.turn = routes_.route(config_.number, waiting.flits);
+  if (exists(waiting.turn)) return true;
+  report_bad_turn(waiting);
+  return false;
+}
+
 inline void PacketRouterCore::request(std::uint32_t index, core::Time buffer_free) {
   Entry& waiting = entry(index);
-  const Turn turn = waiting.turn = routes_.route(config_.number, waiting.flits);
-  if (!exists(turn)) return report_bad_turn(waiting);
+  if (route_table_ != nullptr) {
+    waiting.turn.port = route_table_[std::size_t{waiting.flits.destination} * route_table_stride_];
+    waiting.turn.first_vc = 0;
+    waiting.turn.vcs = static_cast<std::uint8_t>(config_.link.vcs);
+    waiting.turn.is_provisional = false;
+  } else if (!ask_for_route(waiting)) {
+    return;
+  }
   waiting.ready = std::max(std::max(waiting.flits.head, buffer_free), context_.now()) + config_.link.cycle;
   config_.arbitration == Arbitration::age ? insert_request_by_age(index) : append_request(index);
   wake_at(waiting.ready);
@@ -161,10 +174,8 @@ void PacketRouterCore::insert_request_by_age(std::uint32_t index) {
 void PacketRouterCore::route_again(Entry& waiting) {
   const core::Time earliest = std::max(waiting.ready, ports_[waiting.input].input_free);
   if (earliest > context_.now()) return wake_at(earliest);
-  const Turn previous = std::exchange(waiting.turn, routes_.route(config_.number, waiting.flits));
-  if (exists(waiting.turn)) return;
-  report_bad_turn(waiting);
-  waiting.turn = previous;
+  const Turn previous = waiting.turn;
+  if (!ask_for_route(waiting)) waiting.turn = previous;
 }
 
 bool PacketRouterCore::is_overdue(const Entry& waiting) const {

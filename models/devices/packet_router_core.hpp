@@ -74,6 +74,12 @@ class PacketRouterCore : public LinkSink {
   /// For speed, leads a port's wire straight to another router with the same Store. Packets still go to the
   /// connected outputs while a probe is attached.
   void join(std::uint32_t port, PacketRouterCore& peer, std::uint32_t peer_port, core::Time delay);
+  /// For speed, replaces the route function. The port for a destination is `ports[destination * stride]`, and
+  /// any virtual channel may be used there. The table must outlive the router.
+  void route_by_table(const std::uint8_t* ports, std::uint32_t stride) {
+    route_table_ = ports;
+    route_table_stride_ = stride;
+  }
   /// For how long an output has sent packets straight to the router that it is joined to.
   core::Time joined_busy_time(std::uint32_t port) const { return ports_[port].joined_busy; }
 
@@ -152,6 +158,8 @@ class PacketRouterCore : public LinkSink {
     return turn.port < config_.ports && turn.vcs != 0 && turn.first_vc + turn.vcs <= config_.link.vcs;
   }
   [[gnu::noinline]] void route_again(Entry& waiting);
+  /// Returns false, after a fault, if the route function gives a turn that does not exist.
+  [[gnu::noinline]] bool ask_for_route(Entry& waiting);
   void request(std::uint32_t index, core::Time buffer_free);
   void append_request(std::uint32_t index);
   [[gnu::noinline]] void insert_request_by_age(std::uint32_t index);
@@ -179,12 +187,14 @@ class PacketRouterCore : public LinkSink {
   bool allocating_ = false;
   bool short_of_credit_ = false;
   bool withholding_ = false;
-  RouteFunction& routes_;
+  std::uint32_t route_table_stride_ = 0;
+  const std::uint8_t* route_table_ = nullptr;
   std::shared_ptr<Store> store_;
   Config config_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
   CreditCounters credits_;
+  RouteFunction& routes_;
   LinkSink* outputs_ = nullptr;
   /// Credits, by channel, that are hidden from the later requests of the current allocation pass.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> withheld_;

@@ -15,7 +15,7 @@ void garble_once(Light& light, core::PacketPool& packets) {
 
 }  // namespace
 
-void StarCouplerCore::shine(std::uint32_t /*input*/, const Light& light) {
+[[gnu::flatten]] void StarCouplerCore::shine(std::uint32_t /*input*/, const Light& light) {
   Light entering = light;
   entering.start += config_.flight;
   if (entering.signal) split(entering);
@@ -77,7 +77,7 @@ core::Time StarCouplerCore::carrier_until(std::uint32_t wavelength) const {
   return until;
 }
 
-void StarCouplerCore::forward() {
+[[gnu::flatten]] void StarCouplerCore::forward() {
   const auto first = std::ranges::min_element(in_flight_, {}, &Light::end);
   // A truncated burst leaves a stale event at its original end time.
   if (first == in_flight_.end() || first->end() > context_.now()) return;

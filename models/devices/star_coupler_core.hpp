@@ -56,8 +56,8 @@ class StarCouplerCore : public LightSink {
 
   /// The light is split as many ways as there are inputs or outputs, whichever is more.
   virtual std::uint32_t outputs() const { return 0; }
-  void split(Light& entering);
-  void collide(const Light& earlier, const Light& later);
+  [[gnu::noinline]] void split(Light& entering);
+  [[gnu::noinline]] void collide(const Light& earlier, const Light& later);
   void forward();
 
   core::Context& context_;

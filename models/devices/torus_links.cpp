@@ -10,7 +10,7 @@
 
 namespace lightloom::devices {
 
-void TorusLinks::carry(TorusRouterCore& router, std::uint32_t output, Light&& light) {
+[[gnu::flatten]] void TorusLinks::carry(TorusRouterCore& router, std::uint32_t output, Light&& light) {
   if (output >= router.dims()) return router.emit(output, light);
   if (router.is_stray(light)) return discard(std::move(light), router.dims());
   std::vector<Burst>& bursts = bursts_ending_at(std::max(light.end(), context_.now()));
@@ -51,7 +51,7 @@ inline bool TorusLinks::cross(Burst& burst) {
   return false;
 }
 
-void TorusLinks::end_slot() {
+[[gnu::flatten]] void TorusLinks::end_slot() {
   constexpr std::size_t look_ahead = 8;
   std::vector<Burst> bursts = std::move(in_flight_.extract(in_flight_.begin()).mapped());
   auto kept = bursts.begin();

@@ -50,7 +50,7 @@ class TorusLinks {
   void end_slot();
   /// Advances the burst by one link. Returns false if it has left the links.
   bool cross(Burst& burst);
-  void discard(Light light, std::uint32_t laps);
+  [[gnu::cold, gnu::noinline]] void discard(Light light, std::uint32_t laps);
 
   core::Context& context_;
   core::Pool<Light> lights_;

@@ -117,8 +117,8 @@ class TorusRouterCore : public LightSink {
     context_.activity.switchings += static_cast<unsigned>(changes != 0) & static_cast<unsigned>(!stuck_);
     state_ = state;
   }
-  void collide(std::uint32_t link, const Light& light);
-  void inspect(std::uint32_t link, Light& light);
+  [[gnu::cold, gnu::noinline]] void collide(std::uint32_t link, const Light& light);
+  [[gnu::noinline]] void inspect(std::uint32_t link, Light& light);
 
   // What a passing burst needs comes first, to share cache lines.
   core::Context& context_;

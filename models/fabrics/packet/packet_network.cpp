@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "lightloom/models/fabrics/packet/grid_routing.hpp"
 #include "lightloom/models/planning/arithmetic.hpp"
 
 namespace lightloom::fabrics {
@@ -35,12 +36,35 @@ PacketNetwork::PacketNetwork(const sc_core::sc_module_name& name, core::Context&
   }
   if (!can_fail_ && config.changes.empty()) {
     if (error_rate_.hazard() == 0) join_plain_links();
-    if (!ports_.has_parallel_links()) grid_ = dynamic_cast<GridRouting*>(&routes_.routing());
+    if (!ports_.has_parallel_links()) tabulate_routes();
   }
   injectors_.reserve(nodes());
   for (core::NodeId node = 0; node < nodes(); ++node)
     injectors_.emplace_back(context, config.link, node, node_wires_);
   await_next_change();
+}
+
+[[gnu::flatten]] void PacketNetwork::tabulate_routes() {
+  // A larger table would not stay in the host's cache.
+  constexpr std::size_t max_entries = std::size_t{1} << 20;
+  auto* const grid = dynamic_cast<GridRouting*>(&routes_.routing());
+  const auto routers = static_cast<topology::Router>(routers_.size());
+  if (grid == nullptr || !grid->is_tabular() || std::size_t{routers} * nodes() > max_entries) return;
+  for (topology::Router router = 0; router < routers; ++router) {
+    if (ports_.ports_of(router) > 0xff) return;
+  }
+  route_table_.reserve(std::size_t{routers} * nodes());
+  for (core::NodeId node = 0; node < nodes(); ++node) {
+    const PortMap::Attachment exit = ports_.of_node(node);
+    for (topology::Router router = 0; router < routers; ++router) {
+      std::uint8_t state = 0;
+      route_table_.push_back(static_cast<std::uint8_t>(
+          router == exit.router ? exit.port
+                                : ports_.towards(router, grid->turn(router, exit.router, state).port)));
+    }
+  }
+  for (topology::Router router = 0; router < routers; ++router)
+    routers_[router].route_by_table(&route_table_[router], routers);
 }
 
 void PacketNetwork::join_plain_links() {
@@ -87,16 +111,7 @@ core::Time PacketNetwork::paused_time() const {
   return paused;
 }
 
-// This is `route_by_algorithm` for the most common case, without its virtual calls.
-[[gnu::flatten]] devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
-  if (grid_ == nullptr) return route_by_algorithm(router, flits);
-  const PortMap::Attachment exit = ports_.of_node(flits.destination);
-  if (exit.router == router) return {exit.port, 0, static_cast<std::uint8_t>(config_.link.vcs)};
-  const devices::Turn turn = grid_->turn(router, exit.router, flits.route_state);
-  return {ports_.towards(router, turn.port), turn.first_vc, turn.vcs};
-}
-
-devices::Turn PacketNetwork::route_by_algorithm(std::uint32_t router, devices::Flits& flits) {
+devices::Turn PacketNetwork::route(std::uint32_t router, devices::Flits& flits) {
   const PortMap::Attachment exit = ports_.of_node(flits.destination);
   const RouteRequest request(router, exit.router, flits, routers_[router], ports_);
   if (exit.router == router && routes_.routing().ejects(request))

@@ -5,7 +5,6 @@
 
 #include "lightloom/models/core/pool.hpp"
 #include "lightloom/models/fabrics/packet/active_routes.hpp"
-#include "lightloom/models/fabrics/packet/grid_routing.hpp"
 #include "lightloom/models/fabrics/packet/injector.hpp"
 #include "lightloom/models/fabrics/packet/port_map.hpp"
 
@@ -72,7 +71,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   };
 
   devices::Turn route(std::uint32_t router, devices::Flits& flits) override;
-  [[gnu::noinline]] devices::Turn route_by_algorithm(std::uint32_t router, devices::Flits& flits);
+  void tabulate_routes();
   void join_plain_links();
   void send_on_modelled_link(std::uint32_t address, devices::Flits&& flits);
   /// Returns false if the packet is lost.
@@ -119,7 +118,7 @@ class PacketNetwork final : public sc_core::sc_module, public core::Fabric, devi
   LinkErrorRates optical_error_rates_;
   RouterWires router_wires_{*this};
   NodeWires node_wires_{*this};
-  GridRouting* grid_ = nullptr;  ///< The routing, if it is dimension order and never changes.
+  std::vector<std::uint8_t> route_table_;  ///< By destination and router. It may be empty.
   std::vector<devices::PacketRouterCore> routers_;
   std::vector<Injector> injectors_;
   core::Pool<core::PacketPtr> arrivals_;

@@ -12,15 +12,19 @@ namespace {
 
 std::uint32_t ring_degree(std::uint32_t side) { return std::min(side - 1, 2U); }
 
+std::uint32_t steps_forward(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
+  return to - from + (to < from ? side : 0);
+}
+
 std::uint32_t ring_distance(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
-  const std::uint32_t forward = (to + side - from) % side;
+  const std::uint32_t forward = steps_forward(from, to, side);
   return std::min(forward, side - forward);
 }
 
 /// Returns 0 for forward and 1 for backward. On a tie, even sources go forward and odd sources backward.
 std::uint32_t shorter_direction(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
-  const std::uint32_t forward = (to + side - from) % side;
-  if (2 * forward == side) return from % ring_degree(side);
+  const std::uint32_t forward = steps_forward(from, to, side);
+  if (2 * forward == side) return side > 2 ? from % 2 : 0;
   return 2 * forward < side ? 0 : 1;
 }
 

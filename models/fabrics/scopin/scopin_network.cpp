@@ -112,7 +112,7 @@ void ScopinNetwork::out_of_laser(std::uint32_t /*laser*/, const devices::Light& 
 }
 
 // A burst is passed to a medium only when its first bit enters, because until then it could be truncated.
-void ScopinNetwork::enter_medium(std::uint64_t number) {
+[[gnu::flatten]] void ScopinNetwork::enter_medium(std::uint64_t number) {
   Burst& burst = bursts_[number];
   devices::Light entering = burst.light;
   entering.start = context_.now();
@@ -167,8 +167,13 @@ void ScopinNetwork::out_of_medium(std::uint32_t medium, const devices::Light& li
   busy.total += light.end() - std::max(light.start, std::exchange(busy.until, light.end()));
   if (medium >= clusters_) return;
   const core::NodeId destination = light.packet->destination;
-  if (medium == cluster_of(destination) && !bursts_.take(light.burst).lost)
-    receivers_[destination].shine(0, light);
+  if (medium == cluster_of(destination)) {
+    Burst& burst = bursts_[light.burst];
+    burst.light.packet.reset();
+    burst.routes.reset();
+    bursts_.release(light.burst);
+    if (!burst.lost) receivers_[destination].shine(0, light);
+  }
   observer_.carrier_ended(medium, light.wavelength);
 }
 

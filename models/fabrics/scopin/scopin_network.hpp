@@ -122,7 +122,7 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   void out_of_laser(std::uint32_t laser, const devices::Light& light);
   void enter_medium(std::uint64_t number);
   /// Returns false if a failure stops the burst at the medium that it is entering.
-  bool survives_medium(Burst& burst, devices::Light& entering);
+  [[gnu::noinline]] bool survives_medium(Burst& burst, devices::Light& entering);
   void end_destroyed_burst(std::uint64_t number);
   void set_routing_node(const Burst& burst);
   void claim_receiver(const devices::Light& entering);
