@@ -11,7 +11,7 @@ Time TimingWheel::next() const {
   if (stopped_) return never;
   if (has_interrupted_events()) return now_;
   const std::uint32_t bucket = first_bucket();
-  return bucket == none ? never : buckets_[bucket].earliest;
+  return bucket == none ? never : events_[buckets_[bucket]].earliest;
 }
 
 std::size_t TimingWheel::pending() const {
@@ -30,13 +30,15 @@ void TimingWheel::run_until(Time limit) {
     run_due_events(std::exchange(resume_event_, none), std::exchange(resume_batch_, none));
   while (!stopped_) {
     const std::uint32_t bucket = first_bucket();
-    if (bucket == none || buckets_[bucket].earliest > limit) return;
-    now_ = cursor_ = buckets_[bucket].earliest;
+    if (bucket == none) return;
+    const Event& state = events_[buckets_[bucket]];
+    if (state.earliest > limit) return;
+    now_ = cursor_ = state.earliest;
+    mark_empty(bucket);
     // Unless they are all due, the bucket's batches cascade to the levels below.
-    const bool is_due = buckets_[bucket].has_one_time;
-    std::uint32_t batch = detach(bucket);
-    if (is_due) {
-      if (open_batch(now_).when == now_) open_batch(now_) = {};
+    std::uint32_t batch = state.head;
+    if (state.has_one_time) {
+      open_batch(now_) = {};  // If this closes the batch of another time, that only starts a new one.
       run_due_events(none, batch);
       continue;
     }
@@ -55,8 +57,12 @@ inline void TimingWheel::run_due_events(std::uint32_t event, std::uint32_t batch
     if (event != none) {
       // The events and objects of a large network do not fit in the host's cache.
       const Event& next = events_[event];
+      upcoming_ = next.action;
       __builtin_prefetch(next.action.object);
+      __builtin_prefetch(static_cast<const char*>(next.action.object) + 64);
       __builtin_prefetch(&events_[next.next_in_batch == none ? event : next.next_in_batch]);
+    } else {
+      upcoming_.callback = nullptr;
     }
     action.callback(action.object, action.argument);
     if (--until_heartbeat_ == 0) {
@@ -87,35 +93,43 @@ void TimingWheel::link(std::uint32_t event) {
       static_cast<unsigned>(std::bit_width((when ^ cursor_) | 1U) - 1 + missing_bits) / level_bits;
   const unsigned shift = std::max(level * level_bits, missing_bits) - missing_bits;
   const auto index = static_cast<std::uint32_t>(when >> shift) & ((1U << level_bits) - 1);
-  Bucket& bucket = buckets_[level << level_bits | index];
-  if (bucket.head == none) {
-    occupancy_[level].words[index / 64] |= std::uint64_t{1} << index % 64;
+  std::uint32_t& holder = buckets_[level << level_bits | index];
+  std::uint64_t& word = occupancy_[level].words[index / 64];
+  Event& linked = events_[event];
+  if ((word >> index % 64 & 1U) == 0) {
+    word |= std::uint64_t{1} << index % 64;
     occupancy_[level].words_in_use |= std::uint64_t{1} << index / 64;
-  } else if (when != bucket.earliest) {
-    bucket.has_one_time = false;
+    levels_in_use_ |= 1U << level;
+    holder = linked.head = linked.tail = event;
+    linked.next_batch = none;
+    linked.earliest = when;
+    linked.last_early = linked.early ? event : none;
+    linked.has_one_time = true;
+    return;
   }
-  const std::uint32_t before = events_[event].early ? std::exchange(bucket.last_early, event) : bucket.tail;
-  events_[event].next_batch = std::exchange(before == none ? bucket.head : events_[before].next_batch, event);
+  Event& bucket = events_[holder];
+  const std::uint32_t before = linked.early ? std::exchange(bucket.last_early, event) : bucket.tail;
+  linked.next_batch = std::exchange(before == none ? bucket.head : events_[before].next_batch, event);
   if (before == bucket.tail) bucket.tail = event;
+  bucket.has_one_time = bucket.has_one_time && when == bucket.earliest;
   bucket.earliest = std::min(bucket.earliest, when);
 }
 
 std::uint32_t TimingWheel::first_bucket() const {
-  for (unsigned level = 0; level < level_count; ++level) {
-    const Occupancy& occupancy = occupancy_[level];
-    if (occupancy.words_in_use == 0) continue;
-    const auto word = static_cast<unsigned>(std::countr_zero(occupancy.words_in_use));
-    return level << level_bits | word * 64 | static_cast<unsigned>(std::countr_zero(occupancy.words[word]));
-  }
-  return none;
+  if (levels_in_use_ == 0) return none;
+  const auto level = static_cast<unsigned>(std::countr_zero(levels_in_use_));
+  const auto word = static_cast<unsigned>(std::countr_zero(occupancy_[level].words_in_use));
+  return level << level_bits | word * 64 |
+         static_cast<unsigned>(std::countr_zero(occupancy_[level].words[word]));
 }
 
-std::uint32_t TimingWheel::detach(std::uint32_t bucket) {
+// This has no branches, because the host could not predict them.
+void TimingWheel::mark_empty(std::uint32_t bucket) {
   Occupancy& occupancy = occupancy_[bucket >> level_bits];
   const std::uint32_t word = bucket / 64 % 64;
   occupancy.words[word] &= ~(std::uint64_t{1} << bucket % 64);
-  if (occupancy.words[word] == 0) occupancy.words_in_use &= ~(std::uint64_t{1} << word);
-  return std::exchange(buckets_[bucket], {}).head;
+  occupancy.words_in_use &= ~(static_cast<std::uint64_t>(occupancy.words[word] == 0) << word);
+  levels_in_use_ &= ~(static_cast<unsigned>(occupancy.words_in_use == 0) << (bucket >> level_bits));
 }
 
 }  // namespace lightloom::core

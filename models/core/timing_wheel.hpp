@@ -30,6 +30,14 @@ class TimingWheel {
     insert_early(when, {invoke<Method, Object>, &object, argument});
   }
 
+  /// Within an event: the object of the next event, if that is known to call `Method`, and otherwise null.
+  /// The wheel prefetches the start of that object, and the caller can prefetch what it points to.
+  template <auto Method, class Object>
+  const Object* upcoming() const {
+    return upcoming_.callback == invoke<Method, Object> ? static_cast<const Object*>(upcoming_.object)
+                                                        : nullptr;
+  }
+
   Time now() const { return now_; }
   Time last_call() const { return cursor_; }
   /// The time of the earliest event, or `never` if there is none or the wheel is halted or paused.
@@ -66,24 +74,24 @@ class TimingWheel {
   };
   /// Clocked models schedule many events for the same few times. Events for one time are chained into a
   /// batch, and only the first event of a batch is linked into a bucket.
-  struct Event {
+  struct alignas(64) Event {
     Action action;
     std::uint32_t next_in_batch;  ///< Also links the free list.
     std::uint32_t next_batch;     ///< The first event of the next batch in the same bucket.
     Time when;
-    bool early;
+    // The event that was linked into an empty bucket holds that bucket's state. The buckets themselves are
+    // then small enough to stay in the host's cache.
+    Time earliest;
+    std::uint32_t head;
+    std::uint32_t tail;
+    std::uint32_t last_early;
+    bool has_one_time;
+    bool early;  ///< Of this event's own batch.
   };
   /// A batch to which events can still be appended. These are cached by a hash of their time.
   struct OpenBatch {
     Time when = never;
     std::uint32_t last = none;
-  };
-  struct Bucket {
-    Time earliest = never;
-    std::uint32_t head = none;
-    std::uint32_t tail = none;
-    std::uint32_t last_early = none;
-    bool has_one_time = true;
   };
   /// A two-level bitmap of the non-empty buckets among the 4096 of one level.
   struct Occupancy {
@@ -126,18 +134,21 @@ class TimingWheel {
   void run_due_events(std::uint32_t event, std::uint32_t batch);
   void link(std::uint32_t event);
   std::uint32_t first_bucket() const;
-  std::uint32_t detach(std::uint32_t bucket);
+  void mark_empty(std::uint32_t bucket);
 
   std::vector<Event> events_;
-  std::vector<Bucket> buckets_ = std::vector<Bucket>(level_count << level_bits);
+  /// The event that holds each non-empty bucket's state.
+  std::vector<std::uint32_t> buckets_ = std::vector<std::uint32_t>(level_count << level_bits);
   std::array<Occupancy, level_count> occupancy_;
   std::array<OpenBatch, 256> open_batches_;
   std::uint32_t free_ = none;
-  Time cursor_ = 0;  ///< The time of the latest event. Bucket positions are relative to it.
+  unsigned levels_in_use_ = 0;  ///< One bit per level.
+  Time cursor_ = 0;             ///< The time of the latest event. Bucket positions are relative to it.
   Time now_ = 0;
   /// The rest of the current batch, and the batches after it, when the wheel stopped among due events.
   std::uint32_t resume_event_ = none;
   std::uint32_t resume_batch_ = none;
+  Action upcoming_{};
   std::uint32_t until_heartbeat_ = events_per_heartbeat;
   bool halted_ = false;
   bool stopped_ = false;  ///< Halted or paused.

@@ -43,6 +43,7 @@ class CreditCounters {
       returning_.pop_back();
     }
   }
+  void prefetch(std::uint32_t buffer) const { __builtin_prefetch(ranks_.data() + buffer); }
   /// The arrival time of the earliest credit not yet counted, or `never` if there is none.
   core::Time next_return() const { return next_return_; }
 

@@ -14,10 +14,10 @@ PacketRouterCore::PacketRouterCore(core::Context& context, const Config& config,
                                    std::shared_ptr<Store> store, const char* name)
     : context_(context),
       store_(std::move(store)),
-      config_(config),
       ports_(config.ports),
       buffers_(std::size_t{config.ports} * config.link.vcs),
       credits_(config.ports * config.link.vcs, config.link.buffer_flits),
+      config_(config),
       routes_(routes) {
   const LinkFormat& link = config.link;
   if (config.ports > 0xffff || link.vcs == 0 || link.vcs > 0xff || link.buffer_flits == 0 ||
@@ -48,7 +48,7 @@ void PacketRouterCore::credit(std::uint32_t port, const Credit& credit) {
   if (output.credit_time > context_.now()) {
     expect_later_credit(channel, credit);
   } else {
-    credits_.restore(output.credit_channel, output.credit_flits);
+    if (output.credit_flits > 0) credits_.restore(output.credit_channel, output.credit_flits);
     output.credit_time = credit.time;
     output.credit_channel = channel;
     output.credit_flits = credit.flits;
@@ -136,6 +136,40 @@ void PacketRouterCore::insert_request_by_age(std::uint32_t index) {
   entry(index).next_request = std::exchange(*link, index);
 }
 
+// The routers of a large network do not fit in the host's cache, and each step of a hop finds the address for
+// the next step. So a router prefetches in stages for the one that follows it on the timing wheel.
+inline void PacketRouterCore::prefetch_request() const {
+  __builtin_prefetch(&config_);
+  __builtin_prefetch(&entry(first_request_));
+}
+
+inline void PacketRouterCore::prefetch_ports() const {
+  const Entry& waiting = entry(first_request_);
+  __builtin_prefetch(&ports_[waiting.input]);
+  __builtin_prefetch(&ports_[waiting.turn.port]);
+  __builtin_prefetch(&buffers_[waiting.input]);
+  credits_.prefetch(waiting.turn.port * config_.link.vcs);
+}
+
+inline void PacketRouterCore::prefetch_neighbours() const {
+  const Entry& waiting = entry(first_request_);
+  for (const std::uint16_t port : {waiting.input, waiting.turn.port}) {
+    const PacketRouterCore* const peer = ports_[port].peer != nullptr ? ports_[port].peer : this;
+    __builtin_prefetch(peer);
+    __builtin_prefetch(&peer->buffers_);
+    __builtin_prefetch(&peer->config_);
+  }
+}
+
+inline void PacketRouterCore::prefetch_far_ends(const Entry& waiting) const {
+  const Port& input = ports_[waiting.input];
+  const Port& output = ports_[waiting.turn.port];
+  __builtin_prefetch((input.peer != nullptr ? input.peer : this)->ports_.data() + input.peer_port);
+  const PacketRouterCore& next = output.peer != nullptr ? *output.peer : *this;
+  __builtin_prefetch(next.buffers_.data() + output.peer_port);
+  __builtin_prefetch(next.route_table_ + std::size_t{waiting.flits.destination} * next.route_table_stride_);
+}
+
 [[gnu::flatten]] void PacketRouterCore::allocate() {
   const core::Time now = context_.now();
   if (now != wake_) return;
@@ -143,6 +177,10 @@ void PacketRouterCore::insert_request_by_age(std::uint32_t index) {
   allocating_ = true;
   short_of_credit_ = false;
   credits_.settle(now);
+  if (first_request_ != none) prefetch_far_ends(entry(first_request_));
+  const PacketRouterCore* upcoming = context_.wheel.upcoming<&PacketRouterCore::allocate, PacketRouterCore>();
+  if (upcoming == this || (upcoming != nullptr && upcoming->first_request_ == none)) upcoming = nullptr;
+  if (upcoming != nullptr) upcoming->prefetch_request();
 
   // A grant appends the request of the next packet in that buffer, which this same pass then reaches.
   std::uint32_t previous = none;
@@ -158,8 +196,10 @@ void PacketRouterCore::insert_request_by_age(std::uint32_t index) {
     }
     next_after_previous() = entry(index).next_request;
     if (last_request_ == index) last_request_ = previous;
+    if (upcoming != nullptr) upcoming->prefetch_ports();
     forward(index, grant);
   }
+  if (upcoming != nullptr) upcoming->prefetch_neighbours();
 
   if (withholding_) {
     withholding_ = false;

@@ -169,6 +169,10 @@ class PacketRouterCore : public LinkSink {
     if (!allocating_) context_.wheel.at<&PacketRouterCore::allocate>(time, *this);
   }
   void allocate();
+  void prefetch_request() const;
+  void prefetch_ports() const;
+  void prefetch_neighbours() const;
+  void prefetch_far_ends(const Entry& waiting) const;
   Grant try_to_grant(const Entry& waiting, core::Time now);
   [[gnu::noinline]] bool is_overdue(const Entry& waiting) const;
   [[gnu::noinline]] void withhold_credits(std::uint32_t first_channel, std::uint32_t channels);
@@ -190,10 +194,10 @@ class PacketRouterCore : public LinkSink {
   std::uint32_t route_table_stride_ = 0;
   const std::uint8_t* route_table_ = nullptr;
   std::shared_ptr<Store> store_;
-  Config config_;
   std::vector<Port> ports_;
   std::vector<Buffer> buffers_;
   CreditCounters credits_;
+  Config config_;
   RouteFunction& routes_;
   LinkSink* outputs_ = nullptr;
   /// Credits, by channel, that are hidden from the later requests of the current allocation pass.

@@ -310,7 +310,7 @@ void MessageService::retransmit(std::uint64_t handle) {
   fabric_.inject(packet);
 }
 
-void MessageService::drain(std::uint32_t flow_index) {
+[[gnu::flatten]] void MessageService::drain(std::uint32_t flow_index) {
   Flow& flow = flows_[flow_index];
   if (std::exchange(flow.draining, true)) return;
   MessageClient* client = endpoints_[flow.destination].client;
@@ -333,6 +333,7 @@ void MessageService::drain(std::uint32_t flow_index) {
     in_flight_.enter(context_.now());
     context_.wheel.at<&MessageService::acknowledge>(acknowledged, *this,
                                                     std::uint64_t{flow_index} << 1 | (last ? 1U : 0U));
+    flows_.prefetch(flow.pair);
     flow.complete_since = std::max(flow.complete_since, segment.arrival);
     if (flow.control) {
       transfers_.release(segment.transfer);
@@ -379,7 +380,7 @@ inline void MessageService::finish(const Transfer& transfer, core::Time in_order
   endpoints_[message.destination].client->delivered(message, transfer.arrival);
 }
 
-void MessageService::acknowledge(std::uint64_t flow_and_last) {
+[[gnu::flatten]] void MessageService::acknowledge(std::uint64_t flow_and_last) {
   const auto flow_index = static_cast<std::uint32_t>(flow_and_last >> 1);
   Flow& flow = flows_[flow_index];
   ++flow.credits;

@@ -154,7 +154,8 @@ class MessageService final : core::PacketSink {
   void trace(core::MessageEvent::Step step, const Message& message, core::Time arrival = 0) const {
     if (!context_.probes.empty()) notify_probes(step, message, arrival);
   }
-  void notify_probes(core::MessageEvent::Step step, const Message& message, core::Time arrival) const;
+  [[gnu::noinline]] void notify_probes(core::MessageEvent::Step step, const Message& message,
+                                       core::Time arrival) const;
 
   bool admit(const Message& message);
   /// Returns the message's flow.
@@ -168,7 +169,7 @@ class MessageService final : core::PacketSink {
   void drain(std::uint32_t flow_index);
   void count_round_trip(SenderLoad& load, const Segment& segment, core::Time acknowledged) const;
   void finish(const Transfer& transfer, core::Time in_order_arrival);
-  void take_barrier_signal(core::NodeId node, const core::Packet& signal);
+  [[gnu::noinline]] void take_barrier_signal(core::NodeId node, const core::Packet& signal);
   void settle_packet(Transfer& transfer);
   void confirm(std::uint64_t confirmation);
   void retransmit(std::uint64_t handle);

@@ -24,8 +24,7 @@ std::uint32_t ring_distance(std::uint32_t from, std::uint32_t to, std::uint32_t 
 /// Returns 0 for forward and 1 for backward. On a tie, even sources go forward and odd sources backward.
 std::uint32_t shorter_direction(std::uint32_t from, std::uint32_t to, std::uint32_t side) {
   const std::uint32_t forward = steps_forward(from, to, side);
-  if (2 * forward == side) return side > 2 ? from % 2 : 0;
-  return 2 * forward < side ? 0 : 1;
+  return static_cast<std::uint32_t>(2 * forward + (side > 2 ? from % 2 : 0) > side);
 }
 
 }  // namespace
@@ -38,6 +37,7 @@ FibreTorus::FibreTorus(std::uint32_t rows, std::uint32_t cols)
       failed_nodes_(clusters()) {
   for (std::uint32_t row = 0; row < rows; ++row) {
     for (std::uint32_t column = 0; column < cols; ++column) {
+      positions_.push_back({row, column});
       if (cols > 1) far_ends_.push_back(row * cols + (column + 1) % cols);
       if (cols > 2) far_ends_.push_back(row * cols + (column + cols - 1) % cols);
       if (rows > 1) far_ends_.push_back((row + 1) % rows * cols + column);
@@ -91,7 +91,8 @@ std::optional<std::uint32_t> FibreTorus::fibre_between(std::uint32_t from, std::
 
 std::uint32_t FibreTorus::distance(std::uint32_t from, std::uint32_t to) const {
   if (!distances_.empty()) return distances_[std::size_t{to} * clusters() + from];
-  return ring_distance(from % cols_, to % cols_, cols_) + ring_distance(from / cols_, to / cols_, rows_);
+  return ring_distance(positions_[from].column, positions_[to].column, cols_) +
+         ring_distance(positions_[from].row, positions_[to].row, rows_);
 }
 
 std::vector<std::uint32_t> FibreTorus::cut_off_clusters() const {
@@ -112,9 +113,10 @@ std::vector<std::uint32_t> FibreTorus::cut_off_clusters() const {
 }
 
 std::uint32_t FibreTorus::fibre_towards(std::uint32_t from, std::uint32_t to) const {
-  std::uint32_t direction = from % cols_ != to % cols_
-                                ? shorter_direction(from % cols_, to % cols_, cols_)
-                                : ring_degree(cols_) + shorter_direction(from / cols_, to / cols_, rows_);
+  std::uint32_t direction =
+      positions_[from].column != positions_[to].column
+          ? shorter_direction(positions_[from].column, positions_[to].column, cols_)
+          : ring_degree(cols_) + shorter_direction(positions_[from].row, positions_[to].row, rows_);
   const auto leads_nearer = [&](std::uint32_t fibre) {
     return !failed_fibres_[fibre] && distance(far_end(fibre), to) < distance(from, to);
   };

@@ -46,6 +46,11 @@ class FibreTorus {
   std::uint32_t fibre_towards(std::uint32_t from, std::uint32_t to) const;
 
  private:
+  struct Position {
+    std::uint32_t row;
+    std::uint32_t column;
+  };
+
   void find_distances_to(std::uint32_t target);
 
   std::uint32_t rows_;
@@ -53,6 +58,7 @@ class FibreTorus {
   std::uint32_t degree_;
   std::uint32_t longest_;
   std::vector<std::uint32_t> far_ends_;  ///< Per cluster: right, left, down and up, where they exist.
+  std::vector<Position> positions_;      ///< By cluster. Routing would otherwise spend its time dividing.
   std::vector<bool> failed_fibres_;
   std::vector<bool> failed_nodes_;
   std::vector<std::uint16_t> distances_;  ///< Empty while nothing has failed.

@@ -46,7 +46,9 @@ bool ScopinCsma::defers(std::uint64_t node) {
 }
 
 void ScopinCsma::carrier_ended(std::uint32_t cluster, std::uint32_t wavelength) {
-  woken_.swap(deferring_[cluster * network.config().cluster_size + wavelength]);
+  std::vector<core::NodeId>& waiting = deferring_[cluster * network.config().cluster_size + wavelength];
+  if (waiting.empty()) return;
+  woken_.swap(waiting);
   for (const core::NodeId node : woken_) contend(node);
   woken_.clear();
 }

@@ -20,6 +20,7 @@ ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context&
       fibre_flight_(core::from_ns(config.optics.flight_ns(config.fibre_m))),
       preamble_(core::from_ns(config.optics.guard_ns()) + core::from_ns(config.grid.receiver_tuning_ns)),
       decoding_(core::from_ns(config.optics.fec_latency_ns)),
+      full_packet_time_(config.packet_time(config.payload_bytes)),
       feeders_(std::size_t{config.torus.fibres()} * plan_.wavelengths(), ~0U) {
   const std::uint32_t channels = config.usable_bands();
   if (channels < plan_.wavelengths()) {
@@ -35,6 +36,7 @@ ScopinNetwork::ScopinNetwork(const sc_core::sc_module_name& name, core::Context&
   receivers_.reserve(config.nodes());
   for (core::NodeId node = 0; node < config.nodes(); ++node) {
     const std::uint32_t place = node % config.cluster_size;
+    places_.push_back({node / config.cluster_size, place});
     const devices::LaserBank::Config laser{
         node, 1, rate, channels, core::from_ns(config.grid.laser_tuning_ns), plan_.home(place)};
     const devices::ReceiverBank::Config receiver{
@@ -60,13 +62,12 @@ void ScopinNetwork::add_medium(core::Time flight, std::string label) {
 }
 
 core::Time ScopinNetwork::duration_of(const core::Packet& packet) const {
-  return preamble_ + config_.packet_time(packet.size());
+  return preamble_ +
+         (packet.size() == config_.payload_bytes ? full_packet_time_ : config_.packet_time(packet.size()));
 }
 
 core::Time ScopinNetwork::flight(core::NodeId source, core::NodeId destination) const {
-  const std::uint32_t fibres = routes_of(source).distance(cluster_of(source), cluster_of(destination));
-  return fibres == 0 || fibres == FibreTorus::unreachable ? star_flight_
-                                                          : 2 * star_flight_ + fibres * fibre_flight_;
+  return flight_over(routes_of(source).distance(cluster_of(source), cluster_of(destination)));
 }
 
 std::uint32_t ScopinNetwork::next_medium(const FibreTorus& routes, std::uint32_t medium,
@@ -76,14 +77,14 @@ std::uint32_t ScopinNetwork::next_medium(const FibreTorus& routes, std::uint32_t
   return here == target ? target : clusters_ + routes.fibre_towards(here, target);
 }
 
-std::uint32_t ScopinNetwork::launch(core::PacketPtr packet) {
+[[gnu::flatten]] std::uint32_t ScopinNetwork::launch(core::PacketPtr packet) {
   const core::NodeId source = packet->source;
   packet->delays.serialisation = duration_of(*packet);
-  packet->delays.flight = flight(source, packet->destination) + decoding_;
-  const std::uint32_t burst =
-      bursts_.put({.medium = cluster_of(source), .routes = routes_.empty() ? nullptr : routes_[source]});
   const std::uint32_t fibres =
       routes_of(source).distance(cluster_of(source), cluster_of(packet->destination));
+  packet->delays.flight = flight_over(fibres) + decoding_;
+  const std::uint32_t burst =
+      bursts_.put({.medium = cluster_of(source), .routes = routes_.empty() ? nullptr : routes_[source]});
   devices::Light light{.start = context_.now(),
                        .duration = packet->delays.serialisation,
                        .bits = config_.optics.line_bits(packet->size() + config_.framing_bytes),
@@ -135,7 +136,8 @@ void ScopinNetwork::out_of_laser(std::uint32_t /*laser*/, const devices::Light& 
 
 void ScopinNetwork::set_routing_node(const Burst& burst) {
   std::uint32_t& feeder = feeders_[(burst.medium - clusters_) * plan_.wavelengths() + burst.light.wavelength];
-  if (std::exchange(feeder, burst.previous_medium) != burst.previous_medium) ++context_.activity.switchings;
+  context_.activity.switchings +=
+      static_cast<unsigned>(std::exchange(feeder, burst.previous_medium) != burst.previous_medium);
 }
 
 void ScopinNetwork::claim_receiver(const devices::Light& entering) {

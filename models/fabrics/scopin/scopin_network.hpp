@@ -47,9 +47,9 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
 
   const ScopinConfig& config() const { return config_; }
   std::uint32_t media() const { return static_cast<std::uint32_t>(media_.size()); }
-  std::uint32_t cluster_of(core::NodeId node) const { return node / config_.cluster_size; }
+  std::uint32_t cluster_of(core::NodeId node) const { return places_[node].cluster; }
   std::uint32_t wavelength_of(const core::Packet& packet) const {
-    return plan_.between(packet.source % config_.cluster_size, packet.destination % config_.cluster_size);
+    return plan_.between(places_[packet.source].index, places_[packet.destination].index);
   }
   core::Time duration_of(const core::Packet& packet) const;
   /// The propagation delay. For an unreachable destination it is the delay of one star.
@@ -102,6 +102,12 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
     core::Failures::Damage damage;
   };
 
+  /// A node's cluster, and its index there.
+  struct Place {
+    std::uint32_t cluster;
+    std::uint32_t index;
+  };
+
   /// The busy time of one wavelength of one medium.
   struct Busy {
     core::Time total = 0;
@@ -115,6 +121,10 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   std::shared_ptr<const FibreTorus> routes_around_known_failures() const;
   std::uint32_t next_medium(const FibreTorus& routes, std::uint32_t medium, const core::Packet& packet) const;
   core::ErrorRate error_rate_of(std::uint32_t fibres, double loss_db);
+  core::Time flight_over(std::uint32_t fibres) const {
+    return fibres == 0 || fibres == FibreTorus::unreachable ? star_flight_
+                                                            : 2 * star_flight_ + fibres * fibre_flight_;
+  }
   core::Time flight_through(std::uint32_t medium) const {
     return medium < clusters_ ? star_flight_ : fibre_flight_;
   }
@@ -140,6 +150,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
   core::Time fibre_flight_;
   core::Time preamble_;
   core::Time decoding_;
+  core::Time full_packet_time_;
+  std::vector<Place> places_;
   std::vector<core::ErrorRate> error_rates_;  ///< Indexed by the number of fibres on the path.
   std::vector<std::uint32_t> feeders_;        ///< The medium switched onto each fibre and wavelength.
   devices::DegradedPaths degraded_;

@@ -44,7 +44,7 @@ TorusAccess::TorusAccess(const char* name, core::Context& context, const TorusCo
   };
 }
 
-void TorusAccess::inject(core::PacketPtr packet) {
+[[gnu::flatten]] void TorusAccess::inject(core::PacketPtr packet) {
   const std::uint64_t pair = std::uint64_t{packet->source} << 32 | packet->destination;
   const auto [index, is_new] = queues_.open(pair);
   Queue& queue = queues_[index];
@@ -105,7 +105,7 @@ void TorusAccess::schedule_departure(Queue& queue, std::uint64_t first_slot) {
   context_.wheel.at<&Queue::serve>(slot * timing_.length(), queue);
 }
 
-void TorusAccess::serve(Queue& queue) {
+[[gnu::flatten]] void TorusAccess::serve(Queue& queue) {
   __builtin_prefetch(queue.first.get());
   __builtin_prefetch(&queue.first->payload);
   queues_.prefetch(queue.pair);

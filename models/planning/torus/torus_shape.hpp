@@ -55,9 +55,18 @@ struct TorusShape {
   /// Returns the offset whose pattern is that of `offset` rotated by one dimension.
   std::uint32_t rotated(std::uint32_t offset) const { return position_of(offset) % processors(); }
 
-  std::uint32_t node_after(std::uint32_t node, std::uint32_t offset) const { return sum(node, offset, 1); }
+  std::uint32_t node_after(std::uint32_t node, std::uint32_t offset) const {
+    std::uint32_t sum = 0;
+    for (std::uint32_t step = 1; node > 0 || offset > 0; node /= side, offset /= side, step *= side)
+      sum += (node % side + offset % side) % side * step;
+    return sum;
+  }
   std::uint32_t offset_between(std::uint32_t source, std::uint32_t destination) const {
-    return sum(destination, source, side - 1);
+    std::uint32_t offset = 0;
+    for (std::uint32_t step = 1; source > 0 || destination > 0;
+         source /= side, destination /= side, step *= side)
+      offset += (destination % side - source % side + (destination % side < source % side ? side : 0)) * step;
+    return offset;
   }
 
  private:
@@ -65,15 +74,6 @@ struct TorusShape {
     std::uint32_t product = 1;
     while (dim-- > 0) product *= side;
     return product;
-  }
-
-  /// Computes left + times * right in each coordinate, modulo `side`.
-  std::uint32_t sum(std::uint32_t left, std::uint32_t right, std::uint32_t times) const {
-    std::uint32_t total = 0;
-    for (std::uint32_t step = 1; left > 0 || right > 0; left /= side, right /= side, step *= side) {
-      total += (left % side + times * (right % side)) % side * step;
-    }
-    return total;
   }
 };
 
