@@ -62,6 +62,7 @@ lightloom_tests(platforms data_file_test.cpp docs_test.cpp extension_test.cpp po
   traffic_test.cpp)
 lightloom_tests(platforms/compare compare_test.cpp everywhere_test.cpp validate_test.cpp)
 lightloom_tests(platforms/failures failure_script_test.cpp recovery_test.cpp)
+lightloom_tests(platforms/long_runs growth_test.cpp progress_test.cpp shortcuts_test.cpp)
 lightloom_tests(platforms/pages pages_test.cpp)
 lightloom_tests(platforms/replay chakra_test.cpp netrace_test.cpp noxim_test.cpp record_test.cpp replay_test.cpp
   timeline_test.cpp)

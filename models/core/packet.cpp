@@ -25,7 +25,11 @@ void Packet::append_word(std::int64_t value) {
 }
 
 PacketPtr PacketPool::make() {
-  if (free_.empty()) return &packets_.emplace_back(*this);
+  if (free_.empty()) {
+    // A packet is freed in a destructor, which must not run out of memory.
+    if (free_.capacity() <= packets_.size()) free_.reserve(2 * packets_.size() + 1);
+    return &packets_.emplace_back(*this);
+  }
   Packet* packet = free_.back();
   free_.pop_back();
   static_cast<PacketHeader&>(*packet) = {};

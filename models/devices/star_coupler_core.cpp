@@ -16,6 +16,18 @@ void garble_once(Light& light, core::PacketPool& packets) {
 }  // namespace
 
 [[gnu::flatten]] void StarCouplerCore::shine(std::uint32_t /*input*/, const Light& light) {
+  const bool shares_wavelength = std::ranges::count(in_flight_, light.wavelength, &Light::wavelength) > 0;
+  if (shares_wavelength || light.signal) {
+    in_flight_.push_back(mixed_with_others(light));
+  } else {
+    in_flight_.emplace_back(light).start = light.start + config_.flight;
+  }
+  ++context_.activity.hops;
+  if (light.slot) context_.activity.carried_data_in(*light.slot);
+  context_.wheel.at<&StarCouplerCore::forward>(std::max(light.end() + config_.flight, context_.now()), *this);
+}
+
+Light StarCouplerCore::mixed_with_others(const Light& light) {
   Light entering = light;
   entering.start += config_.flight;
   if (entering.signal) split(entering);
@@ -25,10 +37,7 @@ void garble_once(Light& light, core::PacketPool& packets) {
     garble_once(entering, context_.packets);
     collide(other, light);
   }
-  ++context_.activity.hops;
-  if (light.slot) context_.activity.carried_data_in(*light.slot);
-  context_.wheel.at<&StarCouplerCore::forward>(std::max(entering.end(), context_.now()), *this);
-  in_flight_.push_back(std::move(entering));
+  return entering;
 }
 
 void StarCouplerCore::split(Light& entering) {

@@ -56,8 +56,10 @@ class StarCouplerCore : public LightSink {
 
   /// The light is split as many ways as there are inputs or outputs, whichever is more.
   virtual std::uint32_t outputs() const { return 0; }
-  [[gnu::noinline]] void split(Light& entering);
-  [[gnu::noinline]] void collide(const Light& earlier, const Light& later);
+  /// Returns the burst as it will be at the outputs, and corrupts any that it overlaps.
+  [[gnu::noinline]] Light mixed_with_others(const Light& light);
+  void split(Light& entering);
+  void collide(const Light& earlier, const Light& later);
   void forward();
 
   core::Context& context_;

@@ -13,9 +13,9 @@ namespace energy_key {
 using core::Activity;
 using scenario::Key;
 
-constexpr Key lasers =
-    Key::choice("energy.lasers", "gated", "gated always-on",
-                "A gated laser is on only while it transmits; an always-on laser needs no turn-on time");
+constexpr Key lasers = Key::choice("energy.lasers", "gated", "gated always-on",
+                                   "A gated laser is on only while it transmits; an always-on laser needs no "
+                                   "turn-on time, and is the default on link and packet");
 constexpr Key efficiency = Key::number("energy.laser_efficiency", "0.25", 1e-4, 1,
                                        "Wall-plug efficiency of a new laser at 25 degrees Celsius");
 constexpr Key efficiency_derating =

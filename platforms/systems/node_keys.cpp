@@ -31,7 +31,8 @@ constexpr Key refill = Key::integer("node.refill_cycles", "2", 1, 3,
 constexpr Key wait_states = Key::integer("node.flash_wait_states", "0", 0, 15,
                                          "Extra cycles for a Cortex-M3 to read a 16-byte line of its flash");
 constexpr Key frames =
-    Key::integer("node.frame_bytes", "4096", 64, 1 << 24, "Memory per node for coroutine frames");
+    Key::integer("node.frame_bytes", "4096", 64, 1 << 24,
+                 "Memory per node for coroutine frames; the default of periodic is larger");
 constexpr Key offload = Key::boolean(
     "node.offload", "false", "Whether the NIC executes a fixed schedule's table instead of the processor");
 
@@ -83,10 +84,10 @@ constexpr Key queue = Key::integer("messages.queue", "auto", 1, 1 << 24,
                                    "Maximum unacknowledged messages per sender; auto is 4 times the node "
                                    "count, at least 256, and grows with the default window",
                                    "auto");
-constexpr Key window =
-    Key::integer("messages.window_packets", "32", 1, 1 << 20,
-                 "Maximum packets per pair of nodes that are in flight or waiting at the receiver. On a link "
-                 "or with pipelined slots, the default also covers the round trip");
+constexpr Key window = Key::integer("messages.window_packets", "32", 1, 1 << 20,
+                                    "Maximum packets per pair of nodes that are in flight or waiting at the "
+                                    "receiver. On a link, on packet links with a length, "
+                                    "or with pipelined slots, the default also covers the round trip");
 constexpr Key retries = Key::integer("messages.retries", "16", 0, 10000,
                                      "Retransmissions of a packet before its path is declared dead");
 

@@ -43,10 +43,10 @@ inline constexpr Key detector =
     Key::tolerance("optics.detector_db", "0.5", 0, 100, "Coupling loss from the path into the detector");
 inline constexpr Key penalty = Key::tolerance("optics.penalty_db", "0", 0, 100,
                                               "Power penalty for dispersion, jitter and similar effects");
-inline constexpr Key reach = Key::number(
-    "optics.reach_m", "none", 0, 1e6,
-    "With fabric.kind=link: length up to which the penalty covers dispersion; a longer fibre gets a warning",
-    "none");
+inline constexpr Key reach = Key::number("optics.reach_m", "none", 0, 1e6,
+                                         "With fabric.kind=link or optical packet links: length up to which "
+                                         "the penalty covers dispersion; a longer fibre gets a warning",
+                                         "none");
 inline constexpr Key reserve =
     Key::tolerance("optics.reserve_db", "3", 0, 100, "Margin reserved for ageing and repair");
 inline constexpr Key fibre_loss =

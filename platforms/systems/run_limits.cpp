@@ -6,7 +6,7 @@ namespace lightloom::systems {
 namespace {
 
 double hardware_bytes(const scenario::FabricDesign& fabric) {
-  constexpr double device_bytes = 192;
+  constexpr double device_bytes = 256;
   const scenario::HardwareCounts counts = fabric.hardware();
   // An optical node has a bank of lasers and one of receivers.
   const std::uint64_t banks = counts.transmitters > 0 ? std::uint64_t{2} * fabric.nodes() : 0;
@@ -16,7 +16,7 @@ double hardware_bytes(const scenario::FabricDesign& fabric) {
 
 double processors_bytes(const RunPlan& plan) {
   if (plan.kernels() == nullptr) return 0;
-  constexpr double processor_and_interface_bytes = 768;
+  constexpr double processor_and_interface_bytes = 1024;
   const core::NodeId nodes = plan.fabric->nodes();
   // The last node has the fewest items, so the estimate is a lower bound.
   const auto job_bytes = static_cast<double>(plan.kernels()->load(nodes - 1).bytes().size());

@@ -137,7 +137,7 @@ void System::stop_if_time_is_up() {
   const std::optional<double> done = progress();
   context_.warns_of_faults = false;
   context_.report(
-      "timeout",
+      "timed-out",
       fmt::format("the run timed out after {:.1f} ns of simulated time{}, with {} messages delivered",
                   core::to_ns(context_.now()) * plan_.coarsening(),
                   done ? fmt::format(" (about {:.0f}% of its work)", 100 * std::min(*done, 0.99)) : "",

@@ -50,7 +50,7 @@ class System {
 
   /// The share of the run that is done, if it can be estimated.
   std::optional<double> progress() const;
-  /// Under `simulate(systems)`, ends the run with the status "timeout" once another thread sets the flag.
+  /// Under `simulate(systems)`, ends the run with the status "timed-out" once another thread sets the flag.
   void stop_when(const std::atomic<bool>& time_is_up) { time_is_up_ = &time_is_up; }
 
   /// Lists every resource of the fabric, including idle ones.

@@ -2,16 +2,28 @@
 # shellcheck disable=SC2034,SC2154 # The variables are shared with scripts/bench and measure.sh.
 # Each function bench_NAME runs one round of a benchmark. docs/reference/performance.md has the figures.
 
-benchmarks=(mesh16 mesh32 optical sums all_to_all sort collective synth length sweep loosely_timed)
+benchmarks=(mesh16 mesh32 optical firmware million growth sums all_to_all sort collective synth length sweep loosely_timed)
+
+# against_release LABEL FIELD SETTING...: measures FIELD per CPU second, and compares it with the release's.
+against_release() {
+  local label=$1 field=$2 released_rate=''
+  shift 2
+  if [[ $released ]]; then
+    lightloom=$released simulate "$@"
+    released_rate=$(calculate "$(field "$field") / $cpu")
+  fi
+  simulate "$@"
+  figure "$(field fabric), $label per CPU second" "$(field "$field") / $cpu"
+  [[ ! $released ]] || figure "$(field fabric), speed-up over the release" "$(field "$field") / $cpu / $released_rate"
+}
 
 # mesh SIDE LOAD CYCLES: runs the same traffic on each simulator in turn.
 mesh() {
-  simulate fabric.kind=packet "fabric.topology=mesh:$1x$1" workload.kind=traffic "workload.load=$2" \
-    "workload.warmup_ns=$(($3 / 2))" "workload.duration_ns=$(($3 / 2))"
+  against_release packet-hops hops fabric.kind=packet "fabric.topology=mesh:$1x$1" workload.kind=traffic \
+    "workload.load=$2" "workload.warmup_ns=$(($3 / 2))" "workload.duration_ns=$(($3 / 2))"
   local hop_rate packet_rate
   hop_rate=$(calculate "$(field hops) / $cpu")
   packet_rate=$(calculate "$(field messages.delivered) / $cpu")
-  figure 'packet-hops per CPU second' "$hop_rate"
   if [[ $booksim ]]; then
     booksim_mesh "$@"
     figure "BookSim's packet-hops per CPU second" "$hops / $cpu"
@@ -42,9 +54,8 @@ bench_optical() {
   while read -r -a shape; do
     shape=("${shape[@]/#/fabric.}" workload.kind=traffic)
     load=$(calculate "$(saturation_of "${shape[@]}") / 2")
-    simulate "${shape[@]}" "workload.load=$load" workload.messages=2000
+    against_release messages messages.delivered "${shape[@]}" "workload.load=$load" workload.messages=2000
     figure "$(field fabric), load" "$load"
-    figure "$(field fabric), messages per CPU second" "$(field messages.delivered) / $cpu"
     [[ ! $booksim ]] ||
       figure "$(field fabric), speed-up over BookSim" "$(field messages.delivered) / $cpu / $booksim_rate"
   done <<'SHAPES'
@@ -57,6 +68,42 @@ kind=scopin cluster_size=16 rows=4 cols=4
 kind=highway nodes=64
 kind=highway nodes=235
 SHAPES
+}
+
+# The release counted one cycle per instruction.
+bench_firmware() {
+  against_release instructions 'processors | .instructions // .cycles' fabric.kind=highway fabric.nodes=8 \
+    workload.kind=sort workload.items=200000 workload.format=int32 node.cpu=cortex-m3
+}
+
+bench_million() {
+  local side samples=()
+  for side in 128 1024; do
+    simulate fabric.kind=pops "fabric.d=$side" "fabric.g=$side" workload.kind=sum
+    samples+=("$(calculate "$cpu / $(field nodes)")")
+    figure "$(field fabric), us per node" "${samples[-1]} * 1e6"
+    figure "$(field fabric), KiB per node" "$peak_kib / $(field nodes)"
+  done
+  figure 'ratio' "${samples[1]} / ${samples[0]}"
+}
+
+# time_ratio LABEL FIRST SECOND SETTING...: compares two runs that differ in one setting.
+time_ratio() {
+  simulate "$2" "${@:4}"
+  local first=$cpu
+  simulate "$3" "${@:4}"
+  figure "$1, CPU seconds" "$cpu"
+  figure "$1, ratio" "$cpu / $first"
+}
+
+bench_growth() {
+  time_ratio 'sum on POPS(65530,1)' fabric.d=6553 fabric.d=65530 fabric.kind=pops fabric.g=1 faults.ber=0
+  time_ratio 'traffic on POPS(10000,4)' fabric.d=1000 fabric.d=10000 fabric.kind=pops fabric.g=4 \
+    workload.kind=traffic workload.messages=5
+  time_ratio 'waveform of 640 nodes' seed=1 --vcd=waveform.vcd fabric.kind=cluster fabric.nodes=640 \
+    workload.kind=all-to-all
+  time_ratio 'messages of 1 MiB' workload.message_bytes=104858 workload.message_bytes=1048576 fabric.kind=packet \
+    fabric.topology=mesh:4x4 workload.kind=traffic
 }
 
 bench_sums() {
@@ -114,7 +161,7 @@ SHAPES
 
 bench_synth() {
   local nodes samples=()
-  for nodes in 1000 10000; do
+  for nodes in 10000 100000; do
     "$yardstick" regular-graph $nodes 1 >one.edges
     "$yardstick" regular-graph $nodes 2 >other.edges
     measure "$lightloom" synth one.edges other.edges --radix 16 --json

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,10 +24,11 @@ void lower_limit(int resource, rlim_t to) {
   setrlimit(resource, &limit);
 }
 
-[[noreturn]] void exec_program(const std::vector<char*>& arguments, Caps caps) {
+[[noreturn]] void exec_program(const std::vector<char*>& arguments, Caps caps, const char* terminal) {
   if (chdir(scratch().c_str()) != 0 || std::freopen("/dev/null", "r", stdin) == nullptr ||
       std::freopen(".out", "w", stdout) == nullptr || std::freopen(".err", "w", stderr) == nullptr)
     _exit(126);
+  if (terminal != nullptr && dup2(open(terminal, O_WRONLY | O_NOCTTY), STDERR_FILENO) < 0) _exit(126);
   lower_limit(RLIMIT_CPU, caps.cpu_seconds);
   lower_limit(RLIMIT_RSS, caps.resident_bytes);
   lower_limit(RLIMIT_AS, caps.mapped_bytes);
@@ -49,10 +51,10 @@ bool ConfinedOutcome::exited_normally() const {
   return exit_status <= 2 && !says("Sanitizer") && !says("runtime error");
 }
 
-ConfinedRun::ConfinedRun(std::string_view arguments, Caps caps)
-    : ConfinedRun(scenario::split(arguments, " "), caps) {}
+ConfinedRun::ConfinedRun(std::string_view arguments, Caps caps, const char* terminal)
+    : ConfinedRun(scenario::split(arguments, " "), caps, terminal) {}
 
-ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
+ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps, const char* terminal) {
   const char* other_build = std::getenv("LIGHTLOOM_TEST_PROGRAM");
   std::string program = std::filesystem::absolute(other_build != nullptr ? other_build : LIGHTLOOM_PROGRAM);
   std::vector<char*> pointers{program.data()};
@@ -62,7 +64,7 @@ ConfinedRun::ConfinedRun(std::vector<std::string> arguments, Caps caps) {
   std::fflush(nullptr);
   child_ = fork();
   if (child_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child_ == 0) exec_program(pointers, caps);
+  if (child_ == 0) exec_program(pointers, caps, terminal);
 }
 
 void ConfinedRun::send(int signal) const { kill(child_, signal); }

@@ -32,8 +32,9 @@ struct ConfinedOutcome : Outcome {
 /// variable LIGHTLOOM_TEST_PROGRAM selects another build of the program.
 class ConfinedRun {
  public:
-  explicit ConfinedRun(std::vector<std::string> arguments, Caps caps = {});
-  explicit ConfinedRun(std::string_view arguments, Caps caps = {});
+  /// `terminal` is the path of a terminal for standard error, which the outcome then lacks.
+  explicit ConfinedRun(std::vector<std::string> arguments, Caps caps = {}, const char* terminal = nullptr);
+  explicit ConfinedRun(std::string_view arguments, Caps caps = {}, const char* terminal = nullptr);
 
   void send(int signal) const;
   ConfinedOutcome wait() const;

@@ -83,8 +83,9 @@ std::uint32_t ScopinNetwork::next_medium(const FibreTorus& routes, std::uint32_t
   const std::uint32_t fibres =
       routes_of(source).distance(cluster_of(source), cluster_of(packet->destination));
   packet->delays.flight = flight_over(fibres) + decoding_;
-  const std::uint32_t burst =
-      bursts_.put({.medium = cluster_of(source), .routes = routes_.empty() ? nullptr : routes_[source]});
+  const std::uint32_t burst = bursts_.put({.launched = context_.now(),
+                                           .medium = cluster_of(source),
+                                           .routes = routes_.empty() ? nullptr : routes_[source]});
   devices::Light light{.start = context_.now(),
                        .duration = packet->delays.serialisation,
                        .bits = config_.optics.line_bits(packet->size() + config_.framing_bytes),
@@ -115,7 +116,7 @@ void ScopinNetwork::out_of_laser(std::uint32_t /*laser*/, const devices::Light& 
 // A burst is passed to a medium only when its first bit enters, because until then it could be truncated.
 [[gnu::flatten]] void ScopinNetwork::enter_medium(std::uint64_t number) {
   Burst& burst = bursts_[number];
-  devices::Light entering = burst.light;
+  devices::Light& entering = burst.light;
   entering.start = context_.now();
   if (burst.routes && !survives_medium(burst, entering)) {
     // Until it has left the earlier media, the burst may still collide there.
@@ -161,7 +162,7 @@ void ScopinNetwork::obstruct(const devices::Light& entering, Obstacle obstacle) 
   Burst& burst = bursts_[entering.burst];
   burst.lost = true;
   observer_.obstructed(entering.source, obstacle,
-                       context_.now() + (entering.start - burst.light.start) + star_flight_);
+                       context_.now() + (entering.start - burst.launched) + star_flight_);
 }
 
 void ScopinNetwork::out_of_medium(std::uint32_t medium, const devices::Light& light) {

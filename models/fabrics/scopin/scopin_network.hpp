@@ -94,7 +94,8 @@ class ScopinNetwork : public sc_core::sc_module, devices::CollisionSink {
 
  private:
   struct Burst {
-    devices::Light light;      ///< The burst as it left the laser.
+    devices::Light light;  ///< The burst as it entered the latest medium.
+    core::Time launched = 0;
     std::uint32_t medium = 0;  ///< The medium that the first bit enters next.
     std::uint32_t previous_medium = 0;
     bool lost = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -25,10 +26,11 @@ class WavelengthPlan {
   /// A transmitter's home wavelength, which reaches the receiver group with the same number as its own group.
   std::uint32_t home(std::uint32_t member) const {
     if (group_size_ == 1) return member;
-    return member < size_ / 2 ? 2 * member : 2 * (size_ - 1 - member) + 1;
+    return std::min(2 * member, 2 * (size_ - 1 - member) + 1);
   }
   std::uint32_t between(std::uint32_t from, std::uint32_t to) const {
-    return receiver_group(to) * group_size_ + home(from) % group_size_;
+    const std::uint32_t within_group = group_size_ - 1;  // The size is a power of two.
+    return (to & ~within_group) | (home(from) & within_group);
   }
 
   std::vector<std::uint32_t> of_transmitter(std::uint32_t member) const;

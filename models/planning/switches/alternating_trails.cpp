@@ -66,23 +66,23 @@ class TrailFinder {
     boost::container::small_vector<Exit, 4> exits;  ///< The links not yet taken.
   };
   struct Tree {
-    std::vector<bool> is_visited;
+    std::vector<std::uint8_t> is_visited;
     std::vector<std::uint32_t> by_link;
-    std::vector<State> visited;  ///< In breadth-first order.
-    std::size_t frontier = 0;    ///< Where the latest level starts.
+    std::array<State, search_budget + 1> visited{};  ///< In breadth-first order.
+    std::size_t size = 0;
+    std::size_t frontier = 0;  ///< Where the latest level starts.
 
     void visit(State state, std::uint32_t link) {
-      is_visited[state] = true;
+      is_visited[state] = 1;
       by_link[state] = link;
-      visited.push_back(state);
+      visited[size++] = state;
     }
     void restart(State root) {
-      for (const State state : visited) is_visited[state] = false;
-      visited.clear();
-      frontier = 0;
+      for (const State state : std::span(visited).first(size)) is_visited[state] = 0;
+      size = frontier = 0;
       visit(root, none);
     }
-    std::size_t frontier_size() const { return visited.size() - frontier; }
+    std::size_t frontier_size() const { return size - frontier; }
   };
 
   static int sign(State state) { return state % 2 == 0 ? 1 : -1; }
@@ -112,15 +112,13 @@ class TrailFinder {
       Tree& tree = trees_[second ? 1 : 0];
       const Tree& other = trees_[second ? 0 : 1];
       if (tree.frontier_size() == 0) return;
-      for (const std::size_t end = tree.visited.size(); tree.frontier < end; ++tree.frontier) {
-        constexpr std::size_t look_ahead = 8;
-        __builtin_prefetch(
-            &states_[tree.visited[std::min(tree.frontier + look_ahead, tree.visited.size() - 1)]]);
+      for (const std::size_t end = tree.size; tree.frontier < end; ++tree.frontier) {
         for (const auto [exit, next] : states_[tree.visited[tree.frontier]].exits) {
           if (++examined > search_budget) return;
-          if (exit == link || tree.is_visited[next]) continue;
+          if (exit == link || tree.is_visited[next] != 0) continue;
           tree.visit(next, exit);
-          if (other.is_visited[next ^ 1] && close(link, second ? next ^ 1 : next)) return;
+          __builtin_prefetch(&states_[next]);
+          if (other.is_visited[next ^ 1] != 0 && close(link, second ? next ^ 1 : next)) return;
         }
       }
     }

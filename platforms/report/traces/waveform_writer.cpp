@@ -40,10 +40,14 @@ WaveformWriter::WaveformWriter(std::filesystem::path file, core::NodeId places)
 }
 
 WaveformWriter::~WaveformWriter() {
+  if (own_file_.is_open()) write_the_rest();
+}
+
+void WaveformWriter::write_the_rest() {
   update_time();
   end_time_step();
-  if (written_time_ != time_) text_ += "\n#" + std::to_string(time_) + "\n";
-  out_ << text_;
+  if (std::exchange(written_time_, time_) != time_) text_ += "\n#" + std::to_string(time_) + "\n";
+  out_ << std::exchange(text_, {});
 }
 
 std::size_t WaveformWriter::index_of(std::size_t place, Field field) {

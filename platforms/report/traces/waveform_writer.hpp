@@ -20,8 +20,9 @@ class WaveformWriter final : public RunWriter {
   static constexpr std::size_t max_places = 1024;
   LIGHTLOOM_RENAMED_TO(max_places) static constexpr auto most_places = max_places;
 
+  /// The file is complete after `finish`.
   WaveformWriter(std::ostream& out, core::NodeId places);
-  /// `file` ends in ".vcd".
+  /// `file` ends in ".vcd". The destructor completes it.
   WaveformWriter(std::filesystem::path file, core::NodeId places);
   WaveformWriter(const WaveformWriter&) = delete;
   WaveformWriter& operator=(const WaveformWriter&) = delete;
@@ -30,6 +31,7 @@ class WaveformWriter final : public RunWriter {
   void hopped(const core::Hop& hop) override;
   void task_switched(core::Time time, core::NodeId node, const char* task) override;
   void interrupts_changed(core::Time time, core::NodeId node, std::uint32_t lines) override;
+  void finish(const scenario::Result& /*result*/) override { write_the_rest(); }
 
  private:
   enum class Field : std::uint8_t {
@@ -57,6 +59,7 @@ class WaveformWriter final : public RunWriter {
   void update_time();
   void set(std::size_t index, std::uint64_t value);
   void end_time_step();
+  void write_the_rest();
   void write_value(Signal& signal);
 
   std::ofstream own_file_;

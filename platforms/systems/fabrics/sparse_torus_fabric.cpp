@@ -4,6 +4,7 @@
 #include "lightloom/models/node/message_service.hpp"
 #include "lightloom/models/planning/torus/torus_collectives.hpp"
 #include "lightloom/platforms/scenario/failure_script.hpp"
+#include "lightloom/platforms/scenario/memory.hpp"
 #include "lightloom/platforms/systems/fabrics/fabric_parts.hpp"
 #include "lightloom/platforms/systems/optics_keys.hpp"
 #include "lightloom/platforms/systems/slot_keys.hpp"
@@ -182,6 +183,7 @@ class TorusDesign final : public scenario::SlottedDesign {
   }
 
   scenario::MediumAccess read_access(scenario::Scenario& scenario) const override {
+    scenario::require_memory(config_.shape.positions() * (300.0 + 90 * config_.shape.dims), title());
     const auto cycle = std::make_shared<const planning::TorusCyclicSchedule>(read_cycle(scenario));
     const core::SlotTiming slot = read_slot_timing(scenario, *this);
     const auto build = [this, cycle, slot](core::Context& context) {

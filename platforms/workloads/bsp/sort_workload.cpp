@@ -47,11 +47,10 @@ class RegularSamplingSort final : public BspProgram {
   bool has_output() const override { return true; }
   scenario::Program program() const override { return {"regular_sampling", sort::regular_sampling}; }
   std::optional<double> progress(const core::Context& context, core::NodeId /*nodes*/) const override {
-    // The keys that change nodes are most of the traffic. Before they move, there is no measure.
+    // Every node gets every node's samples, and most blocks of keys go to two nodes.
     const std::uint64_t bytes = context.activity.messages.delivered_bytes;
-    return bytes == 0
-               ? std::nullopt
-               : scenario::share_of(bytes, (keys() + 2 * std::uint64_t{nodes()} * nodes()) * key_bytes_);
+    return bytes == 0 ? std::nullopt
+                      : scenario::share_of(bytes, (2 * keys() + samples() * nodes()) * key_bytes_);
   }
 
   node::NodeMemory load(core::NodeId node) const override {

@@ -33,8 +33,13 @@ MemoryProgram::Spread MemoryProgram::spread() const {
     std::vector<std::uint32_t> module_loads(config_.nodes);
     for (core::NodeId node = 0; node < config_.nodes; ++node) {
       std::vector<std::uint32_t> batch_words(config_.nodes);
+      std::vector<bool> is_read(config_.nodes);
       for (const route::Access& access : accesses(step, node)) {
         const core::NodeId owner = hash_.place_of(access.address, config_.nodes).node;
+        if (!access.writes && owner != node && !is_read[owner]) {
+          is_read[owner] = true;
+          ++spread.reply_batches;
+        }
         spread.writes += access.writes ? 1 : 0;
         spread.remote += owner != node ? 1 : 0;
         spread.longest_batch_words =

@@ -42,6 +42,7 @@ class MemoryProgram {
     std::uint64_t remote = 0;
     std::uint32_t longest_batch_words = 0;  ///< From one node to one node in one step.
     std::uint32_t busiest_module = 0;       ///< The maximum accesses to one node in one step.
+    std::uint64_t reply_batches = 0;
   };
   Spread spread() const;
 

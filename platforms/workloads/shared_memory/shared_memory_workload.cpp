@@ -43,9 +43,8 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
   std::string algorithm() const override { return "batched"; }
   scenario::Program program() const override { return {"shared_memory", route::shared_memory}; }
   std::optional<double> progress(const core::Context& context, core::NodeId nodes) const override {
-    // In each step, every node sends every other a batch of accesses, and gets a batch of replies.
-    return scenario::share_of(context.activity.messages.delivered,
-                              std::uint64_t{2} * nodes * (nodes - 1) * program_.config().steps);
+    const std::uint64_t request_batches = std::uint64_t{nodes} * (nodes - 1) * program_.config().steps;
+    return scenario::share_of(context.activity.messages.delivered, request_batches + spread_.reply_batches);
   }
 
   node::NodeMemory load(core::NodeId node) const override {

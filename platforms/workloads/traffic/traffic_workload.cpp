@@ -17,14 +17,15 @@ using scenario::Key;
 constexpr Key pattern =
     Key::list("workload.pattern", "uniform",
               "Traffic pattern; in a batch, a list of patterns runs as consecutive phases");
-constexpr Key load = Key::number("workload.load", "0.1", 0, 64,
-                                 "Offered load per sender, as a fraction of one transmitter's raw rate");
+constexpr Key load =
+    Key::number("workload.load", "0.1", 0, 64,
+                "Offered load per sender, as a fraction of one transmitter's rate without FEC parity");
 constexpr Key load_gbps = Key::number("workload.load_gbps", "", 0, 1e5,
                                       "Offered load per sender in Gb/s, to load different fabrics equally");
 constexpr Key bytes = Key::integer("workload.message_bytes", "32", 1, 1 << 30, "Message length");
 constexpr Key senders = Key::list("workload.senders", "all", "The nodes that send");
-constexpr Key self_traffic =
-    Key::boolean("workload.self_traffic", "true", "Whether a node may address itself");
+constexpr Key self_traffic = Key::boolean(
+    "workload.self_traffic", "true", "Whether a node may address itself; on a link the default is false");
 constexpr Key injection =
     Key::choice("workload.injection", "bernoulli", "bernoulli bursty", "Injection process");
 constexpr Key burst = Key::number("workload.burst_messages", "8", 1, 1e6,

@@ -89,7 +89,9 @@ BOOST_AUTO_TEST_CASE(too_long_a_simulated_time) {
 BOOST_AUTO_TEST_CASE(too_much_memory) {
   write_file("big.csv", "1\n");
   std::filesystem::resize_file(scratch() / "big.csv", 400 * mib);
-  write_file("a.toml", "fabric = {kind = 'pops', d = 4, g = 4}\nnode.frame_bytes = 16777216\n");
+  write_file(
+      "a.toml",
+      "fabric = {kind = 'pops', d = 4, g = 4}\nnode.frame_bytes = 16777216\nworkload.algorithm = 'tree'\n");
   write_file("b.toml", read_file("a.toml"));
   for (const std::string& arguments : std::vector<std::string>{
            "run fabric.kind=pops fabric.d=1024 fabric.g=1024",
@@ -97,7 +99,7 @@ BOOST_AUTO_TEST_CASE(too_much_memory) {
            "run fabric.kind=scopin fabric.cluster_size=16 fabric.rows=256 fabric.cols=256",
            "run fabric.kind=packet fabric.topology=hypercube:15 fabric.vcs=64 workload.kind=traffic",
            "run fabric.kind=pops fabric.d=64 fabric.g=64 workload.problems=2000",
-           "run fabric.kind=pops fabric.d=16 fabric.g=16 node.frame_bytes=16777216",
+           "run fabric.kind=pops fabric.d=16 fabric.g=16 node.frame_bytes=16777216 workload.algorithm=tree",
            "run fabric.kind=cluster fabric.nodes=600 workload.kind=sort",
            small_pops + "workload.items=268435456", small_pops + "workload.input=big.csv",
            small_pops + "workload.kind=shared-memory workload.steps=1024 workload.slackness=16384",
@@ -139,7 +141,7 @@ BOOST_AUTO_TEST_CASE(at_scale_a_run_is_accepted_at_its_peak_memory_and_refused_a
   for (const std::string& settings : std::vector<std::string>{
            "fabric.kind=pops fabric.d=128 fabric.g=64",
            "fabric.kind=pops fabric.d=16 fabric.g=32 workload.kind=all-to-all",
-           "fabric.kind=sparse-torus fabric.side=24 fabric.dims=3" + one_message,
+           "fabric.kind=sparse-torus fabric.side=48 fabric.dims=3" + one_message,
            "fabric.kind=scopin fabric.cluster_size=16 fabric.rows=24 fabric.cols=24" + one_message,
            "fabric.kind=packet fabric.topology=torus:128x128" + one_message,
            "fabric.kind=highway fabric.nodes=8 workload.items=8000000"}) {

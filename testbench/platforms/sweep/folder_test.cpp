@@ -324,15 +324,18 @@ BOOST_AUTO_TEST_CASE(an_array_keeps_to_each_limit_of_the_cluster) {
 }
 
 BOOST_AUTO_TEST_CASE(progress_shows_only_on_a_terminal) {
-  BOOST_TEST(run_sweep(sums + "--vary seed=1..3 --out a").err == "");
+  // The last run is endless, so each sweep lasts long enough to show its progress, and leaves that run to do.
+  const std::string traffic = "fabric.kind=pops fabric.d=2 fabric.g=2 workload.kind=traffic --timeout 3 ";
+  const Outcome first = lightloom::testbench::lightloom("sweep " + traffic +
+                                                        "--vary workload.duration_ns=1e4,2e4,1e11 --out a");
+  BOOST_TEST(first.err.find("of 3 runs,") == std::string::npos);
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   BOOST_REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
-  remove(scratch() / "a/runs/0.json");
   Background sweep(fmt::format("exec lightloom sweep --out a 2>{}", ptsname(terminal)));
-  BOOST_TEST(sweep.finish() == 0);
+  BOOST_TEST(sweep.finish() == first.exit_status);
   std::string shown(200, ' ');
   BOOST_TEST(read(terminal, shown.data(), shown.size()) > 0);
-  BOOST_TEST(shown.find("[####################          ] 2/3 runs") != std::string::npos, shown);
+  BOOST_TEST(shown.find("sweeping: 2 of 3 runs,") != std::string::npos, shown);
   close(terminal);
 }
 

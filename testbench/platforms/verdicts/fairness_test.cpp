@@ -98,4 +98,14 @@ BOOST_AUTO_TEST_CASE(the_guard_against_starvation_costs_no_throughput_with_long_
              0.95 * usual);
 }
 
+BOOST_AUTO_TEST_CASE(a_sweep_compares_collectives_by_their_injection_rates) {
+  const std::string pod = source_path("platforms/examples/pod").string();
+  const Outcome sweep = lightloom::testbench::lightloom(fmt::format(
+      "sweep --vary scenario={0}/pops.toml,{0}/sparse_torus.toml workload.bytes=4096 yield.samples=1 "
+      "workload.algorithm=ring workload.placement=identity --out pods",
+      pod));
+  BOOST_TEST(sweep.exit_status == 0);
+  BOOST_TEST(!sweep.says("rates differ"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
