@@ -39,10 +39,8 @@ std::string describe_start(const Light& light);
 /// A device's optical input. The device's socket also calls it, with the transaction address as the port.
 class LightSink {
  public:
+  virtual ~LightSink() = default;
   virtual void shine(std::uint32_t port, const Light& light) = 0;
-
- protected:
-  ~LightSink() = default;
 };
 
 /// Forwards device outputs to a member function of the fabric, which routes them to the next device.

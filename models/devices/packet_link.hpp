@@ -31,11 +31,9 @@ struct Credit {
 /// that it sent.
 class LinkSink {
  public:
+  virtual ~LinkSink() = default;
   virtual void receive(std::uint32_t port, Flits&& flits) = 0;
   virtual void credit(std::uint32_t port, const Credit& credit) = 0;
-
- protected:
-  ~LinkSink() = default;
 };
 
 /// What both ends of a link agree on.

@@ -74,9 +74,8 @@ void PopsNetwork::open_window(std::uint32_t channel, core::NodeId node, const de
 std::vector<core::ResourceUse> PopsNetwork::usage() const {
   std::vector<core::ResourceUse> uses;
   uses.reserve(couplers_.size() + 2 * lasers_.size());
-  for (std::size_t index = 0; index < couplers_.size(); ++index) {
-    uses.push_back({"coupler " + couplers_[index].label(), couplers_[index].busy_time()});
-  }
+  for (const devices::StarCouplerCore& coupler : couplers_)
+    uses.push_back({"coupler " + coupler.label(), coupler.busy_time()});
   for (core::NodeId node = 0; node < nodes(); ++node) {
     uses.push_back({fmt::format("transmitter {}", node), lasers_[node].busy_time()});
     uses.push_back({fmt::format("receiver {}", node), receivers_[node].busy_time()});
