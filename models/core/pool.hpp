@@ -14,7 +14,7 @@ class Pool {
   std::uint32_t put(T value) {
     if (free_.empty()) {
       if (size_ % chunk_size == 0) chunks_.emplace_back().reserve(chunk_size);
-      chunks_.back().push_back(std::move(value));
+      chunks_.back().push_back({std::move(value)});
       return size_++;
     }
     const std::uint32_t index = free_.back();
@@ -38,8 +38,10 @@ class Pool {
     return std::move((*this)[index]);
   }
 
-  T& operator[](std::uint64_t index) { return chunks_[index / chunk_size][index % chunk_size]; }
-  const T& operator[](std::uint64_t index) const { return chunks_[index / chunk_size][index % chunk_size]; }
+  T& operator[](std::uint64_t index) { return chunks_[index / chunk_size][index % chunk_size].value; }
+  const T& operator[](std::uint64_t index) const {
+    return chunks_[index / chunk_size][index % chunk_size].value;
+  }
   /// Every index that has been handed out is below this.
   std::uint32_t size() const { return size_; }
 
@@ -47,7 +49,12 @@ class Pool {
   /// Indexing takes a shift and a mask, where std::deque would divide.
   static constexpr std::uint32_t chunk_size = 64;
 
-  std::vector<std::vector<T>> chunks_;
+  /// A std::vector<bool> could not give references to its values.
+  struct Slot {
+    T value;
+  };
+
+  std::vector<std::vector<Slot>> chunks_;
   std::uint32_t size_ = 0;
   std::vector<std::uint32_t> free_;
 };

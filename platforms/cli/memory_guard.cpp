@@ -13,6 +13,7 @@
 #include "lightloom/platforms/cli/commands.hpp"
 #include "lightloom/platforms/report/files/temporary_files.hpp"
 #include "lightloom/platforms/scenario/memory.hpp"
+#include "lightloom/platforms/scenario/status_line.hpp"
 
 namespace lightloom::cli {
 namespace {
@@ -25,6 +26,7 @@ void check_resident_memory(int /*signal*/) {
   const int interrupted_error = errno;
   if (scenario::resident_bytes() > max_resident_bytes) {
     report::remove_temporary_files();
+    scenario::status_line::erase();
     const std::string_view message = out_of_memory_message.data();
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
     _exit(exit_bad_input);

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <iostream>
 #include <optional>
 
@@ -9,6 +8,7 @@
 #include "lightloom/platforms/debug/kernel_console.hpp"
 #include "lightloom/platforms/report/text/text_report.hpp"
 #include "lightloom/platforms/scenario/phase.hpp"
+#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::cli {
@@ -18,16 +18,20 @@ struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
   std::optional<std::uint16_t> gdb_port;
-  std::optional<double> timeout_s;
+  std::optional<std::string> timeout;
   RunOutputs outputs;
   std::vector<std::string> paths;  ///< One per output; empty if that output was not requested.
 };
 
+double seconds_from(const std::string& text) {
+  const long double seconds = scenario::parse_number(text).value_or(0);
+  if (seconds > 0 && seconds <= 1e9) return static_cast<double>(seconds);
+  scenario::refuse("--timeout {}: it must be a number of seconds, above 0 and up to 1e9", text);
+}
+
 int run_scenario(const RunOptions& options, const scenario::Registry& registry) {
   std::optional<RunTimeout> timeout;
-  if (options.timeout_s && std::isnan(*options.timeout_s))
-    scenario::refuse("--timeout must be a number of seconds");
-  if (options.timeout_s) timeout.emplace(*options.timeout_s, options.json);
+  if (options.timeout) timeout.emplace(seconds_from(*options.timeout), options.json);
   systems::RunPlan plan = systems::plan_run(registry, scenario::Settings::from_arguments(options.arguments));
 
   // Check and open every output first, so that a bad path is reported before any time is spent simulating.
@@ -78,10 +82,9 @@ void add_run_command(Commands& all) {
                   "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
       ->type_name("PORT");
   command
-      .add_option("--timeout", options.timeout_s,
+      .add_option("--timeout", options.timeout,
                   "Stop after this many seconds on the wall clock, and say how far the run got")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(1e-3, 1e9));
+      ->type_name("SECONDS");
   options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {

@@ -1,15 +1,16 @@
 #include "lightloom/platforms/explore/progress_line.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
 #include <mutex>
-#include <utility>
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "lightloom/platforms/explore/background_thread.hpp"
+#include "lightloom/platforms/scenario/status_line.hpp"
 
 namespace lightloom::explore {
 namespace {
@@ -18,15 +19,15 @@ using SteadyClock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds silence_before_progress{2};
 constexpr std::chrono::milliseconds redraw_interval{200};
-constexpr std::string_view erase_line = "\r\033[K";
 
 std::string as_clock(double seconds) {
   const auto whole = static_cast<std::uint64_t>(std::min(seconds, 1e15));
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-void write_to_terminal(std::string_view text) {
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+bool has_terminal() {
+  const char* const kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 /// A line that wrapped could not be erased.
@@ -64,42 +65,47 @@ class ProgressLine::Terminal {
 
    private:
     std::streamsize xsputn(const char* text, std::streamsize count) override {
-      terminal_.make_way();
+      make_way();
       return original_->sputn(text, count);
     }
     int_type overflow(int_type letter) override {
-      terminal_.make_way();
+      make_way();
       return letter == traits_type::eof() ? 0 : original_->sputc(traits_type::to_char_type(letter));
     }
     int sync() override { return original_->pubsync(); }
 
+    void make_way() {
+      terminal_.make_way();
+      if (is_piped_) scenario::status_line::disable();
+    }
+
     Terminal& terminal_;
     std::ostream& stream_;
     std::streambuf* original_;
+    /// What reads the pipe may write to the terminal at any time.
+    bool is_piped_ = &stream_ == &std::cout && isatty(STDOUT_FILENO) == 0;
   };
 
   void make_way() {
     // In a forked child the mutex may be locked for good.
-    if (getpid() != owner_) return write_to_terminal(erase_line);
+    if (getpid() != owner_) return scenario::status_line::erase();
     const std::scoped_lock lock(mutex_);
     last_output_ = SteadyClock::now();
-    if (std::exchange(is_shown_, false)) write_to_terminal(erase_line);
+    scenario::status_line::erase();
   }
 
   void redraw() {
     const std::scoped_lock lock(mutex_);
     const SteadyClock::time_point now = SteadyClock::now();
     if (now - last_output_ < silence_before_progress || !is_in_foreground()) return;
-    const std::string text = progress_text(scenario::Phase::current(), start_, now);
-    write_to_terminal(std::string(erase_line) + text.substr(0, terminal_columns() - 1));
-    is_shown_ = true;
+    scenario::status_line::show(
+        progress_text(scenario::Phase::current(), start_, now, terminal_columns() - 1));
   }
 
   pid_t owner_ = getpid();
   SteadyClock::time_point start_ = SteadyClock::now();
   std::mutex mutex_;
   SteadyClock::time_point last_output_ = start_;
-  bool is_shown_ = false;
   Interposer output_{*this, std::cout};
   Interposer errors_{*this, std::cerr};
   BackgroundThread thread_{[this](BackgroundThread& self) {
@@ -108,17 +114,21 @@ class ProgressLine::Terminal {
 };
 
 ProgressLine::ProgressLine() {
-  if (isatty(STDERR_FILENO) != 0 && !Terminal::is_taken()) terminal_ = std::make_unique<Terminal>();
+  if (has_terminal() && !Terminal::is_taken()) terminal_ = std::make_unique<Terminal>();
 }
 
 ProgressLine::~ProgressLine() = default;
 
-std::string progress_text(const scenario::PhaseState& phase, SteadyClock::time_point start,
-                          SteadyClock::time_point now) {
-  const std::optional<double> left = phase.seconds_left(now);
-  return fmt::format("{}, {} elapsed, {}", phase.describe(),
-                     as_clock(std::chrono::duration<double>(now - start).count()),
-                     left ? fmt::format("about {} left", as_clock(std::ceil(*left))) : "time left unknown");
+std::string progress_text(scenario::PhaseState phase, SteadyClock::time_point start,
+                          SteadyClock::time_point now, std::size_t columns) {
+  const std::optional<double> seconds = phase.seconds_left(now);
+  const std::string left =
+      seconds ? fmt::format("about {} left", as_clock(std::ceil(*seconds))) : "time left unknown";
+  std::string text = fmt::format("{}, {} elapsed, {}", phase.describe(),
+                                 as_clock(std::chrono::duration<double>(now - start).count()), left);
+  if (text.size() <= columns) return text;
+  phase.simulated.reset();
+  return fmt::format("{}, {}", phase.describe(), left).substr(0, columns);
 }
 
 }  // namespace lightloom::explore

@@ -23,7 +23,8 @@ class ProgressLine {
 };
 
 /// As in "simulating: 37%, 12.5 us simulated, 0:00:05 elapsed, about 0:00:09 left".
-std::string progress_text(const scenario::PhaseState& phase, std::chrono::steady_clock::time_point start,
-                          std::chrono::steady_clock::time_point now);
+/// To fit in `columns`, it leaves out the simulated and the elapsed time.
+std::string progress_text(scenario::PhaseState phase, std::chrono::steady_clock::time_point start,
+                          std::chrono::steady_clock::time_point now, std::size_t columns);
 
 }  // namespace lightloom::explore

@@ -78,7 +78,7 @@ void simulate(const std::vector<System*>& systems) {
   for (System* system : systems) {
     system->context().wheel.set_heartbeat([&, system] {
       report_progress();
-      phase.set_simulated(system->context().now() * system->plan().coarsening());
+      if (systems.size() == 1) phase.set_simulated(system->context().now() * system->plan().coarsening());
       system->stop_if_time_is_up();
     });
   }

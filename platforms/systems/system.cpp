@@ -1,6 +1,7 @@
 #include "lightloom/platforms/systems/system.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <systemc>
 #include <utility>
 
@@ -14,6 +15,7 @@
 namespace lightloom::systems {
 
 constexpr std::size_t max_stall_lines = 4;
+constexpr std::string_view timed_out = "timed-out";
 
 class System::Modules : public sc_core::sc_module {
  public:
@@ -134,13 +136,16 @@ std::optional<double> System::progress() const {
 
 void System::stop_if_time_is_up() {
   if (time_is_up_ == nullptr || !*time_is_up_ || context_.wheel.is_halted()) return;
-  const std::optional<double> done = progress();
+  std::string share;
+  if (const std::optional<double> done = progress()) {
+    const double percent = std::min(std::floor(100 * *done), 99.0);
+    share = percent < 1 ? " (less than 1% of its work)" : fmt::format(" (about {}% of its work)", percent);
+  }
   context_.warns_of_faults = false;
   context_.report(
-      "timed-out",
+      timed_out,
       fmt::format("the run timed out after {:.1f} ns of simulated time{}, with {} messages delivered",
-                  core::to_ns(context_.now()) * plan_.coarsening(),
-                  done ? fmt::format(" (about {:.0f}% of its work)", 100 * std::min(*done, 0.99)) : "",
+                  core::to_ns(context_.now()) * plan_.coarsening(), share,
                   context_.activity.messages.delivered));
 }
 
@@ -165,7 +170,10 @@ scenario::Result System::result() {
                             result.messages.dropped, result.messages.created));
   }
   plan_.fabric->report_released_figures(result);
-  for (const Expectation& expectation : plan_.expectations) expectation.check(result);
+  // The figures of a run that timed out depend on the host's speed.
+  if (result.status != timed_out) {
+    for (const Expectation& expectation : plan_.expectations) expectation.check(result);
+  }
   result.synchronise_fields();
   return result;
 }

@@ -129,7 +129,9 @@ std::vector<core::ResourceUse> PortMap::link_usage(std::span<const devices::Pack
   }
   for (std::uint32_t address = 0; address < ports_.size(); ++address) {
     const Port& port = ports_[address];
-    const core::Time busy = port.busy + routers[port.router].joined_busy_time(address - first_[port.router]);
+    const core::Time busy =
+        port.busy +
+        (routers.empty() ? 0 : routers[port.router].joined_busy_time(address - first_[port.router]));
     if (port.kind != Kind::node && busy > 0) times.push_back({{port.router, port.peer}, busy});
   }
   std::ranges::sort(times);

@@ -72,7 +72,8 @@ class PortMap {
   core::Time receiver_busy_time(core::NodeId node) const { return ports_[address_of(nodes_[node])].busy; }
   /// Returns one entry per direction of every link in any of the topologies. Parallel links share one, with
   /// their mean.
-  std::vector<core::ResourceUse> link_usage(std::span<const devices::PacketRouterCore> routers) const;
+  /// `routers` add the time for which they have sent straight to each other.
+  std::vector<core::ResourceUse> link_usage(std::span<const devices::PacketRouterCore> routers = {}) const;
 
  private:
   using BusyTimes = std::map<std::pair<topology::Router, topology::Router>, core::Time>;

@@ -10,6 +10,7 @@
 
 #include "lightloom/platforms/report/files/temporary_files.hpp"
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/status_line.hpp"
 
 namespace lightloom::report {
 namespace {
@@ -26,6 +27,11 @@ bool is_standard_output(const fs::path& path) {
 bool is_stream(const fs::path& path) {
   std::error_code unreadable;
   return fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable);
+}
+
+bool may_be_terminal(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_character_file(path, unreadable) && path != "/dev/null";
 }
 
 fs::path resolve_links(const fs::path& path) {
@@ -53,6 +59,7 @@ StagedFile::StagedFile(fs::path target, std::string_view suffix)
       resolved_(is_stream(target_) ? target_ : resolve_links(target_)),
       temporary_(resolved_),
       written_by_name_(!suffix.empty()) {
+  if (is_standard_output(target_) || may_be_terminal(target_)) scenario::status_line::disable();
   if (is_standard_output(target_)) {
     resolved_ = temporary_ = "/dev/stdout";
     stream_.rdbuf(std::cout.rdbuf());

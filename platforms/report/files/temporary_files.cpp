@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lightloom/platforms/scenario/bad_input.hpp"
+#include "lightloom/platforms/scenario/status_line.hpp"
 
 namespace lightloom::report {
 namespace {
@@ -28,6 +29,7 @@ void clear_inherited_file_names() {
 
 void end_by_signal(int number) {
   remove_temporary_files();
+  scenario::status_line::erase();
   // Terminating by the signal makes a calling shell stop its loop too. A container's init process cannot be
   // terminated this way, so it exits instead.
   std::signal(number, SIG_DFL);

@@ -68,8 +68,14 @@ std::vector<double> CollectiveTuner::estimates(CollectiveCall call, const Placem
   const auto [known, is_new] =
       estimates_.try_emplace({&placement, call.shape.kind, call.shape.bytes, call.groups});
   if (!is_new) return known->second;
-  for (const CollectiveMethod& method : candidates(call, placement))
+  // With more calls or placements, the progress counts those.
+  std::optional<scenario::Phase> phase;
+  if (demand_.calls.size() == 1 && options_.placements.size() == 1) phase.emplace("choosing the algorithm");
+  const std::vector<CollectiveMethod> methods = candidates(call, placement);
+  for (const CollectiveMethod& method : methods) {
+    if (phase) phase->set_done(known->second.size(), methods.size());
     known->second.push_back(estimate(method, call, placement));
+  }
   return known->second;
 }
 

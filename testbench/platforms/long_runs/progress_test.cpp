@@ -26,6 +26,7 @@ const std::string endless_traffic =
 ConfinedOutcome on_a_terminal(const std::string& arguments) {
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
   BOOST_TEST_REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
+  setenv("TERM", "xterm", 1);
   ConfinedOutcome outcome = ConfinedRun(arguments, {}, ptsname(terminal)).wait();
   std::array<char, 4096> block{};
   for (ssize_t bytes = 0; (bytes = read(terminal, block.data(), block.size())) > 0;)
@@ -55,14 +56,25 @@ BOOST_AUTO_TEST_CASE(nothing_is_shown_for_a_short_command_or_in_a_file) {
   BOOST_TEST(ConfinedRun("run --timeout 2.6 " + endless_traffic).wait().err.empty());
 }
 
+BOOST_AUTO_TEST_CASE(the_line_is_left_out_while_a_trace_goes_to_the_terminal) {
+  const ConfinedOutcome outcome = on_a_terminal(
+      "run --timeout 2.6 --trace /dev/stderr fabric.kind=packet fabric.topology=crossbar:2 "
+      "workload.kind=traffic "
+      "workload.duration_ns=2e9");
+  BOOST_TEST(outcome.err.starts_with("slot,time_ns"), outcome.err);
+  BOOST_TEST(!outcome.says("elapsed"));
+}
+
 BOOST_AUTO_TEST_CASE(the_time_left_follows_the_phases_own_rate) {
   const std::chrono::steady_clock::time_point start;
   scenario::PhaseState phase{
       .name = "sweeping", .start = start + 50s, .done = 0.5, .done_at_start = 0.25, .runs = 40};
-  BOOST_TEST(explore::progress_text(phase, start, start + 3650s) ==
+  BOOST_TEST(explore::progress_text(phase, start, start + 3650s, 80) ==
              "sweeping: 20 of 40 runs, 1:00:50 elapsed, about 2:00:00 left");
+  BOOST_TEST(explore::progress_text(phase, start, start + 3650s, 50) ==
+             "sweeping: 20 of 40 runs, about 2:00:00 left");
   phase = {.name = "planning"};
-  BOOST_TEST(explore::progress_text(phase, start, start + 3s) ==
+  BOOST_TEST(explore::progress_text(phase, start, start + 3s, 80) ==
              "planning, 0:00:03 elapsed, time left unknown");
 }
 
@@ -108,10 +120,11 @@ BOOST_AUTO_TEST_CASE(each_workload_estimates_how_much_of_it_is_done) {
 }
 
 BOOST_AUTO_TEST_CASE(a_timeout_ends_the_simulation_with_its_result_so_far) {
-  const Outcome outcome = run("--timeout 2 --report page.html " + endless_traffic);
+  const Outcome outcome = run("--timeout 2 --report page.html expect.max_time_ns=1 " + endless_traffic);
   BOOST_TEST(outcome.exit_status == 1);
   BOOST_TEST(outcome.text("status") == "timed-out");
   BOOST_TEST(!outcome.flag("verified"));
+  BOOST_TEST(outcome.list("failures").size() == 1U);
   const double delivered = outcome.number("messages.delivered");
   BOOST_TEST(delivered > 0);
   BOOST_TEST(outcome.number("messages.created") == delivered + outcome.number("messages.pending"));

@@ -331,7 +331,7 @@ BOOST_AUTO_TEST_CASE(progress_shows_only_on_a_terminal) {
   BOOST_TEST(first.err.find("of 3 runs,") == std::string::npos);
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   BOOST_REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
-  Background sweep(fmt::format("exec lightloom sweep --out a 2>{}", ptsname(terminal)));
+  Background sweep(fmt::format("exec env TERM=xterm lightloom sweep --out a 2>{}", ptsname(terminal)));
   BOOST_TEST(sweep.finish() == first.exit_status);
   std::string shown(200, ' ');
   BOOST_TEST(read(terminal, shown.data(), shown.size()) > 0);
