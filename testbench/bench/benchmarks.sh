@@ -70,9 +70,10 @@ kind=highway nodes=235
 SHAPES
 }
 
-# The release counted one cycle per instruction.
 bench_firmware() {
-  against_release instructions 'processors | .instructions // .cycles' fabric.kind=highway fabric.nodes=8 \
+  # The release reports no instructions, but it charged each one the energy of one cycle.
+  local from_energy='.energy.parts.processors.dynamic_j * 1e12 / .scenario.energy.processor_pj_per_cycle'
+  against_release instructions "processors.instructions // ($from_energy)" fabric.kind=highway fabric.nodes=8 \
     workload.kind=sort workload.items=200000 workload.format=int32 node.cpu=cortex-m3
 }
 

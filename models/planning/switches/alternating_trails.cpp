@@ -23,10 +23,7 @@ class TrailFinder {
       }
     }
     taken_.resize(ends_.size());
-    for (Tree& tree : trees_) {
-      tree.is_visited.resize(states_.size());
-      tree.by_link.resize(states_.size());
-    }
+    for (Tree& tree : trees_) tree.is_visited.resize(states_.size());
   }
 
   void take_short_trails(std::size_t max_ports, const std::function<void(std::uint32_t)>& on_link = {}) {
@@ -67,20 +64,23 @@ class TrailFinder {
   };
   struct Tree {
     std::vector<std::uint8_t> is_visited;
-    std::vector<std::uint32_t> by_link;
-    std::array<State, search_budget + 1> visited{};  ///< In breadth-first order.
+    std::array<State, search_budget + 1> visited{};          ///< In breadth-first order.
+    std::array<std::uint32_t, search_budget + 1> by_link{};  ///< The link that led to each of those.
     std::size_t size = 0;
     std::size_t frontier = 0;  ///< Where the latest level starts.
 
     void visit(State state, std::uint32_t link) {
       is_visited[state] = 1;
-      by_link[state] = link;
+      by_link[size] = link;
       visited[size++] = state;
     }
     void restart(State root) {
       for (const State state : std::span(visited).first(size)) is_visited[state] = 0;
       size = frontier = 0;
       visit(root, none);
+    }
+    std::uint32_t link_to(State state) const {
+      return by_link[std::ranges::find(visited, state) - visited.begin()];
     }
     std::size_t frontier_size() const { return size - frontier; }
   };
@@ -113,11 +113,12 @@ class TrailFinder {
       const Tree& other = trees_[second ? 0 : 1];
       if (tree.frontier_size() == 0) return;
       for (const std::size_t end = tree.size; tree.frontier < end; ++tree.frontier) {
+        constexpr std::size_t look_ahead = 6;
+        __builtin_prefetch(&states_[tree.visited[std::min(tree.frontier + look_ahead, end - 1)]]);
         for (const auto [exit, next] : states_[tree.visited[tree.frontier]].exits) {
           if (++examined > search_budget) return;
           if (exit == link || tree.is_visited[next] != 0) continue;
           tree.visit(next, exit);
-          __builtin_prefetch(&states_[next]);
           if (other.is_visited[next ^ 1] != 0 && close(link, second ? next ^ 1 : next)) return;
         }
       }
@@ -128,8 +129,8 @@ class TrailFinder {
   bool close(std::uint32_t link, State meeting) {
     std::vector<std::uint32_t> links;
     const auto climb = [&](const Tree& tree, State state) {
-      for (; tree.by_link[state] != none; state = far_end(links.back(), state ^ 1))
-        links.push_back(tree.by_link[state]);
+      for (; state != tree.visited.front(); state = far_end(links.back(), state ^ 1))
+        links.push_back(tree.link_to(state));
     };
     climb(trees_[0], meeting);
     links.push_back(link);
