@@ -8,6 +8,7 @@
 
 #include "lightloom/models/core/context.hpp"
 #include "lightloom/models/core/fabric.hpp"
+#include "lightloom/models/core/fifo.hpp"
 #include "lightloom/models/core/linked_queue.hpp"
 #include "lightloom/models/core/occupancy.hpp"
 #include "lightloom/models/core/pair_table.hpp"
