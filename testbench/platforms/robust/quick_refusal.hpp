@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,8 @@ inline Caps small_machine() {
 
 inline void check_refused_at_once(const std::string& arguments, std::string_view words,
                                   Caps caps = small_machine()) {
+  // AddressSanitizer holds back 256 MiB of freed memory by default, which would count as the program's.
+  setenv("ASAN_OPTIONS", "quarantine_size_mb=16", 1);
   const ConfinedOutcome outcome = ConfinedRun(arguments, caps).wait();
   BOOST_TEST_MESSAGE(words << ": " << outcome.cpu_seconds << " s, " << outcome.peak_bytes / mib << " MiB");
   BOOST_TEST_CONTEXT(arguments << " says: " << outcome.err) {
