@@ -66,6 +66,8 @@ bool PopsReservation::can_grant(const Request& request, std::uint64_t slot) cons
 }
 
 void PopsReservation::consider(Candidate candidate, std::uint64_t slot) {
+  RequestList& list = lists_[candidate.coupler];
+  if (list.first_free_slot > slot) return;
   if (!can_grant(requests_[candidate.request], slot)) {
     do {
       candidate.previous = std::exchange(candidate.request, requests_[candidate.request].next);
@@ -75,11 +77,10 @@ void PopsReservation::consider(Candidate candidate, std::uint64_t slot) {
     return later_candidates_.push(candidate);
   }
   const Request request = requests_.take(candidate.request);
-  RequestList& list = lists_[candidate.coupler];
   (candidate.previous == none ? list.first : requests_[candidate.previous].next) = request.next;
   if (request.next == none) list.last = candidate.previous;
   --request_count_;
-  transmitter_free_[request.source] = receiver_free_[request.destination] = slot + 1;
+  list.first_free_slot = transmitter_free_[request.source] = receiver_free_[request.destination] = slot + 1;
   if (launch(pair_of(request.source, request.destination))) renewed_requests_.push_back(request);
 }
 

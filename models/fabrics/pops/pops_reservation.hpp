@@ -34,6 +34,8 @@ class PopsReservation final : public PopsAccess {
   struct RequestList {
     std::uint32_t first = none;
     std::uint32_t last = none;
+    /// With no request delay, a slot is arbitrated again for the packets that come later at the same time.
+    std::uint64_t first_free_slot = 0;
   };
   /// The oldest request for a coupler that this slot has not refused.
   struct Candidate {

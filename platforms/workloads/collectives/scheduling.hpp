@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lightloom/kernels/comm/table_runner.hpp"
+#include "lightloom/platforms/scenario/workload.hpp"
 #include "lightloom/platforms/workloads/items.hpp"
 
 namespace lightloom::workloads {

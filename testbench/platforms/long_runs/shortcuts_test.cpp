@@ -119,6 +119,24 @@ BOOST_AUTO_TEST_CASE(the_pops_arbiter_grants_what_a_scan_of_every_request_would)
   BOOST_TEST((seen.slots == expected));
 }
 
+BOOST_AUTO_TEST_CASE(a_slot_that_is_arbitrated_twice_grants_its_coupler_once) {
+  const fabrics::PopsConfig config{.d = 4, .g = 1};
+  core::Context context;
+  fabrics::PopsReservation fabric("pops", context, config, config.slot_timing().length(), 0);
+  ArrivalSlots seen;
+  fabric.attach(seen);
+  context.probes.push_back(&seen);
+  for (const core::NodeId source : {0, 2}) {
+    core::PacketPtr packet = context.packets.make();
+    packet->source = source;
+    packet->destination = source + 1;
+    fabric.inject(std::move(packet));
+    context.wheel.run_until(0);
+  }
+  sc_core::sc_start();
+  BOOST_TEST((seen.slots == decltype(seen.slots){{{0, 1}, {0}}, {{2, 3}, {1}}}));
+}
+
 BOOST_AUTO_TEST_CASE(auto_skips_the_greedy_sum_only_where_it_cannot_be_shorter) {
   for (const char* shape : {"d=24 fabric.g=1", "d=16 fabric.g=2", "d=24 fabric.g=4", "d=16 fabric.g=8"}) {
     for (const int problems : {1, 3}) {
