@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <iterator>
 #include <span>
+#include <stdexcept>
 #include <type_traits>
 #include <vector>
 
@@ -11,6 +12,15 @@
 #include "lightloom/models/node/dma.hpp"
 
 namespace lightloom::node {
+
+class NodeMemory;
+
+/// A job no longer describes arrays of its node's memory, because the node's program has overwritten it.
+struct CorruptJob : std::runtime_error {
+  explicit CorruptJob(const NodeMemory& holder)
+      : runtime_error("a node has overwritten its job"), memory(&holder) {}
+  const NodeMemory* memory;
+};
 
 /// A node's RAM. The host lays out a job and its arrays in it before the run, and reads the results after.
 class NodeMemory final : public Dma {
@@ -41,6 +51,16 @@ class NodeMemory final : public Dma {
   template <class Job>
   void set_job(const Job& job) {
     view().job<Job>() = job;
+  }
+
+  /// Returns an array that the job describes after a run. Throws CorruptJob if the array is outside the
+  /// memory, or has fewer than `min_count` elements.
+  template <class T>
+  std::span<T> checked(hal::Array<T> array, std::size_t min_count = 0) {
+    const std::uint64_t end = array.offset + std::uint64_t{array.count} * sizeof(T);
+    if (array.count < min_count || array.offset % alignof(T) != 0 || end > bytes_.size())
+      throw CorruptJob(*this);
+    return view()[array];
   }
 
   hal::Memory view() { return hal::Memory(bytes_.data()); }

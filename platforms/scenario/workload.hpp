@@ -67,7 +67,8 @@ class KernelWorkload : public Workload {
 
   virtual node::NodeMemory load(core::NodeId node) const = 0;
   /// Called if every kernel has finished. Compares the nodes' memories with a sequential computation, and
-  /// adds the output. Returns what is wrong, or an empty string.
+  /// adds the output. Returns what is wrong, or an empty string. NodeMemory::checked reads an array safely
+  /// even if the firmware has overwritten its job.
   virtual std::string verify(std::span<node::NodeMemory> memories, Result& result) const = 0;
   /// Called before `verify`, and also after a run that failed.
   virtual void add_figures(std::span<node::NodeMemory> /*memories*/, Result& /*result*/) const {}

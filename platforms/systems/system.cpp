@@ -153,7 +153,13 @@ scenario::Result System::result() {
   const scenario::Phase phase("checking the results");
   scenario::Result result = run_figures(plan_, context_);
   scenario::set_utilisation(usage(), context_.run_time(), result);
-  check_outcome(result);
+  try {
+    check_outcome(result);
+  } catch (const node::CorruptJob& corrupt) {
+    result.fail("wrong-data", fmt::format("node {} has overwritten its job, so its results cannot be found",
+                                          corrupt.memory - memories_.data()));
+    result.output.reset();
+  }
   const std::optional<ProcessorTime> busiest = processor_time();
   if (busiest) {
     result.processors = {context_.activity.processor_cycles, busiest->node, core::to_ns(busiest->computing),

@@ -167,7 +167,7 @@ std::string BspProgram::verify(std::span<node::NodeMemory> memories, scenario::R
   logs.reserve(memories.size());
   for (node::NodeMemory& memory : memories) {
     const auto& buffers = memory.view().job<comm::BspBuffers>();
-    logs.emplace_back(memory.view()[buffers.log].first(buffers.supersteps));
+    logs.emplace_back(memory.checked(buffers.log, buffers.supersteps).first(buffers.supersteps));
     if (logs.back().size() != logs.front().size()) return "the nodes logged different numbers of supersteps";
   }
   BspReport(result, word_bytes_, machine_).write(superstep_figures(logs), nodes_);

@@ -55,6 +55,8 @@ std::string check_sorted(std::span<node::NodeMemory> memories,
   std::size_t done = 0;
   for (std::size_t node = 0; node < memories.size(); ++node) {
     const hal::Array<std::byte> region = sorted(memories[node].view());
+    if (memories[node].checked(region).size() % key_bytes != 0 || region.offset % key_bytes != 0)
+      throw node::CorruptJob(memories[node]);
     const bool right = with_sort_keys(memories[node].view(), region, key_bytes, [&](auto found) {
       return found.size() <= expected.size() - done &&
              std::equal(found.begin(), found.end(), expected.data() + done);

@@ -22,10 +22,13 @@ class PrefixSumWorkload final : public Summation {
     std::vector<fixed::Narrowed> found;
     for (std::size_t node = 0; node < memories.size(); ++node) {
       const std::span<const fixed::Narrowed> own = results(memories[node]);
+      if (own.size() > expected.size() - found.size()) throw node::CorruptJob(memories[node]);
       const std::string wrong = first_difference(own, std::span(expected).subspan(found.size(), own.size()));
       if (!wrong.empty()) return fmt::format("on node {}, {}", node, wrong);
       found.insert(found.end(), own.begin(), own.end());
     }
+    if (found.size() != expected.size())
+      return fmt::format("the nodes hold {} sums of {}", found.size(), expected.size());
     report(found, result);
     return {};
   }

@@ -88,10 +88,11 @@ std::span<const std::int32_t> RowMovement::input_rows(std::size_t first, std::si
 
 fixed::Wide RowMovement::word_in(node::NodeMemory& memory, std::size_t index) const {
   const hal::Memory view = memory.view();
-  if (scheduled_) return view[view.job<route::ScheduledRouteJob>().table.cells][index];
+  if (scheduled_) return memory.checked(view.job<route::ScheduledRouteJob>().table.cells, index + 1)[index];
+  const std::span<const std::byte> rows =
+      memory.checked(view.job<route::PortableJob>().rows, (index + 1) * word_bytes());
   std::uint64_t bits = 0;
-  for (const std::byte part :
-       view[view.job<route::PortableJob>().rows].subspan(index * word_bytes(), word_bytes()))
+  for (const std::byte part : rows.subspan(index * word_bytes(), word_bytes()))
     bits = bits >> 8 | std::to_integer<std::uint64_t>(part) << 56;
   return static_cast<fixed::Wide>(bits) >> (64 - 8 * word_bytes());
 }

@@ -41,9 +41,10 @@ node::NodeMemory Summation::load(core::NodeId node) const {
 
 std::span<const fixed::Narrowed> Summation::results(node::NodeMemory& memory) const {
   const hal::Memory view = memory.view();
-  if (!scheduled_) return view[view.job<sum::PortableJob>().results];
-  if (is_prefix_sum()) return view[view.job<sum::ScheduledPrefixSumJob>().prefixes];
-  return view[view.job<sum::ScheduledSumJob>().totals];
+  const std::size_t min_words = is_prefix_sum() ? 0 : input().columns;
+  if (!scheduled_) return memory.checked(view.job<sum::PortableJob>().results, min_words);
+  if (is_prefix_sum()) return memory.checked(view.job<sum::ScheduledPrefixSumJob>().prefixes);
+  return memory.checked(view.job<sum::ScheduledSumJob>().totals, min_words);
 }
 
 node::NodeMemory Summation::load_scheduled(core::NodeId node) const {

@@ -175,14 +175,15 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
     }
     for (fixed::Wide& total : totals) total = fixed::saturate(total, total_format).raw;
     for (core::NodeId node = 0; node < nodes_; ++node) {
-      const hal::Memory memory = memories[node].view();
-      const auto& job = memory.job<PeriodicJob>();
-      if (!std::ranges::equal(memory[job.totals], totals))
+      node::NodeMemory& memory = memories[node];
+      const auto& job = memory.view().job<PeriodicJob>();
+      if (!std::ranges::equal(memory.checked(job.totals), totals))
         return fmt::format("node {} has a wrong sensor total", node);
       if (job.errors > 0)
         return fmt::format("node {} saw a broken lock, or a bulk message out of order", node);
       const std::vector<std::uint32_t> sent = bulk_data((node + nodes_ - 1) % nodes_);
-      if (!sent.empty() && !std::ranges::equal(memory[job.bulk_in].subspan(1), std::span(sent).subspan(1)))
+      if (!sent.empty() &&
+          !std::ranges::equal(memory.checked(job.bulk_in, 1).subspan(1), std::span(sent).subspan(1)))
         return fmt::format("node {} received wrong bulk data", node);
     }
     return {};
@@ -218,7 +219,7 @@ class PeriodicWorkload final : public scenario::KernelWorkload {
     hal::Cycles worst = 0;
     hal::Cycles jitter = 0;
     for (node::NodeMemory& memory : memories) {
-      const PeriodicTask& record = memory.view()[memory.view().job<PeriodicJob>().tasks][index];
+      const PeriodicTask& record = memory.checked(memory.view().job<PeriodicJob>().tasks, index + 1)[index];
       best = std::min(best, record.best_response);
       worst = std::max(worst, record.worst_response);
       if (record.completed_jobs > 0) jitter = std::max(jitter, record.worst_response - record.best_response);

@@ -91,9 +91,9 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
       }
       const std::size_t step = index / slackness / memories.size();
       const std::size_t node = index / slackness % memories.size();
-      const hal::Memory memory = memories[node].view();
-      const std::uint32_t found =
-          memory[memory.job<route::SharedMemoryJob>().accesses][step * slackness + index % slackness].value;
+      const std::size_t own = step * slackness + index % slackness;
+      const auto& job = memories[node].view().job<route::SharedMemoryJob>();
+      const std::uint32_t found = memories[node].checked(job.accesses, own + 1)[own].value;
       if (found != contents[access.address]) {
         return fmt::format("in step {} node {} read {} at address {}, but a sequential run reads {}", step,
                            node, found, access.address, contents[access.address]);
@@ -106,8 +106,8 @@ class SharedMemoryWorkload final : public scenario::KernelWorkload {
                                std::span<const std::uint32_t> contents) const {
     for (std::uint32_t address = 0; address < contents.size(); ++address) {
       const route::AddressHash::Place place = program_.hash().place_of(address, program_.config().nodes);
-      const hal::Memory memory = memories[place.node].view();
-      const std::uint32_t found = memory[memory.job<route::SharedMemoryJob>().module][place.cell];
+      const auto& job = memories[place.node].view().job<route::SharedMemoryJob>();
+      const std::uint32_t found = memories[place.node].checked(job.module, place.cell + 1)[place.cell];
       if (found != contents[address]) {
         return fmt::format("address {} on node {} has the final value {}, but a sequential run gives {}",
                            address, place.node, found, contents[address]);

@@ -107,6 +107,30 @@ BOOST_AUTO_TEST_CASE(an_exit_is_judged_by_its_code_and_its_data) {
              15);  // Three instructions at 200 MHz.
 }
 
+/// Fills the first KiB of the node's memory with the word -1, 0 or 1, and exits with code 0.
+TinyElf overwrites_its_job(int word) {
+  std::vector<std::uint16_t> code{0x2006, shift_r0_by_28,  // movs r0, #6: the node's memory
+                                  static_cast<std::uint16_t>(0x2100 | (word + 1)),  // movs r1, #word + 1
+                                  0x3901};                                          // subs r1, #1
+  code.insert(code.end(), 256, 0xc002);                                             // stm r0!, {r1}
+  code.insert(code.end(), {0xf241, 0x0018, 0xf2c4, 0x0000, 0x2100, store_r1, spin});
+  return TinyElf(code);
+}
+
+BOOST_AUTO_TEST_CASE(firmware_that_overwrites_its_job_has_wrong_data) {
+  for (const std::string workload :
+       {"sum", "sum workload.algorithm=tree", "all-reduce", "prefix-sum",
+        "prefix-sum workload.algorithm=doubling", "all-to-all", "all-to-all workload.algorithm=shifts",
+        "broadcast", "permute", "sort", "sort workload.algorithm=bitonic", "shared-memory", "periodic"}) {
+    BOOST_TEST_CONTEXT(workload) {
+      const std::string kind = "workload.kind=" + workload;
+      check_ends(overwrites_its_job(-1), "wrong-data", {"has overwritten its job"}, kind);
+      check_ends(overwrites_its_job(0), "wrong-data", {}, kind);
+      check_ends(overwrites_its_job(1), "wrong-data", {}, kind);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_small_arena_and_a_short_slot_fail_as_they_do_natively) {
   const Outcome cramped = run(four_cores + "node.frame_bytes=64");
   BOOST_TEST(cramped.text("status") == "firmware-fault");
