@@ -326,13 +326,11 @@ BOOST_AUTO_TEST_CASE(an_array_keeps_to_each_limit_of_the_cluster) {
 BOOST_AUTO_TEST_CASE(progress_shows_only_on_a_terminal) {
   // The last run is endless, so each sweep lasts long enough to show its progress, and leaves that run to do.
   const std::string traffic = "fabric.kind=pops fabric.d=2 fabric.g=2 workload.kind=traffic --timeout 3 ";
-  const Outcome first = lightloom::testbench::lightloom("sweep " + traffic +
-                                                        "--vary workload.duration_ns=1e4,2e4,1e11 --out a");
-  BOOST_TEST(first.err.find("of 3 runs,") == std::string::npos);
+  BOOST_TEST(run_sweep(traffic + "--vary workload.duration_ns=1e4,2e4,1e11 --out a", 1).err == "");
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   BOOST_REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
   Background sweep(fmt::format("exec env TERM=xterm lightloom sweep --out a 2>{}", ptsname(terminal)));
-  BOOST_TEST(sweep.finish() == first.exit_status);
+  BOOST_TEST(sweep.finish() == 1);
   std::string shown(200, ' ');
   BOOST_TEST(read(terminal, shown.data(), shown.size()) > 0);
   BOOST_TEST(shown.find("sweeping: 2 of 3 runs,") != std::string::npos, shown);
