@@ -37,18 +37,21 @@ PacketPtr PacketPool::make() {
   return packet;
 }
 
-PacketPtr PacketPool::unshared_copy(const Packet& original) {
+PacketPtr PacketPool::copy_of(const Packet& original) {
   PacketPtr copy = make();
   static_cast<PacketHeader&>(*copy) = original;
   copy->payload = original.payload;
+  return copy;
+}
+
+PacketPtr PacketPool::unshared_copy(const Packet& original) {
+  PacketPtr copy = copy_of(original);
   if (!copy->sent_crc) copy->sent_crc = original.payload_crc();
   return copy;
 }
 
 PacketPtr PacketPool::corrupted_copy(const Packet& original) {
-  PacketPtr copy = make();
-  static_cast<PacketHeader&>(*copy) = original;
-  copy->payload = original.payload;
+  PacketPtr copy = copy_of(original);
   for (std::byte& byte : copy->payload) byte = ~byte;
   copy->sent_crc = original.sent_crc.value_or(0);
   copy->has_collided = true;

@@ -89,6 +89,8 @@ class PacketPool {
  private:
   friend void intrusive_ptr_release(Packet* packet);
 
+  PacketPtr copy_of(const Packet& original);
+
   std::deque<Packet> packets_;
   std::vector<Packet*> free_;
 };

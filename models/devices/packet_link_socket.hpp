@@ -32,7 +32,7 @@ class LinkInput : public ContextInput {
 };
 
 /// An initiator socket for one target. A fabric connects a LinkSink instead.
-class LinkOutput : public DeviceOutput<1> {
+class LinkOutput : public DeviceOutput<1>, public LinkSink {
  public:
   using DeviceOutput::DeviceOutput;
 
@@ -46,6 +46,8 @@ class LinkOutput : public DeviceOutput<1> {
     if (sink_ != nullptr) return sink_->credit(address, credit);
     write_credit(address, credit);
   }
+  void receive(std::uint32_t address, Flits&& flits) final { emit(address, std::move(flits)); }
+  void credit(std::uint32_t address, const Credit& credit) final { emit(address, credit); }
 
  private:
   void write_flits(std::uint32_t address, const Flits& flits);

@@ -8,7 +8,7 @@ PacketRouter::PacketRouter(const sc_core::sc_module_name& name, core::Context& c
       PacketRouterCore(context, config, routes, std::move(store), sc_module::name()),
       in("in", context, *this, config.ports, config.link),
       out("out", context) {
-  connect(to_socket_);
+  connect(out);
 }
 
 }  // namespace lightloom::devices

@@ -18,16 +18,6 @@ class PacketRouter final : public sc_core::sc_module, public PacketRouterCore {
 
   LinkInput in;
   LinkOutput out;
-
- private:
-  struct ToSocket final : LinkSink {
-    explicit ToSocket(LinkOutput& output) : socket(output) {}
-    void receive(std::uint32_t address, Flits&& flits) override { socket.emit(address, std::move(flits)); }
-    void credit(std::uint32_t address, const Credit& credit) override { socket.emit(address, credit); }
-    LinkOutput& socket;
-  };
-
-  ToSocket to_socket_{out};
 };
 
 }  // namespace lightloom::devices

@@ -299,7 +299,7 @@ inline void PacketRouterCore::forward(std::uint32_t index, Grant grant) {
     freed.time += input.delay;
     input.peer->credit(input.peer_port, freed);
   } else if (freed.vc < link.vcs) {
-    outputs_->credit(config_.first_address + from, Credit(freed));
+    outputs_->credit(config_.first_address + from, freed);
   }
   if (output.peer == nullptr || !context_.probes.empty())
     return outputs_->receive(config_.first_address + to, unstore(index));

@@ -214,28 +214,31 @@ void MessageService::arrived(core::PacketPtr packet) {
   arrived_at(node, std::move(packet));
 }
 
-void MessageService::refuse_arrival(core::NodeId node, core::PacketPtr packet) {
-  if (!is_in_flight(*packet)) {
-    return context_.report(core::fault::misdelivery,
-                           fmt::format("packet {} from node {} arrives at node {} a second time", packet->id,
-                                       packet->source, node));
-  }
+void MessageService::refuse_duplicate(core::NodeId node, const core::Packet& packet) {
+  context_.report(
+      core::fault::misdelivery,
+      fmt::format("packet {} from node {} arrives at node {} a second time", packet.id, packet.source, node));
+}
+
+void MessageService::refuse_misdelivered(core::NodeId node, core::PacketPtr packet) {
   const Flow& flow = flows_[segment_of(packet->handle).flow];
-  if (node != flow.destination) {
-    context_.report(core::fault::misdelivery,
-                    fmt::format("packet {} from node {} to node {} arrives at node {}", packet->id,
-                                flow.source, flow.destination, node));
-    return lost(std::move(packet), fmt::format("it arrives at node {}", node));
-  }
+  context_.report(core::fault::misdelivery,
+                  fmt::format("packet {} from node {} to node {} arrives at node {}", packet->id, flow.source,
+                              flow.destination, node));
+  lost(std::move(packet), fmt::format("it arrives at node {}", node));
+}
+
+void MessageService::refuse_corrupted(core::NodeId node, core::PacketPtr packet) {
   ++endpoints_[node].errors.crc_errors;
   lost(std::move(packet), "it fails its CRC");
 }
 
 void MessageService::arrived_at(core::NodeId node, core::PacketPtr packet) {
+  if (!is_in_flight(*packet)) return refuse_duplicate(node, *packet);
   // Compare with the flow's destination, because a faulty fabric may also have changed the header.
-  if (!is_in_flight(*packet) || node != flows_[segment_of(packet->handle).flow].destination ||
-      !packet->intact())
-    return refuse_arrival(node, std::move(packet));
+  if (node != flows_[segment_of(packet->handle).flow].destination)
+    return refuse_misdelivered(node, std::move(packet));
+  if (!packet->intact()) return refuse_corrupted(node, std::move(packet));
   Segment& segment = segment_of(packet->handle);
   Transfer& transfer = transfers_[segment.transfer];
   transfer.arrival = segment.arrival = context_.now();

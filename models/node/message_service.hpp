@@ -164,7 +164,9 @@ class MessageService final : core::PacketSink {
   std::uint32_t open_flow(const Message& message, bool control);
   Segment& segment_of(std::uint64_t handle) { return segments_[static_cast<std::uint32_t>(handle)]; }
   bool is_in_flight(const core::Packet& packet);
-  [[gnu::cold]] void refuse_arrival(core::NodeId node, core::PacketPtr packet);
+  [[gnu::cold]] void refuse_duplicate(core::NodeId node, const core::Packet& packet);
+  [[gnu::cold]] void refuse_misdelivered(core::NodeId node, core::PacketPtr packet);
+  [[gnu::cold]] void refuse_corrupted(core::NodeId node, core::PacketPtr packet);
   /// Returns true if the flow could send more than `max_segments`.
   bool send_segments(std::uint32_t flow_index, std::uint32_t max_segments = ~std::uint32_t{0});
   void drain(std::uint32_t flow_index);

@@ -17,6 +17,9 @@ std::string program_name();
 /// Prints a run's or a budget's result as JSON or with `to_text`, and returns the exit status.
 int print_result(const scenario::Result& result, bool json, std::string (*to_text)(const scenario::Result&));
 
+/// Adds `--timeout`. `seconds` keeps its value if the option is not given.
+void add_timeout_option(CLI::App& command, double& seconds, const std::string& help);
+
 struct Commands {
   CLI::App& app;
   const scenario::Registry& registry;

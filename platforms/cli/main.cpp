@@ -48,6 +48,17 @@ int fail(int exit_status, std::string_view why, std::string_view detail = "") {
 
 std::string program_name() { return program_invocation_short_name; }
 
+void add_timeout_option(CLI::App& command, double& seconds, const std::string& help) {
+  // CLI::Range would accept "nan".
+  const auto set = [&seconds](double value) {
+    const bool is_in_range = value >= 1e-3 && value <= 1e9;
+    if (!is_in_range)
+      throw CLI::ValidationError("--timeout", "it must be a number of seconds from 0.001 to 1e9");
+    seconds = value;
+  };
+  command.add_option_function<double>("--timeout", set, help)->type_name("SECONDS");
+}
+
 int print_result(const scenario::Result& result, bool json, std::string (*to_text)(const scenario::Result&)) {
   std::cout << (json ? report::to_json(result) : to_text(result));
   if (json) {

@@ -8,7 +8,6 @@
 #include "lightloom/platforms/debug/kernel_console.hpp"
 #include "lightloom/platforms/report/text/text_report.hpp"
 #include "lightloom/platforms/scenario/phase.hpp"
-#include "lightloom/platforms/scenario/text.hpp"
 #include "lightloom/platforms/systems/system.hpp"
 
 namespace lightloom::cli {
@@ -18,20 +17,14 @@ struct RunOptions {
   std::vector<std::string> arguments;
   bool json = false;
   std::optional<std::uint16_t> gdb_port;
-  std::optional<std::string> timeout;
+  double timeout_s = 0;  ///< 0 means no limit.
   RunOutputs outputs;
   std::vector<std::string> paths;  ///< One per output; empty if that output was not requested.
 };
 
-double seconds_from(const std::string& text) {
-  const long double seconds = scenario::parse_number(text).value_or(0);
-  if (seconds > 0 && seconds <= 1e9) return static_cast<double>(seconds);
-  scenario::refuse("--timeout {}: it must be a number of seconds, above 0 and up to 1e9", text);
-}
-
 int run_scenario(const RunOptions& options, const scenario::Registry& registry) {
   std::optional<RunTimeout> timeout;
-  if (options.timeout) timeout.emplace(seconds_from(*options.timeout), options.json);
+  if (options.timeout_s > 0) timeout.emplace(options.timeout_s, options.json);
   systems::RunPlan plan = systems::plan_run(registry, scenario::Settings::from_arguments(options.arguments));
 
   // Check and open every output first, so that a bad path is reported before any time is spent simulating.
@@ -81,10 +74,8 @@ void add_run_command(Commands& all) {
       .add_option("--gdb", options.gdb_port,
                   "With node.cpu=cortex-m3: wait for GDB on this port of 127.0.0.1; 0 picks a free one")
       ->type_name("PORT");
-  command
-      .add_option("--timeout", options.timeout,
-                  "Stop after this many seconds on the wall clock, and say how far the run got")
-      ->type_name("SECONDS");
+  add_timeout_option(command, options.timeout_s,
+                     "Stop after this many seconds on the wall clock, and say how far the run got");
   options.outputs = all.outputs;
   options.paths.resize(options.outputs.size());
   for (std::size_t index = 0; index < options.outputs.size(); ++index) {

@@ -20,7 +20,7 @@ namespace {
   if (json) {
     std::cout << report::to_json(scenario::Value()
                                      .set("schema", 1)
-                                     .set("status", "timed-out")
+                                     .set("status", scenario::timed_out_status)
                                      .set("failures", scenario::Value::List{why}));
   }
   std::cerr << "lightloom: " << why << '\n';  // This flushes std::cout.

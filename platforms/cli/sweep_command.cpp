@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <csignal>
 #include <iostream>
 #include <list>
@@ -73,7 +72,6 @@ class SweepCommand {
         folder_(options.out),
         goals_(options.goals.begin(), options.goals.end()),
         report_(options.report.empty() ? "" : std::filesystem::absolute(options.report)) {
-    if (std::isnan(options.sweep.timeout_s)) scenario::refuse("--timeout must be a number of seconds");
     if (options.defines_sweep()) {
       sweep_ = scenarios_.emplace(registry, requested_sweep(options, registry)).sweep();
       return;
@@ -254,8 +252,7 @@ std::vector<CLI::Option*> add_running_options(CLI::App& command, SweepOptions& o
   command
       .add_option("--jobs", options.jobs, "Parallel runs (default: one per core), or parallel Slurm tasks")
       ->check(CLI::Range(1, 4096));
-  command.add_option("--timeout", options.sweep.timeout_s, "Abort a run after this many seconds")
-      ->check(CLI::Range(1e-3, 1e9));
+  add_timeout_option(command, options.sweep.timeout_s, "Abort a run after this many seconds");
   CLI::Option* slurm =
       command.add_flag("--slurm", options.on_slurm, "Run as a Slurm job array, and wait for it");
   command.add_option("--sbatch", options.slurm.sbatch, "An option for sbatch, as in --sbatch=--time=30")

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lightloom/platforms/scenario/result.hpp"
 #include "lightloom/platforms/scenario/value.hpp"
 
 namespace lightloom::explore {
@@ -24,7 +25,7 @@ inline constexpr std::string_view omitted_value = "-";
 namespace sweep_status {
 inline constexpr std::string_view invalid = "invalid";
 inline constexpr std::string_view crashed = "crashed";
-inline constexpr std::string_view timed_out = "timed-out";
+inline constexpr std::string_view timed_out = scenario::timed_out_status;
 inline constexpr std::string_view missing = "missing";
 inline constexpr std::string_view no_saturation = "no-saturation";
 }  // namespace sweep_status

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lightloom/platforms/scenario/data_table.hpp"
@@ -10,6 +11,9 @@
 #include "lightloom/platforms/scenario/value.hpp"
 
 namespace lightloom::scenario {
+
+/// The status of a run that reached its limit on the wall clock.
+inline constexpr std::string_view timed_out_status = "timed-out";
 
 /// The result of a run or a budget. Every output format is a view of it. An empty optional does not apply.
 struct Result : ReleasedResult {

@@ -7,11 +7,13 @@ namespace {
 
 double hardware_bytes(const scenario::FabricDesign& fabric) {
   constexpr double device_bytes = 256;
+  constexpr double crosspoint_bytes = 2048;
   const scenario::HardwareCounts counts = fabric.hardware();
   // An optical node has a bank of lasers and one of receivers.
   const std::uint64_t banks = counts.transmitters > 0 ? std::uint64_t{2} * fabric.nodes() : 0;
-  return device_bytes * static_cast<double>(banks + counts.couplers + counts.optical_routers +
-                                            counts.electrical_routers + counts.crosspoints);
+  const std::uint64_t devices = banks + counts.couplers + counts.optical_routers + counts.electrical_routers;
+  return device_bytes * static_cast<double>(devices) +
+         crosspoint_bytes * static_cast<double>(counts.crosspoints);
 }
 
 double processors_bytes(const RunPlan& plan) {

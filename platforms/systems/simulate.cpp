@@ -67,7 +67,7 @@ void simulate(const std::vector<System*>& systems) {
   const auto remove_heartbeats = [&] {
     for (System* system : systems) system->context().wheel.set_heartbeat({});
   };
-  const std::function<void()> report_progress = [&] {
+  const auto report_progress = [&] {
     std::optional<double> done;
     for (const System* system : systems) {
       const std::optional<double> share = system->context_.wheel.is_halted() ? 1 : system->progress();

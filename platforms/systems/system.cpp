@@ -15,7 +15,6 @@
 namespace lightloom::systems {
 
 constexpr std::size_t max_stall_lines = 4;
-constexpr std::string_view timed_out = "timed-out";
 
 class System::Modules : public sc_core::sc_module {
  public:
@@ -143,7 +142,7 @@ void System::stop_if_time_is_up() {
   }
   context_.warns_of_faults = false;
   context_.report(
-      timed_out,
+      scenario::timed_out_status,
       fmt::format("the run timed out after {:.1f} ns of simulated time{}, with {} messages delivered",
                   core::to_ns(context_.now()) * plan_.coarsening(), share,
                   context_.activity.messages.delivered));
@@ -177,7 +176,7 @@ scenario::Result System::result() {
   }
   plan_.fabric->report_released_figures(result);
   // The figures of a run that timed out depend on the host's speed.
-  if (result.status != timed_out) {
+  if (result.status != scenario::timed_out_status) {
     for (const Expectation& expectation : plan_.expectations) expectation.check(result);
   }
   result.synchronise_fields();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -56,17 +57,11 @@ struct TorusShape {
   std::uint32_t rotated(std::uint32_t offset) const { return position_of(offset) % processors(); }
 
   std::uint32_t node_after(std::uint32_t node, std::uint32_t offset) const {
-    std::uint32_t sum = 0;
-    for (std::uint32_t step = 1; node > 0 || offset > 0; node /= side, offset /= side, step *= side)
-      sum += (node % side + offset % side) % side * step;
-    return sum;
+    return add_coordinates(node, offset, std::identity());
   }
   std::uint32_t offset_between(std::uint32_t source, std::uint32_t destination) const {
-    std::uint32_t offset = 0;
-    for (std::uint32_t step = 1; source > 0 || destination > 0;
-         source /= side, destination /= side, step *= side)
-      offset += (destination % side - source % side + (destination % side < source % side ? side : 0)) * step;
-    return offset;
+    return add_coordinates(destination, source,
+                           [this](std::uint32_t coordinate) { return side - coordinate; });
   }
 
  private:
@@ -74,6 +69,16 @@ struct TorusShape {
     std::uint32_t product = 1;
     while (dim-- > 0) product *= side;
     return product;
+  }
+
+  /// Computes left + term(right) in each coordinate, modulo `side`. A term is at most `side`.
+  std::uint32_t add_coordinates(std::uint32_t left, std::uint32_t right, const auto& term) const {
+    std::uint32_t total = 0;
+    for (std::uint32_t step = 1; left > 0 || right > 0; left /= side, right /= side, step *= side) {
+      const std::uint32_t sum = left % side + term(right % side);
+      total += (sum < side ? sum : sum - side) * step;
+    }
+    return total;
   }
 };
 

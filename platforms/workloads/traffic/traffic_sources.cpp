@@ -182,10 +182,6 @@ inline void TrafficSources::hand_over(core::NodeId node, const Waiting& message)
                    .counts_in_latency = message.measured});
 }
 
-void TrafficSources::fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) {
-  TrafficSources::fetch(message, offset, packet.payload);
-}
-
 void TrafficSources::fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) {
   if (offset == 0) backlog_.enter_fabric(message.source);
   fill_payload(message.sender_note, offset, into);

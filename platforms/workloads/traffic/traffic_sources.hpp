@@ -94,7 +94,6 @@ class TrafficSources : public scenario::DirectWorkload, node::MessageClient {
   void hand_over(core::NodeId node, const Waiting& message);
 
   void fetch(const node::Message& message, std::uint32_t offset, std::span<std::byte> into) override;
-  void fetch_packet(const node::Message& message, std::uint32_t offset, core::Packet& packet) override;
   void room_freed(core::NodeId node) override;
   void announced(const node::Message& message) override {
     messages_->accept(message.destination, message.source);
