@@ -155,8 +155,9 @@ scenario::Result System::result() {
   try {
     check_outcome(result);
   } catch (const node::CorruptJob& corrupt) {
+    const auto holder = std::ranges::find(memories_, corrupt.memory, [](const auto& each) { return &each; });
     result.fail("wrong-data", fmt::format("node {} has overwritten its job, so its results cannot be found",
-                                          corrupt.memory - memories_.data()));
+                                          holder - memories_.begin()));
     result.output.reset();
   }
   const std::optional<ProcessorTime> busiest = processor_time();
